@@ -49,6 +49,7 @@ if get_option('gui')
   gtk_dep = dependency('gtk+-3.0', version: '>= 3.24', include_type: 'system')
 endif
 
+subdir('src')
 if get_option('tests')
   subdir('tests')
 endif

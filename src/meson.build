@@ -1,0 +1,24 @@
+# The model and the readers' support are one shared library, which the plugins link. It finds them
+# in readers/ beside itself, in the build folder as in any installed tree.
+subdir('model')
+reader_support_sources = []
+core_library = shared_library('loomview', model_sources, reader_support_sources,
+  include_directories: includes,
+  dependencies: [gio_dep, gmodule_dep, archive_dep, math_dep],
+  link_args: '-Wl,-Bsymbolic-functions',
+  install: true,
+  install_dir: private_libdir,
+)
+core_dep = declare_dependency(
+  link_with: core_library,
+  include_directories: includes,
+  dependencies: [gio_dep, math_dep],
+)
+
+subdir('readers')
+subdir('analysis')
+subdir('render')
+subdir('cli')
+if get_option('gui')
+  subdir('ui')
+endif

@@ -1,0 +1,86 @@
+#include "parallel.h"
+
+#include <sched.h>
+#include <stdatomic.h>
+
+#define MAX_WORKERS 64
+
+/* Counted, because a helper may start only after the loop is over. */
+typedef struct {
+  LvParallelFunc func;
+  void *data;
+  size_t n_items;
+  atomic_size_t next_item;
+  atomic_uint next_worker;
+  GMutex lock;
+  GCond all_done;
+  size_t n_done;
+} Loop;
+
+static unsigned count_workers(void) {
+  const char *wanted = g_getenv("LOOMVIEW_THREADS");
+  guint64 count = 1;
+  if (wanted && g_ascii_string_to_unsigned(wanted, 10, 1, MAX_WORKERS, &count, NULL))
+    return (unsigned)count;
+  /* g_get_num_processors ignores the affinity that a batch system sets. */
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+    count = CPU_COUNT(&allowed);
+  return (unsigned)MIN(count, MAX_WORKERS);
+}
+
+unsigned lv_parallel_n_workers(void) {
+  static atomic_uint n_workers;
+  if (n_workers == 0)
+    n_workers = count_workers();
+  return n_workers;
+}
+
+static void clear_loop(void *data) {
+  Loop *loop = data;
+  g_mutex_clear(&loop->lock);
+  g_cond_clear(&loop->all_done);
+}
+
+static void work(Loop *loop, unsigned worker) {
+  size_t n_done = 0;
+  for (size_t item = loop->next_item++; item < loop->n_items; item = loop->next_item++) {
+    loop->func(item, worker, loop->data);
+    n_done++;
+  }
+  g_mutex_lock(&loop->lock);
+  loop->n_done += n_done;
+  if (loop->n_done == loop->n_items)
+    g_cond_signal(&loop->all_done);
+  g_mutex_unlock(&loop->lock);
+}
+
+static void help(void *data, void *pool_data) {
+  Loop *loop = data;
+  work(loop, ++loop->next_worker);
+  g_atomic_rc_box_release_full(loop, clear_loop);
+}
+
+static void *make_pool(void *data) {
+  return g_thread_pool_new(help, NULL, (int)lv_parallel_n_workers() - 1, TRUE, NULL);
+}
+
+void lv_parallel_for(size_t n_items, LvParallelFunc func, void *data) {
+  static GOnce pool = G_ONCE_INIT;
+  Loop *loop = g_atomic_rc_box_new0(Loop);
+  loop->func = func;
+  loop->data = data;
+  loop->n_items = n_items;
+  g_mutex_init(&loop->lock);
+  g_cond_init(&loop->all_done);
+
+  for (size_t i = 1; i < MIN(n_items, lv_parallel_n_workers()); i++)
+    g_thread_pool_push(g_once(&pool, make_pool, NULL), g_atomic_rc_box_acquire(loop), NULL);
+  work(loop, 0);
+
+  g_mutex_lock(&loop->lock);
+  while (loop->n_done < n_items)
+    g_cond_wait(&loop->all_done, &loop->lock);
+  g_mutex_unlock(&loop->lock);
+  g_atomic_rc_box_release_full(loop, clear_loop);
+}

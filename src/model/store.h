@@ -1,0 +1,51 @@
+/* The one address range that holds a trace. What is in it refers to the rest by offset, so another
+ * process can map the same bytes anywhere. */
+#pragma once
+
+#include "basics.h"
+
+/* An offset in the store. 0, where the header lies, also means "nothing". */
+typedef uint64_t LvRef;
+
+typedef struct LvStore LvStore;
+
+/* An empty store in private memory. */
+LvStore *lv_store_new(GError **error);
+
+/* An empty store that grows the empty file `fd`, typically a memfd. The caller keeps `fd`, and
+ * leaves it open until the trace is finished. */
+LvStore *lv_store_new_in_file(int fd, GError **error);
+
+/* Maps, read-only, a file that another store filled. `fd` may be closed afterwards. */
+LvStore *lv_store_open(int fd, GError **error);
+
+void lv_store_free(LvStore *store);
+
+/* Never moves. Reading up to 8 bytes past any allocation is safe. */
+uint8_t *lv_store_base(const LvStore *store);
+
+/* Bytes in use. */
+uint64_t lv_store_size(const LvStore *store);
+
+/* Zeroed and 8-byte aligned; the first allocation is at 0. Any thread may call it. As g_malloc
+ * does, it ends the process when memory runs out. */
+LvRef lv_store_alloc(LvStore *store, uint64_t size);
+
+LvRef lv_store_copy(LvStore *store, const void *bytes, uint64_t size);
+
+/* One thread's piece of a store, for many small allocations without a lock. */
+typedef struct {
+  LvStore *store;
+  uint8_t *base;
+  LvRef next;
+  LvRef end;
+} LvSlab;
+
+LvSlab lv_slab_new(LvStore *store);
+
+/* As lv_store_alloc. */
+LvRef lv_slab_alloc(LvSlab *slab, uint64_t size);
+
+LvRef lv_slab_copy(LvSlab *slab, const void *bytes, uint64_t size);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LvStore, lv_store_free)

@@ -1,0 +1,24 @@
+/* Opens a trace with whichever plugin knows its content. Errors are in G_IO_ERROR, and each
+ * message is one translated sentence that names the file. */
+#pragma once
+
+#include "model/trace.h"
+#include "readers/reader.h"
+
+typedef struct {
+  /* "name=value" pairs for the reader, ending with NULL: "time-unit=s|ms|us|ns". */
+  const char *const *options;
+  LvProgressFunc progress;
+  void *progress_data;
+  GCancellable *cancellable;
+} LvLoadOptions;
+
+/* `path` is a trace, a part of one, or a folder that holds exactly one. `options` may be NULL. */
+LvTrace *lv_load_trace(const char *path, const LvLoadOptions *options, GError **error);
+
+/* The same into an empty store of the caller's, which lv_trace_open then reads. */
+bool lv_load_into_store(LvStore *store, const char *path, const LvLoadOptions *options,
+                        GError **error);
+
+/* The paths of the traces directly in `folder`, sorted. */
+GStrv lv_find_traces(const char *folder, GError **error);
