@@ -1,0 +1,28 @@
+/* The painted rows and arrows of one layout: the part of a picture that reads the records. */
+#pragma once
+
+#include <gio/gio.h>
+
+#include "render/layout.h"
+
+/* How the links in view are drawn, which follows from their density. */
+typedef enum {
+  LV_ARROWS_NONE, /* there are none, or they are switched off */
+  LV_ARROWS_SINGLE,
+  LV_ARROWS_BUNDLES,
+  LV_ARROWS_RATE, /* only the strip above the rows */
+} LvArrowStyle;
+
+/* Any thread may call it; it uses all cores. Returns NULL only if cancelled. */
+LvFrame *lv_frame_paint(LvLayout *layout, GCancellable *cancellable);
+void lv_frame_free(LvFrame *frame);
+
+/* The one it was painted for. */
+LvLayout *lv_frame_layout(const LvFrame *frame);
+
+LvArrowStyle lv_frame_arrow_style(const LvFrame *frame);
+
+/* The messages that its arrows, bundles or strip stand for. */
+uint64_t lv_frame_n_messages(const LvFrame *frame);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LvFrame, lv_frame_free)

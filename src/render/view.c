@@ -1,0 +1,136 @@
+#include "render/view.h"
+
+#include <gio/gio.h>
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+LvView *lv_view_new(const LvTrace *trace) {
+  LvView *view = g_new(LvView, 1);
+  *view = (LvView){
+      .state_type = LV_NONE,
+      .row_height = LV_FIT_ROWS,
+      .shows_messages = true,
+      .start = trace->info.start,
+      .end = MAX(trace->info.end, trace->info.start + 1),
+      .n_containers = trace->n_containers,
+      .marks = g_bytes_new_take(g_malloc0(trace->n_containers), trace->n_containers),
+      .color_rules = g_new0(char *, 1),
+  };
+  lv_view_show_all(view);
+  return view;
+}
+
+LvView *lv_view_copy(const LvView *view) {
+  LvView *copy = g_memdup2(view, sizeof *view);
+  copy->marks = g_bytes_ref(view->marks);
+  copy->color_rules = g_strdupv(view->color_rules);
+  return copy;
+}
+
+void lv_view_free(LvView *view) {
+  if (!view)
+    return;
+  g_bytes_unref(view->marks);
+  g_strfreev(view->color_rules);
+  g_free(view);
+}
+
+bool lv_view_same_rows(const LvView *a, const LvView *b) {
+  return a->state_type == b->state_type && a->is_bare == b->is_bare &&
+         (a->marks == b->marks || g_bytes_equal(a->marks, b->marks));
+}
+
+bool lv_view_same_colors(const LvView *a, const LvView *b) {
+  return a->theme == b->theme && a->colors == b->colors &&
+         g_strv_equal((const char *const *)a->color_rules, (const char *const *)b->color_rules);
+}
+
+bool lv_view_equal(const LvView *a, const LvView *b) {
+  return a->from == b->from && a->to == b->to && a->row_height == b->row_height &&
+         a->scroll == b->scroll && a->shows_messages == b->shows_messages &&
+         lv_view_same_rows(a, b) && lv_view_same_colors(a, b);
+}
+
+void lv_view_show_all(LvView *view) {
+  view->from = view->start;
+  view->to = view->end;
+}
+
+bool lv_view_shows_all(const LvView *view) {
+  return view->from == view->start && view->to == view->end;
+}
+
+void lv_view_set_range(LvView *view, LvTime from, LvTime to) {
+  view->from = CLAMP(MIN(from, to), view->start, view->end - 1);
+  view->to = CLAMP(MAX(from, to), view->from + 1, view->end);
+}
+
+/* Rounds to a number of ticks from `least` to `most`, which a double may not hold exactly. */
+static LvTime round_within(double ticks, LvTime least, LvTime most) {
+  if (!(ticks > (double)least))
+    return least;
+  return ticks >= (double)most ? most : CLAMP(llround(ticks), least, most);
+}
+
+static void move_by(LvView *view, double ticks, LvTime length) {
+  view->from += round_within(ticks, view->start - view->from, view->end - length - view->from);
+  view->to = view->from + length;
+}
+
+void lv_view_zoom(LvView *view, double factor, double anchor) {
+  g_return_if_fail(factor > 0);
+  const LvTime old_length = view->to - view->from;
+  double wanted = (double)old_length / factor;
+  /* A range of a few ticks must still answer to a small step. */
+  if (factor != 1 && fabs(wanted - (double)old_length) < 1)
+    wanted = (double)old_length + (factor > 1 ? -1 : 1);
+  const LvTime length = round_within(wanted, 1, view->end - view->start);
+  move_by(view, (double)(old_length - length) * CLAMP(anchor, 0, 1), length);
+}
+
+void lv_view_pan(LvView *view, double share) {
+  const LvTime length = view->to - view->from;
+  move_by(view, (double)length * share, length);
+}
+
+bool lv_view_has_mark(const LvView *view, LvId container, LvMark mark) {
+  const uint8_t *marks = g_bytes_get_data(view->marks, NULL);
+  return container < view->n_containers && (marks[container] & mark) != 0;
+}
+
+/* Copies the marks only if another view shares them. */
+static uint8_t *take_marks(LvView *view) {
+  gsize size = 0;
+  return g_bytes_unref_to_data(view->marks, &size);
+}
+
+static uint8_t with_mark(uint8_t marks, LvMark mark, bool is_set) {
+  return is_set ? marks | mark : marks & ~mark;
+}
+
+void lv_view_set_mark(LvView *view, LvId container, LvMark mark, bool is_set) {
+  g_return_if_fail(container < view->n_containers);
+  uint8_t *marks = take_marks(view);
+  marks[container] = with_mark(marks[container], mark, is_set);
+  view->marks = g_bytes_new_take(marks, view->n_containers);
+}
+
+void lv_view_set_marks(LvView *view, LvMark mark, const bool *is_set) {
+  uint8_t *marks = take_marks(view);
+  for (LvId container = 0; container < view->n_containers; container++)
+    marks[container] = with_mark(marks[container], mark, is_set && is_set[container]);
+  view->marks = g_bytes_new_take(marks, view->n_containers);
+}
+
+bool lv_view_add_color_rule(LvView *view, const char *rule, GError **error) {
+  if (!g_regex_match_simple("^.+=#[0-9a-fA-F]{6}\\z", rule, G_REGEX_RAW | G_REGEX_DOTALL, 0)) {
+    g_set_error(error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
+                _("“%s” is not a colour rule such as MPI_*=#d55e00"), rule);
+    return false;
+  }
+  const guint n_rules = g_strv_length(view->color_rules);
+  view->color_rules = g_renew(char *, view->color_rules, n_rules + 2);
+  view->color_rules[n_rules] = g_strdup(rule);
+  view->color_rules[n_rules + 1] = NULL;
+  return true;
+}

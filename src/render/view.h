@@ -1,0 +1,82 @@
+/* All that decides a picture of one trace. The window, undo and the command line share it. Set the
+ * public members directly; a copy is cheap and independent, so it may go to another thread. */
+#pragma once
+
+#include "model/trace.h"
+
+/* What a view says about one container. */
+typedef enum {
+  LV_MARK_FOLDED = 1 << 0, /* it and all below it share one row */
+  LV_MARK_HIDDEN = 1 << 1, /* its own data is left out; containers below it have their own mark */
+} LvMark;
+
+typedef enum {
+  LV_THEME_LIGHT,
+  LV_THEME_DARK,
+} LvTheme;
+
+typedef enum {
+  LV_COLORS_DECLARED, /* the trace's own, and by category where it declares none */
+  LV_COLORS_CATEGORY,
+} LvColorScheme;
+
+#define LV_FIT_ROWS 0.0
+
+typedef struct {
+  LvTime from; /* always before `to` */
+  LvTime to;
+  LvId state_type;   /* the name (a string) of the type to show, or LV_NONE for each main track */
+  double row_height; /* logical pixels, or LV_FIT_ROWS */
+  double scroll;     /* logical pixels of rows above the top; layouts clamp it */
+  LvTheme theme;
+  LvColorScheme colors;
+  bool shows_messages;
+  bool is_bare; /* only the rows that have states, filling the picture: no text, axis or gaps */
+
+  /*< private >*/
+  LvTime start; /* of the whole run */
+  LvTime end;
+  uint32_t n_containers;
+  GBytes *marks;     /* an LvMark byte for each container; shared among copies */
+  GStrv color_rules; /* "GLOB=#rrggbb" */
+} LvView;
+
+/* The whole run with all rows fitted, in the light theme, with messages. */
+LvView *lv_view_new(const LvTrace *trace);
+LvView *lv_view_copy(const LvView *view);
+void lv_view_free(LvView *view);
+bool lv_view_equal(const LvView *a, const LvView *b);
+
+/* Whether both make the same list of rows, or give each name the same colour. */
+bool lv_view_same_rows(const LvView *a, const LvView *b);
+bool lv_view_same_colors(const LvView *a, const LvView *b);
+
+/* Time. Each keeps the range within the run and at least a tick long. */
+
+void lv_view_show_all(LvView *view);
+bool lv_view_shows_all(const LvView *view);
+
+/* The ends may come in either order. What lies outside the run is cut off. */
+void lv_view_set_range(LvView *view, LvTime from, LvTime to);
+
+/* A `factor` above 1 zooms in. The time at `anchor`, 0 to 1 across the range, stays in place. */
+void lv_view_zoom(LvView *view, double factor, double anchor);
+
+/* Moves by a `share` of the range, to later times if positive. The length stays. */
+void lv_view_pan(LvView *view, double share);
+
+/* Containers */
+
+bool lv_view_has_mark(const LvView *view, LvId container, LvMark mark);
+void lv_view_set_mark(LvView *view, LvId container, LvMark mark, bool is_set);
+
+/* Sets `mark` on each container whose entry in `is_set` is true and clears it on the others. NULL
+ * clears it on all. */
+void lv_view_set_marks(LvView *view, LvMark mark, const bool *is_set);
+
+/* Colours */
+
+/* Adds "GLOB=#rrggbb" for the states, events and counters whose name matches. Later rules win. */
+bool lv_view_add_color_rule(LvView *view, const char *rule, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LvView, lv_view_free)
