@@ -1,0 +1,16 @@
+# The static part of GCC's C++ runtime has the demangler, and adds no library to load at start-up.
+demangler_dep = cc.find_library('supc++', static: true)
+
+analysis_library = static_library('analysis',
+  files(
+    'language.c',
+    'names.c',
+    'scope.c',
+    'units.c',
+  ),
+  dependencies: [core_dep, demangler_dep],
+)
+analysis_dep = declare_dependency(
+  link_with: analysis_library,
+  dependencies: [core_dep, demangler_dep],
+)

@@ -1,0 +1,217 @@
+#include "analysis/units.h"
+
+#include <gio/gio.h>
+#include <glib/gi18n.h>
+#include <inttypes.h>
+#include <langinfo.h>
+#include <math.h>
+
+#define MAX_DECIMALS 18
+#define MAX_DIGITS 36 /* of a typed number; an LvTickSum holds 38 */
+#define MAX_EXPONENT 1000
+
+typedef struct {
+  const char *symbol;
+  int64_t per_second;
+} TimeUnit;
+
+static const TimeUnit time_units[] = {
+    {"s", 1}, {"ms", 1000}, {"µs", 1000000}, {"ns", 1000000000}, {"ps", 1000000000000},
+};
+
+static const uint64_t powers_of_ten[MAX_DECIMALS + 1] = {
+    1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,
+    1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18,
+};
+
+/* The largest unit of which `seconds` makes at least `least`. */
+static const TimeUnit *unit_for(double seconds, double least) {
+  const TimeUnit *unit = time_units;
+  while (seconds != 0 && fabs(seconds) * (double)unit->per_second < least &&
+         unit + 1 < time_units + G_N_ELEMENTS(time_units))
+    unit++;
+  return unit;
+}
+
+char *lv_format_duration(const LvTrace *trace, LvTickSum ticks) {
+  const double seconds = (double)ticks / (double)trace->info.ticks_per_second;
+  const TimeUnit *unit = unit_for(seconds, 0.9995);
+  const double value = seconds * (double)unit->per_second;
+  int decimals = 0;
+  if (ticks != 0 && unit->per_second != trace->info.ticks_per_second && fabs(value) < 99.95)
+    decimals = fabs(value) < 9.995 ? 2 : 1;
+  return g_strdup_printf("%.*f %s", decimals, value, unit->symbol);
+}
+
+char *lv_format_time(const LvTrace *trace, LvTime time, LvTime resolution) {
+  const double step = lv_trace_seconds(trace, MAX(resolution, 1));
+  const TimeUnit *unit = unit_for(MAX(fabs(lv_trace_seconds(trace, time)), step), 1 - 1e-12);
+  const int decimals = (int)ceil(-log10(step * (double)unit->per_second) - 1e-9);
+
+  char number[LV_DECIMAL_SIZE];
+  *lv_write_decimal(number, (LvTickSum)time * unit->per_second, trace->info.ticks_per_second,
+                    CLAMP(decimals, 0, MAX_DECIMALS)) = '\0';
+  GString *text = g_string_new(number);
+  g_string_replace(text, ".", nl_langinfo(RADIXCHAR), 1);
+  g_string_append_printf(text, " %s", unit->symbol);
+  return g_string_free(text, FALSE);
+}
+
+char *lv_format_bytes(uint64_t bytes) {
+  return g_format_size_full(bytes, G_FORMAT_SIZE_IEC_UNITS);
+}
+
+char *lv_format_count(uint64_t count) {
+  return g_strdup_printf("%'" PRIu64, count);
+}
+
+char *lv_format_ratio(double ratio) {
+  if (ratio > 0 && ratio < 0.0005)
+    return g_strdup_printf("<%.1f%%", 0.1);
+  if (ratio < 1 && ratio >= 0.9995)
+    return g_strdup_printf(">%.1f%%", 99.9);
+  return g_strdup_printf("%.1f%%", 100 * ratio);
+}
+
+/* Writes the last `n_digits` of `number`. Pairs halve the chain of divisions. */
+static char *write_digits(char *out, uint64_t number, int n_digits) {
+  int left = n_digits;
+  for (; left >= 2; left -= 2, number /= 100) {
+    const unsigned pair = number % 100;
+    out[left - 2] = (char)('0' + pair / 10);
+    out[left - 1] = (char)('0' + pair % 10);
+  }
+  if (left == 1)
+    out[0] = (char)('0' + number % 10);
+  return out + n_digits;
+}
+
+static char *write_short_whole(char *out, uint64_t number) {
+  int n_digits = 1;
+  while (n_digits <= MAX_DECIMALS && number >= powers_of_ten[n_digits])
+    n_digits++;
+  return write_digits(out, number, n_digits);
+}
+
+static char *write_whole(char *out, LvTickSum number) {
+  const uint64_t split = 10 * powers_of_ten[MAX_DECIMALS];
+  if (G_LIKELY(number < split))
+    return write_short_whole(out, (uint64_t)number);
+  out = write_short_whole(out, (uint64_t)(number / split));
+  return write_digits(out, (uint64_t)(number % split), MAX_DECIMALS + 1);
+}
+
+static LvTickSum divide(LvTickSum dividend, uint64_t divisor) {
+  return G_LIKELY(dividend <= UINT64_MAX) ? (uint64_t)dividend / divisor : dividend / divisor;
+}
+
+char *lv_write_decimal(char *out, LvTickSum ticks, int64_t ticks_per_unit, int decimals) {
+  const LvTickSum size = ticks < 0 ? -ticks : ticks;
+  const uint64_t scale = powers_of_ten[decimals];
+  LvTickSum whole = divide(size, ticks_per_unit);
+  uint64_t fraction = (uint64_t)(size - whole * ticks_per_unit);
+  if (scale != (uint64_t)ticks_per_unit)
+    fraction = (uint64_t)divide((LvTickSum)fraction * scale + ticks_per_unit / 2, ticks_per_unit);
+  if (fraction == scale) {
+    whole++;
+    fraction = 0;
+  }
+
+  if (ticks < 0 && (whole != 0 || fraction != 0))
+    *out++ = '-';
+  out = write_whole(out, whole);
+  if (decimals == 0)
+    return out;
+  *out++ = '.';
+  return write_digits(out, fraction, decimals);
+}
+
+int lv_exact_decimals(const LvTrace *trace) {
+  int decimals = 9;
+  while (decimals < MAX_DECIMALS &&
+         powers_of_ten[decimals] < (uint64_t)trace->info.ticks_per_second)
+    decimals++;
+  return decimals;
+}
+
+/* Returns what follows the number, or NULL if there is none. */
+static const char *parse_number(LvTimeSpec *spec, const char *text) {
+  const bool is_negative = *text == '-';
+  if (*text == '-' || *text == '+')
+    text++;
+
+  bool has_digit = false;
+  bool is_past_point = false;
+  int n_digits = 0;
+  for (; g_ascii_isdigit(*text) || (*text == '.' && !is_past_point); text++) {
+    if (*text == '.') {
+      is_past_point = true;
+      continue;
+    }
+    has_digit = true;
+    if (n_digits < MAX_DIGITS) {
+      spec->digits = 10 * spec->digits + (*text - '0');
+      n_digits += spec->digits != 0;
+    } else {
+      spec->exponent++;
+    }
+    spec->exponent -= is_past_point;
+  }
+  if (is_negative)
+    spec->digits = -spec->digits;
+
+  if (*text == 'e' || *text == 'E') {
+    char *end = NULL;
+    const int64_t exponent = g_ascii_strtoll(text + 1, &end, 10);
+    if (end == text + 1)
+      return NULL;
+    spec->exponent += (int)CLAMP(exponent, -MAX_EXPONENT, MAX_EXPONENT);
+    text = end;
+  }
+  return has_digit ? text : NULL;
+}
+
+bool lv_time_spec_parse(LvTimeSpec *spec, const char *text, GError **error) {
+  static const struct {
+    const char *suffix;
+    int exponent;
+  } suffixes[] = {{"", 0},    {"s", 0},   {"ms", -3},  {"us", -6}, {"µs", -6},
+                  {"μs", -6}, {"ns", -9}, {"ps", -12}, {"%", -2}};
+
+  *spec = (LvTimeSpec){0};
+  const char *rest = parse_number(spec, text);
+  for (size_t i = 0; rest != NULL && i < G_N_ELEMENTS(suffixes); i++) {
+    if (g_str_equal(rest + strspn(rest, " "), suffixes[i].suffix)) {
+      spec->exponent += suffixes[i].exponent;
+      spec->is_share = suffixes[i].suffix[0] == '%';
+      return true;
+    }
+  }
+  g_set_error(error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
+              _("“%s” is not a time. Write it like 1.5s, 200ms, 30us, 7ns or 10%%."), text);
+  return false;
+}
+
+/* `digits` × 10^`exponent` × `factor`, rounded; or some value beyond any time. */
+static LvTickSum scale(LvTickSum digits, int exponent, int64_t factor) {
+  const LvTickSum beyond = (LvTickSum)4 * LV_TIME_LIMIT;
+  LvTickSum product = 0;
+  while (__builtin_mul_overflow(digits, factor, &product)) {
+    digits /= 10;
+    exponent++;
+  }
+  for (; exponent > 0 && product < beyond; exponent--)
+    product *= 10;
+  for (; exponent < 0; exponent++)
+    product = product / 10 + (exponent == -1 && product % 10 >= 5);
+  return MIN(product, beyond);
+}
+
+LvTime lv_time_spec_resolve(const LvTimeSpec *spec, const LvTrace *trace) {
+  const LvTraceInfo *info = &trace->info;
+  const int sign = spec->digits < 0 ? -1 : 1;
+  const int64_t factor = spec->is_share ? info->end - info->start : info->ticks_per_second;
+  const LvTickSum time = (spec->is_share ? info->start : 0) +
+                         sign * scale(sign * spec->digits, spec->exponent, factor);
+  return (LvTime)CLAMP(time, -LV_TIME_LIMIT, LV_TIME_LIMIT);
+}

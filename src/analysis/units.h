@@ -1,0 +1,47 @@
+/* Quantities as people read and type them, and times as exact decimals. Any thread may call these.
+ * The lv_format_ functions follow the locale and return a string that the caller frees. */
+#pragma once
+
+#include "model/trace.h"
+
+/* A sum of ticks over many rows, which 64 bits cannot always hold. */
+__extension__ typedef __int128 LvTickSum;
+
+/* Three digits or more in the unit that suits: "1.25 ms", "340 ns", "7200 s". */
+char *lv_format_duration(const LvTrace *trace, LvTickSum ticks);
+
+/* A time on the trace's axis, with the decimals that tell apart times `resolution` ticks from each
+ * other: "1.2500 s", "30.5 µs". Exact, also for epoch-sized times. */
+char *lv_format_time(const LvTrace *trace, LvTime time, LvTime resolution);
+
+/* "1.5 KiB" */
+char *lv_format_bytes(uint64_t bytes);
+
+/* "1,234,567" */
+char *lv_format_count(uint64_t count);
+
+/* 0.123 gives "12.3%". What is not quite 0 or 1 gives "<0.1%" or ">99.9%". */
+char *lv_format_ratio(double ratio);
+
+/* Room for any result of lv_write_decimal. */
+#define LV_DECIMAL_SIZE 64
+
+/* Writes `ticks / ticks_per_unit`, rounded to 0 to 18 `decimals`, whatever the locale and without
+ * a NUL. Returns the end of what it wrote. */
+char *lv_write_decimal(char *out, LvTickSum ticks, int64_t ticks_per_unit, int decimals);
+
+/* The decimals of a second that show every tick, and at least 9. */
+int lv_exact_decimals(const LvTrace *trace);
+
+/* A time as typed, before the trace is known: `digits` × 10^`exponent`. */
+typedef struct {
+  LvTickSum digits;
+  int exponent;
+  bool is_share; /* of the trace's extent; otherwise seconds on its axis */
+} LvTimeSpec;
+
+/* Reads "1.5s", "200ms", "30us", "7ns", "10%" or a bare number of seconds. */
+bool lv_time_spec_parse(LvTimeSpec *spec, const char *text, GError **error);
+
+/* The nearest tick, within ±LV_TIME_LIMIT. It may lie outside the trace. */
+LvTime lv_time_spec_resolve(const LvTimeSpec *spec, const LvTrace *trace);
