@@ -1,1 +1,26 @@
+# A C test prints TAP:
+#   test(NAME, PROGRAM, kwargs: test_options)
+# A folder of Python tests:
+#   test(NAME, python, args: [pytest, meson.current_source_dir()], kwargs: test_options)
+
+subdir('generator')
+
+# The distribution's own Python has pytest and the GTK bindings; one earlier on PATH may not.
+python = find_program('/usr/bin/python3', 'python3')
+pytest = ['-m', 'pytest', '-p', 'no:terminal', '-p', 'no:cacheprovider', '-p', 'tap_report']
+
+test_env = environment({
+  'LOOMVIEW_CLI': meson.project_build_root() / 'src/cli/loomview-cli',
+  'LOOMVIEW_GUI': meson.project_build_root() / 'src/ui/loomview',
+  'LOOMVIEW_GENERATE': generate.full_path(),
+  'LOOMVIEW_SHARED': meson.project_source_root() / '../shared',
+  'G_DEBUG': 'fatal-warnings',
+  'PYTHONPATH': meson.current_source_dir(),
+  'PYTHONDONTWRITEBYTECODE': '1',
+})
+test_options = {'env': test_env, 'protocol': 'tap', 'timeout': 600, 'depends': generate}
+
+test('generator', python, args: [pytest, meson.current_source_dir() / 'generator'],
+  kwargs: test_options)
+
 

@@ -1,0 +1,267 @@
+#include "simulation.h"
+
+#define PROBE_COST 60 /* ns between a rank's consecutive records */
+#define MPI_CALL_COST 400
+#define INIT_COST (200 * SIM_MICROSECOND)
+#define NODE_LATENCY 600
+#define NETWORK_LATENCY 2500
+#define BYTES_PER_NANOSECOND 4
+#define CALLS_PER_INTERRUPT 1000
+#define INTERRUPT_COST (40 * SIM_MICROSECOND)
+
+/* Collectives come first, so that a SimCollectiveKind is its own state. */
+enum {
+  STATE_SEND = SIM_N_COLLECTIVES,
+  STATE_RECV,
+  STATE_INIT,
+  STATE_FINALIZE,
+  STATE_MAIN,
+  FIRST_FUNCTION,
+};
+
+static const struct {
+  const char *name;
+  SimCategory category;
+} builtin_states[FIRST_FUNCTION] = {
+    [SIM_COLLECTIVE_BARRIER] = {"MPI_Barrier", SIM_CATEGORY_COLLECTIVE},
+    [SIM_COLLECTIVE_BCAST] = {"MPI_Bcast", SIM_CATEGORY_COLLECTIVE},
+    [SIM_COLLECTIVE_REDUCE] = {"MPI_Reduce", SIM_CATEGORY_COLLECTIVE},
+    [SIM_COLLECTIVE_ALLREDUCE] = {"MPI_Allreduce", SIM_CATEGORY_COLLECTIVE},
+    [SIM_COLLECTIVE_ALLTOALL] = {"MPI_Alltoall", SIM_CATEGORY_COLLECTIVE},
+    [STATE_SEND] = {"MPI_Send", SIM_CATEGORY_POINT_TO_POINT},
+    [STATE_RECV] = {"MPI_Recv", SIM_CATEGORY_POINT_TO_POINT},
+    [STATE_INIT] = {"MPI_Init", SIM_CATEGORY_OTHER_MPI},
+    [STATE_FINALIZE] = {"MPI_Finalize", SIM_CATEGORY_OTHER_MPI},
+    [STATE_MAIN] = {"main", SIM_CATEGORY_USEFUL},
+};
+
+static const char *const counter_names[SIM_MAX_COUNTERS] = {
+    "PAPI_TOT_CYC", "PAPI_TOT_INS", "PAPI_LD_INS", "PAPI_BR_INS",
+    "PAPI_L1_DCM",  "PAPI_L2_DCM",  "PAPI_BR_MSP", "PAPI_L3_TCM",
+};
+
+typedef struct {
+  SimTime now, worked;
+  GPtrArray *inbox; /* SimMessage */
+} Rank;
+
+struct Simulation {
+  SimSettings settings;
+  SimRun run;
+  SimRecorder *recorder;
+  Rank *ranks;
+  guint64 random_state, n_messages;
+};
+
+static void define_state(Simulation *sim, const char *name, SimCategory category) {
+  SimState state = {g_strdup(name), category};
+  g_array_append_val(sim->run.states, state);
+}
+
+void sim_define_function(Simulation *sim, const char *name) {
+  define_state(sim, name, SIM_CATEGORY_USEFUL);
+}
+
+guint sim_count_functions(const Simulation *sim) {
+  return sim->run.states->len - FIRST_FUNCTION;
+}
+
+void sim_define_gauge(Simulation *sim, const char *name) {
+  g_ptr_array_add(sim->run.gauges, g_strdup(name));
+}
+
+void sim_define_marker(Simulation *sim, const char *name) {
+  g_ptr_array_add(sim->run.markers, g_strdup(name));
+}
+
+Simulation *sim_new(const SimSettings *settings) {
+  Simulation *sim = g_new0(Simulation, 1);
+  sim->settings = *settings;
+  sim->random_state = settings->seed;
+  sim->run = (SimRun){.n_ranks = settings->n_ranks,
+                      .states = g_array_new(FALSE, FALSE, sizeof(SimState)),
+                      .counters = g_ptr_array_new_with_free_func(g_free),
+                      .gauges = g_ptr_array_new_with_free_func(g_free),
+                      .markers = g_ptr_array_new_with_free_func(g_free)};
+  for (guint i = 0; i < FIRST_FUNCTION; i++)
+    define_state(sim, builtin_states[i].name, builtin_states[i].category);
+  for (guint i = 0; i < MIN(settings->n_counters, SIM_MAX_COUNTERS); i++)
+    g_ptr_array_add(sim->run.counters, g_strdup(counter_names[i]));
+  sim->ranks = g_new0(Rank, settings->n_ranks);
+  for (guint rank = 0; rank < settings->n_ranks; rank++)
+    sim->ranks[rank].inbox = g_ptr_array_new();
+  return sim;
+}
+
+void sim_free(Simulation *sim) {
+  for (guint rank = 0; rank < sim->run.n_ranks; rank++)
+    g_ptr_array_unref(sim->ranks[rank].inbox);
+  for (guint i = 0; i < sim->run.states->len; i++)
+    g_free(sim_run_get_state(&sim->run, i)->name);
+  g_array_unref(sim->run.states);
+  g_ptr_array_unref(sim->run.counters);
+  g_ptr_array_unref(sim->run.gauges);
+  g_ptr_array_unref(sim->run.markers);
+  g_free(sim->ranks);
+  g_free(sim);
+}
+
+const SimRun *sim_get_run(const Simulation *sim) {
+  return &sim->run;
+}
+
+/* A linear congruential generator, whose upper half is good enough for jitter. */
+guint sim_random(Simulation *sim, guint limit) {
+  sim->random_state = sim->random_state * 6364136223846793005ULL + 1442695040888963407ULL;
+  return (guint)(((sim->random_state >> 32) * limit) >> 32);
+}
+
+/* Within an eighth of `duration`, and most often close to it. */
+static SimTime jitter(Simulation *sim, SimTime duration) {
+  SimTime spread = sim_random(sim, 1024);
+  spread -= sim_random(sim, 1024);
+  return duration + duration * spread / 8192;
+}
+
+static void record(Simulation *sim, guint rank, SimRecord record) {
+  record.time = sim->ranks[rank].now;
+  sim_recorder_add(sim->recorder, rank, record);
+}
+
+static void enter(Simulation *sim, guint rank, guint state) {
+  Rank *self = &sim->ranks[rank];
+  self->now += jitter(sim, PROBE_COST);
+  record(sim, rank, (SimRecord){.kind = SIM_RECORD_ENTER, .item = state, .worked = self->worked});
+}
+
+static void leave(Simulation *sim, guint rank, guint state) {
+  Rank *self = &sim->ranks[rank];
+  record(sim, rank, (SimRecord){.kind = SIM_RECORD_LEAVE, .item = state, .worked = self->worked});
+  self->now += jitter(sim, PROBE_COST);
+}
+
+void sim_enter(Simulation *sim, guint rank, guint function) {
+  enter(sim, rank, FIRST_FUNCTION + function);
+}
+
+void sim_leave(Simulation *sim, guint rank, guint function) {
+  leave(sim, rank, FIRST_FUNCTION + function);
+}
+
+void sim_call(Simulation *sim, guint rank, guint function, SimTime duration) {
+  sim_enter(sim, rank, function);
+  if ((int)rank == sim->settings.slow_rank)
+    duration = (SimTime)((double)duration * sim->settings.slow_factor);
+  duration = jitter(sim, duration);
+  sim->ranks[rank].worked += duration;
+  if (sim_random(sim, CALLS_PER_INTERRUPT) == 0)
+    duration += jitter(sim, INTERRUPT_COST);
+  sim->ranks[rank].now += duration;
+  sim_leave(sim, rank, function);
+}
+
+static SimTime transfer_time(Simulation *sim, SimTime latency, guint64 bytes) {
+  return jitter(sim, latency + (SimTime)(bytes / BYTES_PER_NANOSECOND));
+}
+
+void sim_send(Simulation *sim, guint sender, guint receiver, guint tag, guint64 bytes) {
+  Rank *self = &sim->ranks[sender];
+  SimMessage *message = g_new(SimMessage, 1);
+  enter(sim, sender, STATE_SEND);
+  *message = (SimMessage){.id = sim->n_messages++,
+                          .sender = sender,
+                          .receiver = receiver,
+                          .tag = tag,
+                          .bytes = bytes,
+                          .send_started = self->now};
+  record(sim, sender, (SimRecord){.kind = SIM_RECORD_SEND, .message = message});
+  self->now += jitter(sim, MPI_CALL_COST);
+  message->send_completed = self->now;
+  leave(sim, sender, STATE_SEND);
+  g_ptr_array_add(sim->ranks[receiver].inbox, message);
+}
+
+static void receive(Simulation *sim, SimMessage *message) {
+  guint rank = message->receiver;
+  Rank *self = &sim->ranks[rank];
+  SimTime latency =
+      sim_node_of(rank) == sim_node_of(message->sender) ? NODE_LATENCY : NETWORK_LATENCY;
+  SimTime arrival = message->send_completed + transfer_time(sim, latency, message->bytes);
+  enter(sim, rank, STATE_RECV);
+  message->receive_posted = self->now;
+  self->now = MAX(self->now, arrival) + jitter(sim, MPI_CALL_COST);
+  message->receive_completed = self->now;
+  record(sim, rank, (SimRecord){.kind = SIM_RECORD_RECEIVE, .message = message});
+  leave(sim, rank, STATE_RECV);
+}
+
+void sim_receive_all(Simulation *sim, guint rank) {
+  GPtrArray *inbox = sim->ranks[rank].inbox;
+  for (guint i = 0; i < inbox->len; i++)
+    receive(sim, inbox->pdata[i]);
+  g_ptr_array_set_size(inbox, 0);
+}
+
+static SimTime latest_clock(const Simulation *sim) {
+  SimTime latest = 0;
+  for (guint rank = 0; rank < sim->run.n_ranks; rank++)
+    latest = MAX(latest, sim->ranks[rank].now);
+  return latest;
+}
+
+void sim_collective(Simulation *sim, SimCollective call) {
+  guint n_ranks = sim->run.n_ranks;
+  for (guint rank = 0; rank < n_ranks; rank++) {
+    enter(sim, rank, call.kind);
+    record(sim, rank, (SimRecord){.kind = SIM_RECORD_BEGIN_COLLECTIVE, .collective = call});
+  }
+  SimTime last_entry = latest_clock(sim);
+  SimTime tree_depth = g_bit_storage(n_ranks);
+  for (guint rank = 0; rank < n_ranks; rank++) {
+    sim->ranks[rank].now =
+        last_entry + tree_depth * transfer_time(sim, NETWORK_LATENCY, call.bytes);
+    record(sim, rank, (SimRecord){.kind = SIM_RECORD_END_COLLECTIVE, .collective = call});
+    leave(sim, rank, call.kind);
+  }
+}
+
+void sim_sample(Simulation *sim, guint rank, guint gauge, guint64 value) {
+  record(sim, rank, (SimRecord){.kind = SIM_RECORD_SAMPLE, .item = gauge, .value = value});
+  sim->ranks[rank].now += jitter(sim, PROBE_COST);
+}
+
+void sim_event(Simulation *sim, guint rank, guint marker) {
+  record(sim, rank, (SimRecord){.kind = SIM_RECORD_EVENT, .item = marker});
+  sim->ranks[rank].now += jitter(sim, PROBE_COST);
+}
+
+static void call_runtime(Simulation *sim, guint rank, guint state, SimTime duration) {
+  enter(sim, rank, state);
+  sim->ranks[rank].now += jitter(sim, duration);
+  leave(sim, rank, state);
+}
+
+void sim_start(Simulation *sim, const GPtrArray *sinks) {
+  sim->recorder = sim_recorder_new(&sim->run, sinks);
+  for (guint rank = 0; rank < sim->run.n_ranks; rank++) {
+    /* At time 0 exactly, so that the run starts there in a format without container lifetimes. */
+    record(sim, rank, (SimRecord){.kind = SIM_RECORD_ENTER, .item = STATE_MAIN});
+    call_runtime(sim, rank, STATE_INIT, INIT_COST);
+  }
+}
+
+guint64 sim_end_step(Simulation *sim) {
+  sim_recorder_flush(sim->recorder);
+  return sim_recorder_count(sim->recorder);
+}
+
+SimTime sim_stop(Simulation *sim) {
+  SimTime end = 0;
+  for (guint rank = 0; rank < sim->run.n_ranks; rank++) {
+    call_runtime(sim, rank, STATE_FINALIZE, INIT_COST / 4);
+    end = MAX(end, sim->ranks[rank].now);
+    leave(sim, rank, STATE_MAIN);
+  }
+  g_clear_pointer(&sim->recorder, sim_recorder_finish);
+  return end;
+}
