@@ -228,7 +228,7 @@ const SimShape sim_shapes[] = {
     {"counters", "the ring with 8 counters and 32 gauges", 16, 8, define_gauges, step_counters},
     {"names", "up to a million distinct states", 16, 0, define_names, step_names},
     {"holdout", "a mixture to report, never to profile on", 100, 0, define_holdout, step_holdout},
-    {NULL},
+    {0},
 };
 
 void sim_shape_define(const SimShape *shape, Simulation *sim, guint64 n_records) {
