@@ -5,7 +5,7 @@ import sys
 from collections import Counter
 
 TAP_RESULT = re.compile(r"^(?:not )?ok\b.*", re.MULTILINE)
-TAP_DIRECTIVE = re.compile(r"(?<!\\)# *(SKIP|TODO)", re.IGNORECASE)
+TAP_DIRECTIVE = re.compile(r"# *(SKIP|TODO)", re.IGNORECASE)
 PROGRAM_OUTCOMES = {"OK": "passed", "EXPECTEDFAIL": "passed", "SKIP": "skipped"}
 
 

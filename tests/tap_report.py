@@ -5,10 +5,15 @@ import sys
 numbers = itertools.count(1)
 
 
+def skip_reason(report):
+    return report.wasxfail if hasattr(report, "wasxfail") else report.longrepr[2]
+
+
 def print_result(report):
-    name = report.nodeid.replace("#", r"\#")
+    # meson takes any "#" for the start of a directive.
+    name = report.nodeid.replace("#", "%23")
     status = "not ok" if report.failed else "ok"
-    directive = f" # SKIP {report.longrepr[2]}" if report.skipped else ""
+    directive = f" # SKIP {skip_reason(report)}" if report.skipped else ""
     print(f"{status} {next(numbers)} {name}{directive}", flush=True)
     if report.failed:
         print(name, report.longreprtext, report.capstdout, report.capstderr, sep="\n",
