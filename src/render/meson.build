@@ -1,6 +1,30 @@
 render_sources = files(
+  'arrows.c',
+  'band.c',
+  'category-colors.c',
+  'color.c',
+  'counter-painter.c',
+  'describe.c',
+  'figure.c',
+  'frame.c',
+  'hit.c',
+  'layout.c',
+  'legend.c',
+  'message-rate.c',
+  'palette.c',
+  'raster.c',
+  'row-details.c',
+  'rows.c',
+  'ruler.c',
+  'shares.c',
+  'state-painter.c',
+  'state-sweep.c',
+  'survey.c',
+  'text.c',
+  'timeline.c',
+  'tree.c',
   'view.c',
 )
-render_dependencies = [core_dep, pangocairo_dep]
+render_dependencies = [analysis_dep, pangocairo_dep]
 render_library = static_library('render', render_sources, dependencies: render_dependencies)
 render_dep = declare_dependency(link_with: render_library, dependencies: render_dependencies)

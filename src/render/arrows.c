@@ -1,0 +1,233 @@
+#include "render/arrows.h"
+
+#include <math.h>
+
+/* Limits on the work of a frame. */
+#define MAX_LINKS_READ 300000
+#define MAX_LINKS_BUNDLED 40000
+#define MAX_SINGLE_ARROWS 8000
+#define MAX_HEADS 1500
+
+/* Shares of the rows' area: what all lines may cross, and what their ink should come to. */
+#define MAX_CROSSED 0.12
+#define MAX_CROSSED_BY_BUNDLES 0.08
+#define INK_BUDGET 0.022
+
+#define MIN_ALPHA 0.2
+#define MAX_ALPHA 0.75
+#define RELATION_ALPHA 0.3
+
+/* Logical pixels. */
+#define FINEST_GRID 12.0
+#define COARSEST_GRID 48.0
+#define HEAD_LENGTH 6.5
+#define MAX_BUNDLE_WIDTH 2.0
+
+typedef struct {
+  uint64_t key; /* 0 for a free slot */
+  uint32_t index;
+} Slot;
+
+static inline bool find_segment(const LvLayout *layout, LvId sender, LvId receiver, LvTime sent,
+                                LvTime received, LvSegment *segment) {
+  const double from = layout->rows->anchors[sender];
+  const double to = layout->rows->anchors[receiver];
+  if (from < 0 || to < 0)
+    return false;
+  *segment = (LvSegment){lv_layout_column_of(layout, sent), lv_layout_anchor_line(layout, from),
+                         lv_layout_column_of(layout, received), lv_layout_anchor_line(layout, to)};
+  return true;
+}
+
+bool lv_link_segment(const LvLayout *layout, const LvLink *link, LvSegment *segment) {
+  return find_segment(layout, link->send.container, link->receive.container, link->send.begun.time,
+                      link->receive.done.time, segment);
+}
+
+static double length_of(const LvSegment *segment) {
+  return MAX(fabs(segment->x1 - segment->x0), fabs(segment->y1 - segment->y0));
+}
+
+static double rows_area(const LvLayout *layout) {
+  return layout->n_columns *
+         fmin(layout->n_lines, lv_layout_content_height(layout) * layout->scale);
+}
+
+double lv_arrows_crossed_share(const LvArrows *arrows, const LvLayout *layout) {
+  return arrows->length * layout->scale / rows_area(layout);
+}
+
+/* Writes the block's arrows that cross the plot, and returns how many. They are cut off just
+ * outside it, where a head does not show. */
+static unsigned gather_block(LvArrow *arrows, const LvLayout *layout, const LvSeries *series,
+                             uint64_t block) {
+  const LvColumn times = lv_series_column(series, block, LV_LINK_SEND_TIME);
+  const LvColumn flights = lv_series_column(series, block, LV_LINK_FLIGHT);
+  const LvColumn senders = lv_series_column(series, block, LV_LINK_SENDER);
+  const LvColumn receivers = lv_series_column(series, block, LV_LINK_RECEIVER);
+  const double margin = 1.2 * HEAD_LENGTH * layout->scale;
+  unsigned count = 0;
+  for (unsigned row = 0; row < lv_series_block_rows(series, block); row++) {
+    const LvTime sent = lv_column_get(&times, row);
+    const LvTime received = sent + lv_column_get(&flights, row);
+    LvArrow arrow = {
+        .row = (block << LV_BLOCK_SHIFT) + row, .count = 1, .is_backward = received < sent};
+    if (MAX(sent, received) >= layout->view->from && MIN(sent, received) <= layout->view->to &&
+        find_segment(layout, lv_column_get(&senders, row), lv_column_get(&receivers, row), sent,
+                     received, &arrow.segment) &&
+        lv_segment_clip(&arrow.segment, -margin, -margin, layout->n_columns + margin,
+                        layout->n_lines + margin))
+      arrows[count++] = arrow;
+  }
+  return count;
+}
+
+static void measure(LvArrows *arrows) {
+  arrows->length = 0;
+  for (guint i = 0; i < arrows->arrows->len; i++)
+    arrows->length += length_of(&g_array_index(arrows->arrows, LvArrow, i).segment);
+}
+
+/* False if there are too many. */
+static bool gather(LvArrows *arrows, const LvLayout *layout, const LvLinks *links) {
+  const LvView *view = layout->view;
+  const bool shows_all_rows = !layout->rows->hides_containers && layout->first_row == 0 &&
+                              layout->end_row == layout->rows->n_rows;
+  const uint64_t n_links = lv_links_count(links, view->from, view->to);
+  if (n_links > (shows_all_rows ? MAX_LINKS_BUNDLED : MAX_LINKS_READ) &&
+      !layout->rows->hides_containers)
+    return false;
+  for (uint64_t block = lv_links_next_block(links, 0, view->from, view->to);
+       block < links->series.n_blocks;
+       block = lv_links_next_block(links, block + 1, view->from, view->to)) {
+    LvArrow found[LV_BLOCK_ROWS];
+    g_array_append_vals(arrows->arrows, found, gather_block(found, layout, &links->series, block));
+    if (arrows->arrows->len > MAX_LINKS_BUNDLED)
+      return false;
+  }
+  measure(arrows);
+  return true;
+}
+
+/* The squares of its ends, on a grid that moves with the trace so that panning keeps the bundles.
+ */
+static uint64_t bundle_key(const LvArrow *arrow, double per_pixel, double x_phase, double y_phase) {
+  const LvSegment *segment = &arrow->segment;
+  const double squares[] = {
+      (segment->x0 + x_phase) * per_pixel, (segment->x1 + x_phase) * per_pixel,
+      (segment->y0 + y_phase) * per_pixel, (segment->y1 + y_phase) * per_pixel};
+  uint64_t key = 4 | (uint64_t)arrow->is_backward << 1 | (segment->y1 > segment->y0);
+  for (size_t i = 0; i < G_N_ELEMENTS(squares); i++)
+    key = key << 15 | ((uint64_t)(int64_t)squares[i] & 0x7fff);
+  return key;
+}
+
+static void merge(LvArrow *bundle, const LvArrow *arrow) {
+  bundle->count += arrow->count;
+  const double weight = (double)arrow->count / bundle->count;
+  bundle->segment.x0 += (arrow->segment.x0 - bundle->segment.x0) * weight;
+  bundle->segment.y0 += (arrow->segment.y0 - bundle->segment.y0) * weight;
+  bundle->segment.x1 += (arrow->segment.x1 - bundle->segment.x1) * weight;
+  bundle->segment.y1 += (arrow->segment.y1 - bundle->segment.y1) * weight;
+}
+
+/* Arrows whose ends share squares of `grid` device pixels become one, between their mean ends. */
+static void bundle(LvArrows *arrows, const LvLayout *layout, double grid) {
+  const int bits = (int)g_bit_storage(arrows->arrows->len) + 1;
+  g_autofree Slot *slots = g_new0(Slot, (size_t)1 << bits);
+  const double x_phase = grid + fmod(-lv_layout_column_of(layout, layout->view->start), grid);
+  const double y_phase = grid + fmod(layout->scroll, grid);
+  LvArrow *all = (LvArrow *)arrows->arrows->data;
+  uint32_t n_bundles = 0;
+  for (guint i = 0; i < arrows->arrows->len; i++) {
+    const uint64_t key = bundle_key(&all[i], 1 / grid, x_phase, y_phase);
+    size_t slot = key * UINT64_C(0x9e3779b97f4a7c15) >> (64 - bits);
+    while (slots[slot].key != 0 && slots[slot].key != key)
+      slot = (slot + 1) & (((size_t)1 << bits) - 1);
+    if (slots[slot].key == key) {
+      merge(&all[slots[slot].index], &all[i]);
+    } else {
+      slots[slot] = (Slot){key, n_bundles};
+      all[n_bundles++] = all[i];
+    }
+  }
+  g_array_set_size(arrows->arrows, n_bundles);
+  measure(arrows);
+}
+
+static LvArrowStyle choose_style(LvArrows *arrows, const LvLayout *layout, const LvLinks *links) {
+  if (!gather(arrows, layout, links))
+    return LV_ARROWS_RATE;
+  if (arrows->arrows->len == 0)
+    return LV_ARROWS_NONE;
+  if (arrows->arrows->len <= MAX_SINGLE_ARROWS &&
+      lv_arrows_crossed_share(arrows, layout) <= MAX_CROSSED)
+    return LV_ARROWS_SINGLE;
+  for (int factor = 1; FINEST_GRID * factor <= COARSEST_GRID; factor *= 2) {
+    bundle(arrows, layout, FINEST_GRID * factor * layout->scale);
+    if (arrows->arrows->len <= MAX_SINGLE_ARROWS &&
+        lv_arrows_crossed_share(arrows, layout) <= MAX_CROSSED_BY_BUNDLES)
+      return LV_ARROWS_BUNDLES;
+  }
+  return LV_ARROWS_RATE;
+}
+
+LvArrows lv_arrows_plan(const LvLayout *layout, LvLinkClass link_class) {
+  LvArrows arrows = {LV_ARROWS_NONE, g_array_new(FALSE, FALSE, sizeof(LvArrow)), 0};
+  if (!layout->view->shows_messages || layout->rows->n_rows == 0)
+    return arrows;
+  LvLinks links;
+  lv_links_init(&links, layout->trace, link_class);
+  arrows.style = choose_style(&arrows, layout, &links);
+  if (arrows.style == LV_ARROWS_RATE)
+    g_array_set_size(arrows.arrows, 0);
+  return arrows;
+}
+
+void lv_arrows_clear(LvArrows *arrows) {
+  g_clear_pointer(&arrows->arrows, g_array_unref);
+}
+
+static void paint_arrow(const LvRaster *raster, LvSegment segment, double head,
+                        const LvStroke *stroke) {
+  const double length = length_of(&segment);
+  if (head > 0 && length > 1.5 * head) {
+    lv_raster_head(raster, segment, head, stroke);
+    const double shaft = 1 - 0.8 * head / hypot(segment.x1 - segment.x0, segment.y1 - segment.y0);
+    segment.x1 = segment.x0 + (segment.x1 - segment.x0) * shaft;
+    segment.y1 = segment.y0 + (segment.y1 - segment.y0) * shaft;
+  } else if (length < 2 * stroke->width) {
+    /* Too short for a direction: a dot. */
+    segment.y0 -= stroke->width;
+    segment.y1 = segment.y0 + 2 * stroke->width;
+  }
+  lv_raster_line(raster, segment, stroke);
+}
+
+void lv_arrows_paint(const LvArrows *arrows, const LvLayout *layout, LvLinkClass link_class,
+                     const LvRaster *raster) {
+  const LvArrow *all = (const LvArrow *)arrows->arrows->data;
+  uint32_t largest = 1;
+  for (guint i = 0; i < arrows->arrows->len; i++)
+    largest = MAX(largest, all[i].count);
+  const bool is_message = link_class == LV_LINK_MESSAGE;
+  const double alpha = CLAMP(INK_BUDGET / fmax(lv_arrows_crossed_share(arrows, layout), 1e-9),
+                             MIN_ALPHA, is_message ? MAX_ALPHA : RELATION_ALPHA);
+  const bool has_heads = is_message && arrows->arrows->len <= MAX_HEADS;
+  const double head =
+      has_heads ? CLAMP(0.4 * layout->pitch, 4 * layout->scale, HEAD_LENGTH * layout->scale) : 0;
+
+  for (guint i = 0; i < arrows->arrows->len; i++) {
+    const double weight = sqrt((double)all[i].count / largest);
+    LvStroke stroke = {layout->inks->arrow, layout->scale, alpha, MAX(alpha, 0.5)};
+    if (largest > 1) {
+      stroke.width *= 1 + (MAX_BUNDLE_WIDTH - 1) * weight * (1 - 1.0 / all[i].count);
+      stroke.alpha *= 0.5 + 0.5 * weight;
+    }
+    if (all[i].is_backward && is_message) {
+      stroke.color = layout->inks->warning;
+      stroke.alpha = stroke.max_cover = fmin(2 * alpha, 0.9);
+    }
+    paint_arrow(raster, all[i].segment, head, &stroke);
+  }
+}

@@ -1,0 +1,19 @@
+/* The colour-blind-safe palette: useful work in cool tones, MPI in warm ones. A name keeps its
+ * colour from trace to trace, unless another name of the same trace has taken it first. */
+#pragma once
+
+#include "render/color.h"
+
+/* Which colours one trace has used. Start it zeroed. */
+typedef struct {
+  uint64_t taken[LV_N_CATEGORIES];
+} LvCategoryColors;
+
+/* The spelling that decides a colour: lower case, and "PMPI_X" as "MPI_X". */
+char *lv_category_colors_dup_key(const char *name);
+
+/* Whether the name has a colour of its own. Such names should be picked first. */
+bool lv_category_colors_is_reserved(LvCategory category, const char *key);
+
+LvColor lv_category_colors_pick(LvCategoryColors *colors, LvCategory category, const char *key,
+                                LvTheme theme);

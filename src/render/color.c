@@ -1,0 +1,37 @@
+#include "render/color.h"
+
+#include <math.h>
+
+const LvInks *lv_theme_inks(LvTheme theme) {
+  static const LvInks inks[] = {
+      [LV_THEME_LIGHT] = {LV_RGB(0xffffff), LV_RGB(0xf1f2f4), LV_RGB(0x24282e), LV_RGB(0x666d77),
+                          LV_RGB(0xc9cdd3), LV_RGB(0x14181f), LV_RGB(0xe0004d)},
+      [LV_THEME_DARK] = {LV_RGB(0x1e1f22), LV_RGB(0x2a2c30), LV_RGB(0xe6e8eb), LV_RGB(0x9ba1aa),
+                         LV_RGB(0x4b4f56), LV_RGB(0xffffff), LV_RGB(0xff5c8a)},
+  };
+  return &inks[theme];
+}
+
+static double channel(LvColor color, int shift) {
+  return (double)(color >> shift & 0xff) / 255;
+}
+
+LvColor lv_color_mix(LvColor a, LvColor b, double amount) {
+  LvColor mixed = LV_RGB(0);
+  for (int shift = 0; shift < 24; shift += 8) {
+    const double value = channel(a, shift) + (channel(b, shift) - channel(a, shift)) * amount;
+    mixed |= (LvColor)(value * 255 + 0.5) << shift;
+  }
+  return mixed;
+}
+
+LvColor lv_color_ink_on(LvColor fill) {
+  const double luminance = 0.2126 * pow(channel(fill, 16), 2.2) +
+                           0.7152 * pow(channel(fill, 8), 2.2) +
+                           0.0722 * pow(channel(fill, 0), 2.2);
+  return luminance > 0.24 ? LV_RGB(0x14181f) : LV_RGB(0xffffff);
+}
+
+void lv_color_set_source(cairo_t *cr, LvColor color, double alpha) {
+  cairo_set_source_rgba(cr, channel(color, 16), channel(color, 8), channel(color, 0), alpha);
+}

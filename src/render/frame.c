@@ -1,0 +1,202 @@
+#include "render/frame-private.h"
+
+#include <math.h>
+
+#include "model/parallel.h"
+#include "render/counter-painter.h"
+#include "render/row-details.h"
+#include "render/state-painter.h"
+#include "render/timeline-private.h"
+
+/* More bands balance the cores better, but each costs a search in every track. */
+#define BANDS_PER_WORKER 4
+#define BANDS_PER_WORKER_WITH_MANY_ROWS 2
+#define MANY_ROWS 500
+#define MIN_BAND_WIDTH 64
+#define SLICES_PER_WORKER 2
+
+/* Pixman's 16.16 coordinates cannot stretch a picture much further. */
+#define MAX_STRETCH 1000.0
+
+typedef struct {
+  LvFrame *frame;
+  GCancellable *cancellable;
+  LvCells cells;
+  uint32_t n_bands;
+  uint32_t n_slices;
+  GArray **labels; /* of each slice */
+} Job;
+
+static bool has_lanes(const LvLayout *layout) {
+  return layout->bar_height < layout->pitch;
+}
+
+static void paint_band(const Job *job, uint32_t index) {
+  const LvLayout *layout = job->frame->layout;
+  const uint32_t first = (uint64_t)layout->n_columns * index / job->n_bands;
+  const uint32_t end = (uint64_t)layout->n_columns * (index + 1) / job->n_bands;
+  const LvCells cells = {job->cells.origin, job->cells.shift, job->cells.edges + first,
+                         end - first};
+  const LvColor ground = has_lanes(layout) ? layout->inks->lane : layout->inks->background;
+  LvBand band;
+  lv_band_init(&band, job->frame->image, first, cells.n_cells,
+               (uint32_t)fmin(ceil(layout->bar_height), layout->n_lines), layout->inks->background);
+  g_autoptr(LvStatePainter) states = lv_state_painter_new(layout, &band, &cells, ground);
+
+  for (uint32_t i = layout->first_row;
+       i < layout->end_row && !g_cancellable_is_cancelled(job->cancellable); i++) {
+    const LvRow *row = &layout->rows->rows[i];
+    const double top = lv_layout_row_top(layout, i);
+    const double bottom = has_lanes(layout) || i + 1 == layout->rows->n_rows
+                              ? top + layout->bar_height
+                              : lv_layout_row_top(layout, i + 1);
+    lv_band_advance(&band, lv_band_position(&band, top) >> LV_BAND_SHIFT);
+    if (has_lanes(layout))
+      lv_band_fill(&band, 0, band.width, lv_band_position(&band, top),
+                   lv_band_position(&band, bottom), lv_tint_of(ground) - band.background);
+    if (row->kind == LV_ROW_STATES)
+      lv_state_painter_paint(states, row, top, bottom);
+    else if (row->kind == LV_ROW_COUNTER)
+      lv_counter_row_paint(layout, row, &band, &cells, ground, top, bottom);
+  }
+  lv_band_finish(&band);
+}
+
+/* The links go first: they are the one item that may take longer than a band. */
+static void paint_first_pass(size_t item, unsigned worker, void *data) {
+  const Job *job = data;
+  LvFrame *frame = job->frame;
+  if (item > 0) {
+    paint_band(job, item - 1);
+    return;
+  }
+  for (LvLinkClass link_class = 0; link_class < LV_N_LINK_CLASSES; link_class++)
+    frame->arrows[link_class] = lv_arrows_plan(frame->layout, link_class);
+  frame->rate = lv_message_rate_count(frame->layout);
+}
+
+static void paint_details(const LvLayout *layout, const LvRaster *raster, GArray *labels) {
+  const bool has_room = layout->bar_height >= LV_MIN_DETAILED_HEIGHT * layout->scale;
+  for (uint32_t row = layout->first_row; row < layout->end_row; row++) {
+    const double top = lv_layout_row_top(layout, row);
+    if (top >= raster->bottom || top + layout->bar_height + 1 <= raster->top ||
+        !(has_room || layout->rows->rows[row].kind == LV_ROW_EVENTS))
+      continue;
+    const guint n_labels = labels->len;
+    lv_row_details_paint(layout, row, raster, labels);
+    /* A row that two slices share is labelled by the upper one. */
+    if (raster->top > 0 && top < raster->top)
+      g_array_set_size(labels, n_labels);
+  }
+}
+
+static void paint_second_pass(size_t slice, unsigned worker, void *data) {
+  const Job *job = data;
+  const LvFrame *frame = job->frame;
+  const LvLayout *layout = frame->layout;
+  LvRaster raster = lv_raster_of(frame->image);
+  raster.top = (int)(layout->n_lines * slice / job->n_slices);
+  raster.bottom = (int)(layout->n_lines * (slice + 1) / job->n_slices);
+  job->labels[slice] = g_array_new(FALSE, FALSE, sizeof(LvStateLabel));
+  if (!layout->view->is_bare)
+    paint_details(layout, &raster, job->labels[slice]);
+  lv_arrows_paint(&frame->arrows[LV_LINK_RELATION], layout, LV_LINK_RELATION, &raster);
+  lv_arrows_paint(&frame->arrows[LV_LINK_MESSAGE], layout, LV_LINK_MESSAGE, &raster);
+}
+
+static uint32_t count_bands(const LvLayout *layout) {
+  const uint32_t per_worker = layout->end_row - layout->first_row > MANY_ROWS
+                                  ? BANDS_PER_WORKER_WITH_MANY_ROWS
+                                  : BANDS_PER_WORKER;
+  return MAX(
+      MIN((uint32_t)layout->n_columns / MIN_BAND_WIDTH, per_worker * lv_parallel_n_workers()), 1);
+}
+
+LvFrame *lv_frame_paint(LvLayout *layout, GCancellable *cancellable) {
+  g_autoptr(LvFrame) frame = g_new0(LvFrame, 1);
+  frame->layout = lv_layout_ref(layout);
+  frame->labels = g_array_new(FALSE, FALSE, sizeof(LvStateLabel));
+  frame->image = lv_timeline_take_image(layout->timeline, layout->n_columns, layout->n_lines);
+  if (cairo_surface_status(frame->image) != CAIRO_STATUS_SUCCESS)
+    g_error("No memory for a picture of %d × %d pixels", layout->n_columns, layout->n_lines);
+
+  g_autofree int64_t *edges = g_new(int64_t, layout->n_columns + 1);
+  const uint32_t n_slices =
+      MIN(SLICES_PER_WORKER * lv_parallel_n_workers(), (uint32_t)layout->n_lines);
+  g_autofree GArray **labels = g_new(GArray *, n_slices);
+  Job job = {.frame = frame,
+             .cancellable = cancellable,
+             .cells =
+                 lv_cells_divide(layout->view->from, layout->view->to, layout->n_columns, edges),
+             .n_bands = count_bands(layout),
+             .n_slices = n_slices,
+             .labels = labels};
+  lv_parallel_for(job.n_bands + 1, paint_first_pass, &job);
+  if (g_cancellable_is_cancelled(cancellable))
+    return NULL;
+  lv_parallel_for(n_slices, paint_second_pass, &job);
+  for (uint32_t slice = 0; slice < n_slices; slice++) {
+    g_array_append_vals(frame->labels, labels[slice]->data, labels[slice]->len);
+    g_array_unref(labels[slice]);
+  }
+  cairo_surface_mark_dirty(frame->image);
+  return g_steal_pointer(&frame);
+}
+
+void lv_frame_free(LvFrame *frame) {
+  if (!frame)
+    return;
+  lv_timeline_return_image(frame->layout->timeline, frame->image);
+  for (LvLinkClass link_class = 0; link_class < LV_N_LINK_CLASSES; link_class++)
+    lv_arrows_clear(&frame->arrows[link_class]);
+  lv_message_rate_clear(&frame->rate);
+  g_array_unref(frame->labels);
+  lv_layout_unref(frame->layout);
+  g_free(frame);
+}
+
+LvLayout *lv_frame_layout(const LvFrame *frame) {
+  return frame->layout;
+}
+
+LvArrowStyle lv_frame_arrow_style(const LvFrame *frame) {
+  return frame->arrows[LV_LINK_MESSAGE].style;
+}
+
+uint64_t lv_frame_n_messages(const LvFrame *frame) {
+  return frame->rate.n_messages;
+}
+
+static void draw_image(const LvFrame *frame, const LvLayout *layout, cairo_t *cr) {
+  const LvLayout *painted = frame->layout;
+  const double x_stretch = layout->columns_per_tick / painted->columns_per_tick;
+  const double y_stretch = painted->rows == layout->rows ? layout->pitch / painted->pitch : 1;
+  if (MAX(x_stretch, y_stretch) > MAX_STRETCH || MIN(x_stretch, y_stretch) < 1 / MAX_STRETCH ||
+      painted->view->to <= layout->view->from || painted->view->from >= layout->view->to)
+    return;
+  cairo_save(cr);
+  cairo_translate(cr, layout->plot.x, layout->plot.y);
+  cairo_scale(cr, 1 / layout->scale, 1 / layout->scale);
+  cairo_translate(cr, round(lv_layout_column_of(layout, painted->view->from)),
+                  round(painted->scroll * y_stretch - layout->scroll));
+  cairo_scale(cr, x_stretch, y_stretch);
+  cairo_set_source_surface(cr, frame->image, 0, 0);
+  cairo_pattern_set_filter(cairo_get_source(cr), CAIRO_FILTER_NEAREST);
+  cairo_pattern_set_extend(cairo_get_source(cr), CAIRO_EXTEND_PAD);
+  cairo_set_antialias(cr, CAIRO_ANTIALIAS_NONE);
+  cairo_rectangle(cr, 0, 0, painted->n_columns, painted->n_lines);
+  cairo_fill(cr);
+  cairo_restore(cr);
+}
+
+void lv_frame_draw(const LvFrame *frame, const LvLayout *layout, cairo_t *cr) {
+  cairo_save(cr);
+  cairo_rectangle(cr, layout->plot.x, layout->plot.y, layout->plot.width, layout->plot.height);
+  cairo_clip(cr);
+  draw_image(frame, layout, cr);
+  if (frame->layout->rows == layout->rows)
+    lv_state_labels_draw(frame->labels, layout, cr);
+  cairo_restore(cr);
+  if (frame->layout->view->shows_messages)
+    lv_message_rate_draw(&frame->rate, frame->layout, lv_frame_arrow_style(frame), layout, cr);
+}

@@ -1,0 +1,23 @@
+/* The strip above the rows: how many messages are sent when. */
+#pragma once
+
+#include "render/frame.h"
+#include "render/layout-private.h"
+
+typedef struct {
+  uint64_t *counts; /* of the sends in equal parts of the view's range */
+  uint32_t n_bins;
+  uint64_t n_messages; /* in flight at any time in the range */
+} LvMessageRate;
+
+/* Counts the messages between the view's containers. Whole blocks come from the summaries, unless
+ * containers are hidden. */
+LvMessageRate lv_message_rate_count(const LvLayout *layout);
+void lv_message_rate_clear(LvMessageRate *rate);
+
+/* The first tick of a bin, for the layout that it was counted for. */
+LvTime lv_message_rate_bin_start(const LvMessageRate *rate, const LvLayout *counted, uint32_t bin);
+
+/* With a caption that says how many messages there are, and how they are drawn. */
+void lv_message_rate_draw(const LvMessageRate *rate, const LvLayout *counted, LvArrowStyle style,
+                          const LvLayout *layout, cairo_t *cr);

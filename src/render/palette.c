@@ -1,0 +1,192 @@
+#include "render/palette.h"
+
+#include "analysis/names.h"
+#include "render/category-colors.h"
+
+/* Painting a folded row costs by shades. Beyond this many, colours that look alike share one. */
+#define MAX_SHADES 4096
+#define COARSE_COLOR_MASK 0xfff0f0f0U
+
+/* A value or type that waits for a colour by category. */
+typedef struct {
+  LvColor *color;
+  char *key;
+  LvCategory category;
+  bool is_reserved;
+} Request;
+
+typedef struct {
+  LvId value;
+  LvCategory category;
+  LvSwatch swatch;
+} StateValue;
+
+/* The colour that the user or the trace asks for, or 0. */
+static LvColor given_color(const LvView *view, const char *name, LvColor declared) {
+  for (guint i = g_strv_length(view->color_rules); i-- > 0;) {
+    const char *rule = view->color_rules[i];
+    const char *equals = strrchr(rule, '=');
+    g_autofree char *glob = g_strndup(rule, equals - rule);
+    if (lv_name_matches(name, glob))
+      return LV_RGB((LvColor)g_ascii_strtoull(equals + 2, NULL, 16));
+  }
+  return view->colors == LV_COLORS_DECLARED ? declared : 0;
+}
+
+static void request(GArray *requests, LvColor *color, const char *name, LvCategory category) {
+  char *key = lv_category_colors_dup_key(name);
+  const Request entry = {color, key, category, lv_category_colors_is_reserved(category, key)};
+  g_array_append_val(requests, entry);
+}
+
+static int compare_requests(const void *a, const void *b) {
+  const Request *first = a;
+  const Request *second = b;
+  if (first->is_reserved != second->is_reserved)
+    return first->is_reserved ? -1 : 1;
+  if (first->category != second->category)
+    return first->category < second->category ? -1 : 1;
+  return strcmp(first->key, second->key);
+}
+
+/* In an order that does not depend on the file's. Empties the list. */
+static void grant(GArray *requests, LvTheme theme) {
+  g_array_sort(requests, compare_requests);
+  LvCategoryColors colors = {0};
+  const Request *entries = (const Request *)requests->data;
+  for (guint i = 0; i < requests->len; i++) {
+    const Request *entry = &entries[i];
+    *entry->color = i > 0 && compare_requests(entry, entry - 1) == 0
+                        ? *entry[-1].color
+                        : lv_category_colors_pick(&colors, entry->category, entry->key, theme);
+  }
+  for (guint i = 0; i < requests->len; i++)
+    g_free(entries[i].key);
+  g_array_set_size(requests, 0);
+}
+
+/* States, events and counters each have the whole palette to themselves. */
+static void color_names(LvPalette *palette, const LvTrace *trace, const LvView *view,
+                        const bool *is_state) {
+  g_autoptr(GArray) states = g_array_new(FALSE, FALSE, sizeof(Request));
+  g_autoptr(GArray) events = g_array_new(FALSE, FALSE, sizeof(Request));
+  g_autoptr(GArray) counters = g_array_new(FALSE, FALSE, sizeof(Request));
+  for (LvId id = 0; id < trace->n_values; id++) {
+    const LvValue *value = &trace->values[id];
+    if (!is_state[id] && trace->types[value->type].kind != LV_KIND_EVENT)
+      continue;
+    const char *name = lv_trace_string(trace, value->name);
+    palette->value_colors[id] = given_color(view, name, value->color);
+    if (palette->value_colors[id] == 0)
+      request(is_state[id] ? states : events, &palette->value_colors[id], name, value->category);
+  }
+  for (LvId id = 0; id < trace->n_types; id++) {
+    const LvType *type = &trace->types[id];
+    if (type->kind != LV_KIND_COUNTER && type->kind != LV_KIND_EVENT)
+      continue;
+    const char *name = lv_trace_string(trace, type->name);
+    /* SimGrid declares white for each counter that has no colour of its own. */
+    const LvColor declared = type->color == LV_RGB(0xffffff) ? 0 : type->color;
+    palette->type_colors[id] = given_color(view, name, declared);
+    if (palette->type_colors[id] == 0)
+      request(type->kind == LV_KIND_COUNTER ? counters : events, &palette->type_colors[id], name,
+              LV_CATEGORY_USEFUL);
+  }
+  grant(states, view->theme);
+  grant(events, view->theme);
+  grant(counters, view->theme);
+}
+
+static int compare_state_values(const void *a, const void *b) {
+  const StateValue *first = a;
+  const StateValue *second = b;
+  if (first->category != second->category)
+    return first->category < second->category ? -1 : 1;
+  if (first->swatch.color != second->swatch.color)
+    return first->swatch.color < second->swatch.color ? -1 : 1;
+  return (first->swatch.name > second->swatch.name) - (first->swatch.name < second->swatch.name);
+}
+
+static void list_swatches(LvPalette *palette, const LvTrace *trace, const bool *is_state) {
+  g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(StateValue));
+  for (LvId id = 0; id < trace->n_values; id++) {
+    const StateValue value = {
+        id, trace->values[id].category, {trace->values[id].name, palette->value_colors[id]}};
+    if (is_state[id])
+      g_array_append_val(values, value);
+  }
+  g_array_sort(values, compare_state_values);
+
+  g_autofree uint32_t *swatch_of_value = g_new0(uint32_t, trace->n_values + 1);
+  palette->swatches = g_new0(LvSwatch, values->len + 1);
+  palette->n_swatches = 1;
+  for (guint i = 0; i < values->len; i++) {
+    const StateValue *value = &g_array_index(values, StateValue, i);
+    if (i == 0 || compare_state_values(value, value - 1) != 0)
+      palette->swatches[palette->n_swatches++] = value->swatch;
+    swatch_of_value[value->value] = palette->n_swatches - 1;
+  }
+  palette->swatch_of_path = g_new0(uint32_t, trace->n_paths);
+  for (LvId path = 1; path < trace->n_paths; path++)
+    palette->swatch_of_path[path] = swatch_of_value[trace->paths[path].value];
+}
+
+static void assign_shades(LvPalette *palette, LvColor mask, uint32_t *shade_of_swatch) {
+  g_autoptr(GHashTable) shade_of_color = g_hash_table_new(g_int_hash, g_int_equal);
+  g_autofree LvColor *keys = g_new(LvColor, palette->n_swatches);
+  palette->n_shades = 1;
+  for (uint32_t swatch = 1; swatch < palette->n_swatches; swatch++) {
+    keys[swatch] = palette->swatches[swatch].color & mask;
+    const uint32_t *known = g_hash_table_lookup(shade_of_color, &keys[swatch]);
+    if (known) {
+      shade_of_swatch[swatch] = *known;
+      continue;
+    }
+    shade_of_swatch[swatch] = palette->n_shades;
+    palette->shades[palette->n_shades++] = palette->swatches[swatch].color;
+    g_hash_table_insert(shade_of_color, &keys[swatch], &shade_of_swatch[swatch]);
+  }
+}
+
+static void list_shades(LvPalette *palette, const LvTrace *trace) {
+  g_autofree uint32_t *shade_of_swatch = g_new0(uint32_t, palette->n_swatches);
+  palette->shades = g_new0(LvColor, palette->n_swatches);
+  assign_shades(palette, UINT32_MAX, shade_of_swatch);
+  if (palette->n_shades > MAX_SHADES)
+    assign_shades(palette, COARSE_COLOR_MASK, shade_of_swatch);
+  palette->shade_of_path = g_new(uint32_t, trace->n_paths);
+  for (LvId path = 0; path < trace->n_paths; path++)
+    palette->shade_of_path[path] = shade_of_swatch[palette->swatch_of_path[path]];
+}
+
+LvPalette *lv_palette_new(const LvTrace *trace, const LvView *view) {
+  LvPalette *palette = g_atomic_rc_box_new0(LvPalette);
+  palette->value_colors = g_new0(LvColor, trace->n_values + 1);
+  palette->type_colors = g_new0(LvColor, trace->n_types);
+  /* States that are declared but never entered must not use up colours. */
+  g_autofree bool *is_state = g_new0(bool, trace->n_values + 1);
+  for (LvId path = 1; path < trace->n_paths; path++)
+    is_state[trace->paths[path].value] = true;
+  color_names(palette, trace, view, is_state);
+  list_swatches(palette, trace, is_state);
+  list_shades(palette, trace);
+  return palette;
+}
+
+LvPalette *lv_palette_ref(LvPalette *palette) {
+  return g_atomic_rc_box_acquire(palette);
+}
+
+static void clear_palette(void *data) {
+  LvPalette *palette = data;
+  g_free(palette->value_colors);
+  g_free(palette->type_colors);
+  g_free(palette->swatches);
+  g_free(palette->swatch_of_path);
+  g_free(palette->shades);
+  g_free(palette->shade_of_path);
+}
+
+void lv_palette_unref(LvPalette *palette) {
+  g_atomic_rc_box_release_full(palette, clear_palette);
+}

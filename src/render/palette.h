@@ -1,0 +1,31 @@
+/* The colour of everything in one trace, under one view's scheme, theme and rules. It never
+ * changes. */
+#pragma once
+
+#include "render/color.h"
+
+/* States of one name and colour: a line of the legend. */
+typedef struct {
+  LvId name;
+  LvColor color;
+} LvSwatch;
+
+/* Read the members directly. Swatch 0 and shade 0 stand for no state. */
+typedef struct {
+  LvColor *value_colors; /* of states and events */
+  LvColor *type_colors;  /* of counters and events */
+  LvSwatch *swatches;
+  uint32_t n_swatches;
+  uint32_t *swatch_of_path;
+  LvColor *shades; /* the states' distinct colours, in the order in which they stack, upwards */
+  uint32_t n_shades;
+  uint32_t *shade_of_path;
+} LvPalette;
+
+LvPalette *lv_palette_new(const LvTrace *trace, const LvView *view);
+LvPalette *lv_palette_ref(LvPalette *palette);
+void lv_palette_unref(LvPalette *palette);
+
+static inline LvColor lv_palette_path_color(const LvPalette *palette, LvId path) {
+  return palette->swatches[palette->swatch_of_path[path]].color;
+}

@@ -1,0 +1,44 @@
+/* Small shapes drawn straight into an RGB24 image; cairo takes twenty times as long for each.
+ *
+ * A pixel's unused byte counts down from 255 as translucent strokes cover it. However many cross
+ * there, what lies under them keeps showing through. */
+#pragma once
+
+#include "render/color.h"
+
+/* The lines `top` to `bottom` - 1 of an image; threads with different lines may draw at once. */
+typedef struct {
+  uint32_t *pixels;
+  size_t stride; /* in pixels */
+  int width;
+  int top;
+  int bottom;
+} LvRaster;
+
+typedef struct {
+  double x0;
+  double y0;
+  double x1;
+  double y1;
+} LvSegment;
+
+typedef struct {
+  LvColor color;
+  double width;
+  double alpha;
+  double max_cover; /* of all strokes together, from `alpha` to 1 */
+} LvStroke;
+
+LvRaster lv_raster_of(cairo_surface_t *image);
+
+/* Cuts it to a rectangle. False if nothing is left. */
+bool lv_segment_clip(LvSegment *segment, double left, double top, double right, double bottom);
+
+void lv_raster_fill(const LvRaster *raster, int x, int y, int width, int height, LvColor color,
+                    double alpha);
+
+void lv_raster_line(const LvRaster *raster, LvSegment segment, const LvStroke *stroke);
+
+/* An arrow's head, `length` long, with its tip at the segment's end. */
+void lv_raster_head(const LvRaster *raster, LvSegment segment, double length,
+                    const LvStroke *stroke);

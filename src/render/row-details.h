@@ -1,0 +1,30 @@
+/* What a row shows where it has room: events, zero-length calls, the borders between calls of one
+ * colour, and names. */
+#pragma once
+
+#include "render/layout-private.h"
+#include "render/raster.h"
+
+/* Logical pixels. Thinner rows of states have no details. */
+#define LV_MIN_DETAILED_HEIGHT 5.0
+#define LV_EVENT_MARK_SIZE 7.0
+
+/* A stretch with one state on top, wide enough for a name. */
+typedef struct {
+  uint32_t row;
+  LvId path;
+  LvTime from;
+  LvTime to;
+} LvStateLabel;
+
+/* Draws the marks and appends the row's LvStateLabels, which stay text until they are drawn. The
+ * cost follows the row's width. */
+void lv_row_details_paint(const LvLayout *layout, uint32_t row, const LvRaster *raster,
+                          GArray *labels);
+
+void lv_state_labels_draw(const GArray *labels, const LvLayout *layout, cairo_t *cr);
+
+/* The event tracks that a row marks, as ids to append to `tracks`. */
+void lv_row_list_event_tracks(const LvLayout *layout, const LvRow *row, GArray *tracks);
+
+LvColor lv_event_color(const LvLayout *layout, const LvTrack *track, int64_t value);

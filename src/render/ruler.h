@@ -1,0 +1,20 @@
+/* The time axis. */
+#pragma once
+
+#include "render/layout.h"
+
+#define LV_RULER_HEIGHT 26.0
+
+typedef struct {
+  double x;    /* from the left of the axis */
+  char *label; /* NULL for a minor tick, and where it would touch another label */
+  double label_x;
+  double label_width;
+  bool is_major;
+} LvTick;
+
+/* The LvTicks of [from, to] over `width` logical pixels, at round times, with one unit. Where times
+ * are too long to read, the first label is in full and the others count from it. */
+GArray *lv_ruler_ticks(const LvTrace *trace, LvTime from, LvTime to, double width);
+
+void lv_ruler_draw(const LvLayout *layout, cairo_t *cr);

@@ -1,0 +1,18 @@
+/* Paints rows of states into a band so that each colour's area is its share of the time. */
+#pragma once
+
+#include "render/band.h"
+#include "render/layout-private.h"
+#include "render/state-sweep.h"
+
+typedef struct LvStatePainter LvStatePainter;
+
+/* `cells` are the band's columns. `ground` is what the rows lie on. All is borrowed. */
+LvStatePainter *lv_state_painter_new(const LvLayout *layout, LvBand *band, const LvCells *cells,
+                                     LvColor ground);
+void lv_state_painter_free(LvStatePainter *painter);
+
+/* `top` and `bottom` are lines of the image, and may lie outside it. */
+void lv_state_painter_paint(LvStatePainter *painter, const LvRow *row, double top, double bottom);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LvStatePainter, lv_state_painter_free)

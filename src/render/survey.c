@@ -1,0 +1,70 @@
+#include "render/survey.h"
+
+#include <math.h>
+
+#include "model/counter-track.h"
+#include "model/links.h"
+
+static void survey_counters(LvSurvey *survey, const LvTrace *trace) {
+  for (LvId id = 0; id < trace->n_tracks; id++) {
+    const LvTrack *track = &trace->tracks[id];
+    if (track->kind != LV_KIND_COUNTER)
+      continue;
+    LvCounterTrack counter;
+    lv_counter_track_init(&counter, trace, track,
+                          lv_counter_natural_reading(&trace->types[track->type]));
+    const LvCounterRange range =
+        lv_counter_track_range(&counter, trace->info.start, trace->info.end);
+    if (range.covered == 0)
+      continue;
+    survey->track_varies[id] = range.least != range.most;
+    LvCounterScale *scale = &survey->scales[track->type];
+    if (isfinite(range.least))
+      scale->least = MIN(scale->least, range.least);
+    if (isfinite(range.most))
+      scale->most = MAX(scale->most, range.most);
+  }
+  for (LvId type = 0; type < trace->n_types; type++)
+    if (survey->scales[type].most <= survey->scales[type].least)
+      survey->scales[type].most = 1;
+}
+
+static void mark_ends(bool *is_link_end, const LvTrace *trace, const LvSeries *links,
+                      unsigned column) {
+  for (uint64_t block = 0; block < links->n_blocks; block++) {
+    const LvColumn ends = lv_series_column(links, block, column);
+    for (unsigned row = lv_series_block_rows(links, block); row-- > 0;) {
+      const LvId container = lv_column_get(&ends, row);
+      is_link_end[container] = trace->containers[container].n_tracks == 0;
+    }
+  }
+}
+
+/* Reading all links pays only where a container would otherwise have no place in the picture. */
+static bool has_empty_leaf(const LvTrace *trace) {
+  for (LvId id = 0; id < trace->n_containers; id++)
+    if (trace->containers[id].n_descendants == 0 && trace->containers[id].n_tracks == 0)
+      return true;
+  return false;
+}
+
+void lv_survey_init(LvSurvey *survey, const LvTrace *trace) {
+  survey->scales = g_new0(LvCounterScale, trace->n_types);
+  survey->track_varies = g_new0(bool, trace->n_tracks);
+  survey->is_link_end = g_new0(bool, trace->n_containers);
+  survey_counters(survey, trace);
+  if (!has_empty_leaf(trace))
+    return;
+  for (LvLinkClass link_class = 0; link_class < LV_N_LINK_CLASSES; link_class++) {
+    LvLinks links;
+    lv_links_init(&links, trace, link_class);
+    mark_ends(survey->is_link_end, trace, &links.series, LV_LINK_SENDER);
+    mark_ends(survey->is_link_end, trace, &links.series, LV_LINK_RECEIVER);
+  }
+}
+
+void lv_survey_clear(LvSurvey *survey) {
+  g_free(survey->scales);
+  g_free(survey->track_varies);
+  g_free(survey->is_link_end);
+}

@@ -1,0 +1,19 @@
+/* Single lines of plain text. */
+#pragma once
+
+#include <pango/pangocairo.h>
+
+/* Logical pixels. */
+#define LV_TEXT_SIZE 12.0
+#define LV_SMALL_TEXT_SIZE 11.0
+#define LV_MIN_TEXT_SIZE 9.0
+
+/* For the calling thread. Its widths are the same at every scale. */
+PangoLayout *lv_text_new(double size);
+
+/* Sets the text, shortened in the middle to `max_width` unless that is negative, and returns its
+ * width. */
+double lv_text_set(PangoLayout *text, const char *string, double max_width);
+
+/* With the middle of its capitals at `y`. */
+void lv_text_draw(PangoLayout *text, cairo_t *cr, double x, double y);

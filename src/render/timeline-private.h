@@ -1,0 +1,15 @@
+/* What a timeline keeps from one picture to the next. */
+#pragma once
+
+#include "render/palette.h"
+#include "render/tree.h"
+
+const LvSurvey *lv_timeline_survey(const LvTimeline *timeline);
+
+/* Both return a new reference, which is cheap while the view asks for the same as the last one. */
+LvRows *lv_timeline_ref_rows(LvTimeline *timeline, const LvView *view, LvTreeWidths *widths);
+LvPalette *lv_timeline_ref_palette(LvTimeline *timeline, const LvView *view);
+
+/* An RGB24 image with any content. Reusing one saves a frame thousands of page faults. */
+cairo_surface_t *lv_timeline_take_image(LvTimeline *timeline, int width, int height);
+void lv_timeline_return_image(LvTimeline *timeline, cairo_surface_t *image);

@@ -1,0 +1,147 @@
+#include "render/timeline-private.h"
+
+#include "analysis/names.h"
+#include "render/frame-private.h"
+#include "render/ruler.h"
+#include "render/text.h"
+
+struct LvTimeline {
+  LvTrace *trace;
+  LvSurvey survey;
+
+  GMutex lock; /* for all below */
+  LvView *rows_view;
+  LvRows *rows;
+  LvTreeWidths widths;
+  LvView *palette_view;
+  LvPalette *palette;
+  cairo_surface_t *spare_image;
+};
+
+LvTimeline *lv_timeline_new(LvTrace *trace) {
+  LvTimeline *timeline = g_atomic_rc_box_new0(LvTimeline);
+  timeline->trace = lv_trace_ref(trace);
+  lv_survey_init(&timeline->survey, trace);
+  g_mutex_init(&timeline->lock);
+  return timeline;
+}
+
+LvTimeline *lv_timeline_ref(LvTimeline *timeline) {
+  return g_atomic_rc_box_acquire(timeline);
+}
+
+static void clear_timeline(void *data) {
+  LvTimeline *timeline = data;
+  lv_view_free(timeline->rows_view);
+  lv_view_free(timeline->palette_view);
+  g_clear_pointer(&timeline->rows, lv_rows_unref);
+  g_clear_pointer(&timeline->palette, lv_palette_unref);
+  cairo_surface_destroy(timeline->spare_image);
+  g_mutex_clear(&timeline->lock);
+  lv_survey_clear(&timeline->survey);
+  lv_trace_unref(timeline->trace);
+}
+
+void lv_timeline_unref(LvTimeline *timeline) {
+  g_atomic_rc_box_release_full(timeline, clear_timeline);
+}
+
+LvTrace *lv_timeline_trace(const LvTimeline *timeline) {
+  return timeline->trace;
+}
+
+const LvSurvey *lv_timeline_survey(const LvTimeline *timeline) {
+  return &timeline->survey;
+}
+
+LvRows *lv_timeline_ref_rows(LvTimeline *timeline, const LvView *view, LvTreeWidths *widths) {
+  g_mutex_lock(&timeline->lock);
+  if (!timeline->rows || !lv_view_same_rows(view, timeline->rows_view)) {
+    g_clear_pointer(&timeline->rows, lv_rows_unref);
+    lv_view_free(timeline->rows_view);
+    timeline->rows_view = lv_view_copy(view);
+    timeline->rows = lv_rows_new(timeline->trace, &timeline->survey, view);
+    if (!view->is_bare)
+      timeline->widths = lv_tree_measure(timeline->rows, timeline->trace);
+  }
+  *widths = timeline->widths;
+  LvRows *rows = lv_rows_ref(timeline->rows);
+  g_mutex_unlock(&timeline->lock);
+  return rows;
+}
+
+LvPalette *lv_timeline_ref_palette(LvTimeline *timeline, const LvView *view) {
+  g_mutex_lock(&timeline->lock);
+  if (!timeline->palette || !lv_view_same_colors(view, timeline->palette_view)) {
+    g_clear_pointer(&timeline->palette, lv_palette_unref);
+    lv_view_free(timeline->palette_view);
+    timeline->palette_view = lv_view_copy(view);
+    timeline->palette = lv_palette_new(timeline->trace, view);
+  }
+  LvPalette *palette = lv_palette_ref(timeline->palette);
+  g_mutex_unlock(&timeline->lock);
+  return palette;
+}
+
+static cairo_surface_t *swap_spare_image(LvTimeline *timeline, cairo_surface_t *image) {
+  g_mutex_lock(&timeline->lock);
+  cairo_surface_t *spare = timeline->spare_image;
+  timeline->spare_image = image;
+  g_mutex_unlock(&timeline->lock);
+  return spare;
+}
+
+cairo_surface_t *lv_timeline_take_image(LvTimeline *timeline, int width, int height) {
+  cairo_surface_t *image = swap_spare_image(timeline, NULL);
+  if (image && cairo_image_surface_get_width(image) == width &&
+      cairo_image_surface_get_height(image) == height)
+    return image;
+  cairo_surface_destroy(image);
+  return cairo_image_surface_create(CAIRO_FORMAT_RGB24, width, height);
+}
+
+void lv_timeline_return_image(LvTimeline *timeline, cairo_surface_t *image) {
+  /* This drops any copy that a display has kept of it. */
+  cairo_surface_flush(image);
+  if (cairo_surface_get_reference_count(image) == 1)
+    image = swap_spare_image(timeline, image);
+  cairo_surface_destroy(image);
+}
+
+/* The container that holds all rows is named once, in the corner. */
+static void draw_trunk(const LvLayout *layout, cairo_t *cr) {
+  if (layout->rows->trunk == LV_ROOT)
+    return;
+  g_autofree char *path = lv_trace_dup_container_path(layout->trace, layout->rows->trunk);
+  g_autofree char *label = lv_name_dup_printable(path);
+  g_autoptr(PangoLayout) text = lv_text_new(LV_SMALL_TEXT_SIZE);
+  lv_text_set(text, label, MAX(layout->plot.x - 2 * layout->columns[0], 0));
+  lv_color_set_source(cr, layout->inks->dim_text, 1);
+  lv_text_draw(text, cr, layout->columns[0], 10);
+}
+
+void lv_timeline_draw(const LvLayout *layout, const LvFrame *frame, cairo_t *cr) {
+  cairo_save(cr);
+  cairo_rectangle(cr, 0, 0, layout->width, layout->height);
+  cairo_clip(cr);
+
+  /* An exact frame covers the plot, which need not be filled twice. */
+  cairo_save(cr);
+  cairo_rectangle(cr, 0, 0, layout->width, layout->height);
+  if (frame && frame->layout == layout)
+    cairo_rectangle(cr, layout->plot.x + 1, layout->plot.y + 1, MAX(layout->plot.width - 2, 0),
+                    MAX(layout->plot.height - 2, 0));
+  cairo_set_fill_rule(cr, CAIRO_FILL_RULE_EVEN_ODD);
+  lv_color_set_source(cr, layout->inks->background, 1);
+  cairo_fill(cr);
+  cairo_restore(cr);
+
+  if (frame)
+    lv_frame_draw(frame, layout, cr);
+  if (!layout->view->is_bare) {
+    lv_ruler_draw(layout, cr);
+    draw_trunk(layout, cr);
+    lv_tree_draw(layout, cr);
+  }
+  cairo_restore(cr);
+}

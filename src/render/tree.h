@@ -1,0 +1,24 @@
+/* The container tree, left of the rows. Each level is a column, so groups take no height. */
+#pragma once
+
+#include "render/layout.h"
+#include "render/rows.h"
+
+/* Deeper levels get no label. */
+#define LV_TREE_MAX_COLUMNS 8
+
+/* The widths that the labels of each level ask for. */
+typedef struct {
+  double groups[LV_TREE_MAX_COLUMNS];
+  double leaves[LV_TREE_MAX_COLUMNS]; /* these may run on into the columns to their right */
+} LvTreeWidths;
+
+LvTreeWidths lv_tree_measure(const LvRows *rows, const LvTrace *trace);
+
+/* Fills the left edge of each column and of the one after the last; returns the tree's width. */
+double lv_tree_place_columns(const LvTreeWidths *widths, double max_width, double *columns);
+
+void lv_tree_draw(const LvLayout *layout, cairo_t *cr);
+
+/* The label whose column and rows hold this point, or NULL. */
+const LvBranch *lv_tree_branch_at(const LvLayout *layout, double x, double y);
