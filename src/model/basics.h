@@ -26,6 +26,9 @@ typedef uint32_t LvColor;
 /* A size or tag that the trace does not record. */
 #define LV_UNKNOWN (-1)
 
+/* For sorting: -1, 0 or 1. */
+#define LV_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
 /* A time on a container's main state track. Several transitions may share a time, so `tie` counts
  * those at this very time that came first: it tells which call the moment lies in. */
 typedef struct {

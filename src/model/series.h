@@ -75,6 +75,13 @@ static inline LvColumn lv_series_column(const LvSeries *series, uint64_t block, 
                     lv_word_mask(widths[column]), widths[column]};
 }
 
+/* The blocks of one series lie apart, so the processor cannot guess the next. `block` may be past
+ * the end. */
+static inline void lv_series_prefetch(const LvSeries *series, uint64_t block) {
+  for (size_t offset = 0; offset < 6 * 64 && block < series->n_blocks; offset += 64)
+    __builtin_prefetch(series->store + series->blocks[block].bytes + offset);
+}
+
 /* `row` counts within the block. */
 static inline int64_t lv_column_get(const LvColumn *column, size_t row) {
   return (int64_t)(column->least +

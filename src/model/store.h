@@ -27,6 +27,9 @@ uint8_t *lv_store_base(const LvStore *store);
 /* Bytes in use. */
 uint64_t lv_store_size(const LvStore *store);
 
+/* Takes back all allocations. */
+void lv_store_clear(LvStore *store);
+
 /* Zeroed and 8-byte aligned; the first allocation is at 0. Any thread may call it. As g_malloc
  * does, it ends the process when memory runs out. */
 LvRef lv_store_alloc(LvStore *store, uint64_t size);
@@ -43,7 +46,7 @@ typedef struct {
 
 LvSlab lv_slab_new(LvStore *store);
 
-/* As lv_store_alloc. */
+/* As lv_store_alloc. Zeros may also be written to the 8 bytes after the latest allocation. */
 LvRef lv_slab_alloc(LvSlab *slab, uint64_t size);
 
 LvRef lv_slab_copy(LvSlab *slab, const void *bytes, uint64_t size);

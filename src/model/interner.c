@@ -1,0 +1,140 @@
+#include "interner.h"
+
+#include <stdatomic.h>
+
+#include "hash.h"
+
+#define FIRST_SLOTS 1024
+/* A slot holds an entry's offset in words, under the top bits of its hash; 0 is empty. */
+#define OFFSET_BITS 36
+#define OFFSET_MASK (((uint64_t)1 << OFFSET_BITS) - 1)
+#define TAG_BITS (64 - OFFSET_BITS)
+
+typedef struct {
+  LvId id;
+  uint32_t length;
+  char bytes[];
+} Entry;
+
+typedef struct Table {
+  struct Table *outgrown; /* kept, since a thread may still be searching it */
+  uint64_t mask;
+  _Atomic uint64_t slots[];
+} Table;
+
+struct LvInterner {
+  Table *_Atomic table;
+  const uint8_t *base;
+  bool is_text;
+  GMutex lock;
+  LvSlab slab;
+  GArray *refs;
+};
+
+static Table *new_table(uint64_t n_slots, Table *outgrown) {
+  Table *table = g_malloc0(sizeof(Table) + n_slots * sizeof table->slots[0]);
+  table->outgrown = outgrown;
+  table->mask = n_slots - 1;
+  return table;
+}
+
+LvInterner *lv_interner_new(LvStore *store, bool is_text) {
+  LvInterner *interner = g_new0(LvInterner, 1);
+  interner->table = new_table(FIRST_SLOTS, NULL);
+  interner->base = lv_store_base(store);
+  interner->is_text = is_text;
+  g_mutex_init(&interner->lock);
+  interner->slab = lv_slab_new(store);
+  interner->refs = g_array_new(FALSE, FALSE, sizeof(LvRef));
+  return interner;
+}
+
+void lv_interner_free(LvInterner *interner) {
+  for (Table *table = interner->table, *next; table; table = next) {
+    next = table->outgrown;
+    g_free(table);
+  }
+  g_mutex_clear(&interner->lock);
+  g_array_unref(interner->refs);
+  g_free(interner);
+}
+
+static LvId find(const LvInterner *interner, uint64_t tag, const void *bytes, size_t length) {
+  const Table *table = atomic_load_explicit(&interner->table, memory_order_acquire);
+  for (uint64_t i = tag;; i++) {
+    const uint64_t slot =
+        atomic_load_explicit(&table->slots[i & table->mask], memory_order_acquire);
+    if (slot == 0)
+      return LV_NONE;
+    const Entry *entry = (const Entry *)(interner->base + 8 * (slot & OFFSET_MASK));
+    if (slot >> OFFSET_BITS == tag && entry->length == length &&
+        memcmp(entry->bytes, bytes, length) == 0)
+      return entry->id;
+  }
+}
+
+static void place(Table *table, uint64_t slot) {
+  uint64_t i = slot >> OFFSET_BITS;
+  while (atomic_load_explicit(&table->slots[i & table->mask], memory_order_relaxed) != 0)
+    i++;
+  atomic_store_explicit(&table->slots[i & table->mask], slot, memory_order_release);
+}
+
+static void grow(LvInterner *interner) {
+  Table *old = interner->table;
+  Table *table = new_table(2 * (old->mask + 1), old);
+  for (uint64_t i = 0; i <= old->mask; i++)
+    if (old->slots[i] != 0)
+      place(table, old->slots[i]);
+  interner->table = table;
+}
+
+static LvRef store_entry(LvInterner *interner, LvId id, const void *bytes, size_t length) {
+  const LvRef ref = lv_slab_alloc(&interner->slab, sizeof(Entry) + length + 1);
+  Entry *entry = (Entry *)(interner->slab.base + ref);
+  entry->id = id;
+  entry->length = (uint32_t)length;
+  memcpy(entry->bytes, bytes, length);
+  return ref;
+}
+
+static LvId insert(LvInterner *interner, uint64_t tag, const void *bytes, size_t length) {
+  const LvId id = interner->refs->len;
+  if (id > interner->table->mask / 2)
+    grow(interner);
+  const LvRef key = store_entry(interner, id, bytes, length);
+  LvRef shown = key;
+  if (interner->is_text && !g_utf8_validate_len(bytes, length, NULL)) {
+    g_autofree char *valid = g_utf8_make_valid(bytes, (gssize)length);
+    shown = store_entry(interner, id, valid, strlen(valid));
+  }
+  shown += sizeof(Entry);
+  g_array_append_val(interner->refs, shown);
+  place(interner->table, tag << OFFSET_BITS | key / 8);
+  return id;
+}
+
+LvId lv_interner_add(LvInterner *interner, const void *bytes, size_t length) {
+  const uint64_t tag = lv_hash_bytes(bytes, length, 0) & (((uint64_t)1 << TAG_BITS) - 1);
+  LvId id = find(interner, tag, bytes, length);
+  if (G_LIKELY(id != LV_NONE))
+    return id;
+  g_mutex_lock(&interner->lock);
+  id = find(interner, tag, bytes, length);
+  if (id == LV_NONE)
+    id = insert(interner, tag, bytes, length);
+  g_mutex_unlock(&interner->lock);
+  return id;
+}
+
+const void *lv_interner_get(LvInterner *interner, LvId id) {
+  g_mutex_lock(&interner->lock);
+  const LvRef ref = g_array_index(interner->refs, LvRef, id);
+  g_mutex_unlock(&interner->lock);
+  return interner->base + ref;
+}
+
+const LvRef *lv_interner_refs(const LvInterner *interner, uint32_t *n_refs) {
+  *n_refs = interner->refs->len;
+  return (const LvRef *)interner->refs->data;
+}

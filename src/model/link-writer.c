@@ -1,0 +1,79 @@
+#include "builder-private.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "links.h"
+
+void lv_writer_link(LvWriter *writer, LvLinkClass link_class, const LvLink *link) {
+  const LvLinkEnd *send = &link->send;
+  const LvLinkEnd *receive = &link->receive;
+  writer->earliest = MIN(writer->earliest, MIN(send->begun.time, receive->done.time));
+  writer->latest = MAX(writer->latest, MAX(send->begun.time, receive->done.time));
+  if (G_UNLIKELY(receive->done.time < send->begun.time) && link_class == LV_LINK_MESSAGE)
+    lv_writer_problem(
+        writer, "clock_skew",
+        _("A message arrives before it is sent, so the clocks disagree; it is kept."));
+
+  const int64_t row[LV_LINK_N_COLUMNS] = {
+      [LV_LINK_SEND_TIME] = send->begun.time,
+      [LV_LINK_FLIGHT] = receive->done.time - send->begun.time,
+      [LV_LINK_SENDER] = send->container,
+      [LV_LINK_RECEIVER] = receive->container,
+      [LV_LINK_SIZE] = link->size,
+      [LV_LINK_VALUE] = link->value,
+      [LV_LINK_TAG] = link->tag,
+      [LV_LINK_GROUP] = (int32_t)link->group,
+      [LV_LINK_SEND_BEGUN_TIE] = send->begun.tie,
+      [LV_LINK_RECEIVE_DONE_TIE] = receive->done.tie,
+      [LV_LINK_OWNER] = link->owner,
+      [LV_LINK_SEND_LENGTH] = send->done.time - send->begun.time,
+      [LV_LINK_RECEIVE_LENGTH] = receive->done.time - receive->begun.time,
+      [LV_LINK_SEND_DONE_TIE] = (int64_t)send->done.tie - send->begun.tie,
+      [LV_LINK_RECEIVE_BEGUN_TIE] = (int64_t)receive->begun.tie - receive->done.tie,
+      [LV_LINK_SEND_ATTRIBUTES] = send->attributes,
+      [LV_LINK_RECEIVE_ATTRIBUTES] = receive->attributes,
+  };
+  lv_series_writer_add(&writer->links[link_class], &writer->slab, row, LV_LINK_N_COLUMNS);
+}
+
+void lv_writer_link_half(LvWriter *writer, const LvLinkHalf *half) {
+  const LvLinkHalf *partner = lv_link_matcher_pair(&writer->matcher, half, writer->place);
+  if (!partner)
+    return;
+  const LvLinkHalf *send = half->is_send ? half : partner;
+  const LvLinkHalf *receive = half->is_send ? partner : half;
+  const LvLink link = {.send = send->end,
+                       .receive = receive->end,
+                       .value = send->value,
+                       .owner = send->owner,
+                       .group = send->group,
+                       .size = send->size != LV_UNKNOWN ? send->size : receive->size,
+                       .tag = send->tag != LV_UNKNOWN ? send->tag : receive->tag};
+  lv_writer_link(writer, send->link_class, &link);
+}
+
+static void report_unmatched(const LvWaitingHalf *waiting, void *data) {
+  LvWriter *writer = data;
+  const LvLinkHalf *half = &waiting->half;
+  lv_writer_cover(writer, half->is_send ? half->end.begun.time : half->end.done.time);
+  lv_writer_add_problems(
+      writer, half->is_send ? "unmatched_link_start" : "unmatched_link_end", waiting->place, 1,
+      half->is_send ? _("A message or link starts but has no end; it is left out.")
+                    : _("A message or link ends but has no start; it is left out."));
+}
+
+void lv_builder_finish_links(LvBuilder *builder, LvWriter *writer) {
+  for (guint i = 0; i < builder->writers->len; i++) {
+    LvWriter *other = builder->writers->pdata[i];
+    lv_link_matcher_foreach(&other->matcher, report_unmatched, writer);
+    lv_link_matcher_clear(&other->matcher);
+    for (int link_class = 0; link_class < LV_N_LINK_CLASSES && other != writer; link_class++)
+      lv_series_writer_absorb(&writer->links[link_class], &writer->slab, &other->links[link_class]);
+  }
+  for (int link_class = 0; link_class < LV_N_LINK_CLASSES; link_class++) {
+    LvLinkSet *set = &builder->info.links[link_class];
+    set->series = lv_series_writer_finish(&writer->links[link_class], &writer->slab);
+    builder->info.n_links += set->series.n_rows;
+    builder->info.n_records += 2 * set->series.n_rows;
+  }
+}

@@ -1,0 +1,117 @@
+/* Both directions of the plain lists' encoding, side by side. */
+#include "records-private.h"
+
+#include "builder-private.h"
+
+/* The columns that collectives and I/O operations begin with. */
+enum {
+  BEGUN,
+  LENGTH,
+  BEGUN_TIE,
+  DONE_TIE,
+  VALUE,
+  N_SHARED_COLUMNS,
+};
+
+enum {
+  PATTERN = N_SHARED_COLUMNS,
+  CALLER,
+  GROUP,
+  ROOT,
+  INSTANCE,
+  SENT,
+  RECEIVED,
+  N_COLLECTIVE_COLUMNS,
+};
+
+enum {
+  FILE_NAME = N_SHARED_COLUMNS,
+  BYTES,
+  N_IO_COLUMNS,
+};
+
+void lv_writer_event(LvWriter *writer, LvTrackWriter *track, LvTime time, int64_t value,
+                     LvId attributes) {
+  lv_writer_note_time(writer, track, time);
+  track->last_time = time;
+  const int64_t row[LV_EVENT_N_COLUMNS] = {time, value, attributes};
+  lv_series_writer_add(&track->series, &writer->slab, row, LV_EVENT_N_COLUMNS);
+}
+
+static void put_span(int64_t *row, LvMoment begun, LvMoment done, LvId value) {
+  row[BEGUN] = begun.time;
+  row[LENGTH] = done.time - begun.time;
+  row[BEGUN_TIE] = begun.tie;
+  row[DONE_TIE] = done.tie;
+  row[VALUE] = value;
+}
+
+static LvMoment begun_of(const int64_t *row) {
+  return (LvMoment){row[BEGUN], (uint32_t)row[BEGUN_TIE]};
+}
+
+static LvMoment done_of(const int64_t *row) {
+  return (LvMoment){row[BEGUN] + row[LENGTH], (uint32_t)row[DONE_TIE]};
+}
+
+static uint32_t count_instance(LvTrackWriter *track, const LvCollective *collective) {
+  if (!track->instances)
+    track->instances = g_hash_table_new(NULL, NULL);
+  const size_t pattern_class =
+      collective->pattern >= LV_COLLECTIVE_TEAM ? collective->pattern - LV_COLLECTIVE_TEAM + 1 : 0;
+  void *key = GSIZE_TO_POINTER((size_t)collective->group * 3 + pattern_class);
+  const uint32_t instance = GPOINTER_TO_UINT(g_hash_table_lookup(track->instances, key));
+  g_hash_table_insert(track->instances, key, GUINT_TO_POINTER(instance + 1));
+  return instance;
+}
+
+void lv_collective_append(LvWriter *writer, LvTrackWriter *track, const LvCollective *collective) {
+  int64_t *row = lv_series_writer_append(&track->series, &writer->slab, N_COLLECTIVE_COLUMNS);
+  put_span(row, collective->begun, collective->done, collective->value);
+  row[PATTERN] = collective->pattern;
+  row[CALLER] = collective->caller;
+  row[GROUP] = (int32_t)collective->group;
+  row[ROOT] = (int32_t)collective->root;
+  row[INSTANCE] = count_instance(track, collective);
+  row[SENT] = collective->sent;
+  row[RECEIVED] = collective->received;
+  track->last_time = collective->begun.time;
+}
+
+void lv_writer_collective(LvWriter *writer, LvTrackWriter *track, const LvCollective *collective) {
+  lv_writer_note_time(writer, track, collective->begun.time);
+  lv_writer_cover(writer, collective->done.time);
+  lv_collective_append(writer, track, collective);
+}
+
+LvCollective lv_collective_get(const LvSeries *series, uint64_t row) {
+  int64_t values[N_COLLECTIVE_COLUMNS];
+  lv_series_get_row(series, row, N_COLLECTIVE_COLUMNS, values);
+  return (LvCollective){.begun = begun_of(values),
+                        .done = done_of(values),
+                        .value = (LvId)values[VALUE],
+                        .pattern = (LvCollectivePattern)values[PATTERN],
+                        .caller = (LvId)values[CALLER],
+                        .group = (LvId)values[GROUP],
+                        .root = (LvId)values[ROOT],
+                        .instance = (uint32_t)values[INSTANCE],
+                        .sent = values[SENT],
+                        .received = values[RECEIVED]};
+}
+
+void lv_writer_io(LvWriter *writer, LvTrackWriter *track, const LvIoOperation *operation) {
+  lv_writer_note_time(writer, track, operation->begun.time);
+  lv_writer_cover(writer, operation->done.time);
+  track->last_time = operation->begun.time;
+  int64_t *row = lv_series_writer_append(&track->series, &writer->slab, N_IO_COLUMNS);
+  put_span(row, operation->begun, operation->done, operation->value);
+  row[FILE_NAME] = operation->file;
+  row[BYTES] = operation->bytes;
+}
+
+LvIoOperation lv_io_operation_get(const LvSeries *series, uint64_t row) {
+  int64_t values[N_IO_COLUMNS];
+  lv_series_get_row(series, row, N_IO_COLUMNS, values);
+  return (LvIoOperation){begun_of(values), done_of(values), (LvId)values[VALUE],
+                         (LvId)values[FILE_NAME], values[BYTES]};
+}

@@ -1,0 +1,129 @@
+#include "series-writer.h"
+
+#include <stdlib.h>
+
+/* Staging starts small, so that 100,000 nearly empty tracks stay cheap. */
+#define FIRST_CAPACITY 4
+
+static uint8_t width_of(uint64_t span) {
+  return span == 0 ? 0 : (uint8_t)((71 - __builtin_clzll(span)) / 8);
+}
+
+static LvBlock pack_block(const LvSeriesWriter *writer, LvSlab *slab) {
+  const size_t n_rows = writer->n_staged;
+  const size_t n_columns = writer->n_columns;
+  int64_t least[LV_MAX_COLUMNS];
+  uint8_t widths[LV_MAX_COLUMNS];
+  size_t size = 1 + 9 * n_columns;
+  for (size_t column = 0; column < n_columns; column++) {
+    const int64_t *values = writer->staged + column;
+    int64_t low = values[0];
+    int64_t high = low;
+    for (size_t row = 1; row < n_rows; row++) {
+      low = MIN(low, values[row * n_columns]);
+      high = MAX(high, values[row * n_columns]);
+    }
+    least[column] = low;
+    widths[column] = width_of((uint64_t)high - (uint64_t)low);
+    size += n_rows * widths[column];
+  }
+
+  const LvRef ref = lv_slab_alloc(slab, size);
+  uint8_t *out = slab->base + ref;
+  *out++ = (uint8_t)n_columns;
+  out = mempcpy(out, widths, n_columns);
+  out = mempcpy(out, least, n_columns * sizeof least[0]);
+  for (size_t column = 0; column < n_columns; column++) {
+    const int64_t *values = writer->staged + column;
+    const size_t width = widths[column];
+    const uint64_t low = (uint64_t)least[column];
+    for (size_t row = 0; row < n_rows && width > 0; row++, out += width) {
+      const uint64_t offset = (uint64_t)values[row * n_columns] - low;
+      memcpy(out, &offset, sizeof offset);
+    }
+  }
+  return (LvBlock){writer->staged[0], ref};
+}
+
+static void add_blocks(LvSeriesWriter *writer, const LvBlock *blocks, guint n_blocks) {
+  if (!writer->blocks)
+    writer->blocks = g_array_new(FALSE, FALSE, sizeof(LvBlock));
+  g_array_append_vals(writer->blocks, blocks, n_blocks);
+}
+
+static void flush(LvSeriesWriter *writer, LvSlab *slab) {
+  const LvBlock block = pack_block(writer, slab);
+  add_blocks(writer, &block, 1);
+  writer->n_staged = 0;
+}
+
+static void restage(LvSeriesWriter *writer, unsigned capacity, unsigned n_columns) {
+  int64_t *staged = g_new0(int64_t, (size_t)capacity * n_columns);
+  for (size_t row = 0; row < writer->n_staged; row++)
+    memcpy(staged + row * n_columns, writer->staged + row * writer->n_columns,
+           writer->n_columns * sizeof *staged);
+  g_free(writer->staged);
+  writer->staged = staged;
+  writer->capacity = (uint16_t)capacity;
+  writer->n_columns = n_columns;
+}
+
+void lv_series_writer_make_room(LvSeriesWriter *writer, LvSlab *slab, unsigned n_columns) {
+  if (writer->n_staged == LV_BLOCK_ROWS)
+    flush(writer, slab);
+  unsigned capacity = writer->capacity;
+  if (writer->n_staged == capacity)
+    capacity = MAX(FIRST_CAPACITY, 4 * capacity);
+  if (capacity != writer->capacity || n_columns > writer->n_columns)
+    restage(writer, capacity, MAX(n_columns, writer->n_columns));
+}
+
+void lv_series_writer_add(LvSeriesWriter *writer, LvSlab *slab, const int64_t *values,
+                          unsigned n_columns) {
+  while (n_columns > MAX(writer->n_columns, 1) && values[n_columns - 1] == 0)
+    n_columns--;
+  memcpy(lv_series_writer_append(writer, slab, n_columns), values, n_columns * sizeof *values);
+}
+
+void lv_series_writer_absorb(LvSeriesWriter *writer, LvSlab *slab, LvSeriesWriter *other) {
+  if (other->blocks)
+    add_blocks(writer, (const LvBlock *)other->blocks->data, other->blocks->len);
+  for (size_t row = 0; row < other->n_staged; row++)
+    lv_series_writer_add(writer, slab, other->staged + row * other->n_columns, other->n_columns);
+  lv_series_writer_clear(other);
+}
+
+LvStoredSeries lv_series_writer_finish(LvSeriesWriter *writer, LvSlab *slab) {
+  if (writer->n_staged == 0)
+    return (LvStoredSeries){0};
+  const uint64_t n_full = writer->blocks ? writer->blocks->len : 0;
+  const LvBlock last = pack_block(writer, slab);
+  const LvStoredSeries stored = {n_full * LV_BLOCK_ROWS + writer->n_staged,
+                                 lv_slab_alloc(slab, (n_full + 1) * sizeof(LvBlock))};
+  LvBlock *blocks = (LvBlock *)(slab->base + stored.blocks);
+  if (writer->blocks)
+    memcpy(blocks, writer->blocks->data, n_full * sizeof(LvBlock));
+  blocks[n_full] = last;
+  lv_series_writer_clear(writer);
+  return stored;
+}
+
+void lv_series_writer_clear(LvSeriesWriter *writer) {
+  g_free(writer->staged);
+  g_clear_pointer(&writer->blocks, g_array_unref);
+  *writer = (LvSeriesWriter){0};
+}
+
+static int compare_rows(const void *first, const void *second) {
+  const LvRowOrder *a = first;
+  const LvRowOrder *b = second;
+  return a->time != b->time ? LV_COMPARE(a->time, b->time) : LV_COMPARE(a->row, b->row);
+}
+
+LvRowOrder *lv_series_dup_order(const LvSeries *series) {
+  LvRowOrder *order = g_new(LvRowOrder, series->n_rows);
+  for (uint64_t row = 0; row < series->n_rows; row++)
+    order[row] = (LvRowOrder){lv_series_get(series, row, 0), row};
+  qsort(order, series->n_rows, sizeof *order, compare_rows);
+  return order;
+}

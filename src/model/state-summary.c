@@ -1,0 +1,136 @@
+/* Builds a state track's pyramid in one pass. Each level collects its children's totals; when a
+ * node is complete they are merged, perhaps kept, and handed up. */
+#include "summaries.h"
+
+/* A list is kept if reading what lies below it would cost this many times as much. */
+#define WORTH_KEEPING 3
+/* Ranges are asked for far less often than pixels, so tallies begin at 1,024 transitions. */
+#define FIRST_TALLY_LEVEL 2
+/* A node with more paths than this is given up, with all above it: a million distinct names would
+ * otherwise be merged again at each level, to no end. */
+#define MOST_PATHS 8192
+
+typedef struct {
+  GArray *totals;      /* of LvPathTotal, from the children so far */
+  uint64_t share_cost; /* the entries and transitions read in place of this node's shares */
+  uint64_t tally_cost;
+  uint32_t floor;
+  bool is_given_up;
+} Level;
+
+typedef struct {
+  LvStateTrack states;
+  LvPathTotals *sums;
+  LvStateNode *nodes;
+  GArray *shares;
+  GArray *tallies;
+  Level levels[LV_PYRAMID_MAX_LEVELS + 1];
+} Build;
+
+static uint32_t keep_shares(Build *build) {
+  const guint first = build->shares->len;
+  g_array_set_size(build->shares, first + build->sums->n_entries);
+  LvShare *shares = &g_array_index(build->shares, LvShare, first);
+  uint32_t n_shares = 0;
+  for (uint32_t i = 1; i <= build->sums->n_entries; i++) {
+    const LvPathTotal *total = &build->sums->entries[i];
+    shares[n_shares] = (LvShare){total->path, total->exclusive};
+    n_shares += total->exclusive > 0 && total->path != LV_EMPTY_PATH;
+  }
+  g_array_set_size(build->shares, first + n_shares);
+  return n_shares;
+}
+
+static uint32_t keep_tallies(Build *build) {
+  const guint first = build->tallies->len;
+  for (uint32_t i = 1; i <= build->sums->n_entries; i++) {
+    const LvPathTotal *total = &build->sums->entries[i];
+    const LvTally tally = {total->path, (uint32_t)total->calls, total->shortest, total->longest};
+    if (tally.calls > 0)
+      g_array_append_val(build->tallies, tally);
+  }
+  return build->tallies->len - first;
+}
+
+/* The node's totals are in `build->sums`. */
+static void complete_node(Build *build, int level_index, uint64_t block) {
+  Level *level = &build->levels[level_index];
+  Level *above = level + 1;
+  const uint64_t n_paths = build->sums->n_entries;
+  LvStateNode node = {build->shares->len, LV_NOT_KEPT, build->tallies->len, LV_NOT_KEPT,
+                      level->floor};
+  const bool keeps_tallies = !level->is_given_up && level_index >= FIRST_TALLY_LEVEL &&
+                             n_paths * WORTH_KEEPING <= level->tally_cost;
+  if (keeps_tallies || (!level->is_given_up && n_paths * WORTH_KEEPING <= level->share_cost))
+    level->share_cost = node.n_shares = keep_shares(build);
+  if (keeps_tallies)
+    level->tally_cost = node.n_tallies = keep_tallies(build);
+  build->nodes[lv_pyramid_node(&build->states.pyramid, level_index, block)] = node;
+
+  above->share_cost += level->share_cost;
+  above->tally_cost += level->tally_cost;
+  above->floor = MIN(above->floor, level->floor);
+  above->is_given_up |= level->is_given_up || n_paths > MOST_PATHS;
+  if (!above->is_given_up && above->totals)
+    g_array_append_vals(above->totals, build->sums->entries + 1, (guint)n_paths);
+  lv_path_totals_empty(build->sums);
+  *level = (Level){.totals = level->totals, .floor = UINT32_MAX};
+}
+
+static void merge_children(LvPathTotals *sums, GArray *children) {
+  for (guint i = 0; i < children->len; i++) {
+    const LvPathTotal *child = &g_array_index(children, LvPathTotal, i);
+    LvPathTotal *total = lv_path_totals_entry(sums, child->path);
+    total->exclusive += child->exclusive;
+    lv_path_total_add_calls(total, child->calls, child->shortest, child->longest);
+  }
+  g_array_set_size(children, 0);
+}
+
+static void add_block(Build *build, uint64_t block) {
+  const LvPyramid *pyramid = &build->states.pyramid;
+  const uint64_t first = block << LV_BLOCK_SHIFT;
+  const unsigned n_rows = lv_series_block_rows(&build->states.series, block);
+  build->levels[0] =
+      (Level){.share_cost = n_rows,
+              .tally_cost = n_rows,
+              .floor = lv_path_totals_scan(build->sums, &build->states, first, first + n_rows)};
+  complete_node(build, 0, block);
+  for (int level = 1; level < pyramid->n_levels; level++) {
+    if ((block + 1) % lv_pyramid_span(level) != 0 && block + 1 < pyramid->n_blocks)
+      return;
+    merge_children(build->sums, build->levels[level].totals);
+    complete_node(build, level, block);
+  }
+}
+
+LvRef lv_state_summary_build(const LvTrace *trace, const LvTrack *track, LvPathTotals *totals,
+                             LvSlab *slab) {
+  if (track->series.n_rows <= LV_BLOCK_ROWS)
+    return 0;
+  g_autoptr(GArray) shares = g_array_new(FALSE, FALSE, sizeof(LvShare));
+  g_autoptr(GArray) tallies = g_array_new(FALSE, FALSE, sizeof(LvTally));
+  Build build = {.sums = totals, .shares = shares, .tallies = tallies};
+  lv_state_track_init(&build.states, trace, track);
+  const LvSeries *series = &build.states.series;
+  const int n_levels = build.states.pyramid.n_levels;
+  LvStateSummary summary = {.nodes = lv_slab_alloc(slab, lv_pyramid_n_nodes(&build.states.pyramid) *
+                                                             sizeof(LvStateNode))};
+  build.nodes = (LvStateNode *)(slab->base + summary.nodes);
+  for (int level = 1; level < n_levels; level++)
+    build.levels[level] =
+        (Level){.totals = g_array_new(FALSE, FALSE, sizeof(LvPathTotal)), .floor = UINT32_MAX};
+
+  totals->path = LV_EMPTY_PATH;
+  totals->to = INT64_MAX;
+  for (uint64_t block = 0; block < series->n_blocks; block++) {
+    lv_series_prefetch(series, block + 2);
+    add_block(&build, block);
+  }
+
+  for (int level = 1; level < n_levels; level++)
+    g_array_unref(build.levels[level].totals);
+  summary.shares = lv_slab_copy(slab, shares->data, shares->len * sizeof(LvShare));
+  summary.tallies = lv_slab_copy(slab, tallies->data, tallies->len * sizeof(LvTally));
+  return lv_slab_copy(slab, &summary, sizeof summary);
+}

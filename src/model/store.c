@@ -1,0 +1,154 @@
+#include "store.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <gio/gio.h>
+#include <glib/gi18n-lib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+
+#define MIB ((uint64_t)1 << 20)
+/* Address space only. A limit on that (ulimit -v) makes it smaller. */
+#define MOST_RESERVED (MIB << 18)
+#define LEAST_RESERVED (64 * MIB)
+#define HUGE_PAGE (2 * MIB)
+#define FILE_STEP (MIB / 2)
+#define SLAB_SIZE ((uint64_t)64 << 10)
+#define SLACK 8
+
+struct LvStore {
+  uint8_t *base;
+  void *mapping;
+  uint64_t mapped;
+  int fd; /* -1 in private memory */
+  GMutex lock;
+  uint64_t used;
+  uint64_t usable;
+};
+
+static uint64_t round_up(uint64_t size, uint64_t step) {
+  return (size + step - 1) / step * step;
+}
+
+static LvStore *new_store(void *mapping, uint64_t mapped, int fd, GError **error) {
+  if (mapping == MAP_FAILED) {
+    g_set_error(error, G_IO_ERROR, G_IO_ERROR_NO_SPACE, _("There is no memory for the trace: %s."),
+                g_strerror(errno));
+    return NULL;
+  }
+  LvStore *store = g_new(LvStore, 1);
+  *store = (LvStore){.base = mapping, .mapping = mapping, .mapped = mapped, .fd = fd};
+  g_mutex_init(&store->lock);
+  return store;
+}
+
+static LvStore *reserve(int protection, int flags, int fd, GError **error) {
+  uint64_t size = MOST_RESERVED;
+  void *mapping = mmap(NULL, size, protection, flags, fd, 0);
+  while (mapping == MAP_FAILED && size > LEAST_RESERVED) {
+    size /= 2;
+    mapping = mmap(NULL, size, protection, flags, fd, 0);
+  }
+  return new_store(mapping, size, fd, error);
+}
+
+LvStore *lv_store_new(GError **error) {
+  LvStore *store = reserve(PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, error);
+  if (store)
+    store->base += round_up((uintptr_t)store->base, HUGE_PAGE) - (uintptr_t)store->base;
+  return store;
+}
+
+LvStore *lv_store_new_in_file(int fd, GError **error) {
+  return reserve(PROT_READ | PROT_WRITE, MAP_SHARED, fd, error);
+}
+
+LvStore *lv_store_open(int fd, GError **error) {
+  struct stat status = {0};
+  void *mapping = MAP_FAILED;
+  if (fstat(fd, &status) == 0)
+    mapping = mmap(NULL, status.st_size, PROT_READ, MAP_SHARED, fd, 0);
+  LvStore *store = new_store(mapping, status.st_size, -1, error);
+  if (store)
+    store->used = status.st_size;
+  return store;
+}
+
+void lv_store_free(LvStore *store) {
+  munmap(store->mapping, store->mapped);
+  g_mutex_clear(&store->lock);
+  g_free(store);
+}
+
+uint8_t *lv_store_base(const LvStore *store) {
+  return store->base;
+}
+
+uint64_t lv_store_size(const LvStore *store) {
+  return store->used;
+}
+
+void lv_store_clear(LvStore *store) {
+  memset(store->base, 0, store->used);
+  store->used = 0;
+}
+
+/* Page faults are much of a load's cost, hence huge pages, or a batch of small ones. A small trace
+ * is spared both. */
+static bool grow(LvStore *store, uint64_t needed) {
+  const uint64_t usable = round_up(needed, store->fd < 0 ? HUGE_PAGE : FILE_STEP);
+  uint8_t *added = store->base + store->usable;
+  const uint64_t size = usable - store->usable;
+  if (usable + HUGE_PAGE > store->mapped)
+    return false;
+  if (store->fd < 0 ? mprotect(added, size, PROT_READ | PROT_WRITE) != 0
+                    : posix_fallocate(store->fd, (off_t)store->usable, (off_t)size) != 0)
+    return false;
+  if (store->usable > 0)
+    madvise(added, size, store->fd < 0 ? MADV_HUGEPAGE : MADV_POPULATE_WRITE);
+  store->usable = usable;
+  return true;
+}
+
+LvRef lv_store_alloc(LvStore *store, uint64_t size) {
+  g_mutex_lock(&store->lock);
+  const LvRef ref = store->used;
+  store->used += round_up(size, 8);
+  if (store->used + SLACK > store->usable && !grow(store, store->used + SLACK))
+    g_error(_("There is no memory for more than %u MB of the trace."), (unsigned)(ref / MIB));
+  g_mutex_unlock(&store->lock);
+  return ref;
+}
+
+LvRef lv_store_copy(LvStore *store, const void *bytes, uint64_t size) {
+  if (size == 0)
+    return 0;
+  const LvRef ref = lv_store_alloc(store, size);
+  memcpy(store->base + ref, bytes, size);
+  return ref;
+}
+
+LvSlab lv_slab_new(LvStore *store) {
+  return (LvSlab){.store = store, .base = store->base};
+}
+
+LvRef lv_slab_alloc(LvSlab *slab, uint64_t size) {
+  size = round_up(size, 8);
+  if (slab->next + size + SLACK > slab->end) {
+    if (size > SLAB_SIZE / 8)
+      return lv_store_alloc(slab->store, size + SLACK);
+    slab->next = lv_store_alloc(slab->store, SLAB_SIZE);
+    slab->end = slab->next + SLAB_SIZE;
+  }
+  slab->next += size;
+  return slab->next - size;
+}
+
+LvRef lv_slab_copy(LvSlab *slab, const void *bytes, uint64_t size) {
+  if (size == 0)
+    return 0;
+  const LvRef ref = lv_slab_alloc(slab, size);
+  memcpy(slab->base + ref, bytes, size);
+  return ref;
+}

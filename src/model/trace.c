@@ -1,0 +1,123 @@
+#include "trace-private.h"
+
+#include <gio/gio.h>
+#include <glib/gi18n-lib.h>
+#include <inttypes.h>
+
+#include "interner.h"
+
+LvTrace lv_trace_view(const uint8_t *store) {
+  const LvTraceHeader *header = (const LvTraceHeader *)store;
+  return (LvTrace){
+      .info = header->info,
+      .containers = (const LvContainer *)(store + header->containers.items),
+      .preorder = (const LvId *)(store + header->preorder.items),
+      .types = (const LvType *)(store + header->types.items),
+      .values = (const LvValue *)(store + header->values.items),
+      .paths = (const LvPath *)(store + header->paths.items),
+      .tracks = (const LvTrack *)(store + header->tracks.items),
+      .groups = (const LvGroup *)(store + header->groups.items),
+      .problems = (const LvProblem *)(store + header->problems.items),
+      .n_containers = header->containers.n_items,
+      .n_types = header->types.n_items,
+      .n_values = header->values.n_items,
+      .n_paths = header->paths.n_items,
+      .n_tracks = header->tracks.n_items,
+      .n_groups = header->groups.n_items,
+      .n_problems = header->problems.n_items,
+      .n_strings = header->strings.n_items,
+      .store = store,
+      .strings = (const LvRef *)(store + header->strings.items),
+      .attribute_lists = (const LvRef *)(store + header->attribute_lists.items),
+  };
+}
+
+LvTrace *lv_trace_open(LvStore *store, GError **error) {
+  const uint8_t *base = lv_store_base(store);
+  if (lv_store_size(store) < sizeof(LvTraceHeader) ||
+      ((const LvTraceHeader *)base)->magic != LV_TRACE_MAGIC) {
+    g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA,
+                        _("The trace was not loaded to its end."));
+    lv_store_free(store);
+    return NULL;
+  }
+  LvTrace *trace = g_atomic_rc_box_new(LvTrace);
+  *trace = lv_trace_view(base);
+  trace->owned_store = store;
+  return trace;
+}
+
+LvTrace *lv_trace_ref(LvTrace *trace) {
+  return g_atomic_rc_box_acquire(trace);
+}
+
+static void clear_trace(void *data) {
+  lv_store_free(((LvTrace *)data)->owned_store);
+}
+
+void lv_trace_unref(LvTrace *trace) {
+  g_atomic_rc_box_release_full(trace, clear_trace);
+}
+
+const char *lv_trace_string(const LvTrace *trace, LvId string) {
+  return (const char *)trace->store + trace->strings[string];
+}
+
+const LvAttribute *lv_trace_attributes(const LvTrace *trace, LvId list, size_t *n_attributes) {
+  const LvAttribute *attributes = (const void *)(trace->store + trace->attribute_lists[list]);
+  *n_attributes = lv_interned_length(attributes) / sizeof(LvAttribute);
+  return attributes;
+}
+
+const char *lv_trace_property(const LvTrace *trace, const char *name) {
+  size_t n_properties = 0;
+  const LvAttribute *properties = lv_trace_attributes(trace, trace->info.properties, &n_properties);
+  for (size_t i = 0; i < n_properties; i++)
+    if (g_str_equal(lv_trace_string(trace, properties[i].name), name))
+      return lv_trace_string(trace, (LvId)properties[i].value.natural);
+  return NULL;
+}
+
+static char *join_names(const LvTrace *trace, const LvId *names, uint32_t n_names) {
+  GString *text = g_string_new(NULL);
+  for (uint32_t i = 0; i < n_names; i++) {
+    if (i > 0)
+      g_string_append_c(text, '/');
+    for (const char *next = lv_trace_string(trace, names[i]); *next; next++) {
+      if (*next == '/')
+        g_string_append_c(text, '\\');
+      g_string_append_c(text, *next);
+    }
+  }
+  return g_string_free(text, FALSE);
+}
+
+char *lv_trace_dup_container_path(const LvTrace *trace, LvId container) {
+  const uint32_t depth = trace->containers[container].depth;
+  g_autofree LvId *names = g_new(LvId, depth);
+  for (uint32_t i = depth; i > 0; i--, container = trace->containers[container].parent)
+    names[i - 1] = trace->containers[container].name;
+  return join_names(trace, names, depth);
+}
+
+char *lv_trace_dup_call_path(const LvTrace *trace, LvId path) {
+  const uint32_t depth = trace->paths[path].depth;
+  g_autofree LvId *names = g_new(LvId, depth);
+  for (uint32_t i = depth; i > 0; i--, path = trace->paths[path].parent)
+    names[i - 1] = trace->values[trace->paths[path].value].name;
+  return join_names(trace, names, depth);
+}
+
+char *lv_trace_dup_attribute_text(const LvTrace *trace, const LvAttribute *attribute) {
+  char number[G_ASCII_DTOSTR_BUF_SIZE];
+  switch (attribute->kind) {
+  case LV_ATTRIBUTE_DOUBLE:
+    return g_strdup(g_ascii_dtostr(number, sizeof number, attribute->value.real));
+  case LV_ATTRIBUTE_SIGNED:
+    return g_strdup_printf("%" PRId64, attribute->value.integer);
+  case LV_ATTRIBUTE_UNSIGNED:
+    return g_strdup_printf("%" PRIu64, attribute->value.natural);
+  default:
+    return g_strdup(lv_trace_string(trace, (LvId)attribute->value.natural));
+  }
+}

@@ -1,0 +1,172 @@
+/* What all kinds of track share while they are built: their order in time, and their end. */
+#include "builder-private.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "records-private.h"
+
+LvTrackWriter *lv_writer_track(LvWriter *writer, LvId container, LvId type) {
+  LvBuilder *builder = writer->builder;
+  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&builder->lock);
+  g_return_val_if_fail(container < builder->containers->len && type < builder->types->len, NULL);
+  const LvTrackWriter wanted = {.container = container, .type = type};
+  LvTrackWriter *track = g_hash_table_lookup(builder->track_set, &wanted);
+  if (track)
+    return track;
+
+  /* Aligned, so that threads which write neighbouring tracks share no cache line. */
+  track = g_aligned_alloc0(1, sizeof *track, 64);
+  track->container = container;
+  track->type = type;
+  track->kind = g_array_index(builder->types, LvType, type).kind;
+  track->last_time = INT64_MAX;
+  track->end = g_array_index(builder->containers, LvContainer, container).end;
+  track->older = builder->container_tracks->pdata[container];
+  builder->container_tracks->pdata[container] = track;
+  g_hash_table_add(builder->track_set, track);
+  g_ptr_array_add(builder->tracks, track);
+  return track;
+}
+
+void lv_track_writer_free(LvTrackWriter *track) {
+  lv_series_writer_clear(&track->series);
+  g_free(track->frames);
+  g_clear_pointer(&track->late_intervals, g_array_unref);
+  g_clear_pointer(&track->members, g_array_unref);
+  g_clear_pointer(&track->instances, g_hash_table_unref);
+  g_aligned_free(track);
+}
+
+static void close_at(LvWriter *writer, LvTrackWriter *track, LvTime time) {
+  if (track->kind == LV_KIND_STATE)
+    lv_state_append(writer, track, time, LV_STEP_RESET, LV_NONE, LV_NO_ATTRIBUTES);
+  else if (track->kind == LV_KIND_COUNTER)
+    lv_counter_close(writer, track, time);
+}
+
+static void report_after_end(LvWriter *writer, LvId name) {
+  lv_writer_problem(writer, "after_container_end",
+                    _("“%s” was already destroyed; its later records are kept."),
+                    lv_builder_text(writer->builder, name));
+}
+
+static LvId container_name(LvBuilder *builder, LvId container) {
+  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&builder->lock);
+  return g_array_index(builder->containers, LvContainer, container).name;
+}
+
+/* The container's end still closes what was open then. */
+static void outlive_container(LvWriter *writer, LvTrackWriter *track) {
+  if (!track->outlives_container && track->series.n_staged > 0) {
+    lv_writer_cover(writer, track->last_time);
+    track->is_unsorted |= track->end < track->last_time;
+    close_at(writer, track, track->end);
+  }
+  track->outlives_container = true;
+}
+
+void lv_writer_note_odd_time(LvWriter *writer, LvTrackWriter *track, LvTime time) {
+  lv_writer_cover(writer, time);
+  if (time > track->end) {
+    report_after_end(writer, container_name(writer->builder, track->container));
+    outlive_container(writer, track);
+  }
+  if (time >= track->last_time || track->series.n_staged == 0)
+    return;
+  lv_writer_cover(writer, track->last_time);
+  track->is_unsorted = true;
+  /* Collectives and I/O operations are given when they end, so theirs is no fault of the trace. */
+  if (track->kind != LV_KIND_COLLECTIVE && track->kind != LV_KIND_IO)
+    lv_writer_problem(
+        writer, "unsorted_records", _("Time steps back on “%s”; its records were sorted."),
+        lv_builder_text(writer->builder, container_name(writer->builder, track->container)));
+}
+
+static void end_one_container(LvWriter *writer, LvId id, LvTime time) {
+  LvContainer *container = &g_array_index(writer->builder->containers, LvContainer, id);
+  container->end = time;
+  for (LvTrackWriter *track = writer->builder->container_tracks->pdata[id]; track;
+       track = track->older) {
+    track->end = time;
+    if (track->series.n_staged > 0 && !track->has_intervals && track->last_time > time) {
+      report_after_end(writer, container->name);
+      outlive_container(writer, track);
+    }
+  }
+}
+
+void lv_writer_end_container(LvWriter *writer, LvId container, LvTime time) {
+  LvBuilder *builder = writer->builder;
+  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&builder->lock);
+  g_return_if_fail(container < builder->containers->len);
+  lv_writer_cover(writer, time);
+  const LvContainer *containers = (const LvContainer *)builder->containers->data;
+  for (LvId id = container;;) {
+    if (containers[id].end == LV_NEVER_ENDED) {
+      end_one_container(writer, id, time);
+      if (containers[id].first_child != LV_NONE) {
+        id = containers[id].first_child;
+        continue;
+      }
+    }
+    while (id != container && containers[id].next_sibling == LV_NONE)
+      id = containers[id].parent;
+    if (id == container)
+      return;
+    id = containers[id].next_sibling;
+  }
+}
+
+static void sort_track(LvWriter *writer, LvTrackWriter *track) {
+  const unsigned n_columns = MAX(track->series.n_columns, LV_STATE_N_COLUMNS);
+  const LvSeries unsorted =
+      lv_series_open(writer->slab.base, lv_series_writer_finish(&track->series, &writer->slab));
+  g_autofree LvRowOrder *order = lv_series_dup_order(&unsorted);
+  track->depth = 0;
+  track->n_calls = 0;
+  track->n_misfits = 0;
+  g_clear_pointer(&track->instances, g_hash_table_unref);
+
+  for (uint64_t i = 0; i < unsorted.n_rows; i++) {
+    int64_t row[LV_MAX_COLUMNS];
+    lv_series_get_row(&unsorted, order[i].row, n_columns, row);
+    if (track->kind == LV_KIND_STATE) {
+      lv_state_replay(writer, track, row);
+    } else if (track->has_levels) {
+      lv_level_replay(writer, track, &unsorted, order[i].row);
+    } else if (track->kind == LV_KIND_COLLECTIVE) {
+      const LvCollective collective = lv_collective_get(&unsorted, order[i].row);
+      lv_collective_append(writer, track, &collective);
+    } else {
+      lv_series_writer_add(&track->series, &writer->slab, row, n_columns);
+    }
+  }
+}
+
+static void report_misfits(LvWriter *writer, const LvTrackWriter *track) {
+  const char *name =
+      lv_builder_text(writer->builder, container_name(writer->builder, track->container));
+  g_autofree char *message =
+      track->has_intervals
+          ? g_strdup_printf(_("States overlap on “%s”; the later one is on top."), name)
+          : g_strdup_printf(_("A state ends on “%s” where none is open; that is ignored."), name);
+  lv_writer_add_problems(writer, track->has_intervals ? "overlapping_states" : "pop_of_empty_stack",
+                         track->first_misfit, track->n_misfits, message);
+}
+
+void lv_writer_finish_track(LvWriter *writer, LvTrackWriter *track, LvTime trace_end) {
+  if (track->series.n_staged == 0)
+    return;
+  const LvTime end = track->outlives_container ? trace_end : MIN(track->end, trace_end);
+  if (track->has_intervals) {
+    lv_intervals_finish(writer, track, end);
+  } else {
+    if (track->is_unsorted)
+      sort_track(writer, track);
+    if (track->kind != LV_KIND_STATE || track->depth > 0)
+      close_at(writer, track, end);
+  }
+  if (track->n_misfits > 0)
+    report_misfits(writer, track);
+  track->stored = lv_series_writer_finish(&track->series, &writer->slab);
+}
