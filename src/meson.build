@@ -1,7 +1,15 @@
 # The model and the readers' support are one shared library, which the plugins link. It finds them
 # in readers/ beside itself, in the build folder as in any installed tree.
 subdir('model')
-reader_support_sources = []
+reader_support_sources = files(
+  'readers/byte-classes.c',
+  'readers/folder.c',
+  'readers/load.c',
+  'readers/numbers.c',
+  'readers/plugins.c',
+  'readers/scanner.c',
+  'readers/text-source.c',
+)
 core_library = shared_library('loomview', model_sources, reader_support_sources,
   include_directories: includes,
   dependencies: [gio_dep, gmodule_dep, archive_dep, math_dep],

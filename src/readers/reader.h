@@ -17,6 +17,8 @@ typedef void (*LvProgressFunc)(double fraction, void *data);
 
 typedef struct {
   const char *path;
+  const char *head; /* what the probe was shown */
+  size_t head_length;
   LvBuilder *builder;
   GCancellable *cancellable; /* may be NULL */
 

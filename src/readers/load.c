@@ -1,0 +1,164 @@
+#include "load.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "folder.h"
+#include "model/builder-private.h"
+#include "plugins.h"
+#include "text-source.h"
+
+const char *lv_load_option(const LvLoad *load, const char *name) {
+  return g_environ_getenv((char **)load->options, name);
+}
+
+void lv_load_progress(const LvLoad *load, double fraction) {
+  if (load->progress)
+    load->progress(fraction, load->progress_data);
+}
+
+static char *dup_format_titles(void) {
+  GString *titles = g_string_new(NULL);
+  for (const LvReader *const *reader = lv_plugins_readers(); *reader; reader++)
+    g_string_append_printf(titles, "%s%s", titles->len > 0 ? ", " : "", (*reader)->title);
+  return g_string_free(titles, FALSE);
+}
+
+static void explain_refusal(const char *path, const GString *head, const char *failure,
+                            GError **error) {
+  g_autofree char *name = g_filename_display_name(path);
+  g_autofree char *titles = dup_format_titles();
+  g_autofree char *message = NULL;
+  if (failure)
+    message = g_strdup_printf(_("“%s” is cut or damaged at its beginning: %s."), name, failure);
+  else if (head->len == 0)
+    message = g_strdup_printf(_("“%s” is empty."), name);
+  else if (!*titles)
+    message =
+        g_strdup_printf(_("“%s” cannot be opened, since no reader plugin is installed."), name);
+  else if (g_str_has_prefix(head->str, "\xff\xfe") || g_str_has_prefix(head->str, "\xfe\xff"))
+    message = g_strdup_printf(_("“%s” is UTF-16 text; save it as UTF-8."), name);
+  else
+    message = g_strdup_printf(_("“%s” is not a trace in a known format (%s)."), name, titles);
+  g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA, message);
+}
+
+/* Leaves the file's first bytes in `head`. */
+static const LvReader *probe(const char *path, GString *head, GError **error) {
+  g_autoptr(LvTextSource) source = lv_text_source_open(path, error);
+  if (!source)
+    return NULL;
+  g_string_set_size(head, LV_PROBE_SIZE);
+  g_string_truncate(head, lv_text_source_read(source, head->str, LV_PROBE_SIZE));
+  for (const LvReader *const *reader = lv_plugins_readers(); *reader && head->len > 0; reader++)
+    if ((*reader)->probe(head->str, head->len))
+      return *reader;
+  explain_refusal(path, head, lv_text_source_failure(source), error);
+  return NULL;
+}
+
+static bool is_named_like_a_trace(const char *path) {
+  g_autofree char *name = g_path_get_basename(path);
+  g_autofree char *lower = g_ascii_strdown(name, -1);
+  static const char *const packed_endings[] = {".gz", ".xz", ".zst", ".bz2"};
+  for (size_t i = 0; i < G_N_ELEMENTS(packed_endings); i++)
+    if (g_str_has_suffix(lower, packed_endings[i]))
+      lower[strlen(lower) - strlen(packed_endings[i])] = '\0';
+  for (const LvReader *const *reader = lv_plugins_readers(); *reader; reader++)
+    for (const char *const *pattern = (*reader)->patterns; *pattern; pattern++)
+      if (g_pattern_match_simple(*pattern, lower))
+        return true;
+  return false;
+}
+
+/* Content decides, but a run's folder may hold thousands of other files: those are looked into only
+ * if no name looks like a trace's. */
+GStrv lv_find_traces(const char *folder, GError **error) {
+  g_auto(GStrv) paths = lv_folder_list(folder, error);
+  if (!paths)
+    return NULL;
+  g_autoptr(GStrvBuilder) traces = g_strv_builder_new();
+  g_autoptr(GString) head = g_string_new(NULL);
+  bool has_found = false;
+  for (int by_name = 1; by_name >= 0 && !has_found; by_name--) {
+    for (char **path = paths; *path; path++) {
+      if (is_named_like_a_trace(*path) == by_name && probe(*path, head, NULL)) {
+        g_strv_builder_add(traces, *path);
+        has_found = true;
+      }
+    }
+  }
+  return g_strv_builder_end(traces);
+}
+
+static char *find_only_trace(const char *folder, GError **error) {
+  g_auto(GStrv) traces = lv_find_traces(folder, error);
+  if (!traces)
+    return NULL;
+  const guint n_traces = g_strv_length(traces);
+  if (n_traces == 1)
+    return g_strdup(traces[0]);
+  g_autofree char *name = g_filename_display_name(folder);
+  if (n_traces == 0) {
+    g_set_error(error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, _("The folder “%s” holds no trace."),
+                name);
+    return NULL;
+  }
+  g_autofree char *first = g_filename_display_basename(traces[0]);
+  g_set_error(error, G_IO_ERROR, G_IO_ERROR_IS_DIRECTORY,
+              g_dngettext(GETTEXT_PACKAGE,
+                          "The folder “%s” holds %u trace; name one, such as “%s”.",
+                          "The folder “%s” holds %u traces; name one, such as “%s”.", n_traces),
+              name, n_traces, first);
+  return NULL;
+}
+
+/* The file to load, and its reader. */
+static char *resolve(const char *path, const LvReader **found, GString *head, GError **error) {
+  g_autofree char *file =
+      g_file_test(path, G_FILE_TEST_IS_DIR) ? find_only_trace(path, error) : g_strdup(path);
+  if (!file)
+    return NULL;
+  g_autoptr(GError) refusal = NULL;
+  if ((*found = probe(file, head, &refusal)))
+    return g_steal_pointer(&file);
+  for (const LvReader *const *reader = lv_plugins_readers(); *reader; reader++) {
+    g_autofree char *whole = (*reader)->locate ? (*reader)->locate(file) : NULL;
+    if (whole)
+      return (*found = probe(whole, head, error)) ? g_steal_pointer(&whole) : NULL;
+  }
+  g_propagate_error(error, g_steal_pointer(&refusal));
+  return NULL;
+}
+
+bool lv_load_into_store(LvStore *store, const char *path, const LvLoadOptions *options,
+                        GError **error) {
+  const LvLoadOptions chosen = options ? *options : (LvLoadOptions){0};
+  const LvReader *reader = NULL;
+  g_autoptr(GString) head = g_string_new(NULL);
+  g_autofree char *file = resolve(path, &reader, head, error);
+  if (!file)
+    return false;
+  g_autoptr(LvBuilder) builder = lv_builder_new(store);
+  const LvLoad load = {.path = file,
+                       .head = head->str,
+                       .head_length = head->len,
+                       .builder = builder,
+                       .cancellable = chosen.cancellable,
+                       .options = chosen.options,
+                       .progress = chosen.progress,
+                       .progress_data = chosen.progress_data};
+  if (!reader->load(&load, error) || g_cancellable_set_error_if_cancelled(load.cancellable, error))
+    return false;
+  if (builder->info.format == LV_EMPTY_STRING)
+    lv_builder_set_format(builder, reader->name);
+  builder->info.path = lv_builder_string(builder, file, -1);
+  lv_builder_finish(builder);
+  return true;
+}
+
+LvTrace *lv_load_trace(const char *path, const LvLoadOptions *options, GError **error) {
+  g_autoptr(LvStore) store = lv_store_new(error);
+  if (!store || !lv_load_into_store(store, path, options, error))
+    return NULL;
+  return lv_trace_open(g_steal_pointer(&store), error);
+}

@@ -1,0 +1,15 @@
+reader_sources = files(
+  'color.c',
+  'decoder.c',
+  'definitions.c',
+  'dump-rows.c',
+  'dump.c',
+  'header.c',
+  'names.c',
+  'plugin.c',
+  'producers.c',
+  'records.c',
+  'tokens.c',
+  'trace-files.c',
+)
+reader_deps = []

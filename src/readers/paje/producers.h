@@ -1,0 +1,9 @@
+/* What particular tracers mean, where the format does not say. */
+#pragma once
+
+#include "names.h"
+
+PajeLabel paje_read_link_label(const char *type_name, const char *label);
+
+/* "StarPU" or "EZTrace", told by the names of the types; else NULL. Both write milliseconds. */
+const char *paje_find_millisecond_producer(const PajeNames *names);

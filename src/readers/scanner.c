@@ -1,0 +1,211 @@
+#include "scanner.h"
+
+#include <glib/gi18n-lib.h>
+#include <stdatomic.h>
+
+#include "byte-classes.h"
+#include "model/parallel.h"
+#include "text-source.h"
+
+/* A chunk and the records decoded from it stay in a core's own cache. */
+#define CHUNK_SIZE ((size_t)128 << 10)
+#define PADDING 192
+/* Applying is serial, so more workers would only wait. */
+#define MOST_WORKERS 12
+#define CHUNKS_PER_REPORT 32
+/* A turn usually comes sooner than a sleeping thread wakes. */
+#define SPINS_BEFORE_SLEEP 4000
+#define LONGEST_EXCERPT 60
+
+typedef struct {
+  const LvLoad *load;
+  const LvScanner *scanner;
+  void *data;
+  bool reports_progress;
+  atomic_bool is_stopped;
+
+  GMutex read_lock;
+  LvTextSource *source;
+  GByteArray *unfinished_line;
+  uint64_t n_read;
+  bool is_at_end;
+  bool has_overlong_line;
+
+  GMutex turn_lock;
+  GCond turn_changed;
+  _Atomic uint64_t turn;
+  uint64_t n_lines;
+  GError *error;
+} Scan;
+
+typedef struct {
+  LvChunk chunk;
+  uint64_t number;
+  double fraction;
+  char *text;
+  uint64_t *bitmaps;
+  size_t capacity;
+} Buffer;
+
+static size_t n_bitmap_words(size_t length) {
+  return length / 64 + 2;
+}
+
+static void reserve(Buffer *buffer, size_t size) {
+  if (size <= buffer->capacity)
+    return;
+  buffer->capacity = MAX(size + CHUNK_SIZE / 8, 2 * buffer->capacity);
+  buffer->text = g_realloc(buffer->text, buffer->capacity + PADDING);
+  buffer->bitmaps = g_renew(uint64_t, buffer->bitmaps, 2 * n_bitmap_words(buffer->capacity + 1));
+}
+
+/* Returns the length of the whole lines, and keeps what follows them for the next chunk. */
+static size_t read_lines(Scan *scan, Buffer *buffer) {
+  size_t length = scan->unfinished_line->len;
+  reserve(buffer, length + CHUNK_SIZE);
+  if (length > 0)
+    memcpy(buffer->text, scan->unfinished_line->data, length);
+  const char *last_newline = NULL;
+  while (!last_newline && !scan->is_at_end) {
+    reserve(buffer, length + CHUNK_SIZE);
+    const size_t got = lv_text_source_read(scan->source, buffer->text + length, CHUNK_SIZE);
+    last_newline = memrchr(buffer->text + length, '\n', got);
+    length += got;
+    scan->has_overlong_line = !last_newline && length > LV_LONGEST_LINE;
+    scan->is_at_end = got < CHUNK_SIZE || scan->has_overlong_line;
+  }
+  const size_t whole = last_newline ? (size_t)(last_newline + 1 - buffer->text) : 0;
+  buffer->chunk.lacks_last_newline = scan->is_at_end && whole < length &&
+                                     !scan->has_overlong_line &&
+                                     !lv_text_source_failure(scan->source);
+  if (buffer->chunk.lacks_last_newline) {
+    buffer->text[length] = '\n';
+    return length + 1;
+  }
+  g_byte_array_set_size(scan->unfinished_line, 0);
+  g_byte_array_append(scan->unfinished_line, (const guint8 *)buffer->text + whole,
+                      (guint)(length - whole));
+  return whole;
+}
+
+static bool read_chunk(Scan *scan, Buffer *buffer) {
+  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&scan->read_lock);
+  if (scan->is_at_end || scan->is_stopped)
+    return false;
+  buffer->chunk.length = read_lines(scan, buffer);
+  buffer->number = scan->n_read++;
+  if (buffer->number % CHUNKS_PER_REPORT == 0)
+    buffer->fraction = lv_text_source_fraction(scan->source);
+  return true;
+}
+
+static void classify(Buffer *buffer, char separator) {
+  LvChunk *chunk = &buffer->chunk;
+  const size_t n_words = n_bitmap_words(chunk->length);
+  memset(buffer->text + chunk->length, 0, 64 * n_words - chunk->length);
+  chunk->n_lines =
+      lv_byte_classifiers()[0](buffer->text, n_words, separator == ' ' ? 0 : (uint8_t)separator,
+                               (uint8_t)separator, buffer->bitmaps, buffer->bitmaps + n_words);
+  chunk->text = buffer->text;
+  chunk->separators = buffer->bitmaps;
+  chunk->newlines = buffer->bitmaps + n_words;
+}
+
+static void wait_for_turn(Scan *scan, uint64_t number) {
+  for (int i = 0; i < SPINS_BEFORE_SLEEP && scan->turn != number; i++) {
+#ifdef __x86_64__
+    __builtin_ia32_pause();
+#endif
+  }
+  if (scan->turn == number)
+    return;
+  g_mutex_lock(&scan->turn_lock);
+  while (scan->turn != number)
+    g_cond_wait(&scan->turn_changed, &scan->turn_lock);
+  g_mutex_unlock(&scan->turn_lock);
+}
+
+static void pass_turn(Scan *scan) {
+  g_mutex_lock(&scan->turn_lock);
+  scan->turn++;
+  g_mutex_unlock(&scan->turn_lock);
+  g_cond_broadcast(&scan->turn_changed);
+}
+
+static void apply(Scan *scan, Buffer *buffer, void *worker) {
+  buffer->chunk.first_line = scan->n_lines + 1;
+  scan->n_lines += buffer->chunk.n_lines;
+  if (g_cancellable_set_error_if_cancelled(scan->load->cancellable, &scan->error) ||
+      !scan->scanner->apply(worker, &buffer->chunk, &scan->error))
+    scan->is_stopped = true;
+  if (scan->reports_progress && buffer->number % CHUNKS_PER_REPORT == 0)
+    lv_load_progress(scan->load, buffer->fraction);
+}
+
+static void work(size_t item, unsigned thread, void *data) {
+  Scan *scan = data;
+  Buffer buffer = {0};
+  void *worker = NULL;
+  while (read_chunk(scan, &buffer)) {
+    if (!worker)
+      worker = scan->scanner->new_worker(scan->data);
+    classify(&buffer, scan->scanner->separator);
+    scan->scanner->decode(worker, &buffer.chunk);
+    wait_for_turn(scan, buffer.number);
+    if (!scan->is_stopped)
+      apply(scan, &buffer, worker);
+    pass_turn(scan);
+  }
+  if (worker)
+    scan->scanner->free_worker(worker);
+  g_free(buffer.text);
+  g_free(buffer.bitmaps);
+}
+
+static void report_early_end(const Scan *scan, LvWriter *writer) {
+  lv_writer_place(writer)->line = scan->n_lines + 1;
+  if (scan->has_overlong_line)
+    lv_writer_problem(writer, "line_too_long",
+                      _("A line is longer than the limit of %u MB; the file was read up to it."),
+                      (unsigned)(LV_LONGEST_LINE >> 20));
+  else if (lv_text_source_failure(scan->source))
+    lv_writer_problem(writer, "file_cut_short",
+                      _("The file is cut or damaged (%s); it was read up to there."),
+                      lv_text_source_failure(scan->source));
+}
+
+bool lv_scan_text(const LvLoad *load, LvWriter *writer, const char *path, const LvScanner *scanner,
+                  void *data, GError **error) {
+  g_autoptr(LvTextSource) source = lv_text_source_open(path, error);
+  if (!source)
+    return false;
+  g_autofree char *name = g_filename_display_basename(path);
+  if (writer)
+    *lv_writer_place(writer) = (LvPlace){lv_builder_string(load->builder, name, -1), 0};
+  g_autoptr(GByteArray) unfinished_line = g_byte_array_new();
+  Scan scan = {.load = load,
+               .scanner = scanner,
+               .data = data,
+               .reports_progress = g_str_equal(path, load->path),
+               .source = source,
+               .unfinished_line = unfinished_line};
+  g_mutex_init(&scan.read_lock);
+  g_mutex_init(&scan.turn_lock);
+  g_cond_init(&scan.turn_changed);
+  lv_parallel_for(MIN(lv_parallel_n_workers(), MOST_WORKERS), work, &scan);
+  g_mutex_clear(&scan.read_lock);
+  g_mutex_clear(&scan.turn_lock);
+  g_cond_clear(&scan.turn_changed);
+
+  if (scan.error)
+    g_propagate_error(error, scan.error);
+  if (writer && !scan.is_stopped)
+    report_early_end(&scan, writer);
+  return !scan.is_stopped;
+}
+
+char *lv_token_dup_excerpt(LvToken token) {
+  g_autofree char *valid =
+      g_utf8_make_valid(token.text, (gssize)MIN(token.length, LONGEST_EXCERPT));
+  return g_strconcat(g_strchomp(valid), token.length > LONGEST_EXCERPT ? "…" : "", NULL);
+}

@@ -1,0 +1,22 @@
+/* The bytes of a text file, unpacked if it is compressed (gzip, xz, zstd, bzip2), less any UTF-8
+ * byte-order mark. It reads rather than maps, so a file that shrinks meanwhile only ends early. */
+#pragma once
+
+#include <gio/gio.h>
+#include <stdbool.h>
+
+typedef struct LvTextSource LvTextSource;
+
+LvTextSource *lv_text_source_open(const char *path, GError **error);
+void lv_text_source_free(LvTextSource *source);
+
+/* Less than `size` only at the end, or where the rest cannot be read. */
+size_t lv_text_source_read(LvTextSource *source, char *buffer, size_t size);
+
+/* Why reading stopped before the file's end, or NULL. */
+const char *lv_text_source_failure(const LvTextSource *source);
+
+/* How much of the file was read, from 0 to 1. */
+double lv_text_source_fraction(const LvTextSource *source);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LvTextSource, lv_text_source_free)
