@@ -3,9 +3,14 @@ demangler_dep = cc.find_library('supc++', static: true)
 
 analysis_library = static_library('analysis',
   files(
+    'analysis.c',
     'language.c',
     'names.c',
+    'namesakes.c',
+    'profile.c',
     'scope.c',
+    'table-writers.c',
+    'table.c',
     'units.c',
   ),
   dependencies: [core_dep, demangler_dep],

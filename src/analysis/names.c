@@ -1,28 +1,32 @@
 #include "analysis/names.h"
 
 #include <fnmatch.h>
-#include <glib.h>
-#include <stdlib.h>
 
 /* From the C++ ABI, whose header C cannot include. */
 char *__cxa_demangle(const char *symbol, char *buffer, size_t *length, int *status);
 
-static bool breaks_or_reorders(gunichar c) {
-  return (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
+bool lv_name_is_control(gunichar c) {
+  return c < 0x20 || (c >= 0x7f && c < 0xa0) || (c >= 0x2028 && c <= 0x202e) ||
+         (c >= 0x2066 && c <= 0x2069);
+}
+
+void lv_name_append_printable(GString *out, const char *name, const char *kept) {
+  const char *pending = name;
+  for (const char *next = name; *next != '\0'; next = g_utf8_next_char(next)) {
+    const gunichar c = (guchar)*next < 0x80 ? (gunichar)*next : g_utf8_get_char(next);
+    if (!lv_name_is_control(c) || strchr(kept, *next) != NULL)
+      continue;
+    g_string_append_len(out, pending, next - pending);
+    g_string_append_printf(out, c < 0x100 ? "\\x%02x" : "\\u%04x", c);
+    pending = g_utf8_next_char(next);
+  }
+  g_string_append(out, pending);
 }
 
 char *lv_name_dup_printable(const char *text) {
   g_autofree char *valid = g_utf8_make_valid(text, -1);
   GString *shown = g_string_sized_new(strlen(valid));
-  for (const char *next = valid; *next != '\0'; next = g_utf8_next_char(next)) {
-    const gunichar c = g_utf8_get_char(next);
-    if (g_unichar_iscntrl(c))
-      g_string_append_printf(shown, "\\x%02x", c);
-    else if (breaks_or_reorders(c))
-      g_string_append_printf(shown, "\\u%04x", c);
-    else
-      g_string_append_unichar(shown, c);
-  }
+  lv_name_append_printable(shown, valid, "");
   return g_string_free(shown, FALSE);
 }
 

@@ -2,10 +2,17 @@
  * frees them. Any thread may call these. */
 #pragma once
 
+#include <glib.h>
 #include <stdbool.h>
 
-/* Valid UTF-8 on one line: control characters, and those that reorder text, become escapes such as
- * "\x1b". */
+/* Whether a character steers a terminal, breaks the line or reorders the text around it. */
+bool lv_name_is_control(gunichar c);
+
+/* Appends valid UTF-8 with each such character as an escape like "\x1b", but for the ASCII ones
+ * in `kept`. */
+void lv_name_append_printable(GString *out, const char *name, const char *kept);
+
+/* Any bytes as valid UTF-8, with all such characters escaped. */
 char *lv_name_dup_printable(const char *text);
 
 /* The same, with a C++ or Fortran symbol demangled. */

@@ -1,0 +1,15 @@
+#include "analysis/analysis.h"
+
+#include "analysis/profile.h"
+
+const LvAnalysis *const lv_analyses[] = {
+    &lv_profile_analysis,
+    NULL,
+};
+
+const LvAnalysis *lv_analysis_find(const char *name) {
+  const LvAnalysis *const *analysis = lv_analyses;
+  while (*analysis != NULL && !g_str_equal((*analysis)->name, name))
+    analysis++;
+  return *analysis;
+}

@@ -1,0 +1,36 @@
+#include "analysis/namesakes.h"
+
+G_STATIC_ASSERT(sizeof(gpointer) >= 2 * sizeof(LvId));
+
+static guint hash_pair(gconstpointer pair) {
+  return (guint)((GPOINTER_TO_SIZE(pair) * UINT64_C(0x9e3779b97f4a7c15)) >> 32);
+}
+
+/* The first `path`, never the empty one, that was given with `a` and `b`. */
+static LvId first_with(GHashTable *firsts, LvId a, LvId b, LvId path) {
+  gpointer pair = GSIZE_TO_POINTER((gsize)a << 32 | b);
+  const LvId first = GPOINTER_TO_UINT(g_hash_table_lookup(firsts, pair));
+  if (first != LV_EMPTY_PATH)
+    return first;
+  g_hash_table_insert(firsts, pair, GUINT_TO_POINTER(path));
+  return path;
+}
+
+LvId *lv_namesakes_by_state(const LvTrace *trace) {
+  g_autoptr(GHashTable) firsts = g_hash_table_new(hash_pair, NULL);
+  LvId *namesakes = g_new0(LvId, trace->n_paths);
+  for (LvId path = 1; path < trace->n_paths; path++) {
+    const LvValue *value = &trace->values[trace->paths[path].value];
+    namesakes[path] = first_with(firsts, trace->types[value->type].name, value->name, path);
+  }
+  return namesakes;
+}
+
+LvId *lv_namesakes_by_path(const LvTrace *trace) {
+  LvId *namesakes = lv_namesakes_by_state(trace);
+  g_autoptr(GHashTable) firsts = g_hash_table_new(hash_pair, NULL);
+  for (LvId path = 1; path < trace->n_paths; path++)
+    namesakes[path] =
+        first_with(firsts, namesakes[trace->paths[path].parent], namesakes[path], path);
+  return namesakes;
+}

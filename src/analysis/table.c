@@ -1,0 +1,171 @@
+#include "analysis/table.h"
+
+#include <math.h>
+
+#include "analysis/names.h"
+
+#define TEXT_CHUNK_SIZE 4096
+
+/* A column keeps only the bytes of the member that it uses. */
+static unsigned cell_size(LvCellKind kind) {
+  if (kind >= LV_CELL_TIME)
+    return sizeof(LvCell);
+  return kind == LV_CELL_TEXT || lv_cell_kind_is_number(kind) ? sizeof(uint64_t) : sizeof(LvId);
+}
+
+LvTable *lv_table_new(LvTrace *trace, const LvTableColumn *columns, unsigned n_columns) {
+  LvTable *table = g_new(LvTable, 1);
+  *table = (LvTable){
+      .trace = lv_trace_ref(trace),
+      .columns = g_memdup2(columns, n_columns * sizeof *columns),
+      .n_columns = n_columns,
+      .cells = g_new(GArray *, n_columns),
+      .origins = g_array_new(FALSE, FALSE, sizeof(LvRowOrigin)),
+      .texts = g_string_chunk_new(TEXT_CHUNK_SIZE),
+  };
+  for (unsigned column = 0; column < n_columns; column++)
+    table->cells[column] = g_array_new(FALSE, FALSE, cell_size(columns[column].kind));
+  return table;
+}
+
+void lv_table_free(LvTable *table) {
+  for (unsigned column = 0; column < table->n_columns; column++)
+    g_array_unref(table->cells[column]);
+  g_free(table->cells);
+  g_array_unref(table->origins);
+  g_string_chunk_free(table->texts);
+  g_free(table->columns);
+  lv_trace_unref(table->trace);
+  g_free(table);
+}
+
+void lv_table_add_row(LvTable *table, const LvCell *cells, LvRowOrigin origin) {
+  for (unsigned column = 0; column < table->n_columns; column++) {
+    LvCell cell = cells[column];
+    if (table->columns[column].kind == LV_CELL_TEXT)
+      cell.text = g_string_chunk_insert_const(table->texts, cell.text);
+    g_array_append_vals(table->cells[column], &cell, 1);
+  }
+  g_array_append_val(table->origins, origin);
+  table->n_rows++;
+}
+
+LvCell lv_table_cell(const LvTable *table, size_t row, unsigned column) {
+  const size_t size = cell_size(table->columns[column].kind);
+  LvCell cell = {0};
+  memcpy(&cell, table->cells[column]->data + row * size, size);
+  return cell;
+}
+
+LvRowOrigin lv_table_origin(const LvTable *table, size_t row) {
+  return g_array_index(table->origins, LvRowOrigin, row);
+}
+
+static char *dup_display_container(const LvTrace *trace, LvId container) {
+  g_autofree char *path = lv_trace_dup_container_path(trace, container);
+  return lv_name_dup_printable(path);
+}
+
+static char *dup_display_call_path(const LvTrace *trace, LvId path) {
+  g_auto(GStrv) names = g_new0(char *, trace->paths[path].depth + 1);
+  for (; path != LV_EMPTY_PATH; path = trace->paths[path].parent) {
+    const LvPath *call = &trace->paths[path];
+    g_autofree char *shown =
+        lv_name_dup_display(lv_trace_string(trace, trace->values[call->value].name));
+    GString *name = g_string_new(shown);
+    g_string_replace(name, "/", "\\/", 0);
+    names[call->depth - 1] = g_string_free(name, FALSE);
+  }
+  return g_strjoinv("/", names);
+}
+
+/* Enough to place a time within a millionth of the run. */
+static LvTime display_resolution(const LvTrace *trace) {
+  return (trace->info.end - trace->info.start) / 1000000;
+}
+
+char *lv_table_dup_display(const LvTable *table, size_t row, unsigned column) {
+  const LvTrace *trace = table->trace;
+  const LvCell cell = lv_table_cell(table, row, column);
+  switch (table->columns[column].kind) {
+  case LV_CELL_TEXT:
+    return lv_name_dup_printable(cell.text);
+  case LV_CELL_NAME:
+    return lv_name_dup_display(lv_trace_string(trace, cell.id));
+  case LV_CELL_CONTAINER:
+    return dup_display_container(trace, cell.id);
+  case LV_CELL_CALL_PATH:
+    return dup_display_call_path(trace, cell.id);
+  case LV_CELL_CATEGORY:
+    return g_strdup(lv_category_label(cell.id));
+  case LV_CELL_COUNT:
+    return lv_format_count(cell.count);
+  case LV_CELL_BYTES:
+    return lv_format_bytes(cell.count);
+  case LV_CELL_RATIO:
+    return isfinite(cell.ratio) ? lv_format_ratio(cell.ratio) : g_strdup("");
+  case LV_CELL_TIME:
+    return cell.ticks == 0 ? lv_format_duration(trace, 0)
+                           : lv_format_time(trace, (LvTime)cell.ticks, display_resolution(trace));
+  case LV_CELL_DURATION:
+    return lv_format_duration(trace, cell.ticks);
+  case LV_CELL_MEAN:
+    return lv_format_duration(trace, (LvTickSum)roundl(cell.mean));
+  }
+  g_return_val_if_reached(NULL);
+}
+
+static void append_owned(GString *out, char *text) {
+  g_string_append(out, text);
+  g_free(text);
+}
+
+static void append_decimal(GString *out, LvTickSum number, int64_t per_unit, int decimals) {
+  char digits[LV_DECIMAL_SIZE];
+  g_string_append_len(out, digits, lv_write_decimal(digits, number, per_unit, decimals) - digits);
+}
+
+static void append_mean(GString *out, const LvTrace *trace, long double ticks) {
+  const int decimals = lv_exact_decimals(trace);
+  const int64_t per_second = (int64_t)exp10(decimals);
+  const long double steps = ticks * ((long double)per_second / trace->info.ticks_per_second);
+  append_decimal(out, (LvTickSum)roundl(steps), per_second, decimals);
+}
+
+void lv_table_append_exact(const LvTable *table, size_t row, unsigned column, GString *out) {
+  const LvTrace *trace = table->trace;
+  const LvCell cell = lv_table_cell(table, row, column);
+  char digits[G_ASCII_DTOSTR_BUF_SIZE];
+  switch (table->columns[column].kind) {
+  case LV_CELL_TEXT:
+    append_owned(out, g_utf8_make_valid(cell.text, -1));
+    break;
+  case LV_CELL_NAME:
+    g_string_append(out, lv_trace_string(trace, cell.id));
+    break;
+  case LV_CELL_CONTAINER:
+    append_owned(out, lv_trace_dup_container_path(trace, cell.id));
+    break;
+  case LV_CELL_CALL_PATH:
+    append_owned(out, lv_trace_dup_call_path(trace, cell.id));
+    break;
+  case LV_CELL_CATEGORY:
+    g_string_append(out, lv_category_id(cell.id));
+    break;
+  case LV_CELL_COUNT:
+  case LV_CELL_BYTES:
+    append_decimal(out, cell.count, 1, 0);
+    break;
+  case LV_CELL_RATIO:
+    if (isfinite(cell.ratio))
+      g_string_append(out, g_ascii_formatd(digits, sizeof digits, "%.15g", cell.ratio));
+    break;
+  case LV_CELL_TIME:
+  case LV_CELL_DURATION:
+    append_decimal(out, cell.ticks, trace->info.ticks_per_second, lv_exact_decimals(trace));
+    break;
+  case LV_CELL_MEAN:
+    append_mean(out, trace, cell.mean);
+    break;
+  }
+}

@@ -1,0 +1,81 @@
+/* The result of an analysis: typed columns, whose rows point back into the trace. Once filled it
+ * never changes, so any thread may read it. */
+#pragma once
+
+#include "analysis/units.h"
+
+/* Each kind names the member of LvCell that holds it. */
+typedef enum {
+  LV_CELL_TEXT,      /* text: the analysis's own words; the table keeps a copy */
+  LV_CELL_NAME,      /* id: a string of the trace */
+  LV_CELL_CONTAINER, /* id */
+  LV_CELL_CALL_PATH, /* id */
+  LV_CELL_CATEGORY,  /* id: an LvCategory */
+  LV_CELL_COUNT,     /* count */
+  LV_CELL_BYTES,     /* count */
+  LV_CELL_RATIO,     /* ratio: 1 is the whole; NaN is no data */
+  LV_CELL_TIME,      /* ticks: a place on the trace's axis */
+  LV_CELL_DURATION,  /* ticks */
+  LV_CELL_MEAN,      /* mean: a duration that need not be whole ticks */
+} LvCellKind;
+
+typedef union {
+  LvTickSum ticks;
+  long double mean;
+  const char *text;
+  LvId id;
+  uint64_t count;
+  double ratio;
+} LvCell;
+
+typedef struct {
+  const char *id;    /* the stable name for scripts */
+  const char *title; /* for people; marked with N_ */
+  LvCellKind kind;
+} LvTableColumn;
+
+/* What a row is about. Each member is LV_NONE where the row is not about just one. A value or
+ * path stands for all that have the same names. */
+typedef struct {
+  LvId container;
+  LvId value;
+  LvId path;
+} LvRowOrigin;
+
+#define LV_NO_ORIGIN ((LvRowOrigin){LV_NONE, LV_NONE, LV_NONE})
+
+/* Read the members directly. */
+typedef struct {
+  LvTrace *trace;
+  LvTableColumn *columns;
+  unsigned n_columns;
+  size_t n_rows;
+
+  /*< private >*/
+  GArray **cells;
+  GArray *origins;
+  GStringChunk *texts;
+} LvTable;
+
+/* Keeps a reference to `trace` and a copy of `columns`, whose strings must be static. */
+LvTable *lv_table_new(LvTrace *trace, const LvTableColumn *columns, unsigned n_columns);
+void lv_table_free(LvTable *table);
+
+/* `cells` has one for each column. */
+void lv_table_add_row(LvTable *table, const LvCell *cells, LvRowOrigin origin);
+
+LvCell lv_table_cell(const LvTable *table, size_t row, unsigned column);
+LvRowOrigin lv_table_origin(const LvTable *table, size_t row);
+
+static inline bool lv_cell_kind_is_number(LvCellKind kind) {
+  return kind >= LV_CELL_COUNT;
+}
+
+/* For people: one line of plain text, with readable units and demangled names. */
+char *lv_table_dup_display(const LvTable *table, size_t row, unsigned column);
+
+/* For scripts: names as the trace spells them, and bare numbers with times in seconds, whatever
+ * the locale. A number with no data appends nothing. */
+void lv_table_append_exact(const LvTable *table, size_t row, unsigned column, GString *out);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LvTable, lv_table_free)
