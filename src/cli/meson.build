@@ -1,0 +1,17 @@
+cli = executable('loomview-cli',
+  files(
+    'analysis-command.c',
+    'console.c',
+    'dump-command.c',
+    'dump-line.c',
+    'info-command.c',
+    'invocation.c',
+    'main.c',
+    'picture-size.c',
+    'progress.c',
+    'render-command.c',
+  ),
+  dependencies: [analysis_dep, render_dep],
+  install: true,
+  install_rpath: program_rpath,
+)

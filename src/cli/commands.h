@@ -1,0 +1,12 @@
+/* Each command parses its invocation, opens the trace and writes to standard output. The caller
+ * checks that the output arrived. */
+#pragma once
+
+#include "cli/invocation.h"
+
+bool lv_info_command(LvInvocation *invocation, GError **error);
+bool lv_dump_command(LvInvocation *invocation, GError **error);
+bool lv_render_command(LvInvocation *invocation, GError **error);
+
+/* Runs the registered analysis that has the command's name. */
+bool lv_analysis_command(LvInvocation *invocation, GError **error);

@@ -1,0 +1,177 @@
+#include "cli/invocation.h"
+
+#include <glib/gi18n.h>
+
+#include "cli/console.h"
+#include "cli/progress.h"
+#include "readers/load.h"
+
+bool lv_usage_error(GError **error, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  g_propagate_error(
+      error, g_error_new_valist(G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, format, arguments));
+  va_end(arguments);
+  return false;
+}
+
+bool lv_option_choose(const char *option, const char *word, const char *const *choices,
+                      unsigned *choice, GError **error) {
+  for (*choice = 0; choices[*choice] != NULL; ++*choice) {
+    if (word == NULL || g_str_equal(word, choices[*choice]))
+      return true;
+  }
+  g_autofree char *known = g_strjoinv(", ", (char **)choices);
+  return lv_usage_error(error, _("--%s cannot be “%s”. Choose from: %s."), option, word, known);
+}
+
+static void add_common_options(LvInvocation *invocation, LvTakes takes, GOptionContext *context) {
+  const GOptionEntry scope[] = {
+      LV_TEXT_OPTION("from", &invocation->from_text,
+                     N_("Begin at this time, such as 1.5s, 200ms or 10%"), N_("TIME")),
+      LV_TEXT_OPTION("to", &invocation->to_text, N_("End at this time"), N_("TIME")),
+      {"containers", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &invocation->globs,
+       N_("Only these names or paths, and all below; may repeat"), N_("GLOB")},
+      LV_TEXT_OPTION("type", &invocation->type, N_("Only the states of this type"), N_("NAME")),
+      G_OPTION_ENTRY_NULL,
+  };
+  const GOptionEntry format[] = {
+      LV_TEXT_OPTION("format", &invocation->format_name, N_("How to write the result"),
+                     "text|csv|json|latex"),
+      G_OPTION_ENTRY_NULL,
+  };
+  const GOptionEntry loading[] = {
+      LV_TEXT_OPTION("time-unit", &invocation->time_unit,
+                     N_("The unit of the times in a Pajé file"), "s|ms|us|ns"),
+      G_OPTION_ENTRY_NULL,
+  };
+  if (takes & LV_TAKES_SCOPE)
+    g_option_context_add_main_entries(context, scope, GETTEXT_PACKAGE);
+  if (takes & LV_TAKES_FORMAT)
+    g_option_context_add_main_entries(context, format, GETTEXT_PACKAGE);
+  g_option_context_add_main_entries(context, loading, GETTEXT_PACKAGE);
+}
+
+static bool parse_time(const char *option, const char *text, LvTimeSpec *spec, GError **error) {
+  g_autoptr(GError) reason = NULL;
+  return text == NULL || lv_time_spec_parse(spec, text, &reason) ||
+         lv_usage_error(error, "--%s: %s", option, reason->message);
+}
+
+static bool check_common_options(LvInvocation *invocation, GError **error) {
+  static const char *const time_units[] = {"s", "ms", "us", "ns", NULL};
+  unsigned time_unit = 0;
+  return parse_time("from", invocation->from_text, &invocation->from, error) &&
+         parse_time("to", invocation->to_text, &invocation->to, error) &&
+         lv_option_choose("time-unit", invocation->time_unit, time_units, &time_unit, error) &&
+         lv_option_choose("format", invocation->format_name, lv_table_format_names,
+                          &invocation->format, error);
+}
+
+static bool take_path(LvInvocation *invocation, GStrv operands, GError **error) {
+  if (operands == NULL)
+    return lv_usage_error(error, _("Name the trace to read."));
+  if (operands[1] != NULL)
+    return lv_usage_error(error, _("“%s” is one argument too many: %s reads one trace."),
+                          operands[1], invocation->command);
+  invocation->path = g_strdup(operands[0]);
+  return true;
+}
+
+bool lv_invocation_parse(LvInvocation *invocation, LvTakes takes, const GOptionEntry *entries,
+                         GError **error) {
+  g_autofree char *name = g_strconcat(LV_PROGRAM " ", invocation->command, NULL);
+  g_set_prgname(name);
+
+  gboolean wants_help = FALSE;
+  g_auto(GStrv) operands = NULL;
+  const GOptionEntry last_entries[] = {
+      {"help", 'h', 0, G_OPTION_ARG_NONE, &wants_help, N_("Show this help"), NULL},
+      {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &operands, NULL, N_("TRACE")},
+      G_OPTION_ENTRY_NULL,
+  };
+  g_autoptr(GOptionContext) context = g_option_context_new(NULL);
+  g_option_context_set_help_enabled(context, FALSE);
+  g_option_context_set_summary(context, _(invocation->summary));
+  if (entries != NULL)
+    g_option_context_add_main_entries(context, entries, GETTEXT_PACKAGE);
+  add_common_options(invocation, takes, context);
+  g_option_context_add_main_entries(context, last_entries, GETTEXT_PACKAGE);
+
+  g_auto(GStrv) arguments = g_strdupv(invocation->arguments);
+  if (!g_option_context_parse_strv(context, &arguments, error))
+    return false;
+  if (wants_help) {
+    g_autofree char *help = g_option_context_get_help(context, TRUE, NULL);
+    fputs(help, stdout);
+    exit(lv_console_flush() ? EXIT_SUCCESS : EXIT_FAILURE);
+  }
+  return check_common_options(invocation, error) && take_path(invocation, operands, error);
+}
+
+static LvTrace *load(const LvInvocation *invocation, GError **error) {
+  g_autofree char *time_unit =
+      invocation->time_unit != NULL ? g_strconcat("time-unit=", invocation->time_unit, NULL) : NULL;
+  const char *const reader_options[] = {time_unit, NULL};
+  g_auto(LvProgress) progress = lv_progress_begin(_("Reading the trace"));
+  const LvLoadOptions options = {
+      .options = reader_options, .progress = lv_progress_update, .progress_data = &progress};
+  return lv_load_trace(invocation->path, &options, error);
+}
+
+static void warn_of_empty_range(const LvTrace *trace) {
+  const LvTime resolution = (trace->info.end - trace->info.start) / 1000;
+  g_autofree char *start = lv_format_time(trace, trace->info.start, resolution);
+  g_autofree char *end = lv_format_time(trace, trace->info.end, resolution);
+  lv_console_warn(_("The range lies outside the trace, which runs from %s to %s."), start, end);
+}
+
+static bool set_range(LvInvocation *invocation, GError **error) {
+  const LvTrace *trace = invocation->trace;
+  LvScope *scope = &invocation->scope;
+  if (invocation->from_text != NULL) {
+    scope->from = lv_time_spec_resolve(&invocation->from, trace);
+    scope->to = MAX(scope->to, scope->from);
+  }
+  if (invocation->to_text != NULL) {
+    scope->to = lv_time_spec_resolve(&invocation->to, trace);
+    /* In a trace that takes no time, all percentages are the same. */
+    const bool is_empty = scope->to == scope->from && trace->info.start != trace->info.end;
+    if (invocation->from_text != NULL && (scope->to < scope->from || is_empty))
+      return lv_usage_error(error, _("--from %s is not before --to %s."), invocation->from_text,
+                            invocation->to_text);
+    scope->from = MIN(scope->from, scope->to);
+  }
+  if (scope->from > trace->info.end || scope->to < trace->info.start)
+    warn_of_empty_range(trace);
+  return true;
+}
+
+bool lv_invocation_open(LvInvocation *invocation, GError **error) {
+  invocation->trace = load(invocation, error);
+  if (invocation->trace == NULL)
+    return false;
+  lv_console_report_problems(invocation->trace);
+
+  invocation->scope = lv_scope_whole(invocation->trace);
+  for (char **glob = invocation->globs; glob != NULL && *glob != NULL; glob++) {
+    if (!lv_scope_add_glob(&invocation->scope, invocation->trace, *glob, error))
+      return false;
+  }
+  if (invocation->type != NULL &&
+      !lv_scope_set_type(&invocation->scope, invocation->trace, invocation->type, error))
+    return false;
+  return set_range(invocation, error);
+}
+
+void lv_invocation_clear(LvInvocation *invocation) {
+  g_clear_pointer(&invocation->trace, lv_trace_unref);
+  lv_scope_clear(&invocation->scope);
+  g_free(invocation->path);
+  g_free(invocation->from_text);
+  g_free(invocation->to_text);
+  g_strfreev(invocation->globs);
+  g_free(invocation->type);
+  g_free(invocation->time_unit);
+  g_free(invocation->format_name);
+}

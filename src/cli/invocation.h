@@ -1,0 +1,59 @@
+/* One run of a command: its arguments, and the trace and scope that they name. An error in
+ * G_OPTION_ERROR is wrong usage; any other means that the work could not be done. */
+#pragma once
+
+#include "analysis/scope.h"
+#include "analysis/table-writers.h"
+
+/* The common options that a command takes, besides --time-unit. */
+typedef enum {
+  LV_TAKES_SCOPE = 1 << 0,
+  LV_TAKES_FORMAT = 1 << 1,
+} LvTakes;
+
+typedef struct {
+  const char *command;
+  const char *summary;
+  char **arguments; /* the command's name and what follows it */
+
+  /* After lv_invocation_parse. */
+  char *path;
+  LvTableFormat format;
+
+  /* After lv_invocation_open. */
+  LvTrace *trace;
+  LvScope scope;
+
+  /*< private >*/
+  char *from_text;
+  char *to_text;
+  LvTimeSpec from;
+  LvTimeSpec to;
+  GStrv globs;
+  char *type;
+  char *time_unit;
+  char *format_name;
+} LvInvocation;
+
+/* Declares an option that takes text. GLib would recode a string, and refuse all but ASCII in the
+ * C locale; as a file name it keeps the bytes. */
+#define LV_TEXT_OPTION(name, target, summary, placeholder)                                         \
+  { name, 0, 0, G_OPTION_ARG_FILENAME, target, summary, placeholder }
+
+/* `entries` are the command's own options, or NULL. For --help it prints that and exits. */
+bool lv_invocation_parse(LvInvocation *invocation, LvTakes takes, const GOptionEntry *entries,
+                         GError **error);
+
+/* Loads the trace, reports its problems and sets the scope. */
+bool lv_invocation_open(LvInvocation *invocation, GError **error);
+
+void lv_invocation_clear(LvInvocation *invocation);
+
+/* Finds the `word` given for `option` among `choices`, which end with NULL. No word means 0. */
+bool lv_option_choose(const char *option, const char *word, const char *const *choices,
+                      unsigned *choice, GError **error);
+
+/* Sets an error of wrong usage, and returns false. */
+bool lv_usage_error(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LvInvocation, lv_invocation_clear)

@@ -1,0 +1,124 @@
+#include <gio/gio.h>
+#include <glib/gi18n.h>
+#include <sys/stat.h>
+
+#include "cli/commands.h"
+#include "cli/picture-size.h"
+#include "render/figure.h"
+
+typedef struct {
+  char *output;
+  char *view_name;
+  char *size_text;
+  char *dpi_text;
+  GStrv color_rules;
+  gboolean hides_messages;
+  gboolean is_bare;
+  LvPictureSize size;
+} RenderOptions;
+
+static void render_options_clear(RenderOptions *options) {
+  g_free(options->output);
+  g_free(options->view_name);
+  g_free(options->size_text);
+  g_free(options->dpi_text);
+  g_strfreev(options->color_rules);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RenderOptions, render_options_clear)
+
+static bool check_output(const char *output, GError **error) {
+  if (output == NULL)
+    return lv_usage_error(error, _("Name the picture to write, with -o FILE.png."));
+  g_autofree char *folded = g_ascii_strdown(output, -1);
+  return g_str_has_suffix(folded, ".png") ||
+         lv_usage_error(error, _("Only PNG is written, so “%s” must end in .png."), output);
+}
+
+static bool parse(LvInvocation *invocation, RenderOptions *options, GError **error) {
+  static const char *const views[] = {"timeline", NULL};
+  const GOptionEntry entries[] = {
+      {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options->output, N_("The picture to write"),
+       N_("FILE.png")},
+      LV_TEXT_OPTION("view", &options->view_name, N_("What to draw"), "timeline"),
+      LV_TEXT_OPTION("size", &options->size_text, N_("Such as 1600x900, the default, or 88mmx50mm"),
+                     N_("SIZE")),
+      LV_TEXT_OPTION("dpi", &options->dpi_text,
+                     N_("Pixels to an inch: 96, or 300 for a size in mm"), N_("NUMBER")),
+      {"color", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->color_rules,
+       N_("Colour the names that match; may repeat, later wins"), N_("GLOB=#rrggbb")},
+      {"no-messages", 0, 0, G_OPTION_ARG_NONE, &options->hides_messages, N_("Draw no arrows"),
+       NULL},
+      {"bare", 0, 0, G_OPTION_ARG_NONE, &options->is_bare,
+       N_("Only the rows of states, filling the picture"), NULL},
+      G_OPTION_ENTRY_NULL,
+  };
+  unsigned view = 0;
+  return lv_invocation_parse(invocation, LV_TAKES_SCOPE, entries, error) &&
+         check_output(options->output, error) &&
+         lv_option_choose("view", options->view_name, views, &view, error) &&
+         lv_picture_size_parse(&options->size, options->size_text, options->dpi_text, error);
+}
+
+static bool is_same_file(const char *a, const char *b) {
+  struct stat first;
+  struct stat second;
+  return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+         first.st_ino == second.st_ino;
+}
+
+/* The file that was read differs from the argument where that is a folder or a part. */
+static bool check_spares_trace(const LvInvocation *invocation, const char *output, GError **error) {
+  const LvTrace *trace = invocation->trace;
+  if (!is_same_file(output, invocation->path) &&
+      !is_same_file(output, lv_trace_string(trace, trace->info.path)))
+    return true;
+  g_set_error(error, G_IO_ERROR, G_IO_ERROR_EXISTS,
+              _("“%s” is the trace itself. Choose another name for the picture."), output);
+  return false;
+}
+
+static bool apply_scope(LvView *view, const LvScope *scope, const LvTrace *trace, GError **error) {
+  const bool is_whole = scope->from <= trace->info.start && scope->to >= trace->info.end;
+  if (!is_whole && (scope->from >= trace->info.end || scope->to <= trace->info.start)) {
+    g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
+                        _("There is nothing to draw in this range."));
+    return false;
+  }
+  if (!is_whole)
+    lv_view_set_range(view, scope->from, scope->to);
+  view->state_type = scope->type_name;
+  if (scope->containers != NULL) {
+    g_autofree bool *is_hidden = g_new(bool, trace->n_containers);
+    for (LvId container = 0; container < trace->n_containers; container++)
+      is_hidden[container] = !scope->containers[container];
+    lv_view_set_marks(view, LV_MARK_HIDDEN, is_hidden);
+  }
+  return true;
+}
+
+static bool apply_options(LvView *view, const RenderOptions *options, GError **error) {
+  view->shows_messages = !options->hides_messages;
+  view->is_bare = options->is_bare;
+  for (char **rule = options->color_rules; rule != NULL && *rule != NULL; rule++) {
+    g_autoptr(GError) reason = NULL;
+    if (!lv_view_add_color_rule(view, *rule, &reason))
+      return lv_usage_error(error, "--color: %s", reason->message);
+  }
+  return true;
+}
+
+bool lv_render_command(LvInvocation *invocation, GError **error) {
+  g_auto(RenderOptions) options = {0};
+  if (!parse(invocation, &options, error) || !lv_invocation_open(invocation, error) ||
+      !check_spares_trace(invocation, options.output, error))
+    return false;
+
+  g_autoptr(LvView) view = lv_view_new(invocation->trace);
+  if (!apply_options(view, &options, error) ||
+      !apply_scope(view, &invocation->scope, invocation->trace, error))
+    return false;
+  g_autoptr(LvTimeline) timeline = lv_timeline_new(invocation->trace);
+  return lv_figure_write_png(timeline, view, options.size.width, options.size.height,
+                             options.size.scale, options.output, error);
+}
