@@ -24,4 +24,5 @@ test('generator', python, args: [pytest, meson.current_source_dir() / 'generator
   kwargs: test_options)
 
 subdir('bench')
+subdir('cli')
 

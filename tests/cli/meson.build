@@ -1,0 +1,3 @@
+foreach name : ['formats', 'input', 'install', 'profile', 'real_traces', 'render', 'usage']
+  test('cli-' + name, python, args: [pytest, files('test_' + name + '.py')], kwargs: test_options)
+endforeach
