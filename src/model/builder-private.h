@@ -71,7 +71,7 @@ typedef struct {
   int depth_given; /* intervals only, as are the times */
   LvTime begin;
   LvTime end;
-} LvFrame;
+} LvOpenCall;
 
 struct LvTrackWriter {
   LvSeriesWriter series;
@@ -79,7 +79,7 @@ struct LvTrackWriter {
   LvTime end;       /* its container's, or LV_NEVER_ENDED */
 
   /* States */
-  LvFrame *frames; /* the open calls are [1] to [depth]; [0] is the empty path */
+  LvOpenCall *frames; /* the open calls are [1] to [depth]; [0] is the empty path */
   uint32_t depth;
   uint32_t n_frames;
   uint32_t n_ties; /* transitions at `last_time` */

@@ -21,13 +21,13 @@ static bool starts_earlier_than_written(const LvTrackWriter *track, const Interv
     return false;
   if (next->begin != track->last_time || track->depth == 0)
     return next->begin < track->last_time;
-  const LvFrame *top = &track->frames[track->depth];
+  const LvOpenCall *top = &track->frames[track->depth];
   if (top->begin != next->begin || top->end == top->begin)
     return false;
   return next->end > top->end || next->depth < top->depth_given;
 }
 
-static bool stays_open(const LvFrame *frame, const Interval *next) {
+static bool stays_open(const LvOpenCall *frame, const Interval *next) {
   if (frame->end != next->begin)
     return frame->end > next->begin;
   return next->end == next->begin && next->depth > frame->depth_given;
@@ -62,8 +62,8 @@ static void write_interval(LvWriter *writer, LvTrackWriter *track, const Interva
   }
   lv_state_append(writer, track, next->begin, step, next->value, next->attributes);
 
-  LvFrame *frame = &track->frames[track->depth];
-  *frame = (LvFrame){frame->path, next->depth, next->begin, next->end};
+  LvOpenCall *frame = &track->frames[track->depth];
+  *frame = (LvOpenCall){frame->path, next->depth, next->begin, next->end};
   const int error = next->depth - (int)(track->depth - 1);
   if (error < 0 && next->depth != LV_UNKNOWN)
     lv_state_note_misfit(writer, track);

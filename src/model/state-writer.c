@@ -14,8 +14,8 @@ static inline LvId child_path(LvWriter *writer, LvId parent, LvId value) {
 
 static void grow_stack(LvTrackWriter *track) {
   track->n_frames = MAX(4, 2 * track->n_frames);
-  track->frames = g_renew(LvFrame, track->frames, track->n_frames);
-  track->frames[0] = (LvFrame){.path = LV_EMPTY_PATH};
+  track->frames = g_renew(LvOpenCall, track->frames, track->n_frames);
+  track->frames[0] = (LvOpenCall){.path = LV_EMPTY_PATH};
 }
 
 void lv_state_note_misfit(LvWriter *writer, LvTrackWriter *track) {
