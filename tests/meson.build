@@ -26,3 +26,4 @@ test('generator', python, args: [pytest, meson.current_source_dir() / 'generator
 subdir('bench')
 subdir('cli')
 
+subdir('render')

@@ -1,0 +1,100 @@
+/* Times whole, exact frames over a replay of zooming and panning: bench-frames TRACE */
+#include <stdio.h>
+#include <time.h>
+
+#include "readers/load.h"
+#include "render/frame.h"
+
+#define WIDTH 1920
+#define HEIGHT 1080
+#define ZOOM_STEP 1.5
+#define PANS_PER_LEVEL 4
+#define PAN_SHARE 0.3
+#define SCROLLED_ROW_HEIGHT 16
+
+/* The replay zooms in until a row has about this many records in view. */
+#define FEWEST_RECORDS 4
+
+typedef struct {
+  LvTimeline *timeline;
+  LvView *view;
+  cairo_t *cr;
+  GArray *times; /* milliseconds */
+} Replay;
+
+static void draw_frame(const Replay *replay) {
+  const int64_t start = g_get_monotonic_time();
+  g_autoptr(LvLayout) layout = lv_layout_new(replay->timeline, replay->view, WIDTH, HEIGHT, 1);
+  g_autoptr(LvFrame) frame = lv_frame_paint(layout, NULL);
+  lv_timeline_draw(layout, frame, replay->cr);
+  const double time = (double)(g_get_monotonic_time() - start) / 1000;
+  g_array_append_val(replay->times, time);
+  g_debug("%" G_GINT64_FORMAT " ticks, %" G_GUINT64_FORMAT " messages, style %d: %.1f ms",
+          replay->view->to - replay->view->from, lv_frame_n_messages(frame),
+          lv_frame_arrow_style(frame), time);
+}
+
+static void pan(const Replay *replay, double share) {
+  for (int i = 0; i < PANS_PER_LEVEL; i++) {
+    draw_frame(replay);
+    lv_view_pan(replay->view, share);
+  }
+}
+
+static int compare_times(const void *a, const void *b) {
+  return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static void run(const Replay *replay, const char *title) {
+  const LvTrace *trace = lv_timeline_trace(replay->timeline);
+  int n_levels = 1;
+  for (uint64_t records = trace->info.n_records / MAX(trace->n_tracks, 1); records > FEWEST_RECORDS;
+       n_levels++)
+    records = (uint64_t)((double)records / ZOOM_STEP);
+
+  g_array_set_size(replay->times, 0);
+  const clock_t cpu_start = clock();
+  for (int level = 0; level < n_levels; level++) {
+    pan(replay, PAN_SHARE);
+    lv_view_zoom(replay->view, ZOOM_STEP, 0.1);
+  }
+  for (int level = 0; level < n_levels; level++) {
+    lv_view_zoom(replay->view, 1 / ZOOM_STEP, 0.5);
+    pan(replay, -PAN_SHARE);
+  }
+  const guint n_frames = replay->times->len;
+  const double cpu = (double)(clock() - cpu_start) * 1000 / CLOCKS_PER_SEC / n_frames;
+  g_array_sort(replay->times, compare_times);
+  const double *times = (const double *)replay->times->data;
+  printf("%s: %u frames, median %.1f ms, p95 %.1f ms, max %.1f ms; mean CPU %.1f ms\n", title,
+         n_frames, times[n_frames / 2], times[n_frames * 95 / 100], times[n_frames - 1], cpu);
+}
+
+int main(int argc, char **argv) {
+  if (argc != 2) {
+    g_printerr("Usage: bench-frames TRACE\n");
+    return 2;
+  }
+  g_autoptr(GError) error = NULL;
+  g_autoptr(LvTrace) trace = lv_load_trace(argv[1], NULL, &error);
+  if (!trace) {
+    g_printerr("%s\n", error->message);
+    return 1;
+  }
+  g_autoptr(LvTimeline) timeline = lv_timeline_new(trace);
+  g_autoptr(LvView) view = lv_view_new(trace);
+  g_autoptr(GArray) times = g_array_new(FALSE, FALSE, sizeof(double));
+  cairo_surface_t *screen = cairo_image_surface_create(CAIRO_FORMAT_RGB24, WIDTH, HEIGHT);
+  const Replay replay = {timeline, view, cairo_create(screen), times};
+
+  draw_frame(&replay);
+  printf("first frame, with fonts and rows: %.1f ms\n", g_array_index(times, double, 0));
+  run(&replay, "all rows fitted");
+  lv_view_show_all(view);
+  view->row_height = SCROLLED_ROW_HEIGHT;
+  run(&replay, "64 rows in view");
+
+  cairo_destroy(replay.cr);
+  cairo_surface_destroy(screen);
+  return 0;
+}

@@ -1,0 +1,11 @@
+sketch_library = static_library('sketch', 'sketch.c', dependencies: render_dep)
+
+foreach name : ['pixels', 'sweep', 'timeline']
+  program = executable('test-' + name, 'test-' + name + '.c',
+    link_with: sketch_library,
+    dependencies: render_dep,
+  )
+  test('render-' + name, program, kwargs: test_options)
+endforeach
+
+executable('bench-frames', 'bench-frames.c', dependencies: render_dep)
