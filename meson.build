@@ -49,7 +49,11 @@ if get_option('gui')
   gtk_dep = dependency('gtk+-3.0', version: '>= 3.24', include_type: 'system')
 endif
 
+if get_option('gui')
+  subdir('resources')
+endif
 subdir('src')
+subdir('po')
 if get_option('tests')
   subdir('tests')
 endif

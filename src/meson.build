@@ -29,4 +29,11 @@ subdir('render')
 subdir('cli')
 if get_option('gui')
   subdir('ui')
+  # The window finds it beside the library, so it is built in the library's folder.
+  loader = executable('loomview-loader', loader_sources,
+    dependencies: core_dep,
+    install: true,
+    install_dir: private_libdir,
+    install_rpath: '$ORIGIN',
+  )
 endif

@@ -1,0 +1,3 @@
+ui_resources = gnome.compile_resources('window-resources', 'window.gresource.xml',
+  c_name: 'lv_window',
+)

@@ -1,0 +1,19 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/org/loomview/Loomview">
+    <file>icons/scalable/actions/loomview-messages-symbolic.svg</file>
+    <file>icons/scalable/apps/org.loomview.Loomview.svg</file>
+    <file>style.css</file>
+    <file>ui/choice-dialog.ui</file>
+    <file>ui/legend-pane.ui</file>
+    <file>ui/notice.ui</file>
+    <file>ui/problems-bar.ui</file>
+    <file>ui/progress-card.ui</file>
+    <file>ui/recent-menu.ui</file>
+    <file>ui/trace-page.ui</file>
+    <file>ui/trace-row.ui</file>
+    <file>ui/welcome-page.ui</file>
+    <file>ui/window.ui</file>
+    <file compressed="true">sample/sample.paje</file>
+  </gresource>
+</gresources>

@@ -1,0 +1,31 @@
+/* An open trace and the view of it that all its widgets share.
+ *
+ * Signal: view-changed() */
+#pragma once
+
+#include <glib-object.h>
+
+#include "render/timeline.h"
+
+#define LV_TYPE_DOCUMENT (lv_document_get_type())
+G_DECLARE_FINAL_TYPE(LvDocument, lv_document, LV, DOCUMENT, GObject)
+
+/* `path` is the file or folder that the user opened. */
+LvDocument *lv_document_new(const char *path, LvTrace *trace);
+
+const char *lv_document_get_path(LvDocument *self);
+LvTrace *lv_document_get_trace(LvDocument *self);
+LvTimeline *lv_document_get_timeline(LvDocument *self);
+
+/* The file's name, as plain text. */
+char *lv_document_dup_title(LvDocument *self);
+
+/* "64 containers · 2.50 s · 10.8 M records" */
+char *lv_document_dup_summary(LvDocument *self);
+
+/* Valid until the view changes. */
+const LvView *lv_document_get_view(LvDocument *self);
+
+/* Every change of the view passes through here: edit a copy, then set it. */
+LvView *lv_document_dup_view(LvDocument *self);
+void lv_document_set_view(LvDocument *self, const LvView *view);

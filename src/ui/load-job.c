@@ -1,0 +1,200 @@
+#include "ui/load-job.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <gio/gunixinputstream.h>
+#include <glib-unix.h>
+#include <glib/gi18n.h>
+#include <sys/mman.h>
+
+#include "model/trace.h"
+#include "readers/plugins.h"
+#include "ui/loader-protocol.h"
+
+struct _LvLoadJob {
+  GObject parent_instance;
+  char *path;
+  int store_fd;
+  GSubprocess *child;
+  GDataInputStream *reports;
+  GStrvBuilder *candidates;
+  GCancellable *cancellable;
+};
+
+G_DEFINE_FINAL_TYPE(LvLoadJob, lv_load_job, G_TYPE_OBJECT)
+
+enum {
+  PROGRESS,
+  LOADED,
+  AMBIGUOUS,
+  FAILED,
+  N_SIGNALS
+};
+static guint signals[N_SIGNALS];
+
+static void fail(LvLoadJob *self, const char *reason) {
+  g_autofree char *name = g_filename_display_basename(self->path);
+  g_autofree char *message = g_strdup_printf(_("“%s” could not be opened: %s"), name, reason);
+  g_signal_emit(self, signals[FAILED], 0, message);
+}
+
+static char *describe_end(GSubprocess *child) {
+  if (!g_subprocess_get_if_signaled(child))
+    return g_strdup_printf(_("the reader stopped early, with status %d."),
+                           g_subprocess_get_exit_status(child));
+  int number = g_subprocess_get_term_sig(child);
+  if (number == SIGKILL)
+    return g_strdup(_("the reader was killed, perhaps for lack of memory."));
+  return g_strdup_printf(_("the reader crashed (%s)."), g_strsignal(number));
+}
+
+static void on_child_ended_early(GObject *child, GAsyncResult *result, void *data) {
+  g_autoptr(LvLoadJob) self = data;
+  if (!g_subprocess_wait_finish(G_SUBPROCESS(child), result, NULL))
+    return;
+  g_autofree char *reason = describe_end(self->child);
+  fail(self, reason);
+}
+
+static void map_trace(LvLoadJob *self) {
+  g_autoptr(GError) error = NULL;
+  LvStore *store = lv_store_open(self->store_fd, &error);
+  g_autoptr(LvTrace) trace = store ? lv_trace_open(store, &error) : NULL;
+  if (trace)
+    g_signal_emit(self, signals[LOADED], 0, trace);
+  else
+    fail(self, error->message);
+}
+
+/* Returns whether more reports follow. */
+static bool handle_report(LvLoadJob *self, LvReport kind, const char *text) {
+  switch (kind) {
+  case LV_REPORT_PROGRESS:
+    g_signal_emit(self, signals[PROGRESS], 0, g_ascii_strtod(text, NULL) / LV_PROGRESS_STEPS);
+    return true;
+  case LV_REPORT_CANDIDATE:
+    g_strv_builder_add(self->candidates, text);
+    return true;
+  case LV_REPORT_LOADED:
+    map_trace(self);
+    return false;
+  case LV_REPORT_AMBIGUOUS: {
+    g_auto(GStrv) traces = g_strv_builder_end(self->candidates);
+    g_signal_emit(self, signals[AMBIGUOUS], 0, traces);
+    return false;
+  }
+  case LV_REPORT_FAILED: {
+    g_autofree char *message = g_utf8_make_valid(text, -1);
+    g_signal_emit(self, signals[FAILED], 0, message);
+    return false;
+  }
+  }
+  return true;
+}
+
+static void read_report(LvLoadJob *self);
+
+static void on_report(GObject *stream, GAsyncResult *result, void *data) {
+  g_autoptr(LvLoadJob) self = data;
+  g_autofree char *line = g_data_input_stream_read_line_finish(self->reports, result, NULL, NULL);
+  if (g_cancellable_is_cancelled(self->cancellable))
+    return;
+  if (!line || !*line) {
+    g_subprocess_wait_async(self->child, self->cancellable, on_child_ended_early,
+                            g_object_ref(self));
+    return;
+  }
+  g_autofree char *text = g_strcompress(line + 1);
+  if (handle_report(self, (LvReport)line[0], text))
+    read_report(self);
+}
+
+static void read_report(LvLoadJob *self) {
+  g_data_input_stream_read_line_async(self->reports, G_PRIORITY_DEFAULT, self->cancellable,
+                                      on_report, g_object_ref(self));
+}
+
+static bool spawn(LvLoadJob *self, GError **error) {
+  self->store_fd = memfd_create("loomview-trace", MFD_CLOEXEC);
+  int childs_store = self->store_fd < 0 ? -1 : fcntl(self->store_fd, F_DUPFD_CLOEXEC, 0);
+  if (childs_store < 0) {
+    g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_FAILED, g_strerror(errno));
+    return false;
+  }
+  g_autoptr(GSubprocessLauncher) launcher = g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_NONE);
+  g_subprocess_launcher_take_fd(launcher, childs_store, LV_LOADER_STORE_FD);
+
+  int pipe_ends[2];
+  if (!g_unix_open_pipe(pipe_ends, FD_CLOEXEC, error))
+    return false;
+  g_autoptr(GInputStream) stream = g_unix_input_stream_new(pipe_ends[0], TRUE);
+  self->reports = g_data_input_stream_new(stream);
+  g_subprocess_launcher_take_fd(launcher, pipe_ends[1], LV_LOADER_REPORT_FD);
+
+  g_autofree char *folder = lv_plugins_dup_library_folder();
+  g_autofree char *program = g_build_filename(folder, "loomview-loader", NULL);
+  self->child = g_subprocess_launcher_spawn(launcher, error, program, self->path,
+                                            bindtextdomain(GETTEXT_PACKAGE, NULL), NULL);
+  return self->child != NULL;
+}
+
+static void on_spawn_failed(GObject *job, GAsyncResult *result, void *data) {
+  g_autoptr(GError) error = NULL;
+  g_task_propagate_boolean(G_TASK(result), &error);
+  if (!g_cancellable_is_cancelled(LV_LOAD_JOB(job)->cancellable))
+    fail(LV_LOAD_JOB(job), error->message);
+}
+
+LvLoadJob *lv_load_job_start(const char *path) {
+  LvLoadJob *self = g_object_new(LV_TYPE_LOAD_JOB, NULL);
+  g_autofree char *here = g_get_current_dir();
+  /* Not canonicalised: "link/.." must keep the meaning that it has for the kernel. */
+  self->path = g_path_is_absolute(path) ? g_strdup(path) : g_build_filename(here, path, NULL);
+  GError *error = NULL;
+  if (spawn(self, &error))
+    read_report(self);
+  else
+    g_task_report_error(self, on_spawn_failed, NULL, NULL, error);
+  return self;
+}
+
+const char *lv_load_job_get_path(LvLoadJob *self) {
+  return self->path;
+}
+
+void lv_load_job_cancel(LvLoadJob *self) {
+  g_cancellable_cancel(self->cancellable);
+  if (self->child)
+    g_subprocess_force_exit(self->child);
+}
+
+static void lv_load_job_finalize(GObject *object) {
+  LvLoadJob *self = LV_LOAD_JOB(object);
+  if (self->store_fd >= 0)
+    close(self->store_fd);
+  g_clear_object(&self->child);
+  g_clear_object(&self->reports);
+  g_object_unref(self->cancellable);
+  g_strv_builder_unref(self->candidates);
+  g_free(self->path);
+  G_OBJECT_CLASS(lv_load_job_parent_class)->finalize(object);
+}
+
+static guint add_signal(const char *name, GType argument) {
+  return g_signal_new(name, LV_TYPE_LOAD_JOB, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                      1, argument);
+}
+
+static void lv_load_job_class_init(LvLoadJobClass *class) {
+  G_OBJECT_CLASS(class)->finalize = lv_load_job_finalize;
+  signals[PROGRESS] = add_signal("progress", G_TYPE_DOUBLE);
+  signals[LOADED] = add_signal("loaded", G_TYPE_POINTER);
+  signals[AMBIGUOUS] = add_signal("ambiguous", G_TYPE_STRV);
+  signals[FAILED] = add_signal("failed", G_TYPE_STRING);
+}
+
+static void lv_load_job_init(LvLoadJob *self) {
+  self->store_fd = -1;
+  self->candidates = g_strv_builder_new();
+  self->cancellable = g_cancellable_new();
+}

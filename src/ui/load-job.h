@@ -1,0 +1,23 @@
+/* One trace being read by a child process. It needs no GTK, so it can start before GTK does.
+ *
+ * Signals, emitted from the main loop. Exactly one of the last three ends a job that is not
+ * cancelled:
+ *   progress(double fraction)
+ *   loaded(LvTrace *trace)
+ *   ambiguous(GStrv traces)       the path is a folder that holds several
+ *   failed(const char *message) */
+#pragma once
+
+#include <gio/gio.h>
+
+#define LV_TYPE_LOAD_JOB (lv_load_job_get_type())
+G_DECLARE_FINAL_TYPE(LvLoadJob, lv_load_job, LV, LOAD_JOB, GObject)
+
+/* Main thread only: the child dies with the thread that started it. */
+LvLoadJob *lv_load_job_start(const char *path);
+
+/* Absolute. */
+const char *lv_load_job_get_path(LvLoadJob *self);
+
+/* Kills the child. No signal follows. */
+void lv_load_job_cancel(LvLoadJob *self);

@@ -1,0 +1,70 @@
+/* loomview-loader: reads one trace into the window's shared memory. As a process of its own, it
+ * can be stopped at once, and a reader that crashes leaves the window standing. */
+#include <libintl.h>
+#include <locale.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+
+#include "readers/load.h"
+#include "ui/loader-protocol.h"
+
+static void report(LvReport kind, const char *text) {
+  g_autofree char *escaped = g_strescape(text, NULL);
+  dprintf(LV_LOADER_REPORT_FD, "%c%s\n", kind, escaped);
+}
+
+static void report_progress(double fraction, void *data) {
+  int *reported = data;
+  int steps = (int)(fraction * LV_PROGRESS_STEPS);
+  if (steps > *reported) {
+    *reported = steps;
+    dprintf(LV_LOADER_REPORT_FD, "%c%d\n", LV_REPORT_PROGRESS, steps);
+  }
+}
+
+/* Returns false if the window has already gone, which leaves the pipe without a reader. */
+static bool tie_life_to_window(void) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  struct pollfd pipe_end = {.fd = LV_LOADER_REPORT_FD};
+  return poll(&pipe_end, 1, 0) == 0;
+}
+
+static bool report_if_ambiguous(const char *path) {
+  if (!g_file_test(path, G_FILE_TEST_IS_DIR))
+    return false;
+  g_auto(GStrv) traces = lv_find_traces(path, NULL);
+  if (!traces || g_strv_length(traces) < 2)
+    return false;
+  for (char **trace = traces; *trace; trace++)
+    report(LV_REPORT_CANDIDATE, *trace);
+  report(LV_REPORT_AMBIGUOUS, "");
+  return true;
+}
+
+int main(int argc, char **argv) {
+  if (argc != 3 || !tie_life_to_window()) {
+    g_printerr("loomview-loader is started by loomview, not by hand.\n");
+    return EXIT_FAILURE;
+  }
+  /* The translations lie relative to the window's program, not to this one. */
+  setlocale(LC_ALL, "");
+  bindtextdomain(GETTEXT_PACKAGE, argv[2]);
+  bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
+  textdomain(GETTEXT_PACKAGE);
+  if (report_if_ambiguous(argv[1]))
+    return EXIT_SUCCESS;
+
+  int reported = 0;
+  LvLoadOptions options = {.progress = report_progress, .progress_data = &reported};
+  g_autoptr(GError) error = NULL;
+  g_autoptr(LvStore) store = lv_store_new_in_file(LV_LOADER_STORE_FD, &error);
+  if (!store || !lv_load_into_store(store, argv[1], &options, &error)) {
+    report(LV_REPORT_FAILED, error->message);
+    return EXIT_FAILURE;
+  }
+  report(LV_REPORT_LOADED, "");
+  return EXIT_SUCCESS;
+}

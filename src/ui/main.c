@@ -1,0 +1,8 @@
+#include "analysis/language.h"
+#include "ui/application.h"
+
+int main(int argc, char **argv) {
+  lv_language_init();
+  g_autoptr(LvApplication) application = lv_application_new();
+  return g_application_run(G_APPLICATION(application), argc, argv);
+}

@@ -1,0 +1,112 @@
+#include "ui/open-dialogs.h"
+
+#include <glib/gi18n.h>
+
+#include "readers/plugins.h"
+
+static gboolean matches_reader(const GtkFileFilterInfo *file, const LvReader *reader) {
+  static const char *const packings[] = {".gz", ".xz", ".zst", ".bz2"};
+  g_autofree char *name = g_ascii_strdown(file->display_name, -1);
+  for (size_t i = 0; i < G_N_ELEMENTS(packings); i++)
+    if (g_str_has_suffix(name, packings[i]))
+      name[strlen(name) - strlen(packings[i])] = '\0';
+  for (const char *const *pattern = reader->patterns; *pattern; pattern++)
+    if (g_pattern_match_simple(*pattern, name))
+      return TRUE;
+  return FALSE;
+}
+
+static GtkFileFilter *add_filter(GtkFileChooser *chooser, const char *name) {
+  GtkFileFilter *filter = gtk_file_filter_new();
+  gtk_file_filter_set_name(filter, name);
+  gtk_file_chooser_add_filter(chooser, filter);
+  return filter;
+}
+
+static void admit_reader(GtkFileFilter *filter, const LvReader *reader) {
+  gtk_file_filter_add_custom(filter, GTK_FILE_FILTER_DISPLAY_NAME,
+                             (GtkFileFilterFunc)matches_reader, (void *)reader, NULL);
+}
+
+static void add_filters(GtkFileChooser *chooser) {
+  GtkFileFilter *all_traces = add_filter(chooser, _("All Traces"));
+  for (const LvReader *const *reader = lv_plugins_readers(); *reader; reader++) {
+    admit_reader(all_traces, *reader);
+    admit_reader(add_filter(chooser, (*reader)->title), *reader);
+  }
+  gtk_file_filter_add_pattern(add_filter(chooser, _("All Files")), "*");
+}
+
+static void on_chooser_response(GtkFileChooser *chooser, int response, LvWindow *window) {
+  if (response == GTK_RESPONSE_ACCEPT) {
+    GSList *names = gtk_file_chooser_get_filenames(chooser);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    for (GSList *name = names; name; name = name->next)
+      g_strv_builder_add(builder, name->data);
+    g_slist_free_full(names, g_free);
+    g_auto(GStrv) paths = g_strv_builder_end(builder);
+    lv_window_open(window, (const char *const *)paths);
+  }
+  gtk_widget_destroy(GTK_WIDGET(chooser));
+}
+
+static GtkFileChooser *new_chooser(LvWindow *window, const char *title,
+                                   GtkFileChooserAction action) {
+  GtkWidget *dialog =
+      gtk_file_chooser_dialog_new(title, GTK_WINDOW(window), action, _("_Cancel"),
+                                  GTK_RESPONSE_CANCEL, _("_Open"), GTK_RESPONSE_ACCEPT, NULL);
+  g_object_set(dialog, "modal", TRUE, "destroy-with-parent", TRUE, NULL);
+  gtk_dialog_set_default_response(GTK_DIALOG(dialog), GTK_RESPONSE_ACCEPT);
+  g_signal_connect(dialog, "response", G_CALLBACK(on_chooser_response), window);
+
+  LvTracePage *page = lv_window_get_page(window);
+  g_autofree char *folder =
+      page ? g_path_get_dirname(lv_document_get_path(lv_trace_page_get_document(page)))
+           : g_get_current_dir();
+  gtk_file_chooser_set_current_folder(GTK_FILE_CHOOSER(dialog), folder);
+  return GTK_FILE_CHOOSER(dialog);
+}
+
+void lv_open_dialog_show_for_files(LvWindow *window) {
+  GtkFileChooser *chooser = new_chooser(window, _("Open Trace"), GTK_FILE_CHOOSER_ACTION_OPEN);
+  gtk_file_chooser_set_select_multiple(chooser, TRUE);
+  add_filters(chooser);
+  gtk_widget_show(GTK_WIDGET(chooser));
+}
+
+void lv_open_dialog_show_for_folder(LvWindow *window) {
+  gtk_widget_show(
+      GTK_WIDGET(new_chooser(window, _("Open Folder"), GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER)));
+}
+
+static void on_trace_chosen(GtkListBox *list, GtkListBoxRow *row, GtkDialog *dialog) {
+  const char *paths[] = {g_object_get_data(G_OBJECT(row), "path"), NULL};
+  lv_window_open(LV_WINDOW(gtk_window_get_transient_for(GTK_WINDOW(dialog))), paths);
+  gtk_window_close(GTK_WINDOW(dialog));
+}
+
+static GtkWidget *new_choice_row(const char *path) {
+  g_autofree char *name = g_filename_display_basename(path);
+  GtkWidget *row = gtk_list_box_row_new();
+  gtk_container_add(GTK_CONTAINER(row),
+                    g_object_new(GTK_TYPE_LABEL, "label", name, "xalign", 0.0, "margin", 10,
+                                 "ellipsize", PANGO_ELLIPSIZE_MIDDLE, NULL));
+  g_object_set_data_full(G_OBJECT(row), "path", g_strdup(path), g_free);
+  atk_object_set_name(gtk_widget_get_accessible(row), name);
+  gtk_widget_show_all(row);
+  return row;
+}
+
+void lv_open_dialog_show_choice(LvWindow *window, const char *folder, const char *const *traces) {
+  g_autoptr(GtkBuilder) builder =
+      gtk_builder_new_from_resource("/org/loomview/Loomview/ui/choice-dialog.ui");
+  GtkWindow *dialog = GTK_WINDOW(gtk_builder_get_object(builder, "dialog"));
+  GtkContainer *list = GTK_CONTAINER(gtk_builder_get_object(builder, "list"));
+  g_autofree char *name = g_filename_display_basename(folder);
+  gtk_header_bar_set_subtitle(GTK_HEADER_BAR(gtk_window_get_titlebar(dialog)), name);
+  for (const char *const *trace = traces; *trace; trace++)
+    gtk_container_add(list, new_choice_row(*trace));
+  g_signal_connect(list, "row-activated", G_CALLBACK(on_trace_chosen), dialog);
+  gtk_window_set_transient_for(dialog, GTK_WINDOW(window));
+  gtk_window_present(dialog);
+}

@@ -1,0 +1,92 @@
+#include "ui/painter.h"
+
+/* Leaves the rest of a 16 ms refresh for the ruler, the labels and the upload. */
+#define PATIENCE_US (11 * G_TIME_SPAN_MILLISECOND)
+/* There is nothing to stretch yet, and an empty first picture would flash. */
+#define FIRST_PATIENCE_US (50 * G_TIME_SPAN_MILLISECOND)
+
+struct _LvPainter {
+  GObject parent_instance;
+  LvFrame *frame;
+  GTask *task;           /* the one whose frame is still due; not owned */
+  GAsyncQueue *finished; /* of LvFrame */
+  GCancellable *cancellable;
+  int64_t started_us;
+  bool is_slow;
+};
+
+G_DEFINE_FINAL_TYPE(LvPainter, lv_painter, G_TYPE_OBJECT)
+
+static guint painted_signal;
+
+static void paint(GTask *task, void *painter, void *layout, GCancellable *cancellable) {
+  LvFrame *frame = lv_frame_paint(layout, cancellable);
+  if (frame)
+    g_async_queue_push(LV_PAINTER(painter)->finished, frame);
+  g_task_return_boolean(task, TRUE);
+}
+
+static void collect(LvPainter *self, uint64_t patience_us) {
+  LvFrame *frame = g_async_queue_timeout_pop(self->finished, patience_us);
+  if (!frame)
+    return;
+  g_clear_pointer(&self->frame, lv_frame_free);
+  self->frame = frame;
+  self->task = NULL;
+  self->is_slow = g_get_monotonic_time() - self->started_us > 2 * PATIENCE_US;
+}
+
+static void on_painted(GObject *painter, GAsyncResult *result, void *data) {
+  LvPainter *self = LV_PAINTER(painter);
+  if (G_TASK(result) != self->task || g_cancellable_is_cancelled(self->cancellable))
+    return;
+  collect(self, 0);
+  g_signal_emit(self, painted_signal, 0);
+}
+
+void lv_painter_request(LvPainter *self, LvLayout *layout) {
+  if (self->task || lv_painter_has_painted(self, layout))
+    return;
+  g_autoptr(GTask) task = g_task_new(self, self->cancellable, on_painted, NULL);
+  g_task_set_task_data(task, lv_layout_ref(layout), (GDestroyNotify)lv_layout_unref);
+  self->task = task;
+  self->started_us = g_get_monotonic_time();
+  g_task_run_in_thread(task, paint);
+  if (!self->is_slow)
+    collect(self, self->frame ? PATIENCE_US : FIRST_PATIENCE_US);
+}
+
+const LvFrame *lv_painter_get_frame(LvPainter *self) {
+  return self->frame;
+}
+
+bool lv_painter_has_painted(LvPainter *self, const LvLayout *layout) {
+  return self->frame && lv_frame_layout(self->frame) == layout;
+}
+
+void lv_painter_stop(LvPainter *self) {
+  g_cancellable_cancel(self->cancellable);
+}
+
+LvPainter *lv_painter_new(void) {
+  return g_object_new(LV_TYPE_PAINTER, NULL);
+}
+
+static void lv_painter_finalize(GObject *object) {
+  LvPainter *self = LV_PAINTER(object);
+  g_clear_pointer(&self->frame, lv_frame_free);
+  g_async_queue_unref(self->finished);
+  g_object_unref(self->cancellable);
+  G_OBJECT_CLASS(lv_painter_parent_class)->finalize(object);
+}
+
+static void lv_painter_class_init(LvPainterClass *class) {
+  G_OBJECT_CLASS(class)->finalize = lv_painter_finalize;
+  painted_signal = g_signal_new("painted", LV_TYPE_PAINTER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                G_TYPE_NONE, 0);
+}
+
+static void lv_painter_init(LvPainter *self) {
+  self->finished = g_async_queue_new_full((GDestroyNotify)lv_frame_free);
+  self->cancellable = g_cancellable_new();
+}

@@ -1,0 +1,92 @@
+#include "ui/trace-page.h"
+
+#include <glib/gi18n.h>
+
+#include "ui/canvas-input.h"
+#include "ui/legend-pane.h"
+#include "ui/problems-bar.h"
+#include "ui/scrollbars.h"
+
+struct _LvTracePage {
+  GtkBox parent_instance;
+  LvProblemsBar *problems_bar;
+  LvCanvas *canvas;
+  GtkRange *time_bar;
+  GtkRange *row_bar;
+  GtkWidget *side_pane;
+  LvLegendPane *legend;
+  GtkLabel *range;
+  GtkLabel *time_unit;
+};
+
+G_DEFINE_FINAL_TYPE(LvTracePage, lv_trace_page, GTK_TYPE_BOX)
+
+static void show_range(LvTracePage *self) {
+  g_autofree char *text = lv_canvas_dup_range_text(self->canvas);
+  gtk_label_set_text(self->range, text);
+}
+
+static void show_time_unit(LvTracePage *self, const LvTrace *trace) {
+  static const char *const sentences[][2] = {
+      {"s", N_("Times read as seconds")},
+      {"ms", N_("Times read as milliseconds")},
+      {"us", N_("Times read as microseconds")},
+      {"ns", N_("Times read as nanoseconds")},
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(sentences); i++)
+    if (g_strcmp0(lv_trace_property(trace, "time-unit"), sentences[i][0]) == 0) {
+      gtk_label_set_text(self->time_unit, _(sentences[i][1]));
+      gtk_widget_show(GTK_WIDGET(self->time_unit));
+    }
+}
+
+LvTracePage *lv_trace_page_new(LvDocument *document) {
+  LvTracePage *self = g_object_new(LV_TYPE_TRACE_PAGE, NULL);
+  lv_canvas_set_document(self->canvas, document);
+  lv_canvas_input_attach(self->canvas);
+  lv_scrollbars_attach(self->canvas, self->time_bar, self->row_bar);
+  lv_legend_pane_set_canvas(self->legend, self->canvas);
+  lv_problems_bar_set_trace(self->problems_bar, lv_document_get_trace(document));
+  show_time_unit(self, lv_document_get_trace(document));
+  show_range(self);
+  /* A label that changes lays out the whole window again, which is too much for every frame. */
+  g_signal_connect_object(self->canvas, "settled", G_CALLBACK(show_range), self, G_CONNECT_SWAPPED);
+  return self;
+}
+
+LvDocument *lv_trace_page_get_document(LvTracePage *self) {
+  return lv_canvas_get_document(self->canvas);
+}
+
+LvCanvas *lv_trace_page_get_canvas(LvTracePage *self) {
+  return self->canvas;
+}
+
+GtkWidget *lv_trace_page_get_side_pane(LvTracePage *self) {
+  return self->side_pane;
+}
+
+GtkWidget *lv_trace_page_get_problems_bar(LvTracePage *self) {
+  return GTK_WIDGET(self->problems_bar);
+}
+
+static void lv_trace_page_class_init(LvTracePageClass *class) {
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+  g_type_ensure(LV_TYPE_CANVAS);
+  g_type_ensure(LV_TYPE_LEGEND_PANE);
+  g_type_ensure(LV_TYPE_PROBLEMS_BAR);
+  gtk_widget_class_set_template_from_resource(widget_class,
+                                              "/org/loomview/Loomview/ui/trace-page.ui");
+  gtk_widget_class_bind_template_child(widget_class, LvTracePage, problems_bar);
+  gtk_widget_class_bind_template_child(widget_class, LvTracePage, canvas);
+  gtk_widget_class_bind_template_child(widget_class, LvTracePage, time_bar);
+  gtk_widget_class_bind_template_child(widget_class, LvTracePage, row_bar);
+  gtk_widget_class_bind_template_child(widget_class, LvTracePage, side_pane);
+  gtk_widget_class_bind_template_child(widget_class, LvTracePage, legend);
+  gtk_widget_class_bind_template_child(widget_class, LvTracePage, range);
+  gtk_widget_class_bind_template_child(widget_class, LvTracePage, time_unit);
+}
+
+static void lv_trace_page_init(LvTracePage *self) {
+  gtk_widget_init_template(GTK_WIDGET(self));
+}

@@ -1,0 +1,16 @@
+/* All that a window shows of one document: its problems, timeline, side pane and status line. */
+#pragma once
+
+#include "ui/canvas.h"
+
+#define LV_TYPE_TRACE_PAGE (lv_trace_page_get_type())
+G_DECLARE_FINAL_TYPE(LvTracePage, lv_trace_page, LV, TRACE_PAGE, GtkBox)
+
+LvTracePage *lv_trace_page_new(LvDocument *document);
+
+LvDocument *lv_trace_page_get_document(LvTracePage *self);
+LvCanvas *lv_trace_page_get_canvas(LvTracePage *self);
+
+/* The parts that fold away, by their "visible" property. */
+GtkWidget *lv_trace_page_get_side_pane(LvTracePage *self);
+GtkWidget *lv_trace_page_get_problems_bar(LvTracePage *self);
