@@ -19,6 +19,7 @@ static LvBlock pack_block(const LvSeriesWriter *writer, LvSlab *slab) {
     const int64_t *values = writer->staged + column;
     int64_t low = values[0];
     int64_t high = low;
+#pragma GCC unroll 4
     for (size_t row = 1; row < n_rows; row++) {
       low = MIN(low, values[row * n_columns]);
       high = MAX(high, values[row * n_columns]);
@@ -37,7 +38,10 @@ static LvBlock pack_block(const LvSeriesWriter *writer, LvSlab *slab) {
     const int64_t *values = writer->staged + column;
     const size_t width = widths[column];
     const uint64_t low = (uint64_t)least[column];
-    for (size_t row = 0; row < n_rows && width > 0; row++, out += width) {
+    if (width == 0)
+      continue;
+#pragma GCC unroll 4
+    for (size_t row = 0; row < n_rows; row++, out += width) {
       const uint64_t offset = (uint64_t)values[row * n_columns] - low;
       memcpy(out, &offset, sizeof offset);
     }

@@ -112,7 +112,7 @@ char *lv_trace_dup_attribute_text(const LvTrace *trace, const LvAttribute *attri
   char number[G_ASCII_DTOSTR_BUF_SIZE];
   switch (attribute->kind) {
   case LV_ATTRIBUTE_DOUBLE:
-    return g_strdup(g_ascii_dtostr(number, sizeof number, attribute->value.real));
+    return g_strdup(g_ascii_formatd(number, sizeof number, "%.15g", attribute->value.real));
   case LV_ATTRIBUTE_SIGNED:
     return g_strdup_printf("%" PRId64, attribute->value.integer);
   case LV_ATTRIBUTE_UNSIGNED:

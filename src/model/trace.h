@@ -128,7 +128,7 @@ char *lv_trace_dup_container_path(const LvTrace *trace, LvId container);
 /* The same for a call path, as in "main/solve/MPI_Recv". */
 char *lv_trace_dup_call_path(const LvTrace *trace, LvId path);
 
-/* A number in full, whatever the locale, or the text. */
+/* The text, or the number whatever the locale: an integer in full, a double to 15 digits. */
 char *lv_trace_dup_attribute_text(const LvTrace *trace, const LvAttribute *attribute);
 
 static inline double lv_trace_seconds(const LvTrace *trace, LvTime ticks) {

@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#define MOST_DIGITS 19
 #define LARGEST_EXPONENT 9999
 #define LARGEST_EXACT_POWER 22
 
@@ -35,32 +34,43 @@ static bool read_exponent(const char *next, const char *end, Decimal *decimal) {
   return next == end && next > first;
 }
 
-static bool read_decimal(LvToken token, Decimal *decimal) {
+/* Appends a run of digits, and returns its end. `n_dropped` counts those that did not fit. */
+static inline const char *read_digits(const char *next, const char *end, uint64_t *digits,
+                                      int64_t *n_dropped) {
+  const uint64_t largest_with_room = 999999999999999999U;
+  while (end - next >= 8 && *digits <= largest_with_room / 10000000) {
+    uint64_t faults = 0;
+    const uint64_t eight = lv_parse_digits(next, 8, &faults);
+    if (faults)
+      break;
+    *digits = *digits * lv_power_of_ten(8) + eight;
+    next += 8;
+  }
+  for (; next < end && is_digit(*next); next++) {
+    if (*digits <= largest_with_room)
+      *digits = 10 * *digits + (uint64_t)(*next - '0');
+    else
+      ++*n_dropped;
+  }
+  return next;
+}
+
+G_ALWAYS_INLINE static inline bool read_decimal(LvToken token, Decimal *decimal) {
   const char *end = token.text + token.length;
   *decimal = (Decimal){0};
-  const char *next = read_sign(token.text, end, &decimal->is_negative);
-  bool has_digits = false;
-  bool is_after_point = false;
-  for (int n_kept = 0; next < end; next++) {
-    if (!is_digit(*next)) {
-      if (is_after_point || (*next != '.' && *next != ','))
-        break;
-      is_after_point = true;
-      continue;
-    }
-    has_digits = true;
-    if (n_kept < MOST_DIGITS) {
-      decimal->digits = 10 * decimal->digits + (uint64_t)(*next - '0');
-      n_kept += decimal->digits != 0;
-      decimal->exponent -= is_after_point;
-    } else {
-      decimal->exponent += !is_after_point;
-    }
+  const char *first = read_sign(token.text, end, &decimal->is_negative);
+  const char *next = read_digits(first, end, &decimal->digits, &decimal->exponent);
+  bool has_digits = next > first;
+  if (next < end && (*next == '.' || *next == ',')) {
+    first = next + 1;
+    next = read_digits(first, end, &decimal->digits, &decimal->exponent);
+    decimal->exponent -= next - first;
+    has_digits |= next > first;
   }
   return has_digits && (next == end || read_exponent(next, end, decimal));
 }
 
-LvParseResult lv_parse_any_fixed(LvToken token, int decimals, int64_t *value) {
+LvParseResult lv_parse_fixed(LvToken token, int decimals, int64_t *value) {
   Decimal decimal;
   if (!read_decimal(token, &decimal))
     return LV_NOT_A_NUMBER;
@@ -77,6 +87,28 @@ LvParseResult lv_parse_any_fixed(LvToken token, int decimals, int64_t *value) {
     return LV_TOO_LARGE;
   *value = decimal.is_negative ? -(int64_t)digits : (int64_t)digits;
   return LV_PARSED;
+}
+
+LvParseResult lv_time_parser_learn(LvTimeParser *parser, LvToken token, int64_t *value) {
+  const LvParseResult result = lv_parse_fixed(token, parser->decimals, value);
+  const char *point = memchr(token.text, '.', token.length);
+  const size_t n_decimals = point ? (size_t)(token.text + token.length - point - 1) : 0;
+  const size_t n_last = MIN(n_decimals, 8);
+  parser->n_last_digits = 0;
+  if (result != LV_PARSED || n_decimals == 0 || n_decimals > (size_t)parser->decimals ||
+      token.length - n_last > 8 || token.text[0] == '-' || !is_digit(point[1]))
+    return result;
+  uint64_t faults = 0;
+  const uint64_t last = lv_parse_digits(token.text + token.length - n_last, n_last, &faults);
+  if (faults)
+    return result;
+  parser->length = token.length;
+  parser->n_last_digits = n_last;
+  parser->prefix_mask = lv_word_mask(token.length - n_last);
+  parser->prefix = lv_load_word(token.text) & parser->prefix_mask;
+  parser->last_digit_value = (int64_t)lv_power_of_ten((size_t)parser->decimals - n_decimals);
+  parser->prefix_value = *value - (int64_t)last * parser->last_digit_value;
+  return result;
 }
 
 bool lv_parse_double(LvToken token, double *value) {

@@ -14,7 +14,7 @@ typedef enum {
 
 /* The number times 10^`decimals`, rounded, within ±LV_TIME_LIMIT. No double is involved, so an
  * epoch-sized time keeps its nanoseconds. */
-LvParseResult lv_parse_any_fixed(LvToken token, int decimals, int64_t *value);
+LvParseResult lv_parse_fixed(LvToken token, int decimals, int64_t *value);
 
 /* Correctly rounded. False for infinities and NaN too. */
 bool lv_parse_double(LvToken token, double *value);
@@ -34,27 +34,31 @@ static inline uint64_t lv_power_of_ten(size_t exponent) {
   return powers[exponent];
 }
 
-/* As lv_parse_any_fixed, with the usual form, such as 12.345678, done in place. */
-static inline LvParseResult lv_parse_fixed(LvToken token, int decimals, int64_t *value) {
-  const uint64_t points = lv_load_word(token.text) ^ 0x2e2e2e2e2e2e2e2eU;
-  const uint64_t first_point = (points - 0x0101010101010101U) & ~points & 0x8080808080808080U;
-  const size_t n_whole = first_point ? (size_t)__builtin_ctzll(first_point) / 8 : 0;
-  const size_t n_fraction = token.length - n_whole - 1;
-  if (n_whole == 0 || n_fraction - 1 >= (size_t)decimals)
-    return lv_parse_any_fixed(token, decimals, value);
+/* Parses times, as lv_parse_fixed does. The next time nearly always has the length and the first
+ * bytes of the one before, so only its last digits are read. Zeroed but for `decimals`, it is new.
+ */
+typedef struct {
+  int decimals;
+  size_t length;
+  size_t n_last_digits; /* 0 while nothing is remembered */
+  uint64_t prefix;
+  uint64_t prefix_mask;
+  int64_t prefix_value;
+  int64_t last_digit_value;
+} LvTimeParser;
 
-  uint64_t faults = 0;
-  const char *fraction_text = token.text + n_whole + 1;
-  const uint64_t whole = lv_parse_digits(token.text, n_whole, &faults);
-  uint64_t fraction = lv_parse_digits(fraction_text, MIN(n_fraction, 8), &faults);
-  if (n_fraction > 8) {
-    const uint8_t last = (uint8_t)(fraction_text[8] - '0');
-    faults |= last > 9;
-    fraction = 10 * fraction + last;
+LvParseResult lv_time_parser_learn(LvTimeParser *parser, LvToken token, int64_t *value);
+
+static inline LvParseResult lv_time_parser_parse(LvTimeParser *parser, LvToken token,
+                                                 int64_t *value) {
+  if (G_LIKELY(token.length == parser->length && parser->n_last_digits > 0 &&
+               (lv_load_word(token.text) & parser->prefix_mask) == parser->prefix)) {
+    uint64_t faults = 0;
+    const uint64_t digits = lv_parse_digits(token.text + token.length - parser->n_last_digits,
+                                            parser->n_last_digits, &faults);
+    *value = parser->prefix_value + (int64_t)digits * parser->last_digit_value;
+    if (G_LIKELY(!faults))
+      return LV_PARSED;
   }
-  if (faults)
-    return lv_parse_any_fixed(token, decimals, value);
-  *value = (int64_t)(whole * lv_power_of_ten((size_t)decimals) +
-                     fraction * lv_power_of_ten((size_t)decimals - n_fraction));
-  return LV_PARSED;
+  return lv_time_parser_learn(parser, token, value);
 }

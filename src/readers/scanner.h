@@ -41,7 +41,7 @@ bool lv_scan_text(const LvLoad *load, LvWriter *writer, const char *path, const 
 /* The 64 bits of a chunk's bitmap from `position` on. */
 static inline uint64_t lv_bits_at(const uint64_t *bitmap, size_t position) {
   const uint64_t *words = bitmap + position / 64;
-  return words[0] >> (position % 64) | words[1] << 1 << (63 - position % 64);
+  return (uint64_t)(((unsigned __int128)words[1] << 64 | words[0]) >> (position % 64));
 }
 
 /* The first position from `position` on whose bit is set. There must be one. */
@@ -52,18 +52,43 @@ static inline size_t lv_next_bit(const uint64_t *bitmap, size_t position) {
   return position + (size_t)__builtin_ctzll(bits);
 }
 
+/* Visits the set bits of a bitmap in turn, more cheaply than lv_next_bit does. */
+typedef struct {
+  const uint64_t *bitmap;
+  size_t word;
+  uint64_t bits;
+} LvBitCursor;
+
+static inline LvBitCursor lv_bit_cursor_new(const uint64_t *bitmap, size_t position) {
+  return (LvBitCursor){bitmap, position / 64, bitmap[position / 64] & UINT64_MAX << position % 64};
+}
+
+/* There must be another. */
+static inline size_t lv_bit_cursor_next(LvBitCursor *cursor) {
+  while (cursor->bits == 0)
+    cursor->bits = cursor->bitmap[++cursor->word];
+  const size_t position = 64 * cursor->word + (unsigned)__builtin_ctzll(cursor->bits);
+  cursor->bits &= cursor->bits - 1;
+  return position;
+}
+
 /* A piece of a chunk. */
 typedef struct {
   const char *text;
   size_t length;
 } LvToken;
 
+/* A token of fewer than 8 bytes as a key: never 0, and different for each. */
+static inline uint64_t lv_token_word(LvToken token) {
+  const uint64_t end_mark = (uint64_t)1 << (8 * token.length);
+  return (lv_load_word(token.text) & (end_mark - 1)) | end_mark;
+}
+
 /* As lv_builder_string, but a short token is looked up as one word in the thread's own cache. */
 static inline LvId lv_token_string(LvToken token, LvWordCache *cache, LvBuilder *builder) {
   if (token.length >= 8)
     return lv_builder_string(builder, token.text, (gssize)token.length);
-  const uint64_t end_mark = (uint64_t)1 << (8 * token.length);
-  const uint64_t key = (lv_load_word(token.text) & (end_mark - 1)) | end_mark;
+  const uint64_t key = lv_token_word(token);
   LvCachedWord *cached = lv_word_cache_entry(cache, key);
   if (G_UNLIKELY(cached->key != key))
     *cached = (LvCachedWord){key, lv_builder_string(builder, token.text, (gssize)token.length)};

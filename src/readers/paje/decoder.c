@@ -1,11 +1,11 @@
 #include "decoder.h"
 
-#include "readers/numbers.h"
+#define N_CHAINS 64
 
 PajeDecoder *paje_decoder_new(LvBuilder *builder, int decimals) {
   PajeDecoder *decoder = g_new0(PajeDecoder, 1);
-  decoder->builder = builder;
-  decoder->decimals = decimals;
+  decoder->batch.builder = builder;
+  decoder->batch.times.decimals = decimals;
   decoder->definitions = g_ptr_array_new();
   return decoder;
 }
@@ -13,6 +13,7 @@ PajeDecoder *paje_decoder_new(LvBuilder *builder, int decimals) {
 void paje_decoder_free(PajeDecoder *decoder) {
   g_ptr_array_unref(decoder->definitions);
   g_free(decoder->records);
+  g_free(decoder->next_alike);
   g_free(decoder);
 }
 
@@ -29,144 +30,145 @@ bool paje_decoder_learn(PajeDecoder *decoder, const PajeHeader *header) {
   return has_grown;
 }
 
-static inline LvId string_of(PajeDecoder *decoder, size_t token) {
-  return lv_token_string(decoder->line.tokens[token], &decoder->strings, decoder->builder);
+static void reserve(PajeDecoder *decoder, size_t n_lines) {
+  if (n_lines <= decoder->capacity)
+    return;
+  decoder->capacity = n_lines + n_lines / 4;
+  g_free(decoder->records);
+  g_free(decoder->next_alike);
+  decoder->records = g_new(PajeRecord, decoder->capacity);
+  decoder->next_alike = g_new(uint32_t, decoder->capacity);
 }
 
-static inline const PajeDefinition *find_definition(PajeDecoder *decoder) {
-  const LvId id = string_of(decoder, 0);
+/* Of a line that does not begin with a digit or letter. */
+static unsigned kind_of_odd_line(const char *text) {
+  while (*text != '\n' && (uint8_t)*text <= ' ')
+    text++;
+  if (*text == '\n' || *text == '#')
+    return PAJE_BLANK_LINE;
+  return *text == '%' ? PAJE_HEADER_LINE : PAJE_UNKNOWN_ID;
+}
+
+/* Gives each line a record, and chains those that begin alike. A chain ends with LV_NONE. */
+static void find_lines(PajeDecoder *decoder, const LvChunk *chunk, size_t offset,
+                       uint32_t *first_alike) {
+  PajeRecord *records = decoder->records;
+  uint32_t *next_alike = decoder->next_alike;
+  const uint8_t *text = (const uint8_t *)chunk->text;
+  const size_t length = chunk->length;
+  for (size_t chain = 0; chain < N_CHAINS; chain++)
+    first_alike[chain] = LV_NONE;
+  LvBitCursor line_ends = lv_bit_cursor_new(chunk->newlines, offset);
+  uint32_t count = 0;
+  bool has_header_lines = false;
+  for (; offset < length; offset = lv_bit_cursor_next(&line_ends) + 1, count++) {
+    records[count].offset = (uint32_t)offset;
+    records[count].surplus = 0;
+    if (G_UNLIKELY(text[offset] <= '%' || has_header_lines)) {
+      records[count].kind = (uint8_t)kind_of_odd_line(chunk->text + offset);
+      has_header_lines |= records[count].kind == PAJE_HEADER_LINE;
+      if (records[count].kind != PAJE_UNKNOWN_ID)
+        continue;
+      if (has_header_lines)
+        break;
+    }
+    const size_t chain = (10U * text[offset] + text[offset + 1]) % N_CHAINS;
+    next_alike[count] = first_alike[chain];
+    first_alike[chain] = count;
+  }
+  decoder->n_records = count;
+  decoder->end = offset;
+}
+
+const PajeDefinition *paje_decoder_split(PajeDecoder *decoder, const LvChunk *chunk,
+                                         const PajeRecord *record) {
+  paje_split_line(chunk, record->offset, &decoder->line);
+  if (decoder->line.n_tokens == 0)
+    return NULL;
+  const LvId id =
+      lv_token_string(decoder->line.tokens[0], &decoder->batch.strings, decoder->batch.builder);
   return id < decoder->definitions->len ? decoder->definitions->pdata[id] : NULL;
 }
 
-static LvId decode_user_fields(PajeDecoder *decoder, const PajeDefinition *definition,
-                               size_t size_token, size_t tag_token) {
-  LvAttribute attributes[PAJE_MOST_FIELDS];
-  size_t count = 0;
-  for (size_t i = 0; i < definition->n_user_fields; i++) {
-    const PajeUserField field = definition->user_fields[i];
-    if (field.token < decoder->line.n_tokens && field.token != size_token &&
-        field.token != tag_token)
-      attributes[count++] = (LvAttribute){
-          field.name, LV_ATTRIBUTE_TEXT, {.natural = string_of(decoder, field.token)}};
-  }
-  if (count != 1)
-    return count == 0 ? LV_NO_ATTRIBUTES
-                      : lv_builder_attributes(decoder->builder, attributes, count);
-  /* SMPI puts one field, with few values, on every state. */
-  const uint64_t key = ~((uint64_t)attributes[0].name << 32 | attributes[0].value.natural);
-  LvCachedWord *cached = lv_word_cache_entry(&decoder->attribute_lists, key);
-  if (cached->key != key)
-    *cached = (LvCachedWord){key, lv_builder_attributes(decoder->builder, attributes, 1)};
-  return (LvId)cached->value;
-}
-
-/* Returns `token` if it is there and holds a count, else 0. */
-static inline size_t decode_count(const PajeLine *line, size_t token, int64_t *count) {
-  *count = LV_UNKNOWN;
-  if (token == 0 || token >= line->n_tokens)
-    return 0;
-  const LvToken text = line->tokens[token];
-  uint64_t faults = text.length - 1 >= 8;
-  int64_t value = faults ? 0 : (int64_t)lv_parse_digits(text.text, text.length, &faults);
-  if (faults && (lv_parse_any_fixed(text, 0, &value) != LV_PARSED || value < 0))
-    return 0;
-  *count = value;
-  return token;
-}
-
-/* A key of up to 15 bytes is kept as it is, and a longer one as 120 bits of hash. */
-static inline void decode_key(LvToken token, uint64_t *key) {
-  if (token.length < 16) {
-    const size_t n_first = MIN(token.length, 8);
-    key[0] = lv_load_word(token.text) & lv_word_mask(n_first);
-    key[1] = (lv_load_word(token.text + 8) & lv_word_mask(token.length - n_first)) |
-             (uint64_t)token.length << 56;
-  } else {
-    key[0] = lv_hash_bytes(token.text, token.length, 0);
-    key[1] = lv_hash_bytes(token.text, token.length, UINT64_MAX) | (uint64_t)0xff << 56;
-  }
-}
-
-static inline void decode_link(PajeDecoder *decoder, const PajeDefinition *definition,
-                               PajeRecord *record) {
-  const uint8_t *fields = definition->tokens;
-  record->value = string_of(decoder, fields[PAJE_VALUE]);
-  record->endpoint = string_of(decoder, fields[PAJE_ENDPOINT]);
-  decode_key(decoder->line.tokens[fields[PAJE_KEY]], record->key);
-  const size_t size_token = decode_count(&decoder->line, fields[PAJE_SIZE], &record->size);
-  const size_t tag_token = decode_count(&decoder->line, fields[PAJE_TAG], &record->tag);
-  if (definition->n_user_fields > (size_t)(size_token != 0) + (tag_token != 0))
-    record->attributes = decode_user_fields(decoder, definition, size_token, tag_token);
-}
-
-/* Returns the record's kind. */
-static inline unsigned decode_record(PajeDecoder *decoder, PajeRecord *record) {
+/* Adds a line of any form to the batch, or marks it as damaged and returns false. */
+static bool add_any_line(PajeDecoder *decoder, const LvChunk *chunk, PajeRecord *record) {
+  PajeBatch *batch = &decoder->batch;
   const PajeLine *line = &decoder->line;
-  const PajeDefinition *definition = find_definition(decoder);
-  if (G_UNLIKELY(!definition))
-    return PAJE_UNKNOWN_ID;
-  if (G_UNLIKELY(line->n_tokens != definition->n_tokens)) {
-    if (line->n_tokens < definition->n_required)
-      return PAJE_TOO_FEW_FIELDS;
-    record->surplus = (int8_t)LV_COMPARE(line->n_tokens, definition->n_tokens);
+  const PajeDefinition *definition = paje_decoder_split(decoder, chunk, record);
+  if (!definition || line->n_tokens < definition->n_required) {
+    record->kind = definition ? PAJE_TOO_FEW_FIELDS : PAJE_UNKNOWN_ID;
+    return false;
   }
-  const PajeKind kind = definition->kind;
-  const uint8_t *fields = definition->tokens;
-  if (G_LIKELY(kind <= PAJE_DESTROY_CONTAINER)) {
-    const LvParseResult result =
-        lv_parse_fixed(line->tokens[fields[PAJE_TIME]], decoder->decimals, &record->time);
-    if (G_UNLIKELY(result != LV_PARSED))
-      return result == LV_TOO_LARGE ? PAJE_TIME_TOO_LARGE : PAJE_BAD_TIME;
-  }
-  if (G_LIKELY(kind <= PAJE_END_LINK)) {
-    record->type = string_of(decoder, fields[PAJE_TYPE]);
-    record->container = string_of(decoder, fields[PAJE_CONTAINER]);
-  }
-  if (kind == PAJE_START_LINK || kind == PAJE_END_LINK) {
-    decode_link(decoder, definition, record);
-    return kind;
-  }
-  if (kind >= PAJE_SET_VARIABLE && kind <= PAJE_SUB_VARIABLE)
-    return lv_parse_double(line->tokens[fields[PAJE_VALUE]], &record->number) ? kind
-                                                                              : PAJE_BAD_NUMBER;
-  if (fields[PAJE_VALUE] != 0)
-    record->value = string_of(decoder, fields[PAJE_VALUE]);
-  if (definition->n_user_fields > 0)
-    record->attributes = decode_user_fields(decoder, definition, 0, 0);
-  return kind;
+  if (definition != batch->definition || batch->n_lines == PAJE_BATCH_LINES)
+    paje_batch_decode(batch);
+  batch->definition = definition;
+  record->surplus = (int8_t)LV_COMPARE(line->n_tokens, definition->n_tokens);
+  for (size_t token = 1; token < definition->n_tokens; token++)
+    batch->columns[token][batch->n_lines] =
+        token < line->n_tokens ? line->tokens[token] : (LvToken){0};
+  batch->records[batch->n_lines++] = record;
+  return true;
 }
 
-void paje_decoder_decode(PajeDecoder *decoder, const LvChunk *chunk, size_t offset, uint32_t line) {
-  if (decoder->capacity < chunk->n_lines) {
-    decoder->capacity = 2 * chunk->n_lines;
-    g_free(decoder->records);
-    decoder->records = g_new(PajeRecord, decoder->capacity);
+/* Splits a line from one word of the bitmaps, into a place of the batch's columns. False unless it
+ * is short, has no quote or comment, and has `n_tokens`. */
+static inline bool split_plain_line(const LvChunk *chunk, size_t offset, LvToken *token,
+                                    size_t n_tokens) {
+  const uint64_t newlines = lv_bits_at(chunk->newlines, offset);
+  const uint64_t in_tokens = ~lv_bits_at(chunk->separators, offset) & (newlines ^ (newlines - 1));
+  uint64_t starts = in_tokens & ~(in_tokens << 1);
+  uint64_t ends = ~in_tokens & in_tokens << 1;
+  const char *text = chunk->text + offset;
+  const LvToken *last = token + (n_tokens - 1) * PAJE_BATCH_LINES;
+  if (G_UNLIKELY(newlines == 0))
+    return false;
+  while ((starts &= starts - 1) != 0) {
+    ends &= ends - 1;
+    const size_t start = (unsigned)__builtin_ctzll(starts);
+    /* Both quotes and '#' lie below any digit or letter. */
+    if (G_UNLIKELY((uint8_t)text[start] <= '\''))
+      return false;
+    token += PAJE_BATCH_LINES;
+    *token = (LvToken){text + start, (unsigned)__builtin_ctzll(ends) - start};
   }
-  const LvChunk text = *chunk; /* a copy, which the compiler can keep in registers */
-  PajeRecord *record = decoder->records;
-  bool has_header_lines = false;
-  for (size_t next; offset < text.length; offset = next, line++) {
-    next = paje_split_line(&text, offset, &decoder->line);
-    if (G_UNLIKELY(decoder->line.n_tokens == 0))
-      continue;
-    const bool is_header_line = *decoder->line.tokens[0].text == '%';
-    if (G_UNLIKELY(has_header_lines && !is_header_line))
+  return token == last;
+}
+
+/* Adds the plain lines of a chain that begin as the one split last does. Returns the rest. */
+static uint32_t add_plain_lines(PajeDecoder *decoder, const LvChunk *shared_chunk, uint32_t index) {
+  const LvChunk chunk = *shared_chunk; /* a copy, which can stay in registers */
+  PajeBatch *batch = &decoder->batch;
+  const LvToken id = decoder->line.tokens[0];
+  if (id.length >= 8 || (uint8_t)id.text[id.length] > ' ')
+    return index;
+  const uint64_t id_mask = lv_word_mask(id.length + 1);
+  const uint64_t id_and_blank = lv_load_word(id.text) & id_mask;
+  const size_t n_tokens = batch->definition->n_tokens;
+  size_t n_lines = batch->n_lines;
+  for (; index != LV_NONE && n_lines < PAJE_BATCH_LINES; index = decoder->next_alike[index]) {
+    PajeRecord *record = &decoder->records[index];
+    if ((lv_load_word(chunk.text + record->offset) & id_mask) != id_and_blank ||
+        !split_plain_line(&chunk, record->offset, &batch->columns[0][n_lines], n_tokens))
       break;
-    has_header_lines = is_header_line;
-    record->surplus = 0;
-    record->line = line;
-    record->offset = (uint32_t)offset;
-    record->attributes = LV_NO_ATTRIBUTES;
-    record->kind = (uint8_t)(is_header_line ? PAJE_HEADER_LINE : decode_record(decoder, record));
-    record++;
+    batch->records[n_lines++] = record;
   }
-  decoder->n_records = (size_t)(record - decoder->records);
-  decoder->end = offset;
-  decoder->end_line = line;
+  batch->n_lines = n_lines;
+  return index;
 }
 
-const PajeDefinition *paje_decoder_split_again(PajeDecoder *decoder, const LvChunk *chunk,
-                                               const PajeRecord *record) {
-  paje_split_any_line(chunk, record->offset, &decoder->line);
-  return find_definition(decoder);
+void paje_decoder_decode(PajeDecoder *decoder, const LvChunk *chunk, size_t offset,
+                         uint32_t first_line) {
+  reserve(decoder, chunk->n_lines);
+  uint32_t first_alike[N_CHAINS];
+  find_lines(decoder, chunk, offset, first_alike);
+  decoder->first_line = first_line;
+  for (size_t chain = 0; chain < N_CHAINS; chain++) {
+    for (uint32_t index = first_alike[chain]; index != LV_NONE;) {
+      const bool is_added = add_any_line(decoder, chunk, &decoder->records[index]);
+      index = decoder->next_alike[index];
+      if (is_added)
+        index = add_plain_lines(decoder, chunk, index);
+    }
+  }
+  paje_batch_decode(&decoder->batch);
 }

@@ -2,54 +2,21 @@
  * decode side by side. */
 #pragma once
 
-#include "header.h"
-
-/* What a line can be besides a PajeKind. */
-enum {
-  PAJE_HEADER_LINE = PAJE_N_KINDS,
-  PAJE_UNKNOWN_ID,
-  PAJE_TOO_FEW_FIELDS,
-  PAJE_BAD_TIME,
-  PAJE_TIME_TOO_LARGE,
-  PAJE_BAD_NUMBER,
-};
-
-/* Names are strings' ids. The rare kinds, from PAJE_CREATE_CONTAINER on, have only their time and
- * attributes decoded; they are split again from `offset`. */
-typedef struct {
-  uint8_t kind;
-  int8_t surplus; /* the sign of the fields found less those declared */
-  uint32_t line;  /* within the chunk */
-  uint32_t offset;
-  LvId type;
-  LvId container;
-  LvId value;
-  LvId attributes;
-  LvId endpoint;
-  LvTime time;
-  union {
-    double number;
-    int64_t size;
-  };
-  int64_t tag;
-  uint64_t key[2];
-} PajeRecord;
+#include "batch.h"
 
 typedef struct {
-  LvBuilder *builder;
-  int decimals;
   GPtrArray *definitions; /* by their id's string */
   size_t n_learnt;
 
-  PajeRecord *records;
+  PajeRecord *records; /* one for each line */
+  uint32_t *next_alike;
   size_t n_records;
   size_t capacity;
-  size_t end; /* where decoding stopped, as an offset and a line of the chunk */
-  uint32_t end_line;
+  uint32_t first_line; /* within the chunk */
+  size_t end;          /* the offset at which decoding stopped */
 
-  PajeLine line;
-  LvWordCache strings;
-  LvWordCache attribute_lists;
+  PajeLine line; /* the one split last */
+  PajeBatch batch;
 } PajeDecoder;
 
 PajeDecoder *paje_decoder_new(LvBuilder *builder, int decimals);
@@ -60,8 +27,9 @@ bool paje_decoder_learn(PajeDecoder *decoder, const PajeHeader *header);
 
 /* Decodes from an offset and its line to the chunk's end, or to just after some header lines, which
  * must be applied and learnt before it goes on. */
-void paje_decoder_decode(PajeDecoder *decoder, const LvChunk *chunk, size_t offset, uint32_t line);
+void paje_decoder_decode(PajeDecoder *decoder, const LvChunk *chunk, size_t offset,
+                         uint32_t first_line);
 
 /* Splits a record's line into `decoder->line`, and returns its definition or NULL. */
-const PajeDefinition *paje_decoder_split_again(PajeDecoder *decoder, const LvChunk *chunk,
-                                               const PajeRecord *record);
+const PajeDefinition *paje_decoder_split(PajeDecoder *decoder, const LvChunk *chunk,
+                                         const PajeRecord *record);

@@ -108,8 +108,8 @@ static PajeRowKind decode_numbers(const PajeRowDecoder *decoder, PajeRow *row) {
       !lv_parse_double(columns[KINDS[row->kind].value_column], &row->number))
     return PAJE_ROW_DAMAGED;
   int64_t depth = 0;
-  if (row->kind == PAJE_ROW_STATE && (lv_parse_any_fixed(columns[DEPTH], 0, &depth) != LV_PARSED ||
-                                      depth < 0 || depth > INT32_MAX))
+  if (row->kind == PAJE_ROW_STATE &&
+      (lv_parse_fixed(columns[DEPTH], 0, &depth) != LV_PARSED || depth < 0 || depth > INT32_MAX))
     return PAJE_ROW_DAMAGED;
   row->depth = (int)depth;
   return row->kind;

@@ -1,4 +1,5 @@
 reader_sources = files(
+  'batch.c',
   'color.c',
   'decoder.c',
   'definitions.c',

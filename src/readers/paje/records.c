@@ -135,7 +135,7 @@ static bool apply_rare(PajeSession *session, PajeDecoder *decoder, const LvChunk
     report_damage(names->writer, chunk, record);
     return true;
   }
-  const PajeDefinition *definition = paje_decoder_split_again(decoder, chunk, record);
+  const PajeDefinition *definition = paje_decoder_split(decoder, chunk, record);
   if (record->kind == PAJE_HEADER_LINE)
     paje_header_read_line(session->header, &decoder->line, names->builder, names->writer);
   else
@@ -146,9 +146,10 @@ static bool apply_rare(PajeSession *session, PajeDecoder *decoder, const LvChunk
 bool paje_apply_records(PajeSession *session, PajeDecoder *decoder, const LvChunk *chunk) {
   PajeNames *names = session->names;
   LvPlace *place = lv_writer_place(names->writer);
+  place->line = chunk->first_line + decoder->first_line - 1;
   const PajeRecord *end = decoder->records + decoder->n_records;
   for (const PajeRecord *record = decoder->records; record < end; record++) {
-    place->line = chunk->first_line + record->line;
+    place->line++;
     if (G_UNLIKELY(record->surplus != 0) && record->kind < PAJE_N_KINDS)
       report_damage(names->writer, chunk, record);
     if (G_LIKELY(record->kind <= PAJE_RESET_STATE))
@@ -159,7 +160,7 @@ bool paje_apply_records(PajeSession *session, PajeDecoder *decoder, const LvChun
       apply_event(names, record);
     else if (record->kind <= PAJE_SUB_VARIABLE)
       apply_variable(names, record);
-    else if (!apply_rare(session, decoder, chunk, record))
+    else if (record->kind != PAJE_BLANK_LINE && !apply_rare(session, decoder, chunk, record))
       return false;
   }
   return true;

@@ -15,7 +15,7 @@ static const char *find_closing_quote(const char *opening, const char *end) {
   return NULL;
 }
 
-size_t paje_split_any_line(const LvChunk *chunk, size_t position, PajeLine *line) {
+void paje_split_line(const LvChunk *chunk, size_t position, PajeLine *line) {
   const size_t end = lv_next_bit(chunk->newlines, position);
   line->n_tokens = 0;
   for (position = skip_blanks(chunk, position, end); position < end && chunk->text[position] != '#';
@@ -36,5 +36,4 @@ size_t paje_split_any_line(const LvChunk *chunk, size_t position, PajeLine *line
     line->tokens[MIN(line->n_tokens, PAJE_MOST_FIELDS)] = token;
     line->n_tokens++;
   }
-  return end + 1;
 }

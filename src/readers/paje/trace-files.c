@@ -62,7 +62,8 @@ static bool apply(void *data, const LvChunk *chunk, GError **error) {
       return true;
     paje_header_close_block(session->header, session->names->writer);
     paje_decoder_learn(decoder, session->header);
-    paje_decoder_decode(decoder, chunk, decoder->end, decoder->end_line);
+    paje_decoder_decode(decoder, chunk, decoder->end,
+                        decoder->first_line + (uint32_t)decoder->n_records);
   }
   return false;
 }

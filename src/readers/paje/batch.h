@@ -1,0 +1,55 @@
+/* Decodes the fields of lines that have one definition, a field at a time for all of them. That
+ * takes half the instructions of a line at a time, and no branch is mispredicted. */
+#pragma once
+
+#include "header.h"
+#include "readers/numbers.h"
+
+/* What a line can be besides a PajeKind. */
+enum {
+  PAJE_BLANK_LINE = PAJE_N_KINDS,
+  PAJE_HEADER_LINE,
+  PAJE_UNKNOWN_ID,
+  PAJE_TOO_FEW_FIELDS,
+  PAJE_BAD_TIME,
+  PAJE_TIME_TOO_LARGE,
+  PAJE_BAD_NUMBER,
+};
+
+/* Names are strings' ids. The rare kinds, from PAJE_CREATE_CONTAINER on, have only their time and
+ * attributes decoded; they are split again from `offset`. */
+typedef struct {
+  uint8_t kind;
+  int8_t surplus; /* the sign of the fields found less those declared */
+  uint32_t offset;
+  LvId type;
+  LvId container;
+  LvId value;
+  LvId attributes;
+  LvId endpoint;
+  LvTime time;
+  union {
+    double number;
+    int64_t size;
+  };
+  int64_t tag;
+  uint64_t key[2];
+} PajeRecord;
+
+#define PAJE_BATCH_LINES 64
+
+typedef struct {
+  const PajeDefinition *definition;
+  size_t n_lines;
+  PajeRecord *records[PAJE_BATCH_LINES];
+  /* By token, then by line. The text of a token that a line lacks is NULL. */
+  LvToken columns[PAJE_MOST_FIELDS][PAJE_BATCH_LINES];
+
+  LvBuilder *builder;
+  LvTimeParser times;
+  LvWordCache strings;
+  LvWordCache attribute_lists;
+} PajeBatch;
+
+/* Fills the records, and empties the batch. */
+void paje_batch_decode(PajeBatch *batch);
