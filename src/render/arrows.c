@@ -5,21 +5,20 @@
 /* Limits on the work of a frame. */
 #define MAX_LINKS_READ 300000
 #define MAX_LINKS_BUNDLED 40000
-#define MAX_SINGLE_ARROWS 8000
+#define MAX_ARROWS 8000
 #define MAX_HEADS 1500
 
 /* Shares of the rows' area: what all lines may cross, and what their ink should come to. */
-#define MAX_CROSSED 0.12
-#define MAX_CROSSED_BY_BUNDLES 0.08
-#define INK_BUDGET 0.022
+#define MAX_CROSSED 0.2
+#define INK_BUDGET 0.025
 
-#define MIN_ALPHA 0.2
+#define MIN_ALPHA 0.12
 #define MAX_ALPHA 0.75
 #define RELATION_ALPHA 0.3
 
 /* Logical pixels. */
-#define FINEST_GRID 12.0
-#define COARSEST_GRID 48.0
+#define FINEST_GRID 4.0
+#define COARSEST_GRID 32.0
 #define HEAD_LENGTH 6.5
 #define MAX_BUNDLE_WIDTH 2.0
 
@@ -122,21 +121,13 @@ static uint64_t bundle_key(const LvArrow *arrow, double per_pixel, double x_phas
   return key;
 }
 
-static void merge(LvArrow *bundle, const LvArrow *arrow) {
-  bundle->count += arrow->count;
-  const double weight = (double)arrow->count / bundle->count;
-  bundle->segment.x0 += (arrow->segment.x0 - bundle->segment.x0) * weight;
-  bundle->segment.y0 += (arrow->segment.y0 - bundle->segment.y0) * weight;
-  bundle->segment.x1 += (arrow->segment.x1 - bundle->segment.x1) * weight;
-  bundle->segment.y1 += (arrow->segment.y1 - bundle->segment.y1) * weight;
-}
-
-/* Arrows whose ends share squares of `grid` device pixels become one, between their mean ends. */
+/* Arrows whose ends share squares of `grid` device pixels become one. The first stands for all: a
+ * mean of their ends would be a message that was never sent. */
 static void bundle(LvArrows *arrows, const LvLayout *layout, double grid) {
   const int bits = (int)g_bit_storage(arrows->arrows->len) + 1;
   g_autofree Slot *slots = g_new0(Slot, (size_t)1 << bits);
-  const double x_phase = grid + fmod(-lv_layout_column_of(layout, layout->view->start), grid);
-  const double y_phase = grid + fmod(layout->scroll, grid);
+  const double x_phase = 2 * grid + fmod(-lv_layout_column_of(layout, layout->view->start), grid);
+  const double y_phase = 2 * grid + fmod(layout->scroll, grid);
   LvArrow *all = (LvArrow *)arrows->arrows->data;
   uint32_t n_bundles = 0;
   for (guint i = 0; i < arrows->arrows->len; i++) {
@@ -145,7 +136,7 @@ static void bundle(LvArrows *arrows, const LvLayout *layout, double grid) {
     while (slots[slot].key != 0 && slots[slot].key != key)
       slot = (slot + 1) & (((size_t)1 << bits) - 1);
     if (slots[slot].key == key) {
-      merge(&all[slots[slot].index], &all[i]);
+      all[slots[slot].index].count += all[i].count;
     } else {
       slots[slot] = (Slot){key, n_bundles};
       all[n_bundles++] = all[i];
@@ -155,18 +146,23 @@ static void bundle(LvArrows *arrows, const LvLayout *layout, double grid) {
   measure(arrows);
 }
 
+static bool is_drawable(const LvArrows *arrows, const LvLayout *layout) {
+  return arrows->arrows->len <= MAX_ARROWS &&
+         lv_arrows_crossed_share(arrows, layout) <= MAX_CROSSED;
+}
+
 static LvArrowStyle choose_style(LvArrows *arrows, const LvLayout *layout, const LvLinks *links) {
   if (!gather(arrows, layout, links))
     return LV_ARROWS_RATE;
   if (arrows->arrows->len == 0)
     return LV_ARROWS_NONE;
-  if (arrows->arrows->len <= MAX_SINGLE_ARROWS &&
-      lv_arrows_crossed_share(arrows, layout) <= MAX_CROSSED)
+  if (is_drawable(arrows, layout))
     return LV_ARROWS_SINGLE;
-  for (int factor = 1; FINEST_GRID * factor <= COARSEST_GRID; factor *= 2) {
+  /* The finest grid would not thin out a crowd enough to be worth a pass. */
+  const int first = arrows->arrows->len > 2 * MAX_ARROWS ? 4 : 1;
+  for (int factor = first; FINEST_GRID * factor <= COARSEST_GRID; factor *= 2) {
     bundle(arrows, layout, FINEST_GRID * factor * layout->scale);
-    if (arrows->arrows->len <= MAX_SINGLE_ARROWS &&
-        lv_arrows_crossed_share(arrows, layout) <= MAX_CROSSED_BY_BUNDLES)
+    if (is_drawable(arrows, layout))
       return LV_ARROWS_BUNDLES;
   }
   return LV_ARROWS_RATE;

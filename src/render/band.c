@@ -1,5 +1,7 @@
 #include "render/band.h"
 
+#define PIXELS_PER_CACHE_LINE 16
+
 void lv_band_init(LvBand *band, cairo_surface_t *image, uint32_t first_column, uint32_t width,
                   uint32_t reach, LvColor background) {
   const uint32_t n_ring_lines = 1U << g_bit_storage(reach + 2);
@@ -25,8 +27,8 @@ static inline uint32_t pixel_of(LvTint sum) {
                 (uint32_t)(sum >> LV_BAND_SHIFT & 0xff));
 }
 
-static void write_line(uint32_t *restrict pixels, LvTint *restrict sums, LvTint *restrict steps,
-                       size_t width) {
+LV_VECTORISED static void write_line(uint32_t *restrict pixels, LvTint *restrict sums,
+                                     LvTint *restrict steps, size_t width) {
   for (size_t column = 0; column < width; column++) {
     sums[column] += steps[column];
     steps[column] = 0;
@@ -52,6 +54,10 @@ void lv_band_advance(LvBand *band, uint32_t line) {
     if (band->has_across)
       settle_across(band, steps,
                     band->steps + (size_t)((band->line + 1) & band->ring_mask) * band->width);
+    /* A band is too narrow for the processor to see where it writes next. */
+    const uint32_t *next = band->pixels + MIN(band->line + 2, band->height - 1) * band->stride;
+    for (size_t column = 0; column < band->width; column += PIXELS_PER_CACHE_LINE)
+      __builtin_prefetch(next + column, 1);
     write_line(band->pixels + band->line * band->stride, band->sums, steps, band->width);
   }
 }

@@ -10,6 +10,13 @@
 #define LV_BAND_SHIFT 13
 #define LV_BAND_ONE (1U << LV_BAND_SHIFT)
 
+/* Compiles a function for newer processors too; the loader picks. */
+#ifdef __x86_64__
+#define LV_VECTORISED __attribute__((target_clones("arch=x86-64-v3", "default")))
+#else
+#define LV_VECTORISED
+#endif
+
 /* A difference of colours, with each channel in 21 bits so that one operation serves all three.
  * Borrows between the channels cancel out in the sums. */
 typedef uint64_t LvTint;

@@ -112,7 +112,7 @@ void lv_counter_row_paint(const LvLayout *layout, const LvRow *row, LvBand *band
       .ground = ground,
       .color = color,
       .fill = lv_tint_of(lv_color_mix(ground, color, FILL_STRENGTH)) - lv_tint_of(ground),
-      .outline = lv_tint_of(lv_color_mix(color, layout->inks->text, 0.2)) - lv_tint_of(ground),
+      .outline = lv_tint_of(lv_color_mix(color, layout->inks->text, 0.3)) - lv_tint_of(ground),
       .top = top,
       .bottom = bottom,
       .thickness = fmin(fmax(1, round(layout->scale)), (bottom - top) / 2),

@@ -31,8 +31,7 @@ static char *dup_name(const LvTrace *trace, LvId name) {
 
 static char *dup_container(const LvTrace *trace, LvId container) {
   g_autofree char *path = lv_trace_dup_container_path(trace, container);
-  return container == LV_ROOT ? dup_name(trace, trace->containers[LV_ROOT].name)
-                              : lv_name_dup_printable(path);
+  return container == LV_ROOT ? g_strdup(_("All")) : lv_name_dup_printable(path);
 }
 
 /* To a tenth of a pixel. */

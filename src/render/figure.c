@@ -59,8 +59,7 @@ static int flow_legend(const Legend *legend, cairo_t *cr, double top) {
   for (guint i = 0; i < legend->entries->len; i++) {
     const LvLegendEntry *entry = &g_array_index(legend->entries, LvLegendEntry, i);
     g_autofree char *name = lv_name_dup_display(entry->name);
-    g_autofree char *share =
-        entry->kind == LV_KIND_STATE ? lv_format_ratio(entry->share) : g_strdup("");
+    g_autofree char *share = entry->share > 0 ? lv_format_ratio(entry->share) : g_strdup("");
     const double name_width =
         lv_text_set(legend->name, name, fmin(MAX_NAME_WIDTH, legend->width / 2));
     const double width =

@@ -19,7 +19,7 @@ struct LvLayout {
   double height;
   LvRect plot;
   LvRect rate_strip; /* of no height where there is none */
-  double columns[LV_TREE_MAX_COLUMNS + 1];
+  LvTreeColumns tree;
 
   /* Device pixels within the plot. */
   int n_columns;

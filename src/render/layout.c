@@ -12,7 +12,7 @@
 #define RATE_STRIP_HEIGHT 16.0
 #define MIN_TREE_WIDTH 64.0
 #define MIN_TREE_WIDTH_WITH_CAPTION 124.0
-#define MAX_FITTED_PITCH 56.0
+#define MAX_FITTED_PITCH 72.0
 #define MIN_SPACED_PITCH 6.0
 
 #define MAX_TREE_SHARE 0.3
@@ -29,8 +29,10 @@ static void place_plot(LvLayout *layout, const LvTreeWidths *widths) {
                            layout->trace->info.links[LV_LINK_MESSAGE].series.n_rows > 0;
     const double max_tree = layout->width * MAX_TREE_SHARE;
     const double min_tree = has_strip ? MIN_TREE_WIDTH_WITH_CAPTION : MIN_TREE_WIDTH;
-    plot.x = snap(layout, floor(fmax(lv_tree_place_columns(widths, max_tree, layout->columns),
-                                     fmin(min_tree, max_tree))));
+    const bool is_crowded =
+        !(layout->view->row_height > 0) && layout->rows->n_rows > layout->height;
+    layout->tree = lv_tree_place_columns(widths, max_tree, is_crowded);
+    plot.x = snap(layout, floor(fmax(layout->tree.width, fmin(min_tree, max_tree))));
     plot.y = snap(layout, LV_RULER_HEIGHT + (has_strip ? RATE_STRIP_HEIGHT + 3 : 1));
     plot.width -= plot.x + RIGHT_MARGIN;
     plot.height -= plot.y + BOTTOM_MARGIN;

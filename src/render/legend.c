@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "render/row-details.h"
 #include "render/shares.h"
 
 static void add_states(GArray *legend, const LvLayout *layout) {
@@ -9,6 +10,9 @@ static void add_states(GArray *legend, const LvLayout *layout) {
   g_autoptr(GArray) shares = lv_shares_measure(layout, 0, layout->rows->n_rows, layout->view->from,
                                                layout->view->to, &n_tracks);
   const LvSwatchShare *all = (const LvSwatchShare *)shares->data;
+  const LvPalette *palette = layout->palette;
+  g_autofree bool *is_marked = g_new0(bool, palette->n_swatches);
+  lv_row_details_find_marked(layout, is_marked);
   double total = 0;
   for (guint i = 0; i < shares->len; i++)
     total += all[i].ticks;
@@ -17,6 +21,14 @@ static void add_states(GArray *legend, const LvLayout *layout) {
         LV_KIND_STATE, lv_trace_string(layout->trace, all[i].swatch->name), all[i].swatch->color,
         llround(fmin(all[i].ticks, (double)LV_TIME_LIMIT)), all[i].ticks / total};
     g_array_append_val(legend, entry);
+    is_marked[all[i].swatch - palette->swatches] = false;
+  }
+  for (uint32_t i = 1; i < palette->n_swatches; i++) {
+    const LvSwatch *swatch = &palette->swatches[i];
+    const LvLegendEntry entry = {LV_KIND_STATE, lv_trace_string(layout->trace, swatch->name),
+                                 swatch->color, 0, 0};
+    if (is_marked[i])
+      g_array_append_val(legend, entry);
   }
 }
 

@@ -12,6 +12,6 @@ typedef struct {
 } LvLegendEntry;
 
 /* An LvLegendEntry for each state name with time in the view's range, over all its rows whether
- * scrolled into sight or not, largest first; then the counters. The cost follows the rows, so a
- * window calls it on a worker. */
+ * scrolled into sight or not, largest first; then the states that only have marks, and the
+ * counters. The cost follows the rows, so a window calls it on a worker. */
 GArray *lv_legend_new(const LvLayout *layout);

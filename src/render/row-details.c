@@ -21,6 +21,7 @@ typedef struct {
   const LvLayout *layout;
   const LvRaster *raster;
   GArray *labels;
+  bool *is_marked; /* for each swatch, or NULL */
   uint32_t row;
   int top;
   int height;
@@ -36,6 +37,8 @@ static void visit_instant(Walker *walker, LvId path, double column, bool has_roo
   lv_raster_fill(walker->raster, (int)column, walker->top + walker->height / 2, walker->thickness,
                  walker->height - walker->height / 2,
                  lv_palette_path_color(walker->layout->palette, path), 1);
+  if (walker->is_marked)
+    walker->is_marked[walker->layout->palette->swatch_of_path[path]] = true;
   walker->free_from = column + MIN_ROOM * walker->layout->scale;
 }
 
@@ -182,6 +185,19 @@ void lv_row_details_paint(const LvLayout *layout, uint32_t index, const LvRaster
   for (guint i = 0; i < tracks->len; i++)
     walk_events(&walker, &layout->trace->tracks[g_array_index(tracks, LvId, i)],
                 row->kind == LV_ROW_EVENTS);
+}
+
+void lv_row_details_find_marked(const LvLayout *layout, bool *is_marked) {
+  if (layout->view->is_bare || layout->bar_height < LV_MIN_DETAILED_HEIGHT * layout->scale)
+    return;
+  const LvRaster nowhere = {0};
+  for (uint32_t index = layout->first_row; index < layout->end_row; index++) {
+    const LvRow *row = &layout->rows->rows[index];
+    Walker walker = {.layout = layout, .raster = &nowhere};
+    walker.is_marked = is_marked;
+    if (row->kind == LV_ROW_STATES && row->n_tracks == 1)
+      walk_states(&walker, lv_rows_track(layout->rows, layout->trace, row, 0));
+  }
 }
 
 /* A name, shaped once for all of its labels. */

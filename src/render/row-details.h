@@ -22,6 +22,9 @@ typedef struct {
 void lv_row_details_paint(const LvLayout *layout, uint32_t row, const LvRaster *raster,
                           GArray *labels);
 
+/* Sets the entry of each swatch that has a zero-length call marked in the rows in sight. */
+void lv_row_details_find_marked(const LvLayout *layout, bool *is_marked);
+
 void lv_state_labels_draw(const GArray *labels, const LvLayout *layout, cairo_t *cr);
 
 /* The event tracks that a row marks, as ids to append to `tracks`. */

@@ -10,12 +10,24 @@
 #define MAX_DIRECT_TRANSITIONS 48
 
 #define PREFETCH_BLOCKS 4
-#define CACHE_LINE 64
+
+/* Bits of a position that lie within a column. */
+#define FRACTION_BITS 48
+
+/* Turns a time within the band into a column and a fraction of one. */
+typedef struct {
+  LvTime first_tick;
+  LvTime last_tick;
+  int coarse_shift; /* drops ticks that a position is too short for */
+  uint64_t per_tick;
+  uint64_t offset;
+} Projection;
 
 struct LvStatePainter {
   const LvLayout *layout;
   LvBand *band;
   const LvCells *cells;
+  Projection projection;
   LvSweep *sweep;
   LvColor ground;
   LvTint *tints; /* of each shade against the ground */
@@ -28,6 +40,22 @@ struct LvStatePainter {
   GArray *parts;
 };
 
+static Projection project(const LvCells *cells) {
+  Projection projection = {.first_tick = lv_cells_tick(cells, 0),
+                           .last_tick = lv_cells_tick(cells, cells->n_cells)};
+  projection.coarse_shift =
+      MAX((int)g_bit_storage(projection.last_tick - projection.first_tick) - 32, 0);
+  const double per_unit = ldexp(cells->n_cells, FRACTION_BITS) /
+                          (double)(cells->edges[cells->n_cells] - cells->edges[0]);
+  /* Positions wrap around on the way, where a tick is wider than the band. */
+  projection.per_tick =
+      (uint64_t)fmod(ldexp(per_unit, cells->shift + projection.coarse_shift), 0x1p64);
+  const int64_t fraction = cells->edges[0] & (((int64_t)1 << cells->shift) - 1);
+  projection.offset =
+      projection.coarse_shift > 0 ? 0 : (uint64_t)fmod((double)fraction * per_unit, 0x1p64);
+  return projection;
+}
+
 LvStatePainter *lv_state_painter_new(const LvLayout *layout, LvBand *band, const LvCells *cells,
                                      LvColor ground) {
   const LvPalette *palette = layout->palette;
@@ -36,6 +64,7 @@ LvStatePainter *lv_state_painter_new(const LvLayout *layout, LvBand *band, const
       .layout = layout,
       .band = band,
       .cells = cells,
+      .projection = project(cells),
       .sweep = lv_sweep_new(palette->shade_of_path, palette->n_shades),
       .ground = ground,
       .tints = g_new0(LvTint, palette->n_shades),
@@ -163,44 +192,52 @@ static void paint_blended(const LvStatePainter *painter, LvSwept swept, uint32_t
   }
 }
 
+/* How many of a block's first `n_rows` lie at or before `time`. */
+static inline unsigned count_rows_until(const LvColumn *times, unsigned n_rows, LvTime time) {
+  unsigned count = 0;
+  for (unsigned step = LV_BLOCK_ROWS; step > 0 && n_rows > 0; step /= 2) {
+    const unsigned next = MIN(count + step, n_rows);
+    count = lv_column_get(times, next - 1) <= time ? next : count;
+  }
+  return count;
+}
+
 /* Adds the transitions in `first_block` and after it to the band's open line, of which the row
  * covers `weight`. */
 static void paint_across(const LvStatePainter *painter, const LvSeries *series,
                          uint64_t first_block, uint64_t weight) {
-  const LvCells *cells = painter->cells;
+  const Projection projection = painter->projection;
   const uint32_t *shade_of_path = painter->layout->palette->shade_of_path;
   const LvTint *tints = painter->tints;
   LvTint *across = painter->band->across;
-  const LvTime first_tick = lv_cells_tick(cells, 0);
-  const LvTime last_tick = lv_cells_tick(cells, cells->n_cells);
-  /* Positions are columns in 32.32 bits. */
-  const double per_unit =
-      ldexp(cells->n_cells, 32) / (double)(cells->edges[cells->n_cells] - cells->edges[0]);
-  const double per_tick = ldexp(per_unit, cells->shift);
-  const double offset = (double)(cells->edges[0] & (((int64_t)1 << cells->shift) - 1)) * per_unit;
-
   LvTint current = 0;
   for (uint64_t block = first_block; block < series->n_blocks; block++) {
-    const uint8_t *ahead =
-        series->store + series->blocks[MIN(block + PREFETCH_BLOCKS, series->n_blocks - 1)].bytes;
-    for (size_t line = 0; line < 6; line++)
-      __builtin_prefetch(ahead + line * CACHE_LINE);
+    lv_series_prefetch(series, block + PREFETCH_BLOCKS);
     const LvColumn times = lv_series_column(series, block, LV_STATE_TIME);
     const LvColumn codes = lv_series_column(series, block, LV_STATE_CODE);
-    const unsigned n_rows = lv_series_block_rows(series, block);
-    for (unsigned row = 0; row < n_rows; row++) {
-      const LvTime time = lv_column_get(&times, row);
-      if (time > last_tick)
-        return;
+    unsigned end = lv_series_block_rows(series, block);
+    const bool is_last = lv_column_get(&times, end - 1) > projection.last_tick;
+    if (is_last)
+      end = count_rows_until(&times, end, projection.last_tick);
+    unsigned row = 0;
+    if (block == first_block) {
+      row = count_rows_until(&times, end, projection.first_tick);
+      current = row > 0 ? tints[shade_of_path[lv_code_path(lv_column_get(&codes, row - 1))]] : 0;
+      across[0] += current * weight;
+    }
+    for (; row < end; row++) {
+      const uint64_t ticks = lv_column_get(&times, row) - projection.first_tick;
       const uint64_t position =
-          time > first_tick ? (uint64_t)(int64_t)((double)(time - first_tick) * per_tick - offset)
-                            : 0;
+          (ticks >> projection.coarse_shift) * projection.per_tick - projection.offset;
       const LvTint tint = tints[shade_of_path[lv_code_path(lv_column_get(&codes, row))]];
-      const uint64_t late = ((position & UINT32_MAX) * weight + (1U << 31)) >> 32;
-      across[position >> 32] += (tint - current) * (weight - late);
-      across[(position >> 32) + 1] += (tint - current) * late;
+      const uint16_t fraction = position >> (FRACTION_BITS - 16);
+      const LvTint late = (tint - current) * ((fraction * weight + 0x8000) >> 16);
+      across[position >> FRACTION_BITS] += (tint - current) * weight - late;
+      across[(position >> FRACTION_BITS) + 1] += late;
       current = tint;
     }
+    if (is_last)
+      return;
   }
 }
 

@@ -5,8 +5,9 @@
 /* Above this many transitions to a cell, summaries beat reading them all. */
 #define DENSE_TRANSITIONS 40
 
-/* How many cells ahead memory is asked for. What a node refers to follows at half the distance. */
-#define PREFETCH_CELLS 8
+/* How far ahead memory is asked for. */
+#define PREFETCH_EDGES 4
+#define PREFETCH_TERMS 12
 #define CACHE_LINE 64
 
 /* Amounts are in the cells' unit. They wrap around on the way, and come out right in the end. */
@@ -15,15 +16,31 @@ typedef struct {
   uint64_t lent; /* counts for this cell, and against the next */
 } Amount;
 
+/* A summary node that enters a cell's amounts. */
+typedef struct {
+  const LvStateNode *node;
+  uint64_t block; /* its first */
+  int16_t level;
+  int16_t sign;
+  bool is_lent;
+} Term;
+
+typedef struct {
+  uint64_t block; /* that it lies in */
+  size_t end_term;
+} Edge;
+
 struct LvSweep {
   const uint32_t *key_of_path;
   int group_shift; /* a bit of a mask stands for 2^group_shift keys */
   Amount *amounts;
   LvRun *runs;
-  uint64_t *edge_blocks;
+  Edge *edges;
   uint32_t cell_room;
   LvPart *parts;
   size_t part_room;
+  Term *terms;
+  size_t term_room;
   uint32_t n_runs;
   uint32_t n_parts;
 };
@@ -67,7 +84,8 @@ void lv_sweep_free(LvSweep *sweep) {
     return;
   g_free(sweep->amounts);
   g_free(sweep->runs);
-  g_free(sweep->edge_blocks);
+  g_free(sweep->edges);
+  g_free(sweep->terms);
   g_free(sweep->parts);
   g_free(sweep);
 }
@@ -160,6 +178,7 @@ static inline void sweep_transitions(LvSweep *sweep, Walk walk, const LvSeries *
   LvTime last_tick = first_tick; /* of the transitions that need no further look */
 
   for (uint64_t index = first_block; index <= series->n_blocks; index++) {
+    lv_series_prefetch(series, index + 2);
     /* A transition at the end of time closes the remaining cells. */
     const Block block =
         index < series->n_blocks
@@ -189,47 +208,66 @@ static inline void sweep_transitions(LvSweep *sweep, Walk walk, const LvSeries *
   }
 }
 
-/* Many transitions: move each edge to the nearest start of a block, add up the summaries between
- * those, and make up for the move. That reads a quarter of a block for each cell. */
+/* Many transitions: move each edge to the nearest start of a block, and from there to the nearest
+ * start of a node about as long as a cell. Add up the nodes between those, and make up for each
+ * move once, for the cells on both sides. A cell then reads a quarter of a block and a node or so
+ * of each level. */
 
-static inline uint64_t add_block(Walk walk, const LvSeries *series, uint64_t index) {
+static inline uint64_t *field_of(Walk walk, uint32_t key, const Term *term) {
+  return term->is_lent ? &walk.amounts[key].lent : &walk.amounts[key].own;
+}
+
+static inline uint64_t add_block(Walk walk, const LvSeries *series, uint64_t index, Term term) {
   const Block block = open_block(series, index);
+  const uint64_t factor = (uint64_t)term.sign << walk.shift;
   uint64_t mask = 0;
   LvTime end = series->blocks[index + 1].start;
   for (unsigned row = LV_BLOCK_ROWS; row-- > 0;) {
     const LvTime time = lv_column_get(&block.times, row);
     const uint32_t key = key_at(walk, &block, row);
-    walk.amounts[key].own += (uint64_t)(end - time) << walk.shift;
+    *field_of(walk, key, &term) += (uint64_t)(end - time) * factor;
     mask |= bit_of(walk, key);
     end = time;
   }
   return mask;
 }
 
-/* As lv_pyramid_fit, without its branches, for `end` before the last block. */
+static inline uint64_t add_shares(Walk walk, const LvStateTrack *states, const LvStateNode *node,
+                                  Term term) {
+  const uint64_t factor = (uint64_t)term.sign << walk.shift;
+  uint64_t mask = 0;
+  const LvShare *share = states->shares + node->first_share;
+  for (const LvShare *end = share + node->n_shares; share < end; share++) {
+    const uint32_t key = walk.key_of_path[share->path];
+    *field_of(walk, key, &term) += (uint64_t)share->ticks * factor;
+    mask |= bit_of(walk, key);
+  }
+  return mask;
+}
+
+/* As lv_pyramid_fit, without its branches, for `end` up to the last block. */
 static inline int level_that_fits(uint64_t block, uint64_t end) {
   const int by_length = 63 - __builtin_clzll(end - block);
   return __builtin_ctzll(block | (uint64_t)1 << by_length) / LV_PYRAMID_SHIFT;
 }
 
-static inline uint64_t add_blocks(Walk walk, const LvStateTrack *states, uint64_t block,
-                                  uint64_t end) {
+static inline const LvStateNode *node_at(const LvStateTrack *states, int level, uint64_t block) {
+  return &states->nodes[lv_pyramid_node(&states->pyramid, level, block)];
+}
+
+/* For a node that keeps no shares, what lies below it stands in. */
+static inline uint64_t add_term(Walk walk, const LvStateTrack *states, Term term) {
+  if (G_LIKELY(term.node->n_shares != LV_NOT_KEPT))
+    return add_shares(walk, states, term.node, term);
   uint64_t mask = 0;
-  while (block < end) {
+  const uint64_t end = term.block + lv_pyramid_span(term.level);
+  for (uint64_t block = term.block; block < end;) {
     int level = level_that_fits(block, end);
-    const LvStateNode *node = &states->nodes[lv_pyramid_node(&states->pyramid, level, block)];
-    while (node->n_shares == LV_NOT_KEPT && level > 0)
-      node = &states->nodes[lv_pyramid_node(&states->pyramid, --level, block)];
-    if (node->n_shares == LV_NOT_KEPT) {
-      mask |= add_block(walk, &states->series, block);
-    } else {
-      const LvShare *share = states->shares + node->first_share;
-      for (const LvShare *last = share + node->n_shares; share < last; share++) {
-        const uint32_t key = walk.key_of_path[share->path];
-        walk.amounts[key].own += (uint64_t)share->ticks << walk.shift;
-        mask |= bit_of(walk, key);
-      }
-    }
+    while (level > 0 && node_at(states, level, block)->n_shares == LV_NOT_KEPT)
+      level--;
+    const LvStateNode *node = node_at(states, level, block);
+    mask |= node->n_shares == LV_NOT_KEPT ? add_block(walk, &states->series, block, term)
+                                          : add_shares(walk, states, node, term);
     block += lv_pyramid_span(level);
   }
   return mask;
@@ -276,60 +314,99 @@ static inline bool is_in_tail(const LvSeries *series, uint64_t block, LvTime tic
          tick - series->blocks[block].start > series->blocks[block + 1].start - tick;
 }
 
-static inline void prefetch_block(const LvSeries *series, uint64_t block) {
-  const uint8_t *bytes = series->store + series->blocks[block].bytes;
-  for (size_t line = 0; line < 6; line++)
-    __builtin_prefetch(bytes + line * CACHE_LINE);
+static inline Term term_at(const LvStateTrack *states, int level, uint64_t block, int sign,
+                           bool is_lent) {
+  const Term term = {node_at(states, level, block), block, level, sign, is_lent};
+  __builtin_prefetch(term.node);
+  return term;
 }
 
-/* The nodes that lie between two edges are near one of them, on the lowest levels. */
-static inline void prefetch_summaries(const LvStateTrack *states, uint64_t far_block,
-                                      uint64_t near_block, int n_levels) {
+/* Moves `boundary` to the start of a node of `n_levels`, and writes the terms that it passes. */
+static inline Term *round_boundary(Term *term, const LvStateTrack *states, uint64_t *boundary,
+                                   int n_levels) {
   for (int level = 0; level < n_levels; level++) {
-    const LvStateNode *far = &states->nodes[lv_pyramid_node(&states->pyramid, level, far_block)];
-    __builtin_prefetch((const char *)far - CACHE_LINE / 2);
-    __builtin_prefetch((const char *)far + CACHE_LINE / 2);
-    const LvStateNode *near = &states->nodes[lv_pyramid_node(&states->pyramid, level, near_block)];
-    const char *shares = (const char *)(states->shares + near->first_share);
-    for (int line = -2; line <= 2; line++)
-      __builtin_prefetch(shares + line * CACHE_LINE);
+    const uint64_t span = lv_pyramid_span(level);
+    const uint64_t digit = *boundary >> (LV_PYRAMID_SHIFT * level) & (LV_PYRAMID_FAN - 1);
+    if (digit == LV_PYRAMID_FAN - 1 && *boundary + span < states->series.n_blocks) {
+      *term++ = term_at(states, level, *boundary, -1, true);
+      *boundary += span;
+      continue;
+    }
+    for (uint64_t i = 0; i < digit; i++) {
+      *boundary -= span;
+      *term++ = term_at(states, level, *boundary, 1, true);
+    }
+  }
+  return term;
+}
+
+/* Finds each edge's block and terms before any is read, so that their memory comes in time. */
+static inline void plan_edges(LvSweep *sweep, const LvStateTrack *states, uint64_t block,
+                              uint64_t blocks_per_cell, const LvCells *cells) {
+  const LvSeries *series = &states->series;
+  const size_t most_per_edge = (size_t)3 * LV_PYRAMID_FAN * LV_PYRAMID_MAX_LEVELS;
+  int n_levels = 0;
+  while (blocks_per_cell * 3 > lv_pyramid_span(n_levels + 1))
+    n_levels++;
+
+  size_t n_terms = 0;
+  uint64_t before = 0;
+  for (uint32_t edge = 0; edge <= cells->n_cells; edge++) {
+    if (G_UNLIKELY(n_terms + most_per_edge > sweep->term_room)) {
+      sweep->term_room = 2 * (n_terms + most_per_edge);
+      sweep->terms = g_renew(Term, sweep->terms, sweep->term_room);
+    }
+    const LvTime tick = lv_cells_tick(cells, edge);
+    const uint64_t last = series->n_blocks - 1;
+    const uint64_t guess = MIN(block + blocks_per_cell - (blocks_per_cell > 0), last);
+    __builtin_prefetch(&series->blocks[MIN(block + 16 * blocks_per_cell, last)]);
+    block = lv_sweep_find_block(series, series->blocks[guess].start <= tick ? guess : block, tick);
+
+    uint64_t boundary = block + is_in_tail(series, block, tick);
+    Term *term = round_boundary(sweep->terms + n_terms, states, &boundary, n_levels);
+    while (edge > 0 && before < boundary) {
+      const int level = level_that_fits(before, boundary);
+      *term++ = term_at(states, level, before, 1, false);
+      before += lv_pyramid_span(level);
+    }
+    before = boundary;
+    n_terms = term - sweep->terms;
+    sweep->edges[edge] = (Edge){block, n_terms};
   }
 }
 
-static inline void sweep_summaries(LvSweep *sweep, Walk walk, const LvStateTrack *states,
-                                   uint64_t first_block, const LvCells *cells) {
-  const LvSeries *series = &states->series;
-  uint64_t *blocks = sweep->edge_blocks;
-  blocks[0] = first_block;
-  for (uint32_t edge = 1; edge <= cells->n_cells; edge++)
-    blocks[edge] = lv_sweep_find_block(series, blocks[edge - 1], lv_cells_tick(cells, edge));
-  for (uint32_t edge = 1; edge <= PREFETCH_CELLS; edge++)
-    blocks[cells->n_cells + edge] = blocks[cells->n_cells];
-  const uint64_t blocks_per_cell = (blocks[cells->n_cells] - first_block) / cells->n_cells;
-  const int n_levels = MIN(level_that_fits(0, blocks_per_cell + 1) + 1, states->pyramid.n_levels);
+static inline void prefetch_shares(const LvStateTrack *states, const LvStateNode *node) {
+  const char *shares = (const char *)(states->shares + node->first_share);
+  for (size_t line = 0; line < 3; line++)
+    __builtin_prefetch(shares + line * CACHE_LINE);
+}
 
-  uint64_t boundary = 0;
+static inline void sweep_summaries(LvSweep *sweep, Walk walk, const LvStateTrack *states,
+                                   const LvCells *cells) {
+  const LvSeries *series = &states->series;
+  const size_t n_terms = sweep->edges[cells->n_cells].end_term;
+  size_t term = 0;
   uint64_t carried = 0;
   for (uint32_t edge = 0; edge <= cells->n_cells; edge++) {
-    prefetch_block(series, blocks[edge + PREFETCH_CELLS]);
-    prefetch_summaries(states, blocks[edge + PREFETCH_CELLS], blocks[edge + PREFETCH_CELLS / 2],
-                       n_levels);
-    const uint64_t index = blocks[edge];
+    lv_series_prefetch(series, sweep->edges[MIN(edge + PREFETCH_EDGES, cells->n_cells)].block);
+    const uint64_t index = sweep->edges[edge].block;
     const LvTime tick = lv_cells_tick(cells, edge);
     const Block block = open_block(series, index);
-    const bool in_tail = is_in_tail(series, index, tick);
-    const uint64_t lent = in_tail ? reclaim_tail(walk, &block, series->blocks[index + 1].start,
-                                                 tick, cells->edges[edge])
-                                  : lend_head(walk, &block, tick, cells->edges[edge]);
-    if (edge == 0) {
-      /* Closing a cell settles the loan; the first edge has no cell before it to keep. */
-      close_cell(sweep, walk, cells, 0, lent);
-      sweep->n_runs = sweep->n_parts = 0;
-    } else {
-      const uint64_t added = add_blocks(walk, states, boundary, index + in_tail);
-      close_cell(sweep, walk, cells, edge - 1, carried | added | lent);
+    uint64_t mask =
+        is_in_tail(series, index, tick)
+            ? reclaim_tail(walk, &block, series->blocks[index + 1].start, tick, cells->edges[edge])
+            : lend_head(walk, &block, tick, cells->edges[edge]);
+    uint64_t lent = mask;
+    for (; term < sweep->edges[edge].end_term; term++) {
+      prefetch_shares(states, sweep->terms[MIN(term + PREFETCH_TERMS, n_terms - 1)].node);
+      const uint64_t added = add_term(walk, states, sweep->terms[term]);
+      mask |= added;
+      lent |= sweep->terms[term].is_lent ? added : 0;
     }
-    boundary = index + in_tail;
+    close_cell(sweep, walk, cells, MAX(edge, 1) - 1, carried | mask);
+    /* Closing a cell settles the loan; the first edge has no cell before it to keep. */
+    if (edge == 0)
+      sweep->n_runs = sweep->n_parts = 0;
     carried = lent;
   }
   for (; carried != 0; carried &= carried - 1)
@@ -343,10 +420,12 @@ G_ALWAYS_INLINE static inline void sweep_with(LvSweep *sweep, int group_shift,
   const LvSeries *series = &states->series;
   const uint64_t first = lv_sweep_find_block(series, 0, lv_cells_tick(cells, 0));
   const uint64_t last = lv_sweep_find_block(series, first, lv_cells_tick(cells, cells->n_cells));
-  if ((last - first) * LV_BLOCK_ROWS > (uint64_t)DENSE_TRANSITIONS * cells->n_cells)
-    sweep_summaries(sweep, walk, states, first, cells);
-  else
+  if ((last - first) * LV_BLOCK_ROWS > (uint64_t)DENSE_TRANSITIONS * cells->n_cells) {
+    plan_edges(sweep, states, first, (last - first) / cells->n_cells, cells);
+    sweep_summaries(sweep, walk, states, cells);
+  } else {
     sweep_transitions(sweep, walk, series, first, cells);
+  }
 }
 
 __attribute__((flatten)) LvSwept lv_sweep_track(LvSweep *sweep, const LvStateTrack *states,
@@ -354,7 +433,7 @@ __attribute__((flatten)) LvSwept lv_sweep_track(LvSweep *sweep, const LvStateTra
   if (cells->n_cells > sweep->cell_room) {
     sweep->cell_room = cells->n_cells;
     sweep->runs = g_renew(LvRun, sweep->runs, cells->n_cells);
-    sweep->edge_blocks = g_renew(uint64_t, sweep->edge_blocks, cells->n_cells + 1 + PREFETCH_CELLS);
+    sweep->edges = g_renew(Edge, sweep->edges, cells->n_cells + 1);
   }
   sweep->n_runs = sweep->n_parts = 0;
   /* The usual case, a bit for each key, gets code of its own. */

@@ -115,9 +115,9 @@ static void draw_trunk(const LvLayout *layout, cairo_t *cr) {
   g_autofree char *path = lv_trace_dup_container_path(layout->trace, layout->rows->trunk);
   g_autofree char *label = lv_name_dup_printable(path);
   g_autoptr(PangoLayout) text = lv_text_new(LV_SMALL_TEXT_SIZE);
-  lv_text_set(text, label, MAX(layout->plot.x - 2 * layout->columns[0], 0));
+  lv_text_set(text, label, MAX(layout->plot.x - 2 * layout->tree.lefts[0], 0));
   lv_color_set_source(cr, layout->inks->dim_text, 1);
-  lv_text_draw(text, cr, layout->columns[0], 10);
+  lv_text_draw(text, cr, layout->tree.lefts[0], 10);
 }
 
 void lv_timeline_draw(const LvLayout *layout, const LvFrame *frame, cairo_t *cr) {

@@ -1,5 +1,6 @@
 #include "render/tree.h"
 
+#include <glib/gi18n-lib.h>
 #include <math.h>
 
 #include "analysis/names.h"
@@ -10,6 +11,7 @@
 #define PADDING 10.0
 #define TRIANGLE_ROOM 14.0
 #define MIN_LABEL_WIDTH 16.0
+#define READABLE_WIDTH 130.0
 #define MAX_CHAIN_NAMES 3
 
 /* Of a level's labels, only those that set a record for length, or nearly, are measured. */
@@ -28,11 +30,15 @@ static char *dup_label(const LvTrace *trace, const LvBranch *branch) {
     prepend_name(label, trace, trace->types[branch->counter_type].name, "");
   LvId id = branch->container;
   for (int i = 0; branch->top != LV_NONE && i < MAX_CHAIN_NAMES; i++) {
-    prepend_name(label, trace, trace->containers[id].name, i == 0 ? " · " : " / ");
+    /* "node-3.cpu-0" says all that "node-3 / node-3.cpu-0" does. */
+    if (i == 0 || !g_str_has_prefix(label->str, lv_trace_string(trace, trace->containers[id].name)))
+      prepend_name(label, trace, trace->containers[id].name, i == 0 ? " · " : " / ");
     if (id == branch->top)
       break;
     id = trace->containers[id].parent;
   }
+  if (label->len == 0 && branch->container == LV_ROOT)
+    g_string_append(label, _("All"));
   return g_string_free(label, FALSE);
 }
 
@@ -75,31 +81,36 @@ static double measure_level(const LvRows *rows, const LvTrace *trace, uint32_t l
 }
 
 LvTreeWidths lv_tree_measure(const LvRows *rows, const LvTrace *trace) {
-  LvTreeWidths widths = {0};
+  LvTreeWidths widths = {.n_levels = MIN(rows->n_levels, LV_TREE_MAX_COLUMNS)};
   g_autoptr(PangoLayout) text = lv_text_new(LV_TEXT_SIZE);
-  for (uint32_t level = 0; level < MIN(rows->n_levels, LV_TREE_MAX_COLUMNS); level++) {
+  for (uint32_t level = 0; level < widths.n_levels; level++) {
     widths.groups[level] = measure_level(rows, trace, level, true, text);
     widths.leaves[level] = measure_level(rows, trace, level, false, text);
   }
   return widths;
 }
 
-static double place_within(const LvTreeWidths *widths, double max_label, double *columns) {
-  double width = MARGIN;
-  columns[0] = MARGIN;
-  for (int level = 0; level < LV_TREE_MAX_COLUMNS; level++) {
-    columns[level + 1] = columns[level] + ceil(fmin(widths->groups[level], max_label));
+static LvTreeColumns place_within(const LvTreeWidths *widths, uint32_t n_levels, double max_label) {
+  LvTreeColumns tree = {{MARGIN}, MARGIN, n_levels};
+  for (uint32_t level = 0; level < n_levels; level++) {
+    const double left = tree.lefts[level];
+    tree.lefts[level + 1] = left + ceil(fmin(widths->groups[level], max_label));
     /* Leaves name the rows, so they give way last. */
-    width = fmax(width, columns[level] + ceil(fmin(widths->leaves[level], 1.5 * max_label)));
+    tree.width = fmax(tree.width, left + ceil(fmin(widths->leaves[level], 1.5 * max_label)));
   }
-  return fmax(width, columns[LV_TREE_MAX_COLUMNS]);
+  tree.width = fmax(tree.width, tree.lefts[n_levels]);
+  return tree;
 }
 
-double lv_tree_place_columns(const LvTreeWidths *widths, double max_width, double *columns) {
+LvTreeColumns lv_tree_place_columns(const LvTreeWidths *widths, double max_width, bool is_crowded) {
+  uint32_t n_levels = widths->n_levels;
+  while (is_crowded && n_levels > 1 &&
+         place_within(widths, n_levels, READABLE_WIDTH).width > max_width)
+    n_levels--;
   int max_label = (int)max_width;
-  while (place_within(widths, max_label, columns) > max_width && max_label > 0)
+  while (place_within(widths, n_levels, max_label).width > max_width && max_label > 0)
     max_label = max_label * 15 / 16;
-  return place_within(widths, max_label, columns);
+  return place_within(widths, n_levels, max_label);
 }
 
 static void draw_triangle(cairo_t *cr, double x, double y, bool is_open) {
@@ -125,8 +136,9 @@ typedef struct {
 static void draw_branch(const Pen *pen, const LvBranch *branch, double y, double bottom) {
   const LvLayout *layout = pen->layout;
   cairo_t *cr = pen->cr;
-  const double left = layout->columns[branch->level];
-  const double right = branch->has_children ? layout->columns[branch->level + 1] : layout->plot.x;
+  const double left = layout->tree.lefts[branch->level];
+  const double right =
+      branch->has_children ? layout->tree.lefts[branch->level + 1] : layout->plot.x;
   if (branch->fold != LV_NONE) {
     lv_color_set_source(cr, layout->inks->dim_text, 1);
     draw_triangle(cr, left, y, branch->has_children);
@@ -191,7 +203,7 @@ void lv_tree_draw(const LvLayout *layout, cairo_t *cr) {
   Pen pen = {layout, cr, text, pitch > LV_MIN_TEXT_SIZE ? size + 1 : size + 4, {0}};
   const uint32_t stride = label_stride(pen.line_height / pitch);
 
-  const uint32_t n_levels = MIN(rows->n_levels, LV_TREE_MAX_COLUMNS);
+  const uint32_t n_levels = layout->tree.n_levels;
   const LvBranch *next[LV_TREE_MAX_COLUMNS];
   for (uint32_t level = 0; level < n_levels; level++)
     next[level] = lv_rows_find_branch(rows, level, layout->first_row);
@@ -215,10 +227,10 @@ const LvBranch *lv_tree_branch_at(const LvLayout *layout, double x, double y) {
   const LvBranch *found = NULL;
   if (row == LV_NONE || x >= layout->plot.x)
     return NULL;
-  for (uint32_t level = 0; level < MIN(rows->n_levels, LV_TREE_MAX_COLUMNS); level++) {
+  for (uint32_t level = 0; level < layout->tree.n_levels; level++) {
     const LvBranch *branch = lv_rows_find_branch(rows, level, row);
     if (branch == &rows->branches[rows->level_starts[level + 1]] || branch->first_row > row ||
-        (found && x < layout->columns[level]))
+        (found && x < layout->tree.lefts[level]))
       break;
     found = branch;
   }

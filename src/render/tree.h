@@ -11,12 +11,20 @@
 typedef struct {
   double groups[LV_TREE_MAX_COLUMNS];
   double leaves[LV_TREE_MAX_COLUMNS]; /* these may run on into the columns to their right */
+  uint32_t n_levels;
 } LvTreeWidths;
+
+typedef struct {
+  double lefts[LV_TREE_MAX_COLUMNS + 1];
+  double width;
+  uint32_t n_levels; /* that have labels */
+} LvTreeColumns;
 
 LvTreeWidths lv_tree_measure(const LvRows *rows, const LvTrace *trace);
 
-/* Fills the left edge of each column and of the one after the last; returns the tree's width. */
-double lv_tree_place_columns(const LvTreeWidths *widths, double max_width, double *columns);
+/* Shortens labels to fit. Where rows are too crowded for most to have one, the deepest levels go
+ * first. */
+LvTreeColumns lv_tree_place_columns(const LvTreeWidths *widths, double max_width, bool is_crowded);
 
 void lv_tree_draw(const LvLayout *layout, cairo_t *cr);
 

@@ -19,19 +19,24 @@ typedef struct {
   LvTimeline *timeline;
   LvView *view;
   cairo_t *cr;
-  GArray *times; /* milliseconds */
+  GArray *times;     /* milliseconds */
+  GArray *cpu_times; /* of all threads together */
 } Replay;
 
 static void draw_frame(const Replay *replay) {
+  const clock_t cpu_start = clock();
   const int64_t start = g_get_monotonic_time();
   g_autoptr(LvLayout) layout = lv_layout_new(replay->timeline, replay->view, WIDTH, HEIGHT, 1);
   g_autoptr(LvFrame) frame = lv_frame_paint(layout, NULL);
   lv_timeline_draw(layout, frame, replay->cr);
   const double time = (double)(g_get_monotonic_time() - start) / 1000;
+  const double cpu_time = (double)(clock() - cpu_start) * 1000 / CLOCKS_PER_SEC;
   g_array_append_val(replay->times, time);
-  g_debug("%" G_GINT64_FORMAT " ticks, %" G_GUINT64_FORMAT " messages, style %d: %.1f ms",
+  g_array_append_val(replay->cpu_times, cpu_time);
+  g_debug("%" G_GINT64_FORMAT " ticks, %" G_GUINT64_FORMAT
+          " messages, style %d: %.1f ms, CPU %.1f ms",
           replay->view->to - replay->view->from, lv_frame_n_messages(frame),
-          lv_frame_arrow_style(frame), time);
+          lv_frame_arrow_style(frame), time, cpu_time);
 }
 
 static void pan(const Replay *replay, double share) {
@@ -45,6 +50,13 @@ static int compare_times(const void *a, const void *b) {
   return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
+static void report(const char *title, GArray *times) {
+  g_array_sort(times, compare_times);
+  const double *sorted = (const double *)times->data;
+  printf("  %-7s  median %5.1f ms  p95 %5.1f ms  max %5.1f ms\n", title, sorted[times->len / 2],
+         sorted[times->len * 95 / 100], sorted[times->len - 1]);
+}
+
 static void run(const Replay *replay, const char *title) {
   const LvTrace *trace = lv_timeline_trace(replay->timeline);
   int n_levels = 1;
@@ -53,7 +65,7 @@ static void run(const Replay *replay, const char *title) {
     records = (uint64_t)((double)records / ZOOM_STEP);
 
   g_array_set_size(replay->times, 0);
-  const clock_t cpu_start = clock();
+  g_array_set_size(replay->cpu_times, 0);
   for (int level = 0; level < n_levels; level++) {
     pan(replay, PAN_SHARE);
     lv_view_zoom(replay->view, ZOOM_STEP, 0.1);
@@ -62,12 +74,9 @@ static void run(const Replay *replay, const char *title) {
     lv_view_zoom(replay->view, 1 / ZOOM_STEP, 0.5);
     pan(replay, -PAN_SHARE);
   }
-  const guint n_frames = replay->times->len;
-  const double cpu = (double)(clock() - cpu_start) * 1000 / CLOCKS_PER_SEC / n_frames;
-  g_array_sort(replay->times, compare_times);
-  const double *times = (const double *)replay->times->data;
-  printf("%s: %u frames, median %.1f ms, p95 %.1f ms, max %.1f ms; mean CPU %.1f ms\n", title,
-         n_frames, times[n_frames / 2], times[n_frames * 95 / 100], times[n_frames - 1], cpu);
+  printf("%s, %u frames\n", title, replay->times->len);
+  report("elapsed", replay->times);
+  report("CPU", replay->cpu_times);
 }
 
 int main(int argc, char **argv) {
@@ -84,8 +93,9 @@ int main(int argc, char **argv) {
   g_autoptr(LvTimeline) timeline = lv_timeline_new(trace);
   g_autoptr(LvView) view = lv_view_new(trace);
   g_autoptr(GArray) times = g_array_new(FALSE, FALSE, sizeof(double));
+  g_autoptr(GArray) cpu_times = g_array_new(FALSE, FALSE, sizeof(double));
   cairo_surface_t *screen = cairo_image_surface_create(CAIRO_FORMAT_RGB24, WIDTH, HEIGHT);
-  const Replay replay = {timeline, view, cairo_create(screen), times};
+  const Replay replay = {timeline, view, cairo_create(screen), times, cpu_times};
 
   draw_frame(&replay);
   printf("first frame, with fonts and rows: %.1f ms\n", g_array_index(times, double, 0));
