@@ -70,23 +70,31 @@ G_ALWAYS_INLINE static inline bool read_decimal(LvToken token, Decimal *decimal)
   return has_digits && (next == end || read_exponent(next, end, decimal));
 }
 
-LvParseResult lv_parse_fixed(LvToken token, int decimals, int64_t *value) {
-  Decimal decimal;
-  if (!read_decimal(token, &decimal))
-    return LV_NOT_A_NUMBER;
+static bool scale_decimal(Decimal decimal, int decimals, int64_t *value) {
   uint64_t digits = decimal.digits;
   int64_t shift = decimal.exponent + decimals;
   for (; shift > 0 && digits != 0; shift--) {
     if (digits > LV_TIME_LIMIT / 10)
-      return LV_TOO_LARGE;
+      return false;
     digits *= 10;
   }
   for (; shift < 0 && digits != 0; shift++)
     digits = (digits + (shift == -1 ? 5 : 0)) / 10;
   if (digits > LV_TIME_LIMIT)
-    return LV_TOO_LARGE;
+    return false;
   *value = decimal.is_negative ? -(int64_t)digits : (int64_t)digits;
-  return LV_PARSED;
+  return true;
+}
+
+LvParseResult lv_parse_fixed(LvToken token, int decimals, int64_t *value) {
+  Decimal decimal;
+  if (!read_decimal(token, &decimal))
+    return LV_NOT_A_NUMBER;
+  if (scale_decimal(decimal, decimals, value))
+    return LV_PARSED;
+  /* What does not fit even as a whole number is damage, and no reason to give up decimals. */
+  int64_t whole = 0;
+  return scale_decimal(decimal, 0, &whole) ? LV_TOO_LARGE : LV_NOT_A_NUMBER;
 }
 
 LvParseResult lv_time_parser_learn(LvTimeParser *parser, LvToken token, int64_t *value) {
