@@ -127,7 +127,9 @@ static void append_decimal(GString *out, LvTickSum number, int64_t per_unit, int
 
 static void append_mean(GString *out, const LvTrace *trace, long double ticks) {
   const int decimals = lv_exact_decimals(trace);
-  const int64_t per_second = (int64_t)exp10(decimals);
+  int64_t per_second = 1;
+  for (int i = 0; i < decimals; i++)
+    per_second *= 10;
   const long double steps = ticks * ((long double)per_second / trace->info.ticks_per_second);
   append_decimal(out, (LvTickSum)roundl(steps), per_second, decimals);
 }
