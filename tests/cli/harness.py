@@ -72,8 +72,8 @@ def paje(body, start=0):
     for number, (kind, fields) in enumerate(FIELDS.items()):
         header += f"%EventDef Paje{kind} {number}\n"
         for field in fields.split():
-            is_level = (kind, field) == ("SetVariable", "Value")
-            header += f"% {field} {'date' if field == 'Time' else 'double' if is_level else 'string'}\n"
+            types = {"Time": "date", "Value": "double" if kind == "SetVariable" else "string"}
+            header += f"% {field} {types.get(field, 'string')}\n"
         header += "%EndEventDef\n"
     return header + records(TYPES + RANKS.format(start) + body)
 

@@ -9,9 +9,9 @@ import unicodedata
 import pytest
 from harness import output, paje, states, table, write
 
-FORMULAS = ["=1+1", "+SUM(A1)", "-2+3", "@cmd", " =1", "\t=1", "-inf"]
-ORDINARY = ["-1", "+2.5", "-1e-3", "-", "a-b", "a=b", "a, b", "a;=b", 'say"hi', "naïve", "計算", "a/b",
-            "back\\slash", "#$%&_{}^~<>|", "[x]", "*", "--flag", "%s%n", "i", "tab\there"]
+FORMULAS = ["=1+1", "+SUM(A1)", "-2+3", "@cmd", "--A1", " =1", "\t=1", "-inf"]
+ORDINARY = ["-1", "+2.5", "-1e-3", "-", "a-b", "a=b", "a, b", "a;=b", 'say"hi', "naïve", "計算",
+            "a/b", "back\\slash", "#$%&_{}^~<>|", "[x]", "*", "a--b", "%s%n", "i", "tab\there"]
 CONTROLS = ["\x1b[2J", "\x1b]0;title\x07", "c1\u009b2J", "del\x7f", "bidi\u202eevil", "sep\u2028x"]
 MANGLED = {"_ZN6solver4stepEi": "solver::step(int)", "__mesh_MOD_refine": "mesh::refine",
            "mesh_mp_coarsen_": "mesh::coarsen", "_Znot_a_symbol": "_Znot_a_symbol"}
@@ -33,12 +33,14 @@ def awkward(tmp_path):
 
 
 def test_text_is_aligned_with_readable_units(small):
-    assert output("profile", small, "--time-unit=ms", "--to=3ms", "--type=Call").splitlines() == [
-        "Type  State     Category            Calls  Inclusive  Exclusive      Min     Mean      Max",
-        "Call  MPI_Recv  MPI point-to-point      1    1.50 ms    1.50 ms  1.50 ms  1.50 ms  1.50 ms",
-        "Call  main      Useful work             1    3.00 ms    1.00 ms  3.00 ms  3.00 ms  3.00 ms",
-        "Call  solve     Useful work             1    2.00 ms    1.00 ms  2.00 ms  2.00 ms  2.00 ms",
-        "Call  MPI_Send  MPI point-to-point      1    1.00 ms    1.00 ms  1.00 ms  1.00 ms  1.00 ms"]
+    text = output("profile", small, "--time-unit=ms", "--to=3ms", "--type=Call")
+    assert text == """\
+Type  State     Category            Calls  Inclusive  Exclusive      Min     Mean      Max
+Call  MPI_Recv  MPI point-to-point      1    1.50 ms    1.50 ms  1.50 ms  1.50 ms  1.50 ms
+Call  main      Useful work             1    3.00 ms    1.00 ms  3.00 ms  3.00 ms  3.00 ms
+Call  solve     Useful work             1    2.00 ms    1.00 ms  2.00 ms  2.00 ms  2.00 ms
+Call  MPI_Send  MPI point-to-point      1    1.00 ms    1.00 ms  1.00 ms  1.00 ms  1.00 ms
+"""
 
 
 def test_csv_has_seconds_to_the_nanosecond(small):
@@ -49,8 +51,8 @@ def test_csv_has_seconds_to_the_nanosecond(small):
 
 def test_info_in_each_format(small):
     assert table("info", small) == {
-        "format": "paje", "time_unit": "s", "start": 0, "duration": 10, "containers": 4, "states": 5,
-        "events": 1, "messages": 1, "counter_updates": 2, "problems": []}
+        "format": "paje", "time_unit": "s", "start": 0, "duration": 10, "containers": 4,
+        "states": 5, "events": 1, "messages": 1, "counter_updates": 2, "problems": []}
     assert output("info", small, "--format=csv").splitlines()[1] == (
         "paje,s,0.000000000,10.000000000,4,5,1,1,2,0")
     assert "Duration         10.0 s\n" in output("info", small)
@@ -88,7 +90,8 @@ def test_csv_disarms_formulas_and_nothing_else(awkward):
     ["profile", f"--by={by}", f"--format={form}"]
     for by in ["container", "path"] for form in ["text", "csv", "json", "latex"]])
 def test_no_control_character_reaches_the_terminal(awkward, arguments):
-    write(awkward, awkward.read_bytes().replace(b"rank-0", b"\x1b[1m\xff").replace(b"Call", b"\x07"))
+    content = awkward.read_bytes().replace(b"rank-0", b'"\x1b[1m\xff"')
+    write(awkward, content.replace(b"Call", b'"\x07"'))
     text = output(arguments[0], awkward, *arguments[1:])
     assert text.replace("\n", "").replace("\t", "").isprintable()
 
@@ -110,7 +113,8 @@ def test_a_very_long_name_is_written_whole(tmp_path):
     name = "x" * 200_000
     trace = trace_of(tmp_path, [name, "short"])
     assert [row[1] for row in states(trace)] == ["short", name]
-    assert [len(line) > 200 for line in output("profile", trace).splitlines()] == [False, True, False]
+    lines = output("profile", trace).splitlines()
+    assert [len(line) > 200 for line in lines] == [False, True, False]
 
 
 def test_latex_escapes_its_specials(tmp_path):

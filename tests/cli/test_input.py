@@ -133,7 +133,8 @@ def state_names(trace):
 
 def test_included_files_are_read_once(tmp_path):
     (tmp_path / "parts").mkdir()
-    write(tmp_path / "parts/b.ept", PART + records("TraceFile b R parts/b.ept\nTraceFile b R root.paje"))
+    write(tmp_path / "parts/b.ept",
+          PART + records("TraceFile b R parts/b.ept\nTraceFile b R root.paje"))
     root = write(tmp_path / "root.paje",
                  paje(OWN + "TraceFile b R parts/b.ept\nTraceFile b R ./parts/../parts/b.ept"))
     assert state_names(root) == ["own", "included"]
@@ -166,7 +167,8 @@ def test_the_time_unit_scales_all_but_the_dump(tmp_path, unit, seconds):
     trace = write(tmp_path / "run.paje", paje(OWN))
     info = table("info", trace, "--time-unit", unit)
     assert (info["time_unit"], info["duration"]) == (unit, 3 * seconds)
-    assert table("profile", trace, "--time-unit", unit, "--from", f"1{unit}")[0]["max"] == 2 * seconds
+    [row] = table("profile", trace, "--time-unit", unit, "--from", f"1{unit}")
+    assert row["max"] == 2 * seconds
     assert states(trace, "--time-unit", unit) == [("rank-0", "own", 0, 3, 0)]
 
 

@@ -20,7 +20,8 @@ def keyed(rows, *keys, figures=FIGURES):
 @pytest.fixture(scope="module", params=SHAPES)
 def simulated(request, tmp_path_factory):
     ranks = "--ranks=300" if request.param == "many" else "--ranks=6"
-    return generate(tmp_path_factory.mktemp("run"), "--shape", request.param, "--records=4e4", ranks)
+    folder = tmp_path_factory.mktemp("run")
+    return generate(folder, "--shape", request.param, "--records=4e4", ranks)
 
 
 def test_info_and_profile_equal_the_true_figures(simulated):
@@ -79,8 +80,9 @@ def check_random_ranges(trace, rng, n_ranges):
     trace_end = rows["Container"][0][3]
     edges = [time for call in calls for time in call[2:4]]
     for turn in range(n_ranges):
-        begin, end = sorted(rng.choice([rng.choice(edges), rng.choice(edges) + NANOSECOND, trace_end,
-                                        rng.randrange(int(trace_end * 10**9)) * NANOSECOND])
+        begin, end = sorted(rng.choice([rng.choice(edges), rng.choice(edges) + NANOSECOND,
+                                        rng.randrange(int(trace_end * 10**9)) * NANOSECOND,
+                                        trace_end])
                             for _ in range(2))
         begin -= NANOSECOND * (begin == end)
         grouping = ["state", "container", "path"][turn % 3]
@@ -136,7 +138,8 @@ def test_values_and_types_of_equal_name_share_a_row(tmp_path):
 
 
 def test_sums_go_beyond_64_bits(tmp_path):
-    ranks = "".join(f"CreateContainer 0 r{i} R n0 r{i}\nSetState 0 S r{i} wait\n" for i in range(50))
+    ranks = "".join(f"CreateContainer 0 r{i} R n0 r{i}\nSetState 0 S r{i} wait\n"
+                    for i in range(50))
     trace = write(tmp_path / "long.paje", paje(ranks + "NewEvent 1800000000.000000001 E a end"))
     [row] = table("profile", trace)
     assert row["exclusive"] == row["inclusive"] == D("90000000000.000000050")

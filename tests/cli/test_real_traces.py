@@ -3,6 +3,7 @@ import csv
 import os
 import shutil
 import subprocess
+from collections import defaultdict
 from decimal import Decimal as D
 from pathlib import Path
 
@@ -59,17 +60,25 @@ def test_dump_agrees_with_pj_dump(name):
     # pj_dump ends whatever is still open at the last line's time, not at the largest.
     their_end, our_end = (float(rows["Container"][0][3]) for rows in (theirs, ours))
     ends_early = their_end != pytest.approx(our_end, rel=1e-5)
+    if ends_early:  # and it loses the updates after that time
+        for rows in (theirs, ours):
+            rows["Variable"] = [row for row in rows["Variable"] if row[3] < their_end * (1 - 1e-5)]
+    peaks = defaultdict(float)
+    for row in ours["Variable"]:
+        peaks[row[:2]] = max(peaks[row[:2]], abs(float(row[5])))
+
     for kind in ["Container", "State", "Event", "Variable", "Link"]:
         assert len(ours[kind]) == len(theirs[kind]), kind
         for (names, numbers), (their_names, their_numbers) in zip(
                 comparable(kind, ours[kind]), comparable(kind, theirs[kind])):
             assert names == their_names
             # It prints containers to 6 digits, and keeps variables as floats.
-            digits = {"Container": [1e-5] * 2, "Variable": [0, 0, 0, 1e-5]}.get(kind, [0] * 4)
+            slack = {"Container": [1e-5 * abs(number) for number in numbers],
+                     "Variable": [0, 0, 0, 1e-6 * peaks[names]]}.get(kind, [0] * 4)
             is_cut = ends_early and kind != "Event" and numbers[1] == our_end
             for column, (a, b) in enumerate(zip(numbers, their_numbers)):
                 if not (is_cut and column in (1, 2)):
-                    assert a == pytest.approx(b, rel=digits[column], abs=2.1e-9), (kind, names)
+                    assert abs(a - b) <= slack[column] + 2.1e-9, (kind, names)
 
 
 def is_ambiguous_as_dump(rows):
@@ -169,4 +178,5 @@ def test_cases_put_states_on_the_right_containers():
     assert sorted((row["container"], row["inclusive"]) for row in table(
         "profile", case("r6_same_name_migration"), "--by=container")) == [
             ("alpha/job", 3), ("beta/job", 5)]
-    assert [row[1:] for row in states(case("s_multifile"), "--containers=gamma")] == sorted(RED_GREEN)
+    included = states(case("s_multifile"), "--containers=gamma")
+    assert [row[1:] for row in included] == sorted(RED_GREEN)

@@ -26,9 +26,12 @@ def test_help_and_version():
     ("profile TRACE --to=nan", "nan"), ("profile TRACE --to=1e", "1e"),
     ("profile TRACE --from=5 --to=20%", "before"), ("dump TRACE --from=5 --to=5", "before"),
     ("render TRACE", "-o"), ("render TRACE -o x.pdf", "PNG"), ("render TRACE -o x.svg", "PNG"),
-    ("render TRACE -o x.png --view=pie", "timeline"), ("render TRACE -o x.png --size=800", "1600x900"),
-    ("render TRACE -o x.png --size=0x9", "pixels"), ("render TRACE -o x.png --size=9x99999", "pixels"),
-    ("render TRACE -o x.png --size=88x50mm", "88mmx50mm"), ("render TRACE -o x.png --dpi=0", "--dpi"),
+    ("render TRACE -o x.png --view=pie", "timeline"),
+    ("render TRACE -o x.png --size=800", "1600x900"),
+    ("render TRACE -o x.png --size=0x9", "pixels"),
+    ("render TRACE -o x.png --size=9x99999", "pixels"),
+    ("render TRACE -o x.png --size=88x50mm", "88mmx50mm"),
+    ("render TRACE -o x.png --dpi=0", "--dpi"),
     ("render TRACE -o x.png --color=main=red", "--color")])
 def test_wrong_usage_gives_status_2(small, line, word):
     assert_refused(run(*line.replace("TRACE", small.name).split(), cwd=small.parent), 2, word)
