@@ -23,6 +23,10 @@ static char *dup_format_titles(void) {
   return g_string_free(titles, FALSE);
 }
 
+static bool has_only_cr_line_ends(const GString *head) {
+  return strchr(head->str, '\r') && !memchr(head->str, '\n', head->len);
+}
+
 static void explain_refusal(const char *path, const GString *head, const char *failure,
                             GError **error) {
   g_autofree char *name = g_filename_display_name(path);
@@ -37,6 +41,8 @@ static void explain_refusal(const char *path, const GString *head, const char *f
         g_strdup_printf(_("“%s” cannot be opened, since no reader plugin is installed."), name);
   else if (g_str_has_prefix(head->str, "\xff\xfe") || g_str_has_prefix(head->str, "\xfe\xff"))
     message = g_strdup_printf(_("“%s” is UTF-16 text; save it as UTF-8."), name);
+  else if (has_only_cr_line_ends(head))
+    message = g_strdup_printf(_("“%s” ends its lines with CR alone; save it with LF."), name);
   else
     message = g_strdup_printf(_("“%s” is not a trace in a known format (%s)."), name, titles);
   g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA, message);
@@ -49,7 +55,8 @@ static const LvReader *probe(const char *path, GString *head, GError **error) {
     return NULL;
   g_string_set_size(head, LV_PROBE_SIZE);
   g_string_truncate(head, lv_text_source_read(source, head->str, LV_PROBE_SIZE));
-  for (const LvReader *const *reader = lv_plugins_readers(); *reader && head->len > 0; reader++)
+  const bool is_readable = head->len > 0 && !has_only_cr_line_ends(head);
+  for (const LvReader *const *reader = lv_plugins_readers(); *reader && is_readable; reader++)
     if ((*reader)->probe(head->str, head->len))
       return *reader;
   explain_refusal(path, head, lv_text_source_failure(source), error);

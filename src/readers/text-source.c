@@ -29,8 +29,12 @@ static void open_archive(LvTextSource *source) {
   archive_read_support_format_raw(archive);
   archive_read_support_format_empty(archive);
   struct archive_entry *entry = NULL;
-  if (archive_read_open_fd(archive, source->fd, PACKED_BLOCK_SIZE) < ARCHIVE_WARN ||
-      archive_read_next_header(archive, &entry) < ARCHIVE_WARN)
+  int status = archive_read_open_fd(archive, source->fd, PACKED_BLOCK_SIZE);
+  if (status >= ARCHIVE_WARN)
+    status = archive_read_next_header(archive, &entry);
+  if (status == ARCHIVE_EOF) /* it unpacks to nothing */
+    entry = NULL;
+  if (status < ARCHIVE_WARN)
     source->failure = g_strdup(archive_error_string(archive) ?: g_strerror(EIO));
   if (entry && archive_filter_code(archive, 0) != ARCHIVE_FILTER_NONE) {
     source->archive = archive;

@@ -21,6 +21,7 @@ def zstd(data):
 
 PACKERS = {"gz": gzip.compress, "xz": lambda data: lzma.compress(data, preset=0),
            "bz2": lambda data: bz2.compress(data, 1), "zst": zstd}
+EMPTY_GZIP = gzip.compress(b"")
 RESAVINGS = {
     "crlf": lambda data: data.replace(b"\n", b"\r\n"),
     "byte-order mark": lambda data: b"\xef\xbb\xbf" + data,
@@ -39,10 +40,16 @@ def sorted_dump(trace, **options):
 @pytest.mark.parametrize("command", ["info", "dump", "profile"])
 @pytest.mark.parametrize("content", [
     b"", b"\n\n", b"Dear reader,\nthis is a letter.\n", b"State,Capital\nOhio,Columbus\n",
-    random.Random(1).randbytes(5000), gzip.compress(b""), gzip.compress(b"hello\n")],
+    random.Random(1).randbytes(5000), EMPTY_GZIP, gzip.compress(b"hello\n")],
     ids=["empty", "blank", "prose", "csv", "binary", "empty gzip", "prose gzip"])
 def test_what_is_no_trace_gets_one_message(tmp_path, command, content):
-    assert_refused(run(command, write(tmp_path / "odd.paje", content)), 1, "odd.paje")
+    reason = "is empty" if content in (b"", EMPTY_GZIP) else "is not a trace"
+    assert_refused(run(command, write(tmp_path / "odd.paje", content)), 1, "odd.paje", reason)
+
+
+def test_line_ends_of_cr_alone_are_refused(small):
+    for text in [output("dump", small), small.read_text()]:
+        assert_refused(run("info", write(small, text.replace("\n", "\r"))), 1, "CR")
 
 
 def test_what_cannot_be_opened_gets_one_message(tmp_path):
@@ -82,6 +89,11 @@ def test_another_saving_gives_the_clean_result(small, resaving, is_dump):
     clean = write(small.with_name("small.pjdump"), output("dump", small)) if is_dump else small
     resaved = write(small.with_name("RESAVED.TRACE"), RESAVINGS[resaving](clean.read_bytes()))
     assert sorted_dump(resaved) == sorted_dump(clean) == sorted_dump(small)
+
+
+def test_a_nul_in_the_first_comment_does_not_hide_the_format(small):
+    odd = write(small.with_name("odd.paje"), b"# made by\0\n" + small.read_bytes())
+    assert sorted_dump(odd) == sorted_dump(small)
 
 
 def test_a_folder_stands_for_its_one_trace(small):

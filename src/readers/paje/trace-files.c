@@ -21,7 +21,8 @@ typedef struct {
 
 bool paje_looks_like_trace(const char *head, size_t length) {
   int n_stray = 0;
-  for (const char *line = head; line && n_stray <= MOST_STRAY_LINES; line = strchr(line, '\n')) {
+  for (const char *line = head; line && n_stray <= MOST_STRAY_LINES;
+       line = memchr(line, '\n', (size_t)(head + length - line))) {
     line += strspn(line, " \t\r\n");
     if (*line == '%' && g_ascii_strncasecmp(line + 1 + strspn(line + 1, " \t"), "EventDef",
                                             strlen("EventDef")) == 0)
