@@ -67,7 +67,7 @@ static LvTable *tabulate_problems(LvTrace *trace) {
 static void write_json(const LvTable *facts) {
   g_autoptr(GString) members = g_string_new(NULL);
   lv_table_append_json_members(facts, 0, members);
-  printf("{%s, \"problems\":\n", members->str);
+  printf("{%s, \"problems\": ", members->str);
   g_autoptr(LvTable) problems = tabulate_problems(facts->trace);
   lv_table_write(problems, LV_TABLE_JSON, stdout);
   puts("}");

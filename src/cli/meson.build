@@ -7,11 +7,20 @@ cli = executable('loomview-cli',
     'info-command.c',
     'invocation.c',
     'main.c',
-    'picture-size.c',
     'progress.c',
-    'render-command.c',
+    'render-loader.c',
   ),
-  dependencies: [analysis_dep, render_dep],
+  dependencies: [analysis_dep, gmodule_dep],
+  export_dynamic: true,
   install: true,
   install_rpath: program_rpath,
+)
+
+# It lies in cli/ beside libloomview, in the build folder as in any installed tree.
+render_module = shared_module('render', 'picture-size.c', 'render-command.c',
+  name_prefix: '',
+  dependencies: render_dep,
+  install: true,
+  install_dir: private_libdir / 'cli',
+  install_rpath: '$ORIGIN/..',
 )

@@ -4,7 +4,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import CLI, run, table
+from harness import CLI, output, run, table
 
 BUILD = Path(CLI).parents[2]
 # meson test points the loader at the build folder, which would hide a wrong search path.
@@ -22,6 +22,9 @@ def test_an_installed_tree_works_and_can_be_moved(small, tmp_path, root):
     link = tmp_path / "link"
     link.symlink_to(moved / "bin/loomview-cli")
     assert table("profile", small, program=link, env=ALONE) == table("profile", small)
+
+    output("render", small, "-o", tmp_path / "small.png", program=link, env=ALONE)
+    assert (tmp_path / "small.png").read_bytes().startswith(b"\x89PNG")
 
     [plugins] = moved.glob("lib*/**/loomview/readers")
     shutil.rmtree(plugins)
