@@ -23,6 +23,7 @@ test_options = {'env': test_env, 'protocol': 'tap', 'timeout': 600, 'depends': g
 test('generator', python, args: [pytest, meson.current_source_dir() / 'generator'],
   kwargs: test_options)
 
+subdir('unit')
 subdir('bench')
 subdir('cli')
 

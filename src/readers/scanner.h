@@ -38,17 +38,18 @@ typedef struct {
 bool lv_scan_text(const LvLoad *load, LvWriter *writer, const char *path, const LvScanner *scanner,
                   void *data, GError **error);
 
-/* The 64 bits of a chunk's bitmap from `position` on. */
+#define LV_BITS_AT_ONCE 57
+
+/* A chunk's bitmap from `position` on: at least LV_BITS_AT_ONCE bits, and then zeros. */
 static inline uint64_t lv_bits_at(const uint64_t *bitmap, size_t position) {
-  const uint64_t *words = bitmap + position / 64;
-  return (uint64_t)(((unsigned __int128)words[1] << 64 | words[0]) >> (position % 64));
+  return lv_load_word((const uint8_t *)bitmap + position / 8) >> position % 8;
 }
 
 /* The first position from `position` on whose bit is set. There must be one. */
 static inline size_t lv_next_bit(const uint64_t *bitmap, size_t position) {
   uint64_t bits;
   while ((bits = lv_bits_at(bitmap, position)) == 0)
-    position += 64;
+    position += LV_BITS_AT_ONCE;
   return position + (size_t)__builtin_ctzll(bits);
 }
 

@@ -36,7 +36,8 @@ typedef struct {
   uint64_t key[2];
 } PajeRecord;
 
-#define PAJE_BATCH_LINES 64
+/* No power of two, or the columns would compete for the same lines of the cache. */
+#define PAJE_BATCH_LINES 60
 
 typedef struct {
   const PajeDefinition *definition;
