@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "config.h"
+#include "ui/color-scheme.h"
 #include "ui/page-actions.h"
 #include "ui/sample.h"
 #include "ui/window-actions.h"
@@ -78,6 +79,7 @@ static void lv_application_startup(GApplication *application) {
   gtk_css_provider_load_from_resource(style, "/org/loomview/Loomview/style.css");
   gtk_style_context_add_provider_for_screen(gdk_screen_get_default(), GTK_STYLE_PROVIDER(style),
                                             GTK_STYLE_PROVIDER_PRIORITY_APPLICATION);
+  lv_color_scheme_follow_desktop();
   add_actions(GTK_APPLICATION(application));
 }
 

@@ -52,7 +52,8 @@ char *lv_canvas_dup_range_text(LvCanvas *self) {
   const LvTrace *trace = lv_document_get_trace(self->document);
   const LvView *view = lv_document_get_view(self->document);
   LvTime resolution = MAX((view->to - view->from) / 1000, 1);
-  g_autofree char *from = lv_format_time(trace, view->from, resolution);
+  g_autofree char *from = lv_format_time(
+      trace, view->from, view->from == 0 ? trace->info.ticks_per_second : resolution);
   g_autofree char *to = lv_format_time(trace, view->to, resolution);
   g_autofree char *length = lv_format_duration(trace, view->to - view->from);
   /* Translators: a range of time and its length, as in "1.20 s to 1.25 s (50.0 ms)". */

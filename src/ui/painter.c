@@ -1,5 +1,7 @@
 #include "ui/painter.h"
 
+#include <stdatomic.h>
+
 /* Leaves the rest of a 16 ms refresh for the ruler, the labels and the upload. */
 #define PATIENCE_US (11 * G_TIME_SPAN_MILLISECOND)
 /* There is nothing to stretch yet, and an empty first picture would flash. */
@@ -11,8 +13,7 @@ struct _LvPainter {
   GTask *task;           /* the one whose frame is still due; not owned */
   GAsyncQueue *finished; /* of LvFrame */
   GCancellable *cancellable;
-  int64_t started_us;
-  bool is_slow;
+  atomic_bool is_slow; /* the last frame took longer than it is worth waiting */
 };
 
 G_DEFINE_FINAL_TYPE(LvPainter, lv_painter, G_TYPE_OBJECT)
@@ -20,9 +21,12 @@ G_DEFINE_FINAL_TYPE(LvPainter, lv_painter, G_TYPE_OBJECT)
 static guint painted_signal;
 
 static void paint(GTask *task, void *painter, void *layout, GCancellable *cancellable) {
+  LvPainter *self = painter;
+  int64_t started_us = g_get_monotonic_time();
   LvFrame *frame = lv_frame_paint(layout, cancellable);
+  self->is_slow = g_get_monotonic_time() - started_us > PATIENCE_US;
   if (frame)
-    g_async_queue_push(LV_PAINTER(painter)->finished, frame);
+    g_async_queue_push(self->finished, frame);
   g_task_return_boolean(task, TRUE);
 }
 
@@ -33,7 +37,6 @@ static void collect(LvPainter *self, uint64_t patience_us) {
   g_clear_pointer(&self->frame, lv_frame_free);
   self->frame = frame;
   self->task = NULL;
-  self->is_slow = g_get_monotonic_time() - self->started_us > 2 * PATIENCE_US;
 }
 
 static void on_painted(GObject *painter, GAsyncResult *result, void *data) {
@@ -50,7 +53,6 @@ void lv_painter_request(LvPainter *self, LvLayout *layout) {
   g_autoptr(GTask) task = g_task_new(self, self->cancellable, on_painted, NULL);
   g_task_set_task_data(task, lv_layout_ref(layout), (GDestroyNotify)lv_layout_unref);
   self->task = task;
-  self->started_us = g_get_monotonic_time();
   g_task_run_in_thread(task, paint);
   if (!self->is_slow)
     collect(self, self->frame ? PATIENCE_US : FIRST_PATIENCE_US);

@@ -46,8 +46,8 @@ static void add_row(LvProblemsBar *self, int row, const LvTrace *trace, const Lv
   g_object_set(add_cell(self, COLUMN_PLACE, row, place), "ellipsize", PANGO_ELLIPSIZE_MIDDLE,
                "width-chars", (int)MIN(g_utf8_strlen(place, -1), 24), "max-width-chars", 36, NULL);
   g_object_set(add_cell(self, COLUMN_MESSAGE, row, lv_trace_string(trace, problem->message)),
-               "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "hexpand", TRUE, "max-width-chars",
-               20, NULL);
+               "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "hexpand", TRUE, "width-chars", 60,
+               NULL);
 }
 
 void lv_problems_bar_set_trace(LvProblemsBar *self, const LvTrace *trace) {

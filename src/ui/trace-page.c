@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "render/color.h"
 #include "ui/canvas-input.h"
 #include "ui/legend-pane.h"
 #include "ui/problems-bar.h"
@@ -40,6 +41,16 @@ static void show_time_unit(LvTracePage *self, const LvTrace *trace) {
     }
 }
 
+/* The scrollbars lie on the timeline's own background, which is not the theme's. */
+static gboolean draw_backdrop(LvTracePage *self, cairo_t *cr) {
+  const LvView *view = lv_document_get_view(lv_trace_page_get_document(self));
+  cairo_save(cr);
+  lv_color_set_source(cr, lv_theme_inks(view->theme)->background, 1);
+  cairo_paint(cr);
+  cairo_restore(cr);
+  return GDK_EVENT_PROPAGATE;
+}
+
 LvTracePage *lv_trace_page_new(LvDocument *document) {
   LvTracePage *self = g_object_new(LV_TYPE_TRACE_PAGE, NULL);
   lv_canvas_set_document(self->canvas, document);
@@ -49,8 +60,8 @@ LvTracePage *lv_trace_page_new(LvDocument *document) {
   lv_problems_bar_set_trace(self->problems_bar, lv_document_get_trace(document));
   show_time_unit(self, lv_document_get_trace(document));
   show_range(self);
-  /* A label that changes lays out the whole window again, which is too much for every frame. */
-  g_signal_connect_object(self->canvas, "settled", G_CALLBACK(show_range), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object(document, "view-changed", G_CALLBACK(show_range), self,
+                          G_CONNECT_SWAPPED);
   return self;
 }
 
@@ -85,6 +96,7 @@ static void lv_trace_page_class_init(LvTracePageClass *class) {
   gtk_widget_class_bind_template_child(widget_class, LvTracePage, legend);
   gtk_widget_class_bind_template_child(widget_class, LvTracePage, range);
   gtk_widget_class_bind_template_child(widget_class, LvTracePage, time_unit);
+  gtk_widget_class_bind_template_callback(widget_class, draw_backdrop);
 }
 
 static void lv_trace_page_init(LvTracePage *self) {

@@ -20,6 +20,7 @@ struct _LvWindow {
   GtkContainer *content; /* holds the welcome page, a trace's page, or at first nothing */
   LvProgressCard *progress;
   LvNotice *notice;
+  GtkWidget *drop_hint;
   LvTracePage *page;
   LvLoadJob *job;
 };
@@ -156,6 +157,13 @@ static gboolean lv_window_key_press_event(GtkWidget *widget, GdkEventKey *event)
          GTK_WIDGET_CLASS(lv_window_parent_class)->key_press_event(widget, event);
 }
 
+/* The welcome page has a drop zone of its own. */
+static void update_drop_hint(LvWindow *self) {
+  bool is_dragged_over = gtk_widget_get_state_flags(GTK_WIDGET(self)) & GTK_STATE_FLAG_DROP_ACTIVE;
+  if (self->page)
+    gtk_widget_set_visible(self->drop_hint, is_dragged_over);
+}
+
 static void lv_window_destroy(GtkWidget *widget) {
   LvWindow *self = LV_WINDOW(widget);
   if (self->job)
@@ -180,6 +188,8 @@ static void lv_window_class_init(LvWindowClass *class) {
   gtk_widget_class_bind_template_child(widget_class, LvWindow, content);
   gtk_widget_class_bind_template_child(widget_class, LvWindow, progress);
   gtk_widget_class_bind_template_child(widget_class, LvWindow, notice);
+  gtk_widget_class_bind_template_child(widget_class, LvWindow, drop_hint);
+  gtk_widget_class_bind_template_callback(widget_class, update_drop_hint);
   gtk_widget_class_bind_template_callback(widget_class, fill_recent_popover);
 }
 
