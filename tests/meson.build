@@ -28,3 +28,8 @@ subdir('bench')
 subdir('cli')
 
 subdir('render')
+
+test('po', python, args: [pytest, meson.current_source_dir() / 'po'], kwargs: test_options)
+if get_option('gui')
+  subdir('gui')
+endif
