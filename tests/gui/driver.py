@@ -92,7 +92,8 @@ class Loomview:
         self.click("toggle button", "Main Menu")
         for name in names:
             self.until(lambda: [widget for widget in showing_below(self.root)
-                                if widget.name == name and self.is_in_menu(widget)], name)[0].queryAction().doAction(0)
+                                if widget.name == name and self.is_in_menu(widget)],
+                       name)[0].queryAction().doAction(0)
 
     @staticmethod
     def is_in_menu(widget):
