@@ -28,7 +28,8 @@ void lv_counter_track_init(LvCounterTrack *counter, const LvTrace *trace, const 
                            LvReading reading) {
   counter->series = lv_track_series(trace, track);
   counter->type = &trace->types[track->type];
-  counter->member = track->member;
+  counter->column = LV_COUNTER_FIRST_MEMBER + track->member;
+  counter->present_bit = (int64_t)1 << track->member;
   counter->reading = reading;
   counter->ticks_per_second = (double)trace->info.ticks_per_second;
   counter->nodes = (const LvCounterRange *)(trace->store + track->summary);
@@ -37,8 +38,8 @@ void lv_counter_track_init(LvCounterTrack *counter, const LvTrace *trace, const 
 }
 
 bool lv_counter_track_sample(const LvCounterTrack *counter, uint64_t row, LvNumber *sample) {
-  sample->integer = lv_series_get(&counter->series, row, LV_COUNTER_FIRST_MEMBER + counter->member);
-  return (lv_series_get(&counter->series, row, LV_COUNTER_PRESENT) >> counter->member & 1) != 0;
+  sample->integer = lv_series_get(&counter->series, row, counter->column);
+  return (lv_series_get(&counter->series, row, LV_COUNTER_PRESENT) & counter->present_bit) != 0;
 }
 
 static Sample sample_at(const LvCounterTrack *counter, uint64_t row) {
@@ -80,20 +81,19 @@ static void read_steps(const LvCounterTrack *counter, uint64_t block, Steps *ste
   const LvSeries *series = &counter->series;
   const LvColumn times = lv_series_column(series, block, LV_COUNTER_TIME);
   const LvColumn present = lv_series_column(series, block, LV_COUNTER_PRESENT);
-  const LvColumn numbers =
-      lv_series_column(series, block, LV_COUNTER_FIRST_MEMBER + counter->member);
+  const LvColumn numbers = lv_series_column(series, block, counter->column);
   const unsigned n_rows = lv_series_block_rows(series, block);
   Sample before = {0};
   for (unsigned row = 0; row < n_rows; row++) {
     const Sample after = {lv_column_get(&times, row),
                           {.integer = lv_column_get(&numbers, row)},
-                          (lv_column_get(&present, row) >> counter->member & 1) != 0};
+                          (lv_column_get(&present, row) & counter->present_bit) != 0};
     steps->times[row] = after.time;
     if (row > 0)
       steps->values[row - 1] = step_value(counter, before, after);
     before = after;
   }
-  steps->n_steps = n_rows - 1;
+  steps->n_steps = MAX(n_rows, 1) - 1;
   if (block + 1 < series->n_blocks) {
     const Sample after = sample_at(counter, (block + 1) << LV_BLOCK_SHIFT);
     steps->values[steps->n_steps++] = step_value(counter, before, after);

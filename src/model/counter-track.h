@@ -29,7 +29,8 @@ typedef struct {
 typedef struct {
   LvSeries series;
   const LvType *type;
-  uint32_t member;
+  unsigned column;
+  int64_t present_bit;
   LvReading reading;
   double ticks_per_second;
   const LvCounterRange *nodes;

@@ -111,10 +111,18 @@ static void test_collective_instances(void) {
   LvTrackWriter *track =
       fixture_add_track(&fixture, fixture_add_type(&fixture, (LvType){.kind = LV_KIND_COLLECTIVE}));
   static const LvCollective given[] = {
-      {.begun = {30}, .done = {35}, .pattern = LV_COLLECTIVE_BARRIER, .group = 1, .instance = 1},
-      {.begun = {10}, .done = {50}, .pattern = LV_COLLECTIVE_SCAN, .group = 1, .instance = 0},
-      {.begun = {20}, .done = {25}, .pattern = LV_COLLECTIVE_TEAM, .group = 1, .instance = 0},
-      {.begun = {40}, .done = {45}, .pattern = LV_COLLECTIVE_SCAN, .group = LV_NONE, .instance = 0},
+      {.begun.time = 30,
+       .done.time = 35,
+       .pattern = LV_COLLECTIVE_BARRIER,
+       .group = 1,
+       .instance = 1},
+      {.begun.time = 10, .done.time = 50, .pattern = LV_COLLECTIVE_SCAN, .group = 1, .instance = 0},
+      {.begun.time = 20, .done.time = 25, .pattern = LV_COLLECTIVE_TEAM, .group = 1, .instance = 0},
+      {.begun.time = 40,
+       .done.time = 45,
+       .pattern = LV_COLLECTIVE_SCAN,
+       .group = LV_NONE,
+       .instance = 0},
   };
   for (LvId i = 0; i < G_N_ELEMENTS(given); i++) {
     LvCollective collective = given[i];

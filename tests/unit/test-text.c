@@ -9,7 +9,9 @@
 static LvToken token_of(const char *text) {
   static char padded[128];
   memset(padded, '7', sizeof padded);
-  return (LvToken){memcpy(padded, text, strlen(text)), strlen(text)};
+  const size_t length = g_strlcpy(padded, text, sizeof padded);
+  padded[length] = '7';
+  return (LvToken){padded, length};
 }
 
 static void test_byte_classes(void) {
@@ -21,7 +23,9 @@ static void test_byte_classes(void) {
   for (size_t i = 0; i < sizeof text; i++)
     text[i] = (uint8_t)g_rand_int(random);
   for (const LvClassifyFunc *classify = lv_byte_classifiers(); *classify; classify++) {
-    for (uint8_t low = 0, high = ' '; high <= ':'; low = high = high + ':' - ' ') {
+    for (int is_blank = 0; is_blank < 2; is_blank++) {
+      const uint8_t low = is_blank ? 0 : ':';
+      const uint8_t high = is_blank ? ' ' : ':';
       uint64_t separators[N_WORDS];
       uint64_t newlines[N_WORDS];
       size_t n_lines = (*classify)((const char *)text, N_WORDS, low, high, separators, newlines);
