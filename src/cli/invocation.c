@@ -104,7 +104,8 @@ bool lv_invocation_parse(LvInvocation *invocation, LvTakes takes, const GOptionE
   if (wants_help) {
     g_autofree char *help = g_option_context_get_help(context, TRUE, NULL);
     fputs(help, stdout);
-    exit(lv_console_flush() ? EXIT_SUCCESS : EXIT_FAILURE);
+    g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_FAILED_HANDLED, "--help");
+    return false;
   }
   return check_common_options(invocation, error) && take_path(invocation, operands, error);
 }

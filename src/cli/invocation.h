@@ -40,7 +40,8 @@ typedef struct {
 #define LV_TEXT_OPTION(name, target, summary, placeholder)                                         \
   { name, 0, 0, G_OPTION_ARG_FILENAME, target, summary, placeholder }
 
-/* `entries` are the command's own options, or NULL. For --help it prints that and exits. */
+/* `entries` are the command's own options, or NULL. For --help it prints that and fails with
+ * G_IO_ERROR_FAILED_HANDLED. */
 bool lv_invocation_parse(LvInvocation *invocation, LvTakes takes, const GOptionEntry *entries,
                          GError **error);
 

@@ -54,7 +54,8 @@ static int run_command(Command command, char **arguments) {
   g_auto(LvInvocation)
       invocation = {.command = command.name, .summary = command.summary, .arguments = arguments};
   g_autoptr(GError) error = NULL;
-  if (command.run(&invocation, &error))
+  if (command.run(&invocation, &error) ||
+      g_error_matches(error, G_IO_ERROR, G_IO_ERROR_FAILED_HANDLED))
     return finish();
   lv_console_warn("%s", error->message);
   if (error->domain != G_OPTION_ERROR)
