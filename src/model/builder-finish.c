@@ -246,7 +246,8 @@ static void store_summaries(Finish *finish) {
 
 void lv_builder_finish(LvBuilder *builder) {
   g_autofree LvWriter **writers = g_new0(LvWriter *, lv_parallel_n_workers());
-  for (unsigned i = 0; i < lv_parallel_n_workers(); i++)
+  writers[0] = lv_builder_add_writer(builder);
+  for (unsigned i = 1; i < lv_parallel_n_workers(); i++)
     writers[i] = lv_builder_add_writer(builder);
   LvTraceHeader *header = (LvTraceHeader *)lv_store_base(builder->store);
   Finish finish = {.builder = builder, .header = header, .writers = writers};

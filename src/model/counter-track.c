@@ -176,8 +176,8 @@ LvRef lv_counter_summary_build(const LvTrace *trace, const LvTrack *track, LvSla
     return 0;
   const LvRef ref = lv_slab_alloc(slab, n_nodes * sizeof(LvCounterRange));
   LvCounterRange *nodes = (LvCounterRange *)(slab->base + ref);
+  Steps steps = {0};
   for (uint64_t block = 0; block < pyramid->n_blocks; block++) {
-    Steps steps;
     read_steps(&counter, block, &steps);
     LvCounterRange range = NO_DATA;
     for (unsigned step = 0; step < steps.n_steps; step++)

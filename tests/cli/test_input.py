@@ -188,3 +188,11 @@ def test_a_trace_without_states_gives_empty_tables(tmp_path):
     trace = write(tmp_path / "run.paje", paje(""))
     assert table("profile", trace, "--from=0%", "--to=100%") == []
     assert output("profile", trace, "--format=csv").count("\n") == 1
+
+
+def test_one_huge_time_does_not_round_the_others(tmp_path):
+    trace = write(tmp_path / "t.paje", paje(
+        "PushState 0.000125 S a work\nPushState 1e15 S a wrong\nPopState 0.000375 S a"))
+    assert [row[1:4] for row in states(trace)] == [
+        ("work", D("0.000125"), D("0.000375"))]
+    assert [problem["kind"] for problem in problems(trace)] == ["bad_time"]

@@ -249,9 +249,9 @@ static bool apply(void *data, const LvChunk *chunk, GError **error) {
     } else if (row->kind == PAJE_ROW_LINK) {
       apply_link(worker, row);
     } else if (row->kind < PAJE_ROW_DAMAGED) {
+      paje_note_time(session, row->end);
       apply_to_track(dump, row);
-    } else if (row->kind == PAJE_ROW_TIME_TOO_LARGE && session->decimals > 0) {
-      session->needs_fewer_decimals = true;
+    } else if (row->kind == PAJE_ROW_TIME_TOO_LARGE && paje_give_up_decimals(session)) {
       return false;
     } else if (row->kind != PAJE_ROW_BLANK && !dump->is_first_pass) {
       g_autofree char *text = lv_token_dup_excerpt(row->text);

@@ -6,8 +6,6 @@
 #include "producers.h"
 #include "readers/numbers.h"
 
-#define DECIMALS_GIVEN_UP 3
-
 static int64_t units_per_second(const char *unit) {
   static const char *const units[] = {"s", "ms", "us", "ns"};
   for (size_t i = 0; i < G_N_ELEMENTS(units); i++)
@@ -39,7 +37,7 @@ static bool load(const LvLoad *load, GError **error) {
     return false;
   }
   const bool is_dump = !paje_looks_like_trace(load->head, load->head_length);
-  for (int decimals = LV_MOST_DECIMALS;; decimals -= DECIMALS_GIVEN_UP) {
+  for (int decimals = LV_MOST_DECIMALS;; decimals -= PAJE_DECIMALS_GIVEN_UP) {
     g_autoptr(PajeNames) names = paje_names_new(load->builder);
     PajeSession session = {.load = load, .names = names, .decimals = decimals};
     if (is_dump ? paje_read_dump(&session, error) : paje_read_trace(&session, error)) {

@@ -124,12 +124,20 @@ static void report_damage(LvWriter *writer, const LvChunk *chunk, const PajeReco
                       _("“%s” has more fields than its definition; those are ignored."), line);
 }
 
+static void note_time(PajeSession *session, const PajeRecord *record) {
+  if (record->kind <= PAJE_DESTROY_CONTAINER)
+    paje_note_time(session, record->time);
+}
+
 static bool apply_rare(PajeSession *session, PajeDecoder *decoder, const LvChunk *chunk,
                        const PajeRecord *record) {
   PajeNames *names = session->names;
-  if (record->kind == PAJE_TIME_TOO_LARGE && session->decimals > 0) {
-    session->needs_fewer_decimals = true;
-    return false;
+  if (record->kind == PAJE_TIME_TOO_LARGE && !session->needs_all_decimals) {
+    for (const PajeRecord *other = decoder->records; other < decoder->records + decoder->n_records;
+         other++)
+      note_time(session, other);
+    if (paje_give_up_decimals(session))
+      return false;
   }
   if (record->kind >= PAJE_UNKNOWN_ID) {
     report_damage(names->writer, chunk, record);
@@ -147,6 +155,9 @@ bool paje_apply_records(PajeSession *session, PajeDecoder *decoder, const LvChun
   PajeNames *names = session->names;
   LvPlace *place = lv_writer_place(names->writer);
   place->line = chunk->first_line + decoder->first_line - 1;
+  /* One time of each chunk is sample enough. */
+  if (decoder->n_records > 0)
+    note_time(session, &decoder->records[decoder->n_records / 2]);
   const PajeRecord *end = decoder->records + decoder->n_records;
   for (const PajeRecord *record = decoder->records; record < end; record++) {
     place->line++;

@@ -11,6 +11,7 @@ typedef struct {
    * stops and the next one has fewer. */
   int decimals;
   bool needs_fewer_decimals;
+  bool needs_all_decimals; /* a time has used the last ones, so a larger one can only be damage */
 
   /* Pajé only */
   const char *path; /* the file at hand, with its header */
@@ -18,6 +19,19 @@ typedef struct {
   GQueue includes;
   GHashTable *seen_files;
 } PajeSession;
+
+#define PAJE_DECIMALS_GIVEN_UP 3
+
+static inline void paje_note_time(PajeSession *session, LvTime time) {
+  if (G_UNLIKELY(!session->needs_all_decimals))
+    session->needs_all_decimals = time % (LvTime)lv_power_of_ten(PAJE_DECIMALS_GIVEN_UP) != 0;
+}
+
+/* For a time that is too large: whether the attempt has to stop. */
+static inline bool paje_give_up_decimals(PajeSession *session) {
+  session->needs_fewer_decimals = session->decimals > 0 && !session->needs_all_decimals;
+  return session->needs_fewer_decimals;
+}
 
 bool paje_read_trace(PajeSession *session, GError **error);
 bool paje_read_dump(PajeSession *session, GError **error);
