@@ -1,5 +1,7 @@
 #include "render/band.h"
 
+#include "render/vectorised.h"
+
 #define PIXELS_PER_CACHE_LINE 16
 
 void lv_band_init(LvBand *band, cairo_surface_t *image, uint32_t first_column, uint32_t width,
@@ -14,7 +16,7 @@ void lv_band_init(LvBand *band, cairo_surface_t *image, uint32_t first_column, u
       .background = lv_tint_of(background),
       .steps = g_new0(LvTint, (size_t)n_ring_lines * width),
       .sums = g_new(LvTint, width),
-      .across = g_new0(LvTint, width + 2),
+      .across = g_new0(LvAcross, width + 1),
   };
   const LvTint rounding = lv_tint_of(0x010101) << (LV_BAND_SHIFT - 1);
   for (uint32_t column = 0; column < width; column++)
@@ -39,12 +41,12 @@ LV_VECTORISED static void write_line(uint32_t *restrict pixels, LvTint *restrict
 /* What was drawn across a line begins with it and ends with the next. */
 static void settle_across(LvBand *band, LvTint *restrict steps, LvTint *restrict next_steps) {
   LvTint sum = 0;
-  for (size_t column = 0; column < band->width; column++) {
-    sum += band->across[column];
-    steps[column] += sum;
-    next_steps[column] -= sum;
+  for (size_t column = 0, width = band->width; column < width; column++) {
+    sum += band->across[column].whole;
+    steps[column] += sum - band->across[column].late;
+    next_steps[column] -= sum - band->across[column].late;
   }
-  memset(band->across, 0, (band->width + 2) * sizeof(LvTint));
+  memset(band->across, 0, sizeof(LvAcross) * (band->width + 1));
   band->has_across = false;
 }
 

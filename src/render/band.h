@@ -10,16 +10,14 @@
 #define LV_BAND_SHIFT 13
 #define LV_BAND_ONE (1U << LV_BAND_SHIFT)
 
-/* Compiles a function for newer processors too; the loader picks. */
-#ifdef __x86_64__
-#define LV_VECTORISED __attribute__((target_clones("arch=x86-64-v3", "default")))
-#else
-#define LV_VECTORISED
-#endif
-
 /* A difference of colours, with each channel in 21 bits so that one operation serves all three.
  * Borrows between the channels cancel out in the sums. */
 typedef uint64_t LvTint;
+
+typedef struct {
+  LvTint whole; /* from this column on */
+  LvTint late;  /* the part of that which this column itself lacks */
+} LvAcross;
 
 typedef struct {
   uint32_t *pixels; /* of the band's first column */
@@ -29,9 +27,9 @@ typedef struct {
   uint32_t line; /* the first that is not yet written */
   uint32_t ring_mask;
   LvTint background;
-  LvTint *steps;  /* downwards, for a ring of lines */
-  LvTint *sums;   /* of the steps so far, for each column */
-  LvTint *across; /* steps to the right, within `line`; two more than `width` */
+  LvTint *steps;    /* downwards, for a ring of lines */
+  LvTint *sums;     /* of the steps so far, for each column */
+  LvAcross *across; /* steps to the right within `line`, for `width` + 1 columns */
   bool has_across;
 } LvBand;
 

@@ -7,6 +7,7 @@ render_sources = files(
   'describe.c',
   'figure.c',
   'frame.c',
+  'hairline.c',
   'hit.c',
   'layout.c',
   'legend.c',

@@ -291,6 +291,7 @@ LvRows *lv_rows_new(const LvTrace *trace, const LvSurvey *survey, const LvView *
   plan_tree(&maker);
   rows->trunk = add_all(&maker);
   sort_branches(rows, branches);
+  rows->n_tracks = maker.tracks->len;
   rows->n_rows = maker.rows->len;
   rows->rows = (LvRow *)g_array_free(maker.rows, FALSE);
   rows->tracks = (LvId *)g_array_free(maker.tracks, FALSE);

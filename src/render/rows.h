@@ -38,6 +38,7 @@ typedef struct {
   LvRow *rows;
   uint32_t n_rows;
   LvId *tracks;
+  uint32_t n_tracks;
   LvBranch *branches; /* by level, then by row */
   uint32_t *level_starts;
   uint32_t n_levels;

@@ -1,6 +1,7 @@
 #include "render/state-painter.h"
 
-#include <math.h>
+#include "render/hairline.h"
+#include "render/vectorised.h"
 
 /* Device pixels. Thinner rows blend their colours. */
 #define MIN_SPLIT_HEIGHT 4.0
@@ -9,25 +10,14 @@
  */
 #define MAX_DIRECT_TRANSITIONS 48
 
-#define PREFETCH_BLOCKS 4
-
-/* Bits of a position that lie within a column. */
-#define FRACTION_BITS 48
-
-/* Turns a time within the band into a column and a fraction of one. */
-typedef struct {
-  LvTime first_tick;
-  LvTime last_tick;
-  int coarse_shift; /* drops ticks that a position is too short for */
-  uint64_t per_tick;
-  uint64_t offset;
-} Projection;
+#define PREFETCH_TRACKS 2
 
 struct LvStatePainter {
   const LvLayout *layout;
   LvBand *band;
   const LvCells *cells;
-  Projection projection;
+  LvHairlinePen pen;
+  double share_of_run; /* that lies before the band */
   LvSweep *sweep;
   LvColor ground;
   LvTint *tints; /* of each shade against the ground */
@@ -40,22 +30,6 @@ struct LvStatePainter {
   GArray *parts;
 };
 
-static Projection project(const LvCells *cells) {
-  Projection projection = {.first_tick = lv_cells_tick(cells, 0),
-                           .last_tick = lv_cells_tick(cells, cells->n_cells)};
-  projection.coarse_shift =
-      MAX((int)g_bit_storage(projection.last_tick - projection.first_tick) - 32, 0);
-  const double per_unit = ldexp(cells->n_cells, FRACTION_BITS) /
-                          (double)(cells->edges[cells->n_cells] - cells->edges[0]);
-  /* Positions wrap around on the way, where a tick is wider than the band. */
-  projection.per_tick =
-      (uint64_t)fmod(ldexp(per_unit, cells->shift + projection.coarse_shift), 0x1p64);
-  const int64_t fraction = cells->edges[0] & (((int64_t)1 << cells->shift) - 1);
-  projection.offset =
-      projection.coarse_shift > 0 ? 0 : (uint64_t)fmod((double)fraction * per_unit, 0x1p64);
-  return projection;
-}
-
 LvStatePainter *lv_state_painter_new(const LvLayout *layout, LvBand *band, const LvCells *cells,
                                      LvColor ground) {
   const LvPalette *palette = layout->palette;
@@ -64,7 +38,9 @@ LvStatePainter *lv_state_painter_new(const LvLayout *layout, LvBand *band, const
       .layout = layout,
       .band = band,
       .cells = cells,
-      .projection = project(cells),
+
+      .share_of_run = (double)(lv_cells_tick(cells, 0) - layout->view->start) /
+                      (double)(layout->view->end - layout->view->start),
       .sweep = lv_sweep_new(palette->shade_of_path, palette->n_shades),
       .ground = ground,
       .tints = g_new0(LvTint, palette->n_shades),
@@ -76,6 +52,7 @@ LvStatePainter *lv_state_painter_new(const LvLayout *layout, LvBand *band, const
   };
   for (uint32_t shade = 1; shade < palette->n_shades; shade++)
     painter->tints[shade] = lv_tint_of(palette->shades[shade]) - lv_tint_of(ground);
+  painter->pen = lv_hairline_pen(cells, palette->shade_of_path, painter->tints);
   return painter;
 }
 
@@ -92,12 +69,36 @@ void lv_state_painter_free(LvStatePainter *painter) {
   g_free(painter);
 }
 
-static LvStateTrack open_track(const LvStatePainter *painter, const LvRow *row, uint32_t index) {
-  const LvLayout *layout = painter->layout;
+static const LvTrack *track_of(const LvStatePainter *painter, const LvRow *row, uint32_t index) {
+  return lv_rows_track(painter->layout->rows, painter->layout->trace, row, index);
+}
+
+static LvSwept sweep_track(const LvStatePainter *painter, const LvTrack *track) {
   LvStateTrack states;
-  lv_state_track_init(&states, layout->trace,
-                      lv_rows_track(layout->rows, layout->trace, row, index));
-  return states;
+  lv_state_track_init(&states, painter->layout->trace, track);
+  return lv_sweep_track(painter->sweep, &states, painter->cells);
+}
+
+/* With thousands of rows, finding the place in each is a wait for memory unless it is asked for
+ * some tracks ahead: first the list of blocks, then the blocks. */
+static void prefetch_tracks(const LvStatePainter *painter, uint32_t position) {
+  const LvRows *rows = painter->layout->rows;
+  const LvTrace *trace = painter->layout->trace;
+
+  if (position + 2 * PREFETCH_TRACKS >= rows->n_tracks)
+    return;
+  const LvSeries far =
+      lv_track_series(trace, &trace->tracks[rows->tracks[position + 2 * PREFETCH_TRACKS]]);
+  const LvBlock *guess =
+      far.blocks + (uint64_t)(painter->share_of_run * (double)(far.n_blocks - 1));
+  __builtin_prefetch(far.blocks);
+  __builtin_prefetch(far.blocks + far.n_blocks - 1);
+  for (int offset = -4; offset <= 8; offset += 4)
+    __builtin_prefetch(guess + offset);
+
+  const LvSeries near =
+      lv_track_series(trace, &trace->tracks[rows->tracks[position + PREFETCH_TRACKS]]);
+  lv_hairline_prefetch(&painter->pen, &near);
 }
 
 static void add_member(LvStatePainter *painter, LvSwept swept) {
@@ -117,8 +118,8 @@ static void add_member(LvStatePainter *painter, LvSwept swept) {
 /* The mean of the members' shares. */
 static LvSwept sweep_folded(LvStatePainter *painter, const LvRow *row) {
   for (uint32_t i = 0; i < row->n_tracks; i++) {
-    const LvStateTrack states = open_track(painter, row, i);
-    add_member(painter, lv_sweep_track(painter->sweep, &states, painter->cells));
+    prefetch_tracks(painter, row->first_track + i);
+    add_member(painter, sweep_track(painter, track_of(painter, row, i)));
   }
   g_array_set_size(painter->used, 0);
   for (uint32_t shade = 1; shade < painter->layout->palette->n_shades; shade++) {
@@ -147,7 +148,8 @@ static LvSwept sweep_folded(LvStatePainter *painter, const LvRow *row) {
 }
 
 /* Stacks each column's shares upwards from the bottom of the row. */
-static void paint_split(const LvStatePainter *painter, LvSwept swept, double top, double bottom) {
+LV_VECTORISED static void paint_split(const LvStatePainter *painter, LvSwept swept, double top,
+                                      double bottom) {
   const LvBand band = *painter->band;
   const LvTint *tints = painter->tints;
   const int64_t highest = lv_band_position(&band, top);
@@ -192,72 +194,21 @@ static void paint_blended(const LvStatePainter *painter, LvSwept swept, uint32_t
   }
 }
 
-/* How many of a block's first `n_rows` lie at or before `time`. */
-static inline unsigned count_rows_until(const LvColumn *times, unsigned n_rows, LvTime time) {
-  unsigned count = 0;
-  for (unsigned step = LV_BLOCK_ROWS; step > 0 && n_rows > 0; step /= 2) {
-    const unsigned next = MIN(count + step, n_rows);
-    count = lv_column_get(times, next - 1) <= time ? next : count;
-  }
-  return count;
-}
-
-/* Adds the transitions in `first_block` and after it to the band's open line, of which the row
- * covers `weight`. */
-static void paint_across(const LvStatePainter *painter, const LvSeries *series,
-                         uint64_t first_block, uint64_t weight) {
-  const Projection projection = painter->projection;
-  const uint32_t *shade_of_path = painter->layout->palette->shade_of_path;
-  const LvTint *tints = painter->tints;
-  LvTint *across = painter->band->across;
-  LvTint current = 0;
-  for (uint64_t block = first_block; block < series->n_blocks; block++) {
-    lv_series_prefetch(series, block + PREFETCH_BLOCKS);
-    const LvColumn times = lv_series_column(series, block, LV_STATE_TIME);
-    const LvColumn codes = lv_series_column(series, block, LV_STATE_CODE);
-    unsigned end = lv_series_block_rows(series, block);
-    const bool is_last = lv_column_get(&times, end - 1) > projection.last_tick;
-    if (is_last)
-      end = count_rows_until(&times, end, projection.last_tick);
-    unsigned row = 0;
-    if (block == first_block) {
-      row = count_rows_until(&times, end, projection.first_tick);
-      current = row > 0 ? tints[shade_of_path[lv_code_path(lv_column_get(&codes, row - 1))]] : 0;
-      across[0] += current * weight;
-    }
-    for (; row < end; row++) {
-      const uint64_t ticks = lv_column_get(&times, row) - projection.first_tick;
-      const uint64_t position =
-          (ticks >> projection.coarse_shift) * projection.per_tick - projection.offset;
-      const LvTint tint = tints[shade_of_path[lv_code_path(lv_column_get(&codes, row))]];
-      const uint16_t fraction = position >> (FRACTION_BITS - 16);
-      const LvTint late = (tint - current) * ((fraction * weight + 0x8000) >> 16);
-      across[position >> FRACTION_BITS] += (tint - current) * weight - late;
-      across[(position >> FRACTION_BITS) + 1] += late;
-      current = tint;
-    }
-    if (is_last)
-      return;
-  }
-}
-
-static void paint_hairline(LvStatePainter *painter, const LvStateTrack *states, uint32_t top,
+static void paint_hairline(LvStatePainter *painter, const LvTrack *track, uint32_t top,
                            uint32_t bottom) {
   const LvCells *cells = painter->cells;
-  const LvSeries *series = &states->series;
-  const uint64_t first = lv_sweep_find_block(series, 0, lv_cells_tick(cells, 0));
+  const LvSeries series = lv_track_series(painter->layout->trace, track);
+  const uint64_t first = lv_sweep_find_block(&series, 0, painter->pen.first_tick);
   const uint64_t limit = first + 1 + cells->n_cells * MAX_DIRECT_TRANSITIONS / LV_BLOCK_ROWS;
-  if (limit < series->n_blocks &&
-      series->blocks[limit].start < lv_cells_tick(cells, cells->n_cells)) {
+  if (series.n_blocks > limit && series.blocks[limit].start < painter->pen.last_tick) {
     lv_band_advance(painter->band, top >> LV_BAND_SHIFT);
-    paint_blended(painter, lv_sweep_track(painter->sweep, states, cells), top, bottom);
+    paint_blended(painter, sweep_track(painter, track), top, bottom);
     return;
   }
   while (top < bottom) {
     const uint32_t end = MIN(bottom, (top | (LV_BAND_ONE - 1)) + 1);
     lv_band_advance(painter->band, top >> LV_BAND_SHIFT);
-    painter->band->has_across = true;
-    paint_across(painter, series, first, end - top);
+    lv_hairline_paint(&painter->pen, painter->band, &series, first, end - top);
     top = end;
   }
 }
@@ -268,20 +219,16 @@ void lv_state_painter_paint(LvStatePainter *painter, const LvRow *row, double to
   /* Members of a row that blends anyway are hairlines side by side. */
   if (height < MIN_SPLIT_HEIGHT && height / row->n_tracks < 1) {
     for (uint32_t i = 0; i < row->n_tracks; i++) {
-      const LvStateTrack states = open_track(painter, row, i);
-      paint_hairline(painter, &states, lv_band_position(band, top + height * i / row->n_tracks),
+      prefetch_tracks(painter, row->first_track + i);
+      paint_hairline(painter, track_of(painter, row, i),
+                     lv_band_position(band, top + height * i / row->n_tracks),
                      lv_band_position(band, top + height * (i + 1) / row->n_tracks));
     }
     return;
   }
 
-  LvSwept swept;
-  if (row->n_tracks > 1) {
-    swept = sweep_folded(painter, row);
-  } else {
-    const LvStateTrack states = open_track(painter, row, 0);
-    swept = lv_sweep_track(painter->sweep, &states, painter->cells);
-  }
+  const LvSwept swept = row->n_tracks > 1 ? sweep_folded(painter, row)
+                                          : sweep_track(painter, track_of(painter, row, 0));
   if (height >= MIN_SPLIT_HEIGHT)
     paint_split(painter, swept, top, bottom);
   else

@@ -1,6 +1,9 @@
 #include "render/state-sweep.h"
 
+#include "render/vectorised.h"
+
 #define MAX_SHIFT 24
+#define FEW_KEYS 16
 
 /* Above this many transitions to a cell, summaries beat reading them all. */
 #define DENSE_TRANSITIONS 40
@@ -27,11 +30,13 @@ typedef struct {
 
 typedef struct {
   uint64_t block; /* that it lies in */
+  LvTime tick;
   size_t end_term;
 } Edge;
 
 struct LvSweep {
   const uint32_t *key_of_path;
+  uint32_t n_keys;
   int group_shift; /* a bit of a mask stands for 2^group_shift keys */
   Amount *amounts;
   LvRun *runs;
@@ -52,6 +57,8 @@ typedef struct {
   int group_shift;
   int shift;
   LvTime origin;
+  uint32_t n_few_keys; /* 0 unless they are so few that looking at each beats keeping a mask */
+  bool has_few_keys;
 } Walk;
 
 typedef struct {
@@ -73,6 +80,7 @@ LvCells lv_cells_divide(LvTime from, LvTime to, uint32_t n_cells, int64_t *edges
 LvSweep *lv_sweep_new(const uint32_t *key_of_path, uint32_t n_keys) {
   LvSweep *sweep = g_new0(LvSweep, 1);
   sweep->key_of_path = key_of_path;
+  sweep->n_keys = n_keys;
   while ((n_keys - 1) >> sweep->group_shift >= 64)
     sweep->group_shift++;
   sweep->amounts = g_new0(Amount, (size_t)64 << sweep->group_shift);
@@ -90,17 +98,33 @@ void lv_sweep_free(LvSweep *sweep) {
   g_free(sweep);
 }
 
-uint64_t lv_sweep_find_block(const LvSeries *series, uint64_t first, LvTime time) {
-  uint64_t step = 1;
-  while (first + step < series->n_blocks && series->blocks[first + step].start <= time) {
-    first += step;
-    step *= 2;
-  }
-  for (step /= 2; step > 0; step /= 2) {
-    const uint64_t middle = MIN(first + step, series->n_blocks - 1);
-    first = series->blocks[middle].start <= time ? middle : first;
-  }
+/* The last of the `count` blocks from `first` that starts by `time`, or else `first`. */
+static inline uint64_t bisect(const LvBlock *blocks, uint64_t first, uint64_t count, LvTime time) {
+  for (; count > 1; count -= count / 2)
+    first += blocks[first + count / 2].start <= time ? count / 2 : 0;
   return first;
+}
+
+uint64_t lv_sweep_find_block(const LvSeries *series, uint64_t first, LvTime time) {
+  const LvBlock *blocks = series->blocks;
+  const uint64_t last = series->n_blocks - 1;
+  if (first == last || time < blocks[first + 1].start)
+    return first;
+  if (time >= blocks[last].start)
+    return last;
+  const double share =
+      (double)(time - blocks[first].start) / (double)(blocks[last].start - blocks[first].start);
+  uint64_t low = first + (uint64_t)(share * (double)(last - first));
+  uint64_t high = low;
+  for (uint64_t step = 4; blocks[low].start > time; step *= 4) {
+    high = low;
+    low -= MIN(step, low - first);
+  }
+  for (uint64_t step = 4; blocks[high].start <= time; step *= 4) {
+    low = high;
+    high = MIN(high + step, last);
+  }
+  return bisect(blocks, low, high - low, time);
 }
 
 static inline Block open_block(const LvSeries *series, uint64_t block) {
@@ -118,7 +142,7 @@ static inline uint64_t position_of(Walk walk, LvTime time) {
 }
 
 static inline uint64_t bit_of(Walk walk, uint32_t key) {
-  return (uint64_t)1 << (key >> walk.group_shift);
+  return walk.has_few_keys ? 0 : (uint64_t)1 << (key >> walk.group_shift);
 }
 
 static inline LvPart *reserve_parts(LvSweep *sweep) {
@@ -129,21 +153,26 @@ static inline LvPart *reserve_parts(LvSweep *sweep) {
   return sweep->parts + sweep->n_parts;
 }
 
+/* Writes a key's part unless it is empty, and returns the place for the next. */
+static inline LvPart *settle(Walk walk, uint32_t key, float per_unit, LvPart *part) {
+  Amount *amount = &walk.amounts[key];
+  const int64_t total = (int64_t)(amount->own + amount->lent);
+  *amount = (Amount){.own = -amount->lent};
+  *part = (LvPart){key, (float)total * per_unit};
+  return part + (total != 0);
+}
+
 /* Turns the amounts of the keys in `mask` into a run of one cell. */
 static inline void close_cell(LvSweep *sweep, Walk walk, const LvCells *cells, uint32_t cell,
                               uint64_t mask) {
   const float per_unit = 1.0F / (float)(cells->edges[cell + 1] - cells->edges[cell]);
   LvPart *part = reserve_parts(sweep);
+  for (uint32_t key = 1; key < walk.n_few_keys; key++)
+    part = settle(walk, key, per_unit, part);
   for (; mask != 0; mask &= mask - 1) {
-    uint32_t key = (uint32_t)__builtin_ctzll(mask) << walk.group_shift;
-    const uint32_t end = key + (1U << walk.group_shift);
-    do {
-      Amount *amount = &walk.amounts[key];
-      const int64_t total = (int64_t)(amount->own + amount->lent);
-      *amount = (Amount){.own = -amount->lent};
-      *part = (LvPart){key, (float)total * per_unit};
-      part += (total != 0) & (key != 0);
-    } while (++key < end);
+    const uint32_t first = (uint32_t)__builtin_ctzll(mask) << walk.group_shift;
+    for (uint32_t key = MAX(first, 1); key < first + (1U << walk.group_shift); key++)
+      part = settle(walk, key, per_unit, part);
   }
   sweep->n_parts = part - sweep->parts;
   sweep->runs[sweep->n_runs++] = (LvRun){cell + 1, sweep->n_parts};
@@ -168,43 +197,51 @@ static uint32_t close_uniform_cells(LvSweep *sweep, const LvCells *cells, uint32
   return end;
 }
 
-static inline void sweep_transitions(LvSweep *sweep, Walk walk, const LvSeries *series,
-                                     uint64_t first_block, const LvCells *cells) {
-  const LvTime first_tick = lv_cells_tick(cells, 0);
-  uint32_t cell = 0;
-  uint32_t key = 0;
-  uint64_t mask = 0;
-  uint64_t position = cells->edges[0];
-  LvTime last_tick = first_tick; /* of the transitions that need no further look */
+/* The open cell, up to the last transition read. */
+typedef struct {
+  uint64_t position;
+  uint64_t mask;
+  uint32_t key;
+} Cursor;
 
-  for (uint64_t index = first_block; index <= series->n_blocks; index++) {
-    lv_series_prefetch(series, index + 2);
-    /* A transition at the end of time closes the remaining cells. */
-    const Block block =
-        index < series->n_blocks
-            ? open_block(series, index)
-            : (Block){{series->store, INT64_MAX, 0, 0}, {series->store, 0, 0, 0}, 1};
-    for (unsigned row = 0; row < block.n_rows; row++) {
-      const LvTime time = lv_column_get(&block.times, row);
-      if (time <= first_tick) {
-        key = key_at(walk, &block, row);
-        continue;
-      }
-      if (time > last_tick && time > lv_cells_tick(cells, cell + 1)) {
-        walk.amounts[key].own += cells->edges[cell + 1] - position;
-        close_cell(sweep, walk, cells, cell, mask | bit_of(walk, key));
-        cell = close_uniform_cells(sweep, cells, cell + 1, key, time);
-        if (cell == cells->n_cells)
-          return;
-        mask = 0;
-        position = cells->edges[cell];
-        last_tick = lv_cells_tick(cells, cell + 1);
-      }
-      walk.amounts[key].own += position_of(walk, time) - position;
-      mask |= bit_of(walk, key);
-      position = position_of(walk, time);
-      key = key_at(walk, &block, row);
+/* Reads a block's transitions from `row` on, up to `tick`, and returns the row after them. */
+static inline unsigned read_until(Walk walk, const Block *block, unsigned row, LvTime tick,
+                                  Cursor *cursor) {
+  for (; row < block->n_rows; row++) {
+    const LvTime time = lv_column_get(&block->times, row);
+    if (time > tick)
+      break;
+    walk.amounts[cursor->key].own += position_of(walk, time) - cursor->position;
+    cursor->mask |= bit_of(walk, cursor->key);
+    cursor->position = position_of(walk, time);
+    cursor->key = key_at(walk, block, row);
+  }
+  return row;
+}
+
+G_ALWAYS_INLINE static inline void sweep_transitions(LvSweep *sweep, Walk walk,
+                                                     const LvSeries *series, uint64_t index,
+                                                     const LvCells *cells) {
+  Block block = open_block(series, index);
+  Cursor cursor = {0};
+  unsigned row = 0;
+  for (; row < block.n_rows && lv_column_get(&block.times, row) <= lv_cells_tick(cells, 0); row++)
+    cursor.key = key_at(walk, &block, row);
+
+  for (uint32_t cell = 0; cell < cells->n_cells;) {
+    cursor.position = cells->edges[cell];
+    cursor.mask = 0;
+    const LvTime tick = lv_cells_tick(cells, cell + 1);
+    row = read_until(walk, &block, row, tick, &cursor);
+    while (row == block.n_rows && index + 1 < series->n_blocks) {
+      block = open_block(series, ++index);
+      row = read_until(walk, &block, 0, tick, &cursor);
+      lv_series_prefetch(series, index + 2);
     }
+    walk.amounts[cursor.key].own += cells->edges[cell + 1] - cursor.position;
+    close_cell(sweep, walk, cells, cell, cursor.mask | bit_of(walk, cursor.key));
+    const LvTime next = row < block.n_rows ? lv_column_get(&block.times, row) : INT64_MAX;
+    cell = close_uniform_cells(sweep, cells, cell + 1, cursor.key, next);
   }
 }
 
@@ -275,37 +312,43 @@ static inline uint64_t add_term(Walk walk, const LvStateTrack *states, Term term
 
 /* Lends the time from the start of a block up to an edge within it. */
 static inline uint64_t lend_head(Walk walk, const Block *block, LvTime tick, uint64_t edge) {
+  const LvTime start = (LvTime)block->times.least;
+  LvColumn offsets = block->times;
+  offsets.least = 0;
   uint64_t mask = 0;
-  uint64_t position = 0;
+  LvTime before = 0;
   uint32_t key = 0;
   for (unsigned row = 0; row < block->n_rows; row++) {
-    const LvTime time = lv_column_get(&block->times, row);
-    if (time > tick)
+    const LvTime offset = lv_column_get(&offsets, row);
+    if (offset > tick - start)
       break;
-    walk.amounts[key].lent += position_of(walk, time) - position;
-    position = position_of(walk, time);
+    walk.amounts[key].lent += (uint64_t)(offset - before) << walk.shift;
+    before = offset;
     key = key_at(walk, block, row);
     mask |= bit_of(walk, key);
   }
-  walk.amounts[key].lent += edge - position;
+  walk.amounts[key].lent += edge - position_of(walk, start + before);
   return mask;
 }
 
 /* Takes back the time from an edge within a full block up to its `end`. */
 static inline uint64_t reclaim_tail(Walk walk, const Block *block, LvTime end, LvTime tick,
                                     uint64_t edge) {
+  const LvTime start = (LvTime)block->times.least;
+  LvColumn offsets = block->times;
+  offsets.least = 0;
   uint64_t mask = 0;
-  uint64_t position = position_of(walk, end);
+  LvTime after = end - start;
   for (unsigned row = LV_BLOCK_ROWS - 1;; row--) {
-    const LvTime time = lv_column_get(&block->times, row);
+    const LvTime offset = lv_column_get(&offsets, row);
     const uint32_t key = key_at(walk, block, row);
     mask |= bit_of(walk, key);
-    if (time <= tick) {
-      walk.amounts[key].lent -= position - edge;
+    if (offset <= tick - start) {
+      walk.amounts[key].lent -= position_of(walk, start + after) - edge;
       return mask;
     }
-    walk.amounts[key].lent -= position - position_of(walk, time);
-    position = position_of(walk, time);
+    walk.amounts[key].lent -= (uint64_t)(after - offset) << walk.shift;
+    after = offset;
   }
 }
 
@@ -340,9 +383,21 @@ static inline Term *round_boundary(Term *term, const LvStateTrack *states, uint6
   return term;
 }
 
-/* Finds each edge's block and terms before any is read, so that their memory comes in time. */
-static inline void plan_edges(LvSweep *sweep, const LvStateTrack *states, uint64_t block,
-                              uint64_t blocks_per_cell, const LvCells *cells) {
+/* Bisects for all edges in step, so that none waits for another's memory. */
+static void find_edges(Edge *edges, const LvBlock *blocks, uint64_t first, uint64_t count,
+                       const LvCells *cells) {
+  const LvCells own = *cells;
+  for (uint32_t edge = 0; edge <= own.n_cells; edge++)
+    edges[edge] = (Edge){first, lv_cells_tick(&own, edge), 0};
+  for (; count > 1; count -= count / 2) {
+    for (Edge *edge = edges; edge <= edges + own.n_cells; edge++)
+      edge->block += -(uint64_t)(blocks[edge->block + count / 2].start <= edge->tick) & count / 2;
+  }
+}
+
+/* Lists all terms before any is read, so that their memory comes in time. */
+static void plan_terms(LvSweep *sweep, const LvStateTrack *states, uint64_t blocks_per_cell,
+                       const LvCells *cells) {
   const LvSeries *series = &states->series;
   const size_t most_per_edge = (size_t)3 * LV_PYRAMID_FAN * LV_PYRAMID_MAX_LEVELS;
   int n_levels = 0;
@@ -356,13 +411,8 @@ static inline void plan_edges(LvSweep *sweep, const LvStateTrack *states, uint64
       sweep->term_room = 2 * (n_terms + most_per_edge);
       sweep->terms = g_renew(Term, sweep->terms, sweep->term_room);
     }
-    const LvTime tick = lv_cells_tick(cells, edge);
-    const uint64_t last = series->n_blocks - 1;
-    const uint64_t guess = MIN(block + blocks_per_cell - (blocks_per_cell > 0), last);
-    __builtin_prefetch(&series->blocks[MIN(block + 16 * blocks_per_cell, last)]);
-    block = lv_sweep_find_block(series, series->blocks[guess].start <= tick ? guess : block, tick);
-
-    uint64_t boundary = block + is_in_tail(series, block, tick);
+    const uint64_t block = sweep->edges[edge].block;
+    uint64_t boundary = block + is_in_tail(series, block, sweep->edges[edge].tick);
     Term *term = round_boundary(sweep->terms + n_terms, states, &boundary, n_levels);
     while (edge > 0 && before < boundary) {
       const int level = level_that_fits(before, boundary);
@@ -371,7 +421,7 @@ static inline void plan_edges(LvSweep *sweep, const LvStateTrack *states, uint64
     }
     before = boundary;
     n_terms = term - sweep->terms;
-    sweep->edges[edge] = (Edge){block, n_terms};
+    sweep->edges[edge].end_term = n_terms;
   }
 }
 
@@ -381,8 +431,8 @@ static inline void prefetch_shares(const LvStateTrack *states, const LvStateNode
     __builtin_prefetch(shares + line * CACHE_LINE);
 }
 
-static inline void sweep_summaries(LvSweep *sweep, Walk walk, const LvStateTrack *states,
-                                   const LvCells *cells) {
+G_ALWAYS_INLINE static inline void
+sweep_summaries(LvSweep *sweep, Walk walk, const LvStateTrack *states, const LvCells *cells) {
   const LvSeries *series = &states->series;
   const size_t n_terms = sweep->edges[cells->n_cells].end_term;
   size_t term = 0;
@@ -390,7 +440,7 @@ static inline void sweep_summaries(LvSweep *sweep, Walk walk, const LvStateTrack
   for (uint32_t edge = 0; edge <= cells->n_cells; edge++) {
     lv_series_prefetch(series, sweep->edges[MIN(edge + PREFETCH_EDGES, cells->n_cells)].block);
     const uint64_t index = sweep->edges[edge].block;
-    const LvTime tick = lv_cells_tick(cells, edge);
+    const LvTime tick = sweep->edges[edge].tick;
     const Block block = open_block(series, index);
     uint64_t mask =
         is_in_tail(series, index, tick)
@@ -409,37 +459,47 @@ static inline void sweep_summaries(LvSweep *sweep, Walk walk, const LvStateTrack
       sweep->n_runs = sweep->n_parts = 0;
     carried = lent;
   }
+  memset(walk.amounts, 0, walk.n_few_keys * sizeof(Amount));
   for (; carried != 0; carried &= carried - 1)
     memset(&walk.amounts[(size_t)__builtin_ctzll(carried) << walk.group_shift], 0,
            sizeof(Amount) << walk.group_shift);
 }
 
-G_ALWAYS_INLINE static inline void sweep_with(LvSweep *sweep, int group_shift,
+G_ALWAYS_INLINE static inline void sweep_with(LvSweep *sweep, int group_shift, bool has_few_keys,
                                               const LvStateTrack *states, const LvCells *cells) {
-  const Walk walk = {sweep->key_of_path, sweep->amounts, group_shift, cells->shift, cells->origin};
+  const Walk walk = {sweep->key_of_path, sweep->amounts, group_shift,
+                     cells->shift,       cells->origin,  has_few_keys ? sweep->n_keys : 0,
+                     has_few_keys};
   const LvSeries *series = &states->series;
   const uint64_t first = lv_sweep_find_block(series, 0, lv_cells_tick(cells, 0));
   const uint64_t last = lv_sweep_find_block(series, first, lv_cells_tick(cells, cells->n_cells));
   if ((last - first) * LV_BLOCK_ROWS > (uint64_t)DENSE_TRANSITIONS * cells->n_cells) {
-    plan_edges(sweep, states, first, (last - first) / cells->n_cells, cells);
+    find_edges(sweep->edges, series->blocks, first, last - first + 1, cells);
+    plan_terms(sweep, states, (last - first) / cells->n_cells, cells);
     sweep_summaries(sweep, walk, states, cells);
   } else {
     sweep_transitions(sweep, walk, series, first, cells);
   }
 }
 
-__attribute__((flatten)) LvSwept lv_sweep_track(LvSweep *sweep, const LvStateTrack *states,
-                                                const LvCells *cells) {
+/* The usual cases get code of their own. */
+LV_VECTORISED __attribute__((flatten)) static void
+sweep_any(LvSweep *sweep, const LvStateTrack *states, const LvCells *cells) {
+  if (sweep->n_keys <= FEW_KEYS)
+    sweep_with(sweep, 0, true, states, cells);
+  else if (sweep->group_shift == 0)
+    sweep_with(sweep, 0, false, states, cells);
+  else
+    sweep_with(sweep, sweep->group_shift, false, states, cells);
+}
+
+LvSwept lv_sweep_track(LvSweep *sweep, const LvStateTrack *states, const LvCells *cells) {
   if (cells->n_cells > sweep->cell_room) {
     sweep->cell_room = cells->n_cells;
     sweep->runs = g_renew(LvRun, sweep->runs, cells->n_cells);
     sweep->edges = g_renew(Edge, sweep->edges, cells->n_cells + 1);
   }
   sweep->n_runs = sweep->n_parts = 0;
-  /* The usual case, a bit for each key, gets code of its own. */
-  if (sweep->group_shift == 0)
-    sweep_with(sweep, 0, states, cells);
-  else
-    sweep_with(sweep, sweep->group_shift, states, cells);
+  sweep_any(sweep, states, cells);
   return (LvSwept){sweep->runs, sweep->parts, sweep->n_runs};
 }

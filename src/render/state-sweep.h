@@ -50,8 +50,8 @@ void lv_sweep_free(LvSweep *sweep);
 /* The result holds until the next use of `sweep`. */
 LvSwept lv_sweep_track(LvSweep *sweep, const LvStateTrack *states, const LvCells *cells);
 
-/* The last block from `first` on that starts by `time`, or else `first`. It costs the logarithm of
- * the distance. */
+/* The last block from `first` on that starts by `time`, or else `first`. It starts from
+ * where even spacing would put it, and costs the logarithm of how far that is off. */
 uint64_t lv_sweep_find_block(const LvSeries *series, uint64_t first, LvTime time);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LvSweep, lv_sweep_free)

@@ -269,6 +269,10 @@ int main(int argc, char **argv) {
   g_test_add_data_func("/areas/thin-rows", &(Run){200, 2000, 600, false, 1}, test_areas);
   g_test_add_data_func("/areas/more-rows-than-lines", &(Run){2000, 200, 600, false, 1}, test_areas);
   g_test_add_data_func("/areas/dense-hairlines", &(Run){350, 12000, 60, false, 1}, test_areas);
+  g_test_add_data_func("/areas/hairlines-of-milliseconds", &(Run){400, 600, 1000000, false, 1},
+                       test_areas);
+  g_test_add_data_func("/areas/hairlines-of-seconds", &(Run){400, 600, 400000000, false, 1},
+                       test_areas);
   g_test_add_data_func("/areas/very-many-rows", &(Run){50000, 5, 600, false, 1}, test_areas);
   g_test_add_data_func("/areas/folded", &(Run){21, 20000, 600, true, 1}, test_areas);
   g_test_add_data_func("/areas/folded-and-thin", &(Run){1400, 200, 600, true, 1}, test_areas);
