@@ -77,7 +77,7 @@ static inline LvColumn lv_series_column(const LvSeries *series, uint64_t block, 
 
 /* The blocks of one series lie apart, so the processor cannot guess the next. `block` may be past
  * the end. */
-static inline void lv_series_prefetch(const LvSeries *series, uint64_t block) {
+G_ALWAYS_INLINE static inline void lv_series_prefetch(const LvSeries *series, uint64_t block) {
   for (size_t offset = 0; offset < 6 * 64 && block < series->n_blocks; offset += 64)
     __builtin_prefetch(series->store + series->blocks[block].bytes + offset);
 }
