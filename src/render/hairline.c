@@ -26,8 +26,9 @@ LvHairlinePen lv_hairline_pen(const LvCells *cells, const uint32_t *shade_of_pat
                          (double)fraction * per_unit};
 }
 
-static inline void prefetch_if_needed(const LvHairlinePen *pen, const LvSeries *series,
-                                      uint64_t block) {
+/* GCC drops calls to a function that only prefetches, unless it is inlined first. */
+G_ALWAYS_INLINE static inline void prefetch_if_needed(const LvHairlinePen *pen,
+                                                      const LvSeries *series, uint64_t block) {
   if (block < series->n_blocks && series->blocks[block].start <= pen->last_tick)
     lv_series_prefetch(series, block);
 }
@@ -100,9 +101,8 @@ static inline void read_rows(Batch *batch, const LvHairlinePen *pen, const LvCol
   }
 }
 
-/* Returns the tint after the last. Sums for each column are made first: adding straight to `across`
- * would hit the same place at irregular turns, which the processor takes several times as long for.
- */
+/* Returns the tint after the last. Sums for each column are made first, so that no addition to
+ * `across` waits for the one before. */
 G_ALWAYS_INLINE static inline LvTint add_steps(const LvHairlinePen *pen, LvAcross *restrict across,
                                                const Batch *batch, size_t count, uint32_t weight,
                                                LvTint current) {

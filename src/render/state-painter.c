@@ -81,7 +81,8 @@ static LvSwept sweep_track(const LvStatePainter *painter, const LvTrack *track) 
 
 /* With thousands of rows, finding the place in each is a wait for memory unless it is asked for
  * some tracks ahead: first the list of blocks, then the blocks. */
-static void prefetch_tracks(const LvStatePainter *painter, uint32_t position) {
+G_ALWAYS_INLINE static inline void prefetch_tracks(const LvStatePainter *painter,
+                                                   uint32_t position) {
   const LvRows *rows = painter->layout->rows;
   const LvTrace *trace = painter->layout->trace;
 

@@ -9,8 +9,9 @@
 #define DENSE_TRANSITIONS 40
 
 /* How far ahead memory is asked for. */
-#define PREFETCH_EDGES 4
-#define PREFETCH_TERMS 12
+#define PREFETCH_EDGES 8
+#define PREFETCH_TERMS 16
+#define MAX_LISTED_PER_CELL 32
 #define CACHE_LINE 64
 
 /* Amounts are in the cells' unit. They wrap around on the way, and come out right in the end. */
@@ -293,7 +294,7 @@ static inline const LvStateNode *node_at(const LvStateTrack *states, int level, 
 }
 
 /* For a node that keeps no shares, what lies below it stands in. */
-static inline uint64_t add_term(Walk walk, const LvStateTrack *states, Term term) {
+G_ALWAYS_INLINE static inline uint64_t add_term(Walk walk, const LvStateTrack *states, Term term) {
   if (G_LIKELY(term.node->n_shares != LV_NOT_KEPT))
     return add_shares(walk, states, term.node, term);
   uint64_t mask = 0;
@@ -387,6 +388,10 @@ static inline Term *round_boundary(Term *term, const LvStateTrack *states, uint6
 static void find_edges(Edge *edges, const LvBlock *blocks, uint64_t first, uint64_t count,
                        const LvCells *cells) {
   const LvCells own = *cells;
+  /* Where the search reads most of the list anyway, it comes faster in order. */
+  for (uint64_t i = 0; i < count && count < (uint64_t)MAX_LISTED_PER_CELL * own.n_cells;
+       i += CACHE_LINE / sizeof *blocks)
+    __builtin_prefetch(&blocks[first + i]);
   for (uint32_t edge = 0; edge <= own.n_cells; edge++)
     edges[edge] = (Edge){first, lv_cells_tick(&own, edge), 0};
   for (; count > 1; count -= count / 2) {
@@ -425,7 +430,8 @@ static void plan_terms(LvSweep *sweep, const LvStateTrack *states, uint64_t bloc
   }
 }
 
-static inline void prefetch_shares(const LvStateTrack *states, const LvStateNode *node) {
+G_ALWAYS_INLINE static inline void prefetch_shares(const LvStateTrack *states,
+                                                   const LvStateNode *node) {
   const char *shares = (const char *)(states->shares + node->first_share);
   for (size_t line = 0; line < 3; line++)
     __builtin_prefetch(shares + line * CACHE_LINE);
