@@ -81,9 +81,9 @@ struct LvTrackWriter {
   /* States */
   LvOpenCall *frames; /* the open calls are [1] to [depth]; [0] is the empty path */
   uint32_t depth;
-  uint32_t n_frames;
   uint32_t n_ties; /* transitions at `last_time` */
   uint64_t n_calls;
+  uint32_t n_frames;
 
   LvKind kind;
   LvId container;

@@ -77,6 +77,10 @@ void lv_writer_end_container(LvWriter *writer, LvId container, LvTime time);
  * come in any order: a track that steps back is sorted, stably, in the end. */
 LvTrackWriter *lv_writer_track(LvWriter *writer, LvId container, LvId type);
 
+/* A hint that a record for `track` comes soon. With thousands of tracks, most of a record's cost is
+ * waiting for memory. It helps most some records after a prefetch of the track itself. */
+void lv_track_writer_prefetch(const LvTrackWriter *track);
+
 /* States: a track takes either steps or intervals. */
 
 void lv_writer_push(LvWriter *writer, LvTrackWriter *track, LvTime time, LvId value,

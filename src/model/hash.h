@@ -12,18 +12,22 @@ static inline uint64_t lv_hash_step(uint64_t hash, uint64_t word) {
 static inline uint64_t lv_hash_bytes(const void *bytes, size_t length, uint64_t seed) {
   const uint8_t *next = bytes;
   uint64_t hash = lv_hash_step(seed, length + 1);
+  if (length == 0)
+    return hash;
+  if (length < 4)
+    return lv_hash_step(hash, next[0] | next[length / 2] << 8 | next[length - 1] << 16);
   if (length < 8) {
-    uint64_t word = 0;
-    for (size_t i = 0; i < length; i++)
-      word = word << 8 | next[i];
-    return lv_hash_step(hash, word);
+    uint32_t ends[2];
+    memcpy(&ends[0], next, 4);
+    memcpy(&ends[1], next + length - 4, 4);
+    return lv_hash_step(hash, (uint64_t)ends[0] << 32 | ends[1]);
   }
   for (size_t i = 0; i + 8 < length; i += 8)
     hash = lv_hash_step(hash, lv_load_word(next + i));
   return lv_hash_step(hash, lv_load_word(next + length - 8));
 }
 
-#define LV_WORD_CACHE_BITS 12
+#define LV_WORD_CACHE_BITS 14
 
 /* One thread's memory of recent look-ups, in front of a slower table. A zeroed cache is empty, so
  * 0 is no key. */

@@ -37,6 +37,12 @@ void lv_track_writer_free(LvTrackWriter *track) {
   g_aligned_free(track);
 }
 
+void lv_track_writer_prefetch(const LvTrackWriter *track) {
+  const LvSeriesWriter *series = &track->series;
+  __builtin_prefetch(series->staged + (size_t)series->n_staged * series->n_columns, 1);
+  __builtin_prefetch(track->frames + track->depth, 1);
+}
+
 static void close_at(LvWriter *writer, LvTrackWriter *track, LvTime time) {
   if (track->kind == LV_KIND_STATE)
     lv_state_append(writer, track, time, LV_STEP_RESET, LV_NONE, LV_NO_ATTRIBUTES);

@@ -3,6 +3,10 @@
 
 #include <glib/gi18n-lib.h>
 
+/* With more containers than this, their tracks do not stay in the cache. */
+#define FEW_CONTAINERS 256
+#define PREFETCH_DISTANCE 8
+
 typedef struct {
   LvId type;
   LvId container;
@@ -151,6 +155,22 @@ static bool apply_rare(PajeSession *session, PajeDecoder *decoder, const LvChunk
   return true;
 }
 
+static inline const LvTrackWriter *likely_track(PajeNames *names, const PajeRecord *record) {
+  if (record->kind > PAJE_END_LINK)
+    return NULL;
+  const LvId name = record->kind >= PAJE_START_LINK ? record->endpoint : record->container;
+  const LvId container = paje_names_container(names, name, LV_NONE);
+  return container == LV_NONE ? NULL : paje_names_container_at(names, container)->latest_track;
+}
+
+static inline void prefetch_tracks(PajeNames *names, const PajeRecord *record) {
+  const LvTrackWriter *far = likely_track(names, record + 2 * PREFETCH_DISTANCE);
+  const LvTrackWriter *near = likely_track(names, record + PREFETCH_DISTANCE);
+  __builtin_prefetch(far);
+  if (near)
+    lv_track_writer_prefetch(near);
+}
+
 bool paje_apply_records(PajeSession *session, PajeDecoder *decoder, const LvChunk *chunk) {
   PajeNames *names = session->names;
   LvPlace *place = lv_writer_place(names->writer);
@@ -161,6 +181,8 @@ bool paje_apply_records(PajeSession *session, PajeDecoder *decoder, const LvChun
   const PajeRecord *end = decoder->records + decoder->n_records;
   for (const PajeRecord *record = decoder->records; record < end; record++) {
     place->line++;
+    if (names->containers->len > FEW_CONTAINERS && end - record > 2 * PREFETCH_DISTANCE)
+      prefetch_tracks(names, record);
     if (G_UNLIKELY(record->surplus != 0) && record->kind < PAJE_N_KINDS)
       report_damage(names->writer, chunk, record);
     if (G_LIKELY(record->kind <= PAJE_RESET_STATE))
