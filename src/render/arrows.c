@@ -12,7 +12,7 @@
 #define MAX_CROSSED 0.2
 #define INK_BUDGET 0.025
 
-#define MIN_ALPHA 0.12
+#define MIN_ALPHA 0.17
 #define MAX_ALPHA 0.75
 #define RELATION_ALPHA 0.3
 
@@ -218,7 +218,7 @@ void lv_arrows_paint(const LvArrows *arrows, const LvLayout *layout, LvLinkClass
     LvStroke stroke = {layout->inks->arrow, layout->scale, alpha, MAX(alpha, 0.5)};
     if (largest > 1) {
       stroke.width *= 1 + (MAX_BUNDLE_WIDTH - 1) * weight * (1 - 1.0 / all[i].count);
-      stroke.alpha *= 0.5 + 0.5 * weight;
+      stroke.alpha *= 0.75 + 0.25 * weight;
     }
     if (all[i].is_backward && is_message) {
       stroke.color = layout->inks->warning;

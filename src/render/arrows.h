@@ -21,7 +21,8 @@ typedef struct {
   double length;  /* of all, within the plot */
 } LvArrows;
 
-/* Chooses the style and lists what is to be drawn. The cost is bounded, whatever the trace. */
+/* Chooses the style and lists what is to be drawn. Unless containers are hidden, the cost is
+ * bounded whatever the trace. */
 LvArrows lv_arrows_plan(const LvLayout *layout, LvLinkClass link_class);
 void lv_arrows_clear(LvArrows *arrows);
 

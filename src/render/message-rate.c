@@ -128,7 +128,7 @@ void lv_message_rate_draw(const LvMessageRate *rate, const LvLayout *counted, Lv
       cairo_rectangle(cr, left, strip->y + strip->height - height, right - left, height);
   }
   /* It stands out only when it is all that shows the messages. */
-  const double strength = style == LV_ARROWS_RATE ? 0.7 : 0.35;
+  const double strength = style == LV_ARROWS_RATE ? 0.55 : 0.35;
   lv_color_set_source(cr, lv_color_mix(layout->inks->background, layout->inks->dim_text, strength),
                       1);
   cairo_fill(cr);

@@ -245,10 +245,11 @@ void lv_state_labels_draw(const GArray *labels, const LvLayout *layout, cairo_t 
     const Name *name = find_name(names, layout, label->path, size);
     if (name->width > room && room < MIN_SHORTENED_WIDTH)
       continue;
-    if (name->width > room)
-      lv_text_set(shortened, name->string, room);
+    const double width =
+        name->width > room ? lv_text_set(shortened, name->string, room) : name->width;
+    /* In the middle, away from the arrows that gather where calls begin and end. */
     lv_color_set_source(cr, name->ink, 0.9);
-    lv_text_draw(name->width > room ? shortened : name->text, cr, left + LABEL_PADDING,
-                 row.y + row.height / 2);
+    lv_text_draw(name->width > room ? shortened : name->text, cr,
+                 left + LABEL_PADDING + (room - width) / 2, row.y + row.height / 2);
   }
 }

@@ -29,13 +29,19 @@ static void survey_counters(LvSurvey *survey, const LvTrace *trace) {
       survey->scales[type].most = 1;
 }
 
-static void mark_ends(bool *is_link_end, const LvTrace *trace, const LvSeries *links,
-                      unsigned column) {
-  for (uint64_t block = 0; block < links->n_blocks; block++) {
-    const LvColumn ends = lv_series_column(links, block, column);
-    for (unsigned row = lv_series_block_rows(links, block); row-- > 0;) {
-      const LvId container = lv_column_get(&ends, row);
-      is_link_end[container] = trace->containers[container].n_tracks == 0;
+static void mark_ends(bool *is_link_end, const LvTrace *trace, LvLinkClass link_class) {
+  /* A platform's topology, which takes no time, is not worth taking room from states. */
+  const bool skips_instants = link_class == LV_LINK_RELATION && trace->info.n_states > 0;
+  const LvSeries links = lv_series_open(trace->store, trace->info.links[link_class].series);
+  for (uint64_t block = 0; block < links.n_blocks; block++) {
+    const LvColumn flights = lv_series_column(&links, block, LV_LINK_FLIGHT);
+    const LvColumn senders = lv_series_column(&links, block, LV_LINK_SENDER);
+    const LvColumn receivers = lv_series_column(&links, block, LV_LINK_RECEIVER);
+    for (unsigned row = lv_series_block_rows(&links, block); row-- > 0;) {
+      if (skips_instants && lv_column_get(&flights, row) == 0)
+        continue;
+      is_link_end[lv_column_get(&senders, row)] = true;
+      is_link_end[lv_column_get(&receivers, row)] = true;
     }
   }
 }
@@ -55,12 +61,8 @@ void lv_survey_init(LvSurvey *survey, const LvTrace *trace) {
   survey_counters(survey, trace);
   if (!has_empty_leaf(trace))
     return;
-  for (LvLinkClass link_class = 0; link_class < LV_N_LINK_CLASSES; link_class++) {
-    LvLinks links;
-    lv_links_init(&links, trace, link_class);
-    mark_ends(survey->is_link_end, trace, &links.series, LV_LINK_SENDER);
-    mark_ends(survey->is_link_end, trace, &links.series, LV_LINK_RECEIVER);
-  }
+  for (LvLinkClass link_class = 0; link_class < LV_N_LINK_CLASSES; link_class++)
+    mark_ends(survey->is_link_end, trace, link_class);
 }
 
 void lv_survey_clear(LvSurvey *survey) {

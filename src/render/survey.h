@@ -11,7 +11,7 @@ typedef struct {
 typedef struct {
   LvCounterScale *scales; /* for each counter type, over all containers so that rows compare */
   bool *track_varies;     /* for each counter track */
-  bool *is_link_end;      /* for each container; set only for those without tracks */
+  bool *is_link_end;      /* for each container; all false if every leaf has a track */
 } LvSurvey;
 
 void lv_survey_init(LvSurvey *survey, const LvTrace *trace);

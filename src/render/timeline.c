@@ -1,5 +1,7 @@
 #include "render/timeline-private.h"
 
+#include <glib/gi18n-lib.h>
+
 #include "analysis/names.h"
 #include "render/frame-private.h"
 #include "render/ruler.h"
@@ -120,6 +122,14 @@ static void draw_trunk(const LvLayout *layout, cairo_t *cr) {
   lv_text_draw(text, cr, layout->tree.lefts[0], 10);
 }
 
+static void draw_absence(const LvLayout *layout, cairo_t *cr) {
+  const LvRect *plot = &layout->plot;
+  g_autoptr(PangoLayout) text = lv_text_new(LV_TEXT_SIZE);
+  const double width = lv_text_set(text, _("No states, counters or events to show"), plot->width);
+  lv_color_set_source(cr, layout->inks->dim_text, 1);
+  lv_text_draw(text, cr, plot->x + (plot->width - width) / 2, plot->y + plot->height / 2);
+}
+
 void lv_timeline_draw(const LvLayout *layout, const LvFrame *frame, cairo_t *cr) {
   cairo_save(cr);
   cairo_rectangle(cr, 0, 0, layout->width, layout->height);
@@ -142,6 +152,8 @@ void lv_timeline_draw(const LvLayout *layout, const LvFrame *frame, cairo_t *cr)
     lv_ruler_draw(layout, cr);
     draw_trunk(layout, cr);
     lv_tree_draw(layout, cr);
+    if (layout->rows->n_rows == 0)
+      draw_absence(layout, cr);
   }
   cairo_restore(cr);
 }

@@ -197,10 +197,11 @@ static bool is_due(const LvBranch *branch, uint32_t row, uint32_t stride) {
 void lv_tree_draw(const LvLayout *layout, cairo_t *cr) {
   const LvRows *rows = layout->rows;
   const double pitch = layout->pitch / layout->scale;
+  const bool labels_all = pitch >= LV_MIN_TEXT_SIZE;
   const double size =
-      pitch > LV_MIN_TEXT_SIZE ? fmin(floor(pitch) - 1, LV_TEXT_SIZE) : LV_SMALL_TEXT_SIZE;
+      labels_all ? CLAMP(floor(pitch) - 1, LV_MIN_TEXT_SIZE, LV_TEXT_SIZE) : LV_SMALL_TEXT_SIZE;
   g_autoptr(PangoLayout) text = lv_text_new(size);
-  Pen pen = {layout, cr, text, pitch > LV_MIN_TEXT_SIZE ? size + 1 : size + 4, {0}};
+  Pen pen = {layout, cr, text, labels_all ? fmin(size + 1, pitch) : size + 4, {0}};
   const uint32_t stride = label_stride(pen.line_height / pitch);
 
   const uint32_t n_levels = layout->tree.n_levels;

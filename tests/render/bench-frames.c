@@ -104,6 +104,12 @@ int main(int argc, char **argv) {
   view->row_height = SCROLLED_ROW_HEIGHT;
   run(&replay, "64 rows in view");
 
+  lv_view_show_all(view);
+  view->row_height = LV_FIT_ROWS;
+  for (LvId id = 1; id < trace->n_containers; id++)
+    lv_view_set_mark(view, id, LV_MARK_FOLDED, trace->containers[id].depth == 1);
+  run(&replay, "top level folded");
+
   cairo_destroy(replay.cr);
   cairo_surface_destroy(screen);
   return 0;
