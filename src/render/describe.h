@@ -5,7 +5,7 @@
 #include "render/hit.h"
 #include "render/layout-private.h"
 
-LvHit *lv_describe_container(const LvLayout *layout, LvId container);
+LvHit *lv_describe_container(const LvLayout *layout, LvId id);
 
 /* The call on top of the stack after transition `row`, with its messages. */
 LvHit *lv_describe_call(const LvLayout *layout, const LvTrack *track, uint64_t row);

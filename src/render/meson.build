@@ -20,6 +20,7 @@ render_sources = files(
   'shares.c',
   'state-painter.c',
   'state-sweep.c',
+  'summary-sweep.c',
   'survey.c',
   'text.c',
   'timeline.c',

@@ -35,7 +35,8 @@ static LvColor given_color(const LvView *view, const char *name, LvColor declare
 
 static void request(GArray *requests, LvColor *color, const char *name, LvCategory category) {
   char *key = lv_category_colors_dup_key(name);
-  const Request entry = {color, key, category, lv_category_colors_is_reserved(category, key)};
+  Request entry = {NULL, key, category, lv_category_colors_is_reserved(category, key)};
+  entry.color = color;
   g_array_append_val(requests, entry);
 }
 

@@ -19,7 +19,7 @@ typedef struct {
 
 /* Draws the marks and appends the row's LvStateLabels, which stay text until they are drawn. The
  * cost follows the row's width. */
-void lv_row_details_paint(const LvLayout *layout, uint32_t row, const LvRaster *raster,
+void lv_row_details_paint(const LvLayout *layout, uint32_t index, const LvRaster *raster,
                           GArray *labels);
 
 /* Sets the entry of each swatch that has a zero-length call marked in the rows in sight. */

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "render/color.h"
+#include "render/hit.h"
 #include "sketch.h"
 
 #define WIDTH 400
@@ -214,6 +215,10 @@ static void test_counter_spike(void) {
   for (int x = (int)plot.x; x < plot.x + plot.width; x++)
     g_assert_true((picture_pixel(&picture, x, (int)plot.y + 1) !=
                    lv_theme_inks(LV_THEME_LIGHT)->lane) == (x == spike));
+
+  g_autoptr(LvHit) hit = lv_hit_test(picture.frame, spike, plot.y + 20);
+  g_autofree char *text = lv_hit_dup_text(hit);
+  g_assert_true(g_str_has_prefix(text, "load\nGreatest: 100\n"));
 }
 
 static void test_zero_length_call(void) {

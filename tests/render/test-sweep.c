@@ -109,6 +109,7 @@ int main(int argc, char **argv) {
   g_test_add_data_func("/sweep/summaries", &(Shape){3, 60000, 0, 1000}, test_shape);
   g_test_add_data_func("/sweep/coarse-clock", &(Shape){2, 30000, 0, 1}, test_shape);
   g_test_add_data_func("/sweep/some-summaries", &(Shape){12, 40000, 0, 100}, test_shape);
+  g_test_add_data_func("/sweep/dozens-of-names", &(Shape){40, 40000, 0, 100}, test_shape);
   g_test_add_data_func("/sweep/many-names", &(Shape){500, 40000, 0, 100}, test_shape);
   g_test_add_data_func("/sweep/epoch", &(Shape){4, 20000, INT64_C(1700000000000000000), 100000},
                        test_shape);
