@@ -105,7 +105,7 @@ static void draw_caption(const LvMessageRate *rate, LvArrowStyle style, const Lv
   const LvRect *strip = &layout->rate_strip;
   const double width = lv_text_set(text, caption, MAX(strip->x - 8, 0));
   lv_color_set_source(cr, layout->inks->dim_text, 1);
-  lv_text_draw(text, cr, strip->x - 6 - width, strip->y + strip->height / 2 + 1);
+  lv_text_draw(text, cr, strip->x - 6 - width, strip->y + strip->height / 2 - 2);
 }
 
 void lv_message_rate_draw(const LvMessageRate *rate, const LvLayout *counted, LvArrowStyle style,

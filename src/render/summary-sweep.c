@@ -16,6 +16,7 @@ G_ALWAYS_INLINE static inline uint64_t *field_of(Walk walk, uint32_t key, const 
 
 G_ALWAYS_INLINE static inline uint64_t add_block(Walk walk, const LvSeries *series, uint64_t index,
                                                  Term term) {
+  lv_series_prefetch(series, index + 3);
   const Block block = open_block(series, index);
   const uint64_t factor = (uint64_t)term.sign << walk.shift;
   uint64_t mask = 0;
@@ -162,14 +163,24 @@ static void find_edges(Edge *edges, const LvBlock *blocks, uint64_t first, uint6
   }
 }
 
+/* Moving edges pays only if it leads to nodes that keep their shares, as that of `block` tells. */
+static int count_rounded_levels(const LvStateTrack *states, uint64_t block,
+                                uint64_t blocks_per_cell) {
+  int level = 0;
+  while (level + 1 < states->pyramid.n_levels && blocks_per_cell * 3 > lv_pyramid_span(level + 1))
+    level++;
+  while (level > 0 && node_at(states, level, block)->n_shares == LV_NOT_KEPT)
+    level--;
+  return level;
+}
+
 /* Lists all terms before any is read, so that their memory comes in time. */
 static void plan_terms(LvSweep *sweep, const LvStateTrack *states, uint64_t blocks_per_cell,
                        const LvCells *cells) {
   const LvSeries *series = &states->series;
   const size_t most_per_edge = (size_t)3 * LV_PYRAMID_FAN * LV_PYRAMID_MAX_LEVELS;
-  int n_levels = 0;
-  while (blocks_per_cell * 3 > lv_pyramid_span(n_levels + 1))
-    n_levels++;
+  const int n_levels =
+      count_rounded_levels(states, sweep->edges[cells->n_cells / 2].block, blocks_per_cell);
 
   size_t n_terms = 0;
   uint64_t before = 0;
