@@ -2,6 +2,7 @@
 #pragma once
 
 #include "builder.h"
+#include "deferred-halves.h"
 #include "hash.h"
 #include "interner.h"
 #include "link-matcher.h"
@@ -43,6 +44,7 @@ struct LvBuilder {
   GHashTable *track_set;       /* of LvTrackWriter, by container and type */
   GPtrArray *tracks;
   GPtrArray *writers;
+  LvStore *scratch; /* for deferred link halves; NULL until there is one */
 };
 
 typedef struct {
@@ -62,6 +64,7 @@ struct LvWriter {
   GArray *problems; /* of LvProblemCount */
   LvSeriesWriter links[LV_N_LINK_CLASSES];
   LvLinkMatcher matcher;
+  LvDeferredHalves deferred;
   LvWordCache paths;
 };
 

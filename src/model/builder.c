@@ -58,6 +58,7 @@ static void clear_builder(LvBuilder *builder) {
   g_hash_table_unref(builder->track_set);
   g_ptr_array_unref(builder->tracks);
   g_ptr_array_unref(builder->writers);
+  g_clear_pointer(&builder->scratch, lv_store_free);
 }
 
 LvBuilder *lv_builder_new(LvStore *store) {

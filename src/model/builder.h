@@ -153,3 +153,7 @@ typedef struct {
 
 /* Pairs it at once with a half that this writer was given. */
 void lv_writer_link_half(LvWriter *writer, const LvLinkHalf *half);
+
+/* For readers that go container by container, on any number of writers. Halves may come in any
+ * order; they are paired in the end, each key's in order of `end.begun`. */
+void lv_writer_defer_link_half(LvWriter *writer, const LvLinkHalf *half);

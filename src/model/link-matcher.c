@@ -1,7 +1,5 @@
 #include "link-matcher.h"
 
-#include "hash.h"
-
 #define FIRST_CAPACITY 1024
 
 void lv_link_matcher_clear(LvLinkMatcher *matcher) {
@@ -11,9 +9,7 @@ void lv_link_matcher_clear(LvLinkMatcher *matcher) {
 }
 
 static uint32_t *bucket_of(const LvLinkMatcher *matcher, const LvLinkKey *key) {
-  const uint64_t hash =
-      lv_hash_step(lv_hash_step(lv_hash_step(0, key->words[0]), key->words[1]), key->words[2]);
-  return &matcher->buckets[hash & (matcher->capacity - 1)];
+  return &matcher->buckets[lv_link_key_hash(key) & (matcher->capacity - 1)];
 }
 
 static void grow(LvLinkMatcher *matcher) {

@@ -2,6 +2,11 @@
 #pragma once
 
 #include "builder.h"
+#include "hash.h"
+
+static inline uint64_t lv_link_key_hash(const LvLinkKey *key) {
+  return lv_hash_step(lv_hash_step(lv_hash_step(0, key->words[0]), key->words[1]), key->words[2]);
+}
 
 typedef struct {
   LvLinkHalf half;

@@ -4,6 +4,7 @@ model_sources = files(
   'category.c',
   'counter-track.c',
   'counter-writer.c',
+  'deferred-halves.c',
   'interner.c',
   'interval-writer.c',
   'link-matcher.c',

@@ -21,6 +21,7 @@ void lv_writer_free(LvWriter *writer) {
   for (int i = 0; i < LV_N_LINK_CLASSES; i++)
     lv_series_writer_clear(&writer->links[i]);
   lv_link_matcher_clear(&writer->matcher);
+  lv_deferred_halves_clear(&writer->deferred);
   g_free(writer);
 }
 

@@ -70,13 +70,14 @@ static void test_store_and_find(void) {
 }
 
 /* Each half's time is its number among those of its key and side, so partners have equal times. */
-static void test_pairing(void) {
+static void test_pairing(const void *is_deferred) {
   enum {
     N_KEYS = 3000
   };
   g_autoptr(GRand) random = g_rand_new_with_seed(2);
   Fixture fixture = fixture_new();
-  static LvTime counts[N_KEYS][2];
+  LvTime counts[N_KEYS][2] = {0};
+  g_autoptr(GArray) halves = g_array_new(FALSE, FALSE, sizeof(LvLinkHalf));
   for (int i = 0; i < 20 * N_KEYS; i++) {
     const LvId key = g_rand_int_range(random, 0, N_KEYS);
     const bool is_send = g_rand_boolean(random);
@@ -84,7 +85,15 @@ static void test_pairing(void) {
     LvLinkHalf half = {
         .end = {key, moment, moment, 0}, .is_send = is_send, .size = is_send ? LV_UNKNOWN : 8};
     half.key.words[key % 3] = key;
-    lv_writer_link_half(fixture.writer, &half);
+    g_array_append_val(halves, half);
+  }
+  LvWriter *writers[] = {fixture.writer, lv_builder_add_writer(fixture.builder)};
+  for (guint i = 0; i < halves->len; i++) {
+    if (is_deferred)
+      lv_writer_defer_link_half(writers[i / 7 % 2],
+                                &g_array_index(halves, LvLinkHalf, i * 7919 % halves->len));
+    else
+      lv_writer_link_half(fixture.writer, &g_array_index(halves, LvLinkHalf, i));
   }
   g_autoptr(LvTrace) trace = fixture_finish(&fixture);
   int64_t n_pairs = 0;
@@ -161,7 +170,8 @@ static void test_io(void) {
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/links/store-and-find", test_store_and_find);
-  g_test_add_func("/links/pairing", test_pairing);
+  g_test_add_data_func("/links/pairing", NULL, test_pairing);
+  g_test_add_data_func("/links/deferred-pairing", "deferred", test_pairing);
   g_test_add_func("/records/collective-instances", test_collective_instances);
   g_test_add_func("/records/io", test_io);
   return g_test_run();

@@ -1,0 +1,190 @@
+#include "builder-private.h"
+
+#include "parallel.h"
+
+enum {
+  BEGUN,
+  BEGUN_TIE,
+  KEY,
+  CONTAINER = KEY + G_N_ELEMENTS(((LvLinkKey *)0)->words),
+  LENGTH,
+  SIZE,
+  TAG,
+  GROUP,
+  VALUE,
+  DONE_TIE,
+  CLASS,
+  OWNER,
+  ATTRIBUTES,
+  N_COLUMNS,
+};
+
+/* Rows of one list that are in order of time. */
+typedef struct {
+  LvMoment next; /* of `row` */
+  uint32_t list;
+  uint64_t row;
+  uint64_t end;
+} Run;
+
+typedef struct {
+  LvBuilder *builder;
+  LvWriter **writers;
+} Pairing;
+
+static unsigned n_shares(void) {
+  return MIN(lv_parallel_n_workers(), LV_MOST_HALF_SHARES);
+}
+
+static bool is_earlier(LvMoment a, LvMoment b) {
+  return a.time != b.time ? a.time < b.time : a.tie < b.tie;
+}
+
+static LvStore *scratch_store(LvBuilder *builder) {
+  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&builder->lock);
+  g_autoptr(GError) error = NULL;
+  if (!builder->scratch && !(builder->scratch = lv_store_new(&error)))
+    g_error("%s", error->message);
+  return builder->scratch;
+}
+
+void lv_writer_defer_link_half(LvWriter *writer, const LvLinkHalf *half) {
+  LvDeferredHalves *deferred = &writer->deferred;
+  if (G_UNLIKELY(!deferred->slab.store))
+    deferred->slab = lv_slab_new(scratch_store(writer->builder));
+  const uint64_t share = (lv_link_key_hash(&half->key) >> 32) * n_shares() >> 32;
+  LvHalfList *list = &deferred->lists[share][half->is_send];
+  const LvLinkEnd *end = &half->end;
+  if (G_UNLIKELY(!list->run_starts))
+    list->run_starts = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+  if (list->n_rows == 0 || is_earlier(end->begun, list->last))
+    g_array_append_val(list->run_starts, list->n_rows);
+  list->last = end->begun;
+  list->n_rows++;
+
+  const int64_t row[N_COLUMNS] = {
+      [BEGUN] = end->begun.time,
+      [BEGUN_TIE] = end->begun.tie,
+      [KEY] = (int64_t)half->key.words[0],
+      [KEY + 1] = (int64_t)half->key.words[1],
+      [KEY + 2] = (int64_t)half->key.words[2],
+      [CONTAINER] = end->container,
+      [LENGTH] = end->done.time - end->begun.time,
+      [SIZE] = half->size,
+      [TAG] = half->tag,
+      [GROUP] = (int32_t)half->group,
+      [VALUE] = half->value,
+      [DONE_TIE] = end->done.tie,
+      [CLASS] = half->link_class,
+      [OWNER] = half->owner,
+      [ATTRIBUTES] = end->attributes,
+  };
+  lv_series_writer_add(&list->series, &deferred->slab, row, N_COLUMNS);
+}
+
+static LvLinkHalf read_half(const LvSeries *series, uint64_t index, bool is_send) {
+  int64_t row[N_COLUMNS];
+  lv_series_get_row(series, index, N_COLUMNS, row);
+  return (LvLinkHalf){
+      .key = {{(uint64_t)row[KEY], (uint64_t)row[KEY + 1], (uint64_t)row[KEY + 2]}},
+      .end = {(LvId)row[CONTAINER],
+              {row[BEGUN], (uint32_t)row[BEGUN_TIE]},
+              {row[BEGUN] + row[LENGTH], (uint32_t)row[DONE_TIE]},
+              (LvId)row[ATTRIBUTES]},
+      .is_send = is_send,
+      .link_class = (LvLinkClass)row[CLASS],
+      .value = (LvId)row[VALUE],
+      .owner = (LvId)row[OWNER],
+      .group = (LvId)row[GROUP],
+      .size = row[SIZE],
+      .tag = row[TAG],
+  };
+}
+
+void lv_deferred_halves_clear(LvDeferredHalves *halves) {
+  for (size_t share = 0; share < LV_MOST_HALF_SHARES; share++) {
+    for (int is_send = 0; is_send < 2; is_send++) {
+      lv_series_writer_clear(&halves->lists[share][is_send].series);
+      g_clear_pointer(&halves->lists[share][is_send].run_starts, g_array_unref);
+    }
+  }
+}
+
+static LvMoment moment_at(const LvSeries *series, uint64_t row) {
+  return (LvMoment){lv_series_get(series, row, BEGUN),
+                    (uint32_t)lv_series_get(series, row, BEGUN_TIE)};
+}
+
+static inline bool comes_first(const Run *a, const Run *b) {
+  if (a->next.time != b->next.time || a->next.tie != b->next.tie)
+    return is_earlier(a->next, b->next);
+  return a->list != b->list ? a->list < b->list : a->row < b->row;
+}
+
+static int compare_runs(const void *a, const void *b) {
+  return comes_first(b, a) - comes_first(a, b);
+}
+
+/* Finishes the share's lists. List 2n + 1 has the sends of writer n, and list 2n its receives. */
+static GArray *list_runs(const LvBuilder *builder, size_t share, LvSeries *lists) {
+  GArray *runs = g_array_new(FALSE, FALSE, sizeof(Run));
+  LvSlab slab = lv_slab_new(builder->scratch);
+  for (uint32_t i = 0; i < 2 * builder->writers->len; i++) {
+    LvHalfList *list = &((LvWriter *)builder->writers->pdata[i / 2])->deferred.lists[share][i % 2];
+    lists[i] = lv_series_open(slab.base, lv_series_writer_finish(&list->series, &slab));
+    for (guint run = 0; list->run_starts && run < list->run_starts->len; run++) {
+      const uint64_t *start = &g_array_index(list->run_starts, uint64_t, run);
+      const Run found = {moment_at(&lists[i], *start), i, *start,
+                         run + 1 < list->run_starts->len ? start[1] : list->n_rows};
+      g_array_append_val(runs, found);
+    }
+  }
+  g_array_sort(runs, compare_runs);
+  return runs;
+}
+
+static void sift_up(Run *heap, size_t hole, Run run) {
+  for (; hole > 0 && comes_first(&run, &heap[(hole - 1) / 2]); hole = (hole - 1) / 2)
+    heap[hole] = heap[(hole - 1) / 2];
+  heap[hole] = run;
+}
+
+/* Puts `run` in the place of the top one. It nearly always belongs near the bottom. */
+static void replace_top(Run *heap, size_t n_active, Run run) {
+  size_t hole = 0;
+  for (size_t child = 1; child < n_active; hole = child, child = 2 * hole + 1) {
+    child += child + 1 < n_active && comes_first(&heap[child + 1], &heap[child]);
+    heap[hole] = heap[child];
+  }
+  sift_up(heap, hole, run);
+}
+
+/* The heap is the front of the sorted runs. A run joins it only when its time has come, so that
+ * many short ones cost little. */
+static void pair_share(size_t share, unsigned worker, void *data) {
+  const Pairing *pairing = data;
+  g_autofree LvSeries *lists = g_new(LvSeries, 2 * (size_t)pairing->builder->writers->len);
+  g_autoptr(GArray) sorted = list_runs(pairing->builder, share, lists);
+  Run *runs = (Run *)sorted->data;
+  for (size_t n_active = 0, n_joined = 0; n_active > 0 || n_joined < sorted->len;) {
+    if (n_joined < sorted->len && (n_active == 0 || comes_first(&runs[n_joined], &runs[0]))) {
+      sift_up(runs, n_active++, runs[n_joined++]);
+      continue;
+    }
+    Run run = runs[0];
+    const LvLinkHalf half = read_half(&lists[run.list], run.row++, run.list % 2 == 1);
+    lv_writer_link_half(pairing->writers[worker], &half);
+    if (run.row < run.end)
+      run.next = moment_at(&lists[run.list], run.row);
+    else
+      run = runs[--n_active];
+    replace_top(runs, n_active, run);
+  }
+}
+
+void lv_builder_pair_deferred_halves(LvBuilder *builder, LvWriter **writers) {
+  if (!builder->scratch)
+    return;
+  lv_parallel_for(n_shares(), pair_share, &(Pairing){builder, writers});
+  g_clear_pointer(&builder->scratch, lv_store_free);
+}

@@ -1,0 +1,28 @@
+/* Link halves from readers that go through a trace container by container, not in order of time.
+ * They wait, packed, until the finish merges them by time and pairs them on all cores. */
+#pragma once
+
+#include "builder.h"
+#include "series-writer.h"
+
+/* Halves are shared out by key, so that each share pairs on its own. Each adds a stretch of time
+ * order to the links, which their summaries then have to search. */
+#define LV_MOST_HALF_SHARES 8
+
+typedef struct {
+  LvSeriesWriter series;
+  LvMoment last;
+  uint64_t n_rows;
+  GArray *run_starts; /* the rows at which time steps back, and 0 */
+} LvHalfList;
+
+/* One writer's. Zeroed, it is empty. */
+typedef struct {
+  LvSlab slab;
+  LvHalfList lists[LV_MOST_HALF_SHARES][2]; /* receives, then sends */
+} LvDeferredHalves;
+
+void lv_deferred_halves_clear(LvDeferredHalves *halves);
+
+/* Hands the halves of all the builder's writers to `writers`, one for each worker. */
+void lv_builder_pair_deferred_halves(LvBuilder *builder, LvWriter **writers);
