@@ -196,3 +196,9 @@ def test_one_huge_time_does_not_round_the_others(tmp_path):
     assert [row[1:4] for row in states(trace)] == [
         ("work", D("0.000125"), D("0.000375"))]
     assert [problem["kind"] for problem in problems(trace)] == ["bad_time"]
+
+
+def test_containers_of_a_dump_come_in_natural_order(tmp_path):
+    rows = "".join(f"Container, 0, Rank, 0, 1, 1, rank{n}\n" for n in (10, 2, 1))
+    listed = output("dump", write(tmp_path / "t.pjdump", rows)).splitlines()
+    assert [row.split(", ")[-1] for row in listed] == ["0", "rank1", "rank2", "rank10"]

@@ -83,13 +83,26 @@ static void find_parents(Dump *dump) {
   }
 }
 
+static int compare_names(const void *first, const void *second, void *data) {
+  const Dump *dump = data;
+  const ContainerRow *rows = (const ContainerRow *)dump->containers->data;
+  LvBuilder *builder = dump->session->load->builder;
+  return strverscmp(lv_builder_text(builder, rows[*(const guint *)first].name),
+                    lv_builder_text(builder, rows[*(const guint *)second].name));
+}
+
+/* pj_dump lists containers in no useful order, so they are made in that of their names. */
 static void make_containers(Dump *dump) {
   PajeNames *names = dump->session->names;
   ContainerRow *rows = (ContainerRow *)dump->containers->data;
   find_parents(dump);
   g_autoptr(GPtrArray) waiting = g_ptr_array_new();
-  for (guint i = 0; i < dump->containers->len; i++) {
-    guint above = i + 1;
+  g_autoptr(GArray) order = g_array_new(FALSE, FALSE, sizeof(guint));
+  for (guint i = 0; i < dump->containers->len; i++)
+    g_array_append_val(order, i);
+  g_array_sort_with_data(order, compare_names, dump);
+  for (guint i = 0; i < order->len; i++) {
+    guint above = g_array_index(order, guint, i) + 1;
     for (; above != 0 && !rows[above - 1].is_visited; above = rows[above - 1].parent_row) {
       rows[above - 1].is_visited = true;
       g_ptr_array_add(waiting, &rows[above - 1]);
