@@ -12,14 +12,12 @@
 /* Address space only. A limit on that (ulimit -v) makes it smaller. */
 #define MOST_RESERVED (MIB << 18)
 #define LEAST_RESERVED (64 * MIB)
-#define HUGE_PAGE (2 * MIB)
-#define FILE_STEP (MIB / 2)
+#define GROWTH_STEP (MIB / 2)
 #define SLAB_SIZE ((uint64_t)64 << 10)
 #define SLACK 8
 
 struct LvStore {
   uint8_t *base;
-  void *mapping;
   uint64_t mapped;
   int fd; /* -1 in private memory */
   GMutex lock;
@@ -38,7 +36,7 @@ static LvStore *new_store(void *mapping, uint64_t mapped, int fd, GError **error
     return NULL;
   }
   LvStore *store = g_new(LvStore, 1);
-  *store = (LvStore){.base = mapping, .mapping = mapping, .mapped = mapped, .fd = fd};
+  *store = (LvStore){.base = mapping, .mapped = mapped, .fd = fd};
   g_mutex_init(&store->lock);
   return store;
 }
@@ -54,10 +52,7 @@ static LvStore *reserve(int protection, int flags, int fd, GError **error) {
 }
 
 LvStore *lv_store_new(GError **error) {
-  LvStore *store = reserve(PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, error);
-  if (store)
-    store->base += round_up((uintptr_t)store->base, HUGE_PAGE) - (uintptr_t)store->base;
-  return store;
+  return reserve(PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, error);
 }
 
 LvStore *lv_store_new_in_file(int fd, GError **error) {
@@ -76,7 +71,7 @@ LvStore *lv_store_open(int fd, GError **error) {
 }
 
 void lv_store_free(LvStore *store) {
-  munmap(store->mapping, store->mapped);
+  munmap(store->base, store->mapped);
   g_mutex_clear(&store->lock);
   g_free(store);
 }
@@ -94,19 +89,19 @@ void lv_store_clear(LvStore *store) {
   store->used = 0;
 }
 
-/* Page faults are much of a load's cost, hence huge pages, or a batch of small ones. A small trace
- * is spared both. */
+/* Page faults are much of a load's cost, so they are taken in batches. Huge pages would save
+ * little, and in a virtual machine that hands free ones back to its host they double the time. */
 static bool grow(LvStore *store, uint64_t needed) {
-  const uint64_t usable = round_up(needed, store->fd < 0 ? HUGE_PAGE : FILE_STEP);
+  const uint64_t usable = round_up(needed, GROWTH_STEP);
   uint8_t *added = store->base + store->usable;
   const uint64_t size = usable - store->usable;
-  if (usable + HUGE_PAGE > store->mapped)
+  if (usable > store->mapped)
     return false;
   if (store->fd < 0 ? mprotect(added, size, PROT_READ | PROT_WRITE) != 0
                     : posix_fallocate(store->fd, (off_t)store->usable, (off_t)size) != 0)
     return false;
   if (store->usable > 0)
-    madvise(added, size, store->fd < 0 ? MADV_HUGEPAGE : MADV_POPULATE_WRITE);
+    madvise(added, size, MADV_POPULATE_WRITE);
   store->usable = usable;
   return true;
 }
