@@ -6,6 +6,7 @@
 #define EXIT_USAGE 2
 #define MAX_RANKS 1000000
 #define MAX_RECORDS 1e12
+#define MAX_CALLERS 100
 #define MAX_SLOW_FACTOR 1000
 #define SHAPE_DEFAULT (-1)
 
@@ -14,6 +15,8 @@ static const struct {
   SimSinkNew *sink_new;
 } formats[] = {
     {"paje", sim_paje_sink_new},
+    {"otf2", sim_otf2_sink_new},
+    {"paraver", sim_paraver_sink_new},
 };
 
 typedef struct {
@@ -64,6 +67,8 @@ static gboolean check_request(const Request *request, GError **error) {
     return refuse(error, "--ranks must be from 1 to " G_STRINGIFY(MAX_RANKS));
   if (settings->n_counters > SIM_MAX_COUNTERS)
     return refuse(error, "--counters must be from 0 to " G_STRINGIFY(SIM_MAX_COUNTERS));
+  if (settings->n_callers > MAX_CALLERS)
+    return refuse(error, "--callers must be from 0 to " G_STRINGIFY(MAX_CALLERS));
   if (settings->slow_rank >= (int)settings->n_ranks)
     return refuse(error, "--slow-rank must be one of the ranks");
   if (!(settings->slow_factor > 0 && settings->slow_factor <= MAX_SLOW_FACTOR))
@@ -73,7 +78,7 @@ static gboolean check_request(const Request *request, GError **error) {
 
 static gboolean parse_request(Request *request, int argc, char **argv, GError **error) {
   g_autofree char *shape = NULL, *format = NULL, *choices = describe_choices();
-  int n_ranks = SHAPE_DEFAULT, n_counters = SHAPE_DEFAULT, slow_rank = -1;
+  int n_ranks = SHAPE_DEFAULT, n_counters = SHAPE_DEFAULT, n_callers = 0, slow_rank = -1;
   double n_records = 1e5, slow_factor = 2;
   gint64 seed = 1;
   const GOptionEntry entries[] = {
@@ -84,6 +89,7 @@ static gboolean parse_request(Request *request, int argc, char **argv, GError **
       {"ranks", 0, 0, G_OPTION_ARG_INT, &n_ranks, "Ranks (the shape's own number)", "N"},
       {"records", 0, 0, G_OPTION_ARG_DOUBLE, &n_records, "At least so many records (1e5)", "N"},
       {"counters", 0, 0, G_OPTION_ARG_INT, &n_counters, "Counters read at each call", "N"},
+      {"callers", 0, 0, G_OPTION_ARG_INT, &n_callers, "Paraver: callers at each MPI call (0)", "N"},
       {"seed", 0, 0, G_OPTION_ARG_INT64, &seed, "Equal seeds give equal runs (1)", "N"},
       {"slow-rank", 0, 0, G_OPTION_ARG_INT, &slow_rank, "A rank that works longer", "RANK"},
       {"slow-factor", 0, 0, G_OPTION_ARG_DOUBLE, &slow_factor, "How many times as long (2)", "F"},
@@ -108,6 +114,7 @@ static gboolean parse_request(Request *request, int argc, char **argv, GError **
       .n_ranks = n_ranks == SHAPE_DEFAULT ? request->shape->default_ranks : (guint)n_ranks,
       .n_counters =
           n_counters == SHAPE_DEFAULT ? request->shape->default_counters : (guint)n_counters,
+      .n_callers = (guint)n_callers,
       .seed = seed,
       .slow_rank = slow_rank,
       .slow_factor = slow_factor,

@@ -42,6 +42,10 @@ gboolean sim_output_close(SimOutput *output, GError **error) {
   return written;
 }
 
+gboolean sim_output_rewind(SimOutput *output) {
+  return fseek(output->file, 0, SEEK_SET) == 0;
+}
+
 void sim_output_text(SimOutput *output, const char *text) {
   for (; *text; text++)
     putc_unlocked(*text, output->file);

@@ -10,6 +10,9 @@ SimOutput *sim_output_open(const char *path, GError **error);
 /* Frees `output`, and reports the first write that failed. */
 gboolean sim_output_close(SimOutput *output, GError **error);
 
+/* Goes back to the start, to write over it. FALSE for a pipe. */
+gboolean sim_output_rewind(SimOutput *output);
+
 void sim_output_text(SimOutput *output, const char *text);
 void sim_output_printf(SimOutput *output, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

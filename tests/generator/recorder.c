@@ -43,6 +43,11 @@ static gboolean is_transition(const SimRecord *record) {
   return record->kind == SIM_RECORD_ENTER || record->kind == SIM_RECORD_LEAVE;
 }
 
+static gboolean is_in_every_format(const SimRecord *record) {
+  return record->kind != SIM_RECORD_BEGIN_COLLECTIVE && record->kind != SIM_RECORD_END_COLLECTIVE &&
+         record->kind != SIM_RECORD_POST_RECEIVE && record->kind != SIM_RECORD_COMPLETE_SEND;
+}
+
 void sim_recorder_add(SimRecorder *recorder, guint rank, SimRecord record) {
   Queue *queue = &recorder->queues[rank];
   if (is_transition(&record)) {
@@ -53,8 +58,7 @@ void sim_recorder_add(SimRecorder *recorder, guint rank, SimRecord record) {
     recorder->count += recorder->run->counters->len;
   }
   g_array_append_val(queue->records, record);
-  recorder->count +=
-      record.kind != SIM_RECORD_BEGIN_COLLECTIVE && record.kind != SIM_RECORD_END_COLLECTIVE;
+  recorder->count += is_in_every_format(&record);
 }
 
 guint64 sim_recorder_count(const SimRecorder *recorder) {
@@ -84,6 +88,14 @@ static void deliver_to(SimSink *sink, guint rank, const SimRecord *record,
     break;
   case SIM_RECORD_RECEIVE:
     sink->receive(sink, record->message);
+    break;
+  case SIM_RECORD_POST_RECEIVE:
+    if (sink->post_receive)
+      sink->post_receive(sink, record->time, rank, record->value);
+    break;
+  case SIM_RECORD_COMPLETE_SEND:
+    if (sink->complete_send)
+      sink->complete_send(sink, record->time, rank, record->value);
     break;
   case SIM_RECORD_BEGIN_COLLECTIVE:
     if (sink->begin_collective)

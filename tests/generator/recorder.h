@@ -8,6 +8,8 @@ typedef enum {
   SIM_RECORD_LEAVE,
   SIM_RECORD_SEND,
   SIM_RECORD_RECEIVE,
+  SIM_RECORD_POST_RECEIVE,
+  SIM_RECORD_COMPLETE_SEND,
   SIM_RECORD_BEGIN_COLLECTIVE,
   SIM_RECORD_END_COLLECTIVE,
   SIM_RECORD_SAMPLE,
@@ -25,7 +27,7 @@ typedef struct {
     };
     SimMessage *message; /* the receive owns it */
     SimCollective collective;
-    guint64 value;
+    guint64 value; /* of a sample, or the id of a request's message */
   };
 } SimRecord;
 

@@ -9,6 +9,7 @@ typedef gint64 SimTime;
 #define SIM_MICROSECOND ((SimTime)1000)
 #define SIM_SECOND ((SimTime)1000000000)
 #define SIM_RANKS_PER_NODE 8
+#define SIM_MAX_COUNTERS 8
 
 /* Every format gives things these names, so that results can be compared across formats. */
 #define SIM_NODE_NAME "node-%u"
@@ -31,6 +32,7 @@ typedef struct {
 /* What records refer to by index. Complete before the first record. */
 typedef struct {
   guint n_ranks;
+  guint n_callers;     /* levels of the stack noted at each MPI call, in a format that notes them */
   GArray *states;      /* SimState */
   GPtrArray *counters; /* names of accumulating counts, all read at every enter and leave */
   GPtrArray *gauges;   /* names of levels, each sampled on its own */
@@ -41,6 +43,7 @@ typedef struct {
 typedef struct {
   guint64 id;
   guint sender, receiver, tag;
+  gboolean nonblocking; /* at both ends */
   guint64 bytes;
   SimTime send_started, send_completed;
   SimTime receive_posted, receive_completed;
@@ -54,6 +57,19 @@ typedef enum {
   SIM_COLLECTIVE_ALLTOALL,
   SIM_N_COLLECTIVES,
 } SimCollectiveKind;
+
+/* The states of every run. Collectives come first, so that a SimCollectiveKind is its own state,
+ * and the program's functions follow main. */
+enum {
+  SIM_STATE_SEND = SIM_N_COLLECTIVES,
+  SIM_STATE_RECV,
+  SIM_STATE_ISEND,
+  SIM_STATE_IRECV,
+  SIM_STATE_WAITALL,
+  SIM_STATE_INIT,
+  SIM_STATE_FINALIZE,
+  SIM_STATE_MAIN,
+};
 
 /* All ranks take part. */
 typedef struct {
@@ -72,6 +88,18 @@ typedef struct {
 
 static inline const SimState *sim_run_get_state(const SimRun *run, guint state) {
   return &g_array_index(run->states, SimState, state);
+}
+
+static inline gboolean sim_collective_has_root(const SimCollective *call) {
+  return call->kind == SIM_COLLECTIVE_BCAST || call->kind == SIM_COLLECTIVE_REDUCE;
+}
+
+static inline guint64 sim_collective_sent(const SimCollective *call, guint rank) {
+  return call->kind == SIM_COLLECTIVE_BCAST && rank != call->root ? 0 : call->bytes;
+}
+
+static inline guint64 sim_collective_received(const SimCollective *call, guint rank) {
+  return call->kind == SIM_COLLECTIVE_REDUCE && rank != call->root ? 0 : call->bytes;
 }
 
 static inline guint sim_node_of(guint rank) {

@@ -100,6 +100,24 @@ static void step_torus(Simulation *sim, guint n_ranks, guint64 step) {
   exchange_with(sim, n_ranks, step, distances[step % G_N_ELEMENTS(distances)]);
 }
 
+/* Two messages with one tag to the right and one to the left, in flight during the stencil. */
+static void step_overlap(Simulation *sim, guint n_ranks, guint64 step) {
+  for (guint rank = 0; rank < n_ranks; rank++) {
+    sim_enter(sim, rank, TIMESTEP);
+    sim_call(sim, rank, BOUNDARY, 500 * SIM_MICROSECOND);
+    sim_start_send(sim, rank, (rank + 1) % n_ranks, 0, 8);
+    sim_start_send(sim, rank, (rank + 1) % n_ranks, 0, HALO_BYTES);
+    sim_start_send(sim, rank, (rank + n_ranks - 1) % n_ranks, 1, HALO_BYTES);
+  }
+  for (guint rank = 0; rank < n_ranks; rank++) {
+    sim_post_receives(sim, rank);
+    sim_call(sim, rank, STENCIL, 100 * SIM_MICROSECOND);
+    sim_wait_all(sim, rank);
+    sim_leave(sim, rank, TIMESTEP);
+  }
+  reduce_now_and_then(sim, step);
+}
+
 /* Two functions that call each other, with work on the way down and up. */
 static void descend(Simulation *sim, guint rank, guint depth) {
   for (guint level = 0; level < depth; level++) {
@@ -222,6 +240,7 @@ const SimShape sim_shapes[] = {
     {"ring", "a ring exchange; the reference", 64, 0, NULL, step_ring},
     {"many", "many ranks on a torus", 10000, 0, NULL, step_torus},
     {"few", "the ring on few ranks", 2, 0, NULL, step_ring},
+    {"overlap", "nonblocking messages to both neighbours", 16, 0, NULL, step_overlap},
     {"deep", "recursion up to 200 calls deep", 16, 0, NULL, step_deep},
     {"bursts", "bursts of tiny calls between long silences", 16, 0, NULL, step_bursts},
     {"alltoall", "messages between all pairs", 64, 0, NULL, step_all_to_all},

@@ -8,16 +8,7 @@
 #define BYTES_PER_NANOSECOND 4
 #define CALLS_PER_INTERRUPT 1000
 #define INTERRUPT_COST (40 * SIM_MICROSECOND)
-
-/* Collectives come first, so that a SimCollectiveKind is its own state. */
-enum {
-  STATE_SEND = SIM_N_COLLECTIVES,
-  STATE_RECV,
-  STATE_INIT,
-  STATE_FINALIZE,
-  STATE_MAIN,
-  FIRST_FUNCTION,
-};
+#define FIRST_FUNCTION (SIM_STATE_MAIN + 1)
 
 static const struct {
   const char *name;
@@ -28,11 +19,14 @@ static const struct {
     [SIM_COLLECTIVE_REDUCE] = {"MPI_Reduce", SIM_CATEGORY_COLLECTIVE},
     [SIM_COLLECTIVE_ALLREDUCE] = {"MPI_Allreduce", SIM_CATEGORY_COLLECTIVE},
     [SIM_COLLECTIVE_ALLTOALL] = {"MPI_Alltoall", SIM_CATEGORY_COLLECTIVE},
-    [STATE_SEND] = {"MPI_Send", SIM_CATEGORY_POINT_TO_POINT},
-    [STATE_RECV] = {"MPI_Recv", SIM_CATEGORY_POINT_TO_POINT},
-    [STATE_INIT] = {"MPI_Init", SIM_CATEGORY_OTHER_MPI},
-    [STATE_FINALIZE] = {"MPI_Finalize", SIM_CATEGORY_OTHER_MPI},
-    [STATE_MAIN] = {"main", SIM_CATEGORY_USEFUL},
+    [SIM_STATE_SEND] = {"MPI_Send", SIM_CATEGORY_POINT_TO_POINT},
+    [SIM_STATE_RECV] = {"MPI_Recv", SIM_CATEGORY_POINT_TO_POINT},
+    [SIM_STATE_ISEND] = {"MPI_Isend", SIM_CATEGORY_POINT_TO_POINT},
+    [SIM_STATE_IRECV] = {"MPI_Irecv", SIM_CATEGORY_POINT_TO_POINT},
+    [SIM_STATE_WAITALL] = {"MPI_Waitall", SIM_CATEGORY_POINT_TO_POINT},
+    [SIM_STATE_INIT] = {"MPI_Init", SIM_CATEGORY_OTHER_MPI},
+    [SIM_STATE_FINALIZE] = {"MPI_Finalize", SIM_CATEGORY_OTHER_MPI},
+    [SIM_STATE_MAIN] = {"main", SIM_CATEGORY_USEFUL},
 };
 
 static const char *const counter_names[SIM_MAX_COUNTERS] = {
@@ -42,7 +36,8 @@ static const char *const counter_names[SIM_MAX_COUNTERS] = {
 
 typedef struct {
   SimTime now, worked;
-  GPtrArray *inbox; /* SimMessage */
+  GPtrArray *inbox;   /* SimMessage */
+  GArray *open_sends; /* guint64: ids of messages */
 } Rank;
 
 struct Simulation {
@@ -79,6 +74,7 @@ Simulation *sim_new(const SimSettings *settings) {
   sim->settings = *settings;
   sim->random_state = settings->seed;
   sim->run = (SimRun){.n_ranks = settings->n_ranks,
+                      .n_callers = settings->n_callers,
                       .states = g_array_new(FALSE, FALSE, sizeof(SimState)),
                       .counters = g_ptr_array_new_with_free_func(g_free),
                       .gauges = g_ptr_array_new_with_free_func(g_free),
@@ -88,14 +84,18 @@ Simulation *sim_new(const SimSettings *settings) {
   for (guint i = 0; i < MIN(settings->n_counters, SIM_MAX_COUNTERS); i++)
     g_ptr_array_add(sim->run.counters, g_strdup(counter_names[i]));
   sim->ranks = g_new0(Rank, settings->n_ranks);
-  for (guint rank = 0; rank < settings->n_ranks; rank++)
+  for (guint rank = 0; rank < settings->n_ranks; rank++) {
     sim->ranks[rank].inbox = g_ptr_array_new();
+    sim->ranks[rank].open_sends = g_array_new(FALSE, FALSE, sizeof(guint64));
+  }
   return sim;
 }
 
 void sim_free(Simulation *sim) {
-  for (guint rank = 0; rank < sim->run.n_ranks; rank++)
+  for (guint rank = 0; rank < sim->run.n_ranks; rank++) {
     g_ptr_array_unref(sim->ranks[rank].inbox);
+    g_array_unref(sim->ranks[rank].open_sends);
+  }
   for (guint i = 0; i < sim->run.states->len; i++)
     g_free(sim_run_get_state(&sim->run, i)->name);
   g_array_unref(sim->run.states);
@@ -164,35 +164,54 @@ static SimTime transfer_time(Simulation *sim, SimTime latency, guint64 bytes) {
   return jitter(sim, latency + (SimTime)(bytes / BYTES_PER_NANOSECOND));
 }
 
-void sim_send(Simulation *sim, guint sender, guint receiver, guint tag, guint64 bytes) {
+static void send(Simulation *sim, guint state, guint sender, guint receiver, guint tag,
+                 guint64 bytes) {
   Rank *self = &sim->ranks[sender];
   SimMessage *message = g_new(SimMessage, 1);
-  enter(sim, sender, STATE_SEND);
+  enter(sim, sender, state);
   *message = (SimMessage){.id = sim->n_messages++,
                           .sender = sender,
                           .receiver = receiver,
                           .tag = tag,
                           .bytes = bytes,
+                          .nonblocking = state == SIM_STATE_ISEND,
                           .send_started = self->now};
   record(sim, sender, (SimRecord){.kind = SIM_RECORD_SEND, .message = message});
   self->now += jitter(sim, MPI_CALL_COST);
   message->send_completed = self->now;
-  leave(sim, sender, STATE_SEND);
+  leave(sim, sender, state);
   g_ptr_array_add(sim->ranks[receiver].inbox, message);
+}
+
+void sim_send(Simulation *sim, guint sender, guint receiver, guint tag, guint64 bytes) {
+  send(sim, SIM_STATE_SEND, sender, receiver, tag, bytes);
+}
+
+void sim_start_send(Simulation *sim, guint sender, guint receiver, guint tag, guint64 bytes) {
+  g_array_append_val(sim->ranks[sender].open_sends, sim->n_messages);
+  send(sim, SIM_STATE_ISEND, sender, receiver, tag, bytes);
+}
+
+static SimTime arrival_time(Simulation *sim, const SimMessage *message) {
+  gboolean local = sim_node_of(message->receiver) == sim_node_of(message->sender);
+  return message->send_completed +
+         transfer_time(sim, local ? NODE_LATENCY : NETWORK_LATENCY, message->bytes);
+}
+
+static void complete_receive(Simulation *sim, SimMessage *message, SimTime arrival) {
+  Rank *self = &sim->ranks[message->receiver];
+  self->now = MAX(self->now, arrival) + jitter(sim, MPI_CALL_COST);
+  message->receive_completed = self->now;
+  record(sim, message->receiver, (SimRecord){.kind = SIM_RECORD_RECEIVE, .message = message});
 }
 
 static void receive(Simulation *sim, SimMessage *message) {
   guint rank = message->receiver;
-  Rank *self = &sim->ranks[rank];
-  SimTime latency =
-      sim_node_of(rank) == sim_node_of(message->sender) ? NODE_LATENCY : NETWORK_LATENCY;
-  SimTime arrival = message->send_completed + transfer_time(sim, latency, message->bytes);
-  enter(sim, rank, STATE_RECV);
-  message->receive_posted = self->now;
-  self->now = MAX(self->now, arrival) + jitter(sim, MPI_CALL_COST);
-  message->receive_completed = self->now;
-  record(sim, rank, (SimRecord){.kind = SIM_RECORD_RECEIVE, .message = message});
-  leave(sim, rank, STATE_RECV);
+  SimTime arrival = arrival_time(sim, message);
+  enter(sim, rank, SIM_STATE_RECV);
+  message->receive_posted = sim->ranks[rank].now;
+  complete_receive(sim, message, arrival);
+  leave(sim, rank, SIM_STATE_RECV);
 }
 
 void sim_receive_all(Simulation *sim, guint rank) {
@@ -200,6 +219,33 @@ void sim_receive_all(Simulation *sim, guint rank) {
   for (guint i = 0; i < inbox->len; i++)
     receive(sim, inbox->pdata[i]);
   g_ptr_array_set_size(inbox, 0);
+}
+
+void sim_post_receives(Simulation *sim, guint rank) {
+  Rank *self = &sim->ranks[rank];
+  for (guint i = 0; i < self->inbox->len; i++) {
+    SimMessage *message = self->inbox->pdata[i];
+    enter(sim, rank, SIM_STATE_IRECV);
+    self->now += jitter(sim, MPI_CALL_COST);
+    message->receive_posted = self->now;
+    record(sim, rank, (SimRecord){.kind = SIM_RECORD_POST_RECEIVE, .value = message->id});
+    leave(sim, rank, SIM_STATE_IRECV);
+  }
+}
+
+void sim_wait_all(Simulation *sim, guint rank) {
+  Rank *self = &sim->ranks[rank];
+  enter(sim, rank, SIM_STATE_WAITALL);
+  for (guint i = 0; i < self->open_sends->len; i++)
+    record(sim, rank,
+           (SimRecord){.kind = SIM_RECORD_COMPLETE_SEND,
+                       .value = g_array_index(self->open_sends, guint64, i)});
+  /* Last posted first, so that pairing in the order of completion gives wrong messages. */
+  for (guint i = self->inbox->len; i-- > 0;)
+    complete_receive(sim, self->inbox->pdata[i], arrival_time(sim, self->inbox->pdata[i]));
+  leave(sim, rank, SIM_STATE_WAITALL);
+  g_array_set_size(self->open_sends, 0);
+  g_ptr_array_set_size(self->inbox, 0);
 }
 
 static SimTime latest_clock(const Simulation *sim) {
@@ -245,8 +291,8 @@ void sim_start(Simulation *sim, const GPtrArray *sinks) {
   sim->recorder = sim_recorder_new(&sim->run, sinks);
   for (guint rank = 0; rank < sim->run.n_ranks; rank++) {
     /* At time 0 exactly, so that the run starts there in a format without container lifetimes. */
-    record(sim, rank, (SimRecord){.kind = SIM_RECORD_ENTER, .item = STATE_MAIN});
-    call_runtime(sim, rank, STATE_INIT, INIT_COST);
+    record(sim, rank, (SimRecord){.kind = SIM_RECORD_ENTER, .item = SIM_STATE_MAIN});
+    call_runtime(sim, rank, SIM_STATE_INIT, INIT_COST);
   }
 }
 
@@ -258,9 +304,9 @@ guint64 sim_end_step(Simulation *sim) {
 SimTime sim_stop(Simulation *sim) {
   SimTime end = 0;
   for (guint rank = 0; rank < sim->run.n_ranks; rank++) {
-    call_runtime(sim, rank, STATE_FINALIZE, INIT_COST / 4);
+    call_runtime(sim, rank, SIM_STATE_FINALIZE, INIT_COST / 4);
     end = MAX(end, sim->ranks[rank].now);
-    leave(sim, rank, STATE_MAIN);
+    leave(sim, rank, SIM_STATE_MAIN);
   }
   g_clear_pointer(&sim->recorder, sim_recorder_finish);
   return end;

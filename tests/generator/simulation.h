@@ -4,10 +4,8 @@
 
 #include "recorder.h"
 
-#define SIM_MAX_COUNTERS 8
-
 typedef struct {
-  guint n_ranks, n_counters;
+  guint n_ranks, n_counters, n_callers;
   guint64 seed;
   int slow_rank;      /* negative for none */
   double slow_factor; /* multiplies that rank's useful work */
@@ -51,6 +49,12 @@ void sim_send(Simulation *sim, guint sender, guint receiver, guint tag, guint64 
 
 /* One MPI_Recv for each message in the inbox, in the order of the sim_send() calls. */
 void sim_receive_all(Simulation *sim, guint rank);
+
+/* The same without blocking: an MPI_Isend; one MPI_Irecv for each message in the inbox; and an
+ * MPI_Waitall for both. An inbox holds blocking or nonblocking messages, never both. */
+void sim_start_send(Simulation *sim, guint sender, guint receiver, guint tag, guint64 bytes);
+void sim_post_receives(Simulation *sim, guint rank);
+void sim_wait_all(Simulation *sim, guint rank);
 
 /* Every rank calls it, and none returns before the last has entered. */
 void sim_collective(Simulation *sim, SimCollective call);

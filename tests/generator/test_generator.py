@@ -7,7 +7,8 @@ from decimal import Decimal
 
 import pytest
 
-SHAPES = ["ring", "many", "few", "deep", "bursts", "alltoall", "counters", "names", "holdout"]
+SHAPES = ["ring", "many", "few", "overlap", "deep", "bursts", "alltoall", "counters", "names",
+          "holdout"]
 
 
 def run_generator(*options):
@@ -128,7 +129,8 @@ def test_the_slow_rank_works_longer(tmp_path):
 
 
 @pytest.mark.parametrize("option", ["--shape=cube", "--format=xml", "--ranks=0", "--records=0",
-                                    "--counters=9", "--slow-rank=64", "--slow-factor=0"])
+                                    "--counters=9", "--callers=-1", "--slow-rank=64",
+                                    "--slow-factor=0"])
 def test_wrong_usage_is_refused(tmp_path, option):
     assert run_generator(option, "-o", tmp_path / "run.paje").returncode == 2
     assert not list(tmp_path.iterdir())
