@@ -22,7 +22,7 @@ enum {
 /* Rows of one list that are in order of time. */
 typedef struct {
   LvMoment next; /* of `row` */
-  uint32_t list;
+  const LvSeries *list;
   uint64_t row;
   uint64_t end;
 } Run;
@@ -134,7 +134,7 @@ static GArray *list_runs(const LvBuilder *builder, size_t share, LvSeries *lists
     lists[i] = lv_series_open(slab.base, lv_series_writer_finish(&list->series, &slab));
     for (guint run = 0; list->run_starts && run < list->run_starts->len; run++) {
       const uint64_t *start = &g_array_index(list->run_starts, uint64_t, run);
-      const Run found = {moment_at(&lists[i], *start), i, *start,
+      const Run found = {moment_at(&lists[i], *start), &lists[i], *start,
                          run + 1 < list->run_starts->len ? start[1] : list->n_rows};
       g_array_append_val(runs, found);
     }
@@ -172,10 +172,10 @@ static void pair_share(size_t share, unsigned worker, void *data) {
       continue;
     }
     Run run = runs[0];
-    const LvLinkHalf half = read_half(&lists[run.list], run.row++, run.list % 2 == 1);
+    const LvLinkHalf half = read_half(run.list, run.row++, (run.list - lists) % 2 == 1);
     lv_writer_link_half(pairing->writers[worker], &half);
     if (run.row < run.end)
-      run.next = moment_at(&lists[run.list], run.row);
+      run.next = moment_at(run.list, run.row);
     else
       run = runs[--n_active];
     replace_top(runs, n_active, run);
