@@ -1,9 +1,11 @@
 #include "analysis/analysis.h"
 
+#include "analysis/messages.h"
 #include "analysis/profile.h"
 
 const LvAnalysis *const lv_analyses[] = {
     &lv_profile_analysis,
+    &lv_messages_analysis,
     NULL,
 };
 

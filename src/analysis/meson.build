@@ -5,6 +5,7 @@ analysis_library = static_library('analysis',
   files(
     'analysis.c',
     'language.c',
+    'messages.c',
     'names.c',
     'namesakes.c',
     'profile.c',

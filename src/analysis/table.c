@@ -84,9 +84,26 @@ static LvTime display_resolution(const LvTrace *trace) {
   return (trace->info.end - trace->info.start) / 1000000;
 }
 
+static bool has_data(LvCellKind kind, LvCell cell) {
+  switch (kind) {
+  case LV_CELL_BYTES:
+    return cell.count != LV_NO_COUNT;
+  case LV_CELL_BANDWIDTH:
+    return isfinite(cell.rate);
+  case LV_CELL_RATIO:
+    return isfinite(cell.ratio);
+  case LV_CELL_MEAN:
+    return isfinite(cell.mean);
+  default:
+    return true;
+  }
+}
+
 char *lv_table_dup_display(const LvTable *table, size_t row, unsigned column) {
   const LvTrace *trace = table->trace;
   const LvCell cell = lv_table_cell(table, row, column);
+  if (!has_data(table->columns[column].kind, cell))
+    return g_strdup("");
   switch (table->columns[column].kind) {
   case LV_CELL_TEXT:
     return lv_name_dup_printable(cell.text);
@@ -102,8 +119,10 @@ char *lv_table_dup_display(const LvTable *table, size_t row, unsigned column) {
     return lv_format_count(cell.count);
   case LV_CELL_BYTES:
     return lv_format_bytes(cell.count);
+  case LV_CELL_BANDWIDTH:
+    return lv_format_bandwidth(cell.rate);
   case LV_CELL_RATIO:
-    return isfinite(cell.ratio) ? lv_format_ratio(cell.ratio) : g_strdup("");
+    return lv_format_ratio(cell.ratio);
   case LV_CELL_TIME:
     return cell.ticks == 0 ? lv_format_duration(trace, 0)
                            : lv_format_time(trace, (LvTime)cell.ticks, display_resolution(trace));
@@ -125,6 +144,11 @@ static void append_decimal(GString *out, LvTickSum number, int64_t per_unit, int
   g_string_append_len(out, digits, lv_write_decimal(digits, number, per_unit, decimals) - digits);
 }
 
+static void append_real(GString *out, double number) {
+  char digits[G_ASCII_DTOSTR_BUF_SIZE];
+  g_string_append(out, g_ascii_formatd(digits, sizeof digits, "%.15g", number));
+}
+
 static void append_mean(GString *out, const LvTrace *trace, long double ticks) {
   const int decimals = lv_exact_decimals(trace);
   int64_t per_second = 1;
@@ -137,7 +161,8 @@ static void append_mean(GString *out, const LvTrace *trace, long double ticks) {
 void lv_table_append_exact(const LvTable *table, size_t row, unsigned column, GString *out) {
   const LvTrace *trace = table->trace;
   const LvCell cell = lv_table_cell(table, row, column);
-  char digits[G_ASCII_DTOSTR_BUF_SIZE];
+  if (!has_data(table->columns[column].kind, cell))
+    return;
   switch (table->columns[column].kind) {
   case LV_CELL_TEXT:
     append_owned(out, g_utf8_make_valid(cell.text, -1));
@@ -158,9 +183,11 @@ void lv_table_append_exact(const LvTable *table, size_t row, unsigned column, GS
   case LV_CELL_BYTES:
     append_decimal(out, cell.count, 1, 0);
     break;
+  case LV_CELL_BANDWIDTH:
+    append_real(out, cell.rate);
+    break;
   case LV_CELL_RATIO:
-    if (isfinite(cell.ratio))
-      g_string_append(out, g_ascii_formatd(digits, sizeof digits, "%.15g", cell.ratio));
+    append_real(out, cell.ratio);
     break;
   case LV_CELL_TIME:
   case LV_CELL_DURATION:

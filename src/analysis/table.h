@@ -12,12 +12,15 @@ typedef enum {
   LV_CELL_CALL_PATH, /* id */
   LV_CELL_CATEGORY,  /* id: an LvCategory */
   LV_CELL_COUNT,     /* count */
-  LV_CELL_BYTES,     /* count */
+  LV_CELL_BYTES,     /* count: LV_NO_COUNT is no data */
+  LV_CELL_BANDWIDTH, /* rate: bytes a second; NaN is no data */
   LV_CELL_RATIO,     /* ratio: 1 is the whole; NaN is no data */
   LV_CELL_TIME,      /* ticks: a place on the trace's axis */
   LV_CELL_DURATION,  /* ticks */
-  LV_CELL_MEAN,      /* mean: a duration that need not be whole ticks */
+  LV_CELL_MEAN,      /* mean: a duration that need not be whole ticks; NaN is no data */
 } LvCellKind;
+
+#define LV_NO_COUNT UINT64_MAX
 
 typedef union {
   LvTickSum ticks;
@@ -26,6 +29,7 @@ typedef union {
   LvId id;
   uint64_t count;
   double ratio;
+  double rate;
 } LvCell;
 
 typedef struct {

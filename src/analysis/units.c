@@ -61,6 +61,12 @@ char *lv_format_bytes(uint64_t bytes) {
   return g_format_size_full(bytes, G_FORMAT_SIZE_IEC_UNITS);
 }
 
+char *lv_format_bandwidth(double bytes_per_second) {
+  g_autofree char *bytes = lv_format_bytes((uint64_t)MIN(bytes_per_second + 0.5, 0x1p63));
+  /* Translators: a size per second, as in “1.5 KiB/s”. */
+  return g_strdup_printf(_("%s/s"), bytes);
+}
+
 char *lv_format_count(uint64_t count) {
   return g_strdup_printf("%'" PRIu64, count);
 }

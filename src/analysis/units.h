@@ -17,6 +17,9 @@ char *lv_format_time(const LvTrace *trace, LvTime time, LvTime resolution);
 /* "1.5 KiB" */
 char *lv_format_bytes(uint64_t bytes);
 
+/* "1.5 KiB/s" */
+char *lv_format_bandwidth(double bytes_per_second);
+
 /* "1,234,567" */
 char *lv_format_count(uint64_t count);
 
