@@ -13,6 +13,10 @@
 LvBuilder *lv_builder_new(LvStore *store);
 void lv_builder_free(LvBuilder *builder);
 
+/* The first id that the reader passed without defining it, as a phrase that the builder owns, or
+ * NULL. A builder with such a fault can only be freed. */
+const char *lv_builder_check(LvBuilder *builder);
+
 /* Closes what is open, sorts, summarises on all cores and freezes the store, for lv_trace_open.
  * After it the builder can only be freed. */
 void lv_builder_finish(LvBuilder *builder);
@@ -32,6 +36,7 @@ struct LvBuilder {
   LvInterner *strings;
   LvInterner *attribute_lists;
   LvInterner *paths;
+  char *fault; /* set once, atomically */
 
   GMutex lock; /* guards all below */
   LvTraceInfo info;
@@ -61,6 +66,8 @@ struct LvWriter {
   LvTime earliest;
   LvTime latest;
   uint64_t n_samples;
+  uint64_t n_link_containers; /* 1 + the highest id that its links name */
+  uint64_t n_link_values;
   GArray *problems; /* of LvProblemCount */
   LvSeriesWriter links[LV_N_LINK_CLASSES];
   LvLinkMatcher matcher;
@@ -105,6 +112,19 @@ struct LvTrackWriter {
   LvTrackWriter *older;  /* of the same container */
   LvStoredSeries stored;
 };
+
+/* Notes a fault unless `id` is below `n_ids`. `where` names the argument or member. */
+bool lv_builder_expect_id(LvBuilder *builder, const char *where, LvId id, uint32_t n_ids);
+
+/* These two keep the highest ids, for lv_builder_check. */
+static inline void lv_writer_note_link_container(LvWriter *writer, LvId container) {
+  writer->n_link_containers = MAX(writer->n_link_containers, (uint64_t)container + 1);
+}
+
+static inline void lv_writer_note_link_label(LvWriter *writer, LvId owner, LvId value) {
+  lv_writer_note_link_container(writer, owner);
+  writer->n_link_values = MAX(writer->n_link_values, (uint64_t)value + 1);
+}
 
 void lv_writer_free(LvWriter *writer);
 void lv_track_writer_free(LvTrackWriter *track);

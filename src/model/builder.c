@@ -48,6 +48,7 @@ static void clear_builder(LvBuilder *builder) {
   lv_interner_free(builder->strings);
   lv_interner_free(builder->attribute_lists);
   lv_interner_free(builder->paths);
+  g_free(builder->fault);
   g_mutex_clear(&builder->lock);
   g_array_unref(builder->properties);
   g_array_unref(builder->types);
@@ -110,7 +111,10 @@ LvId lv_builder_string(LvBuilder *builder, const char *text, gssize length) {
 }
 
 const char *lv_builder_text(LvBuilder *builder, LvId string) {
-  return lv_interner_get(builder->strings, string);
+  const char *text = lv_interner_get(builder->strings, string);
+  if (!text)
+    lv_builder_expect_id(builder, "lv_builder_text: string", string, 0);
+  return text ?: "";
 }
 
 LvId lv_builder_attributes(LvBuilder *builder, const LvAttribute *attributes, size_t n_attributes) {
@@ -147,7 +151,9 @@ LvId lv_builder_add_container(LvBuilder *builder, LvId parent, LvId type, LvId n
                               LvId attributes) {
   g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&builder->lock);
   const LvId id = builder->containers->len;
-  g_return_val_if_fail(parent < id || id == LV_ROOT, LV_NONE);
+  if (id != LV_ROOT &&
+      !lv_builder_expect_id(builder, "lv_builder_add_container: parent", parent, id))
+    parent = LV_ROOT;
   LvContainer container = {.name = name,
                            .type = type,
                            .parent = parent,

@@ -50,6 +50,9 @@ static LvStore *scratch_store(LvBuilder *builder) {
 
 void lv_writer_defer_link_half(LvWriter *writer, const LvLinkHalf *half) {
   LvDeferredHalves *deferred = &writer->deferred;
+  lv_writer_note_link_container(writer, half->end.container);
+  if (half->is_send)
+    lv_writer_note_link_label(writer, half->owner, half->value);
   if (G_UNLIKELY(!deferred->slab.store))
     deferred->slab = lv_slab_new(scratch_store(writer->builder));
   const uint64_t share = (lv_link_key_hash(&half->key) >> 32) * n_shares() >> 32;

@@ -129,9 +129,10 @@ LvId lv_interner_add(LvInterner *interner, const void *bytes, size_t length) {
 
 const void *lv_interner_get(LvInterner *interner, LvId id) {
   g_mutex_lock(&interner->lock);
-  const LvRef ref = g_array_index(interner->refs, LvRef, id);
+  const void *bytes =
+      id < interner->refs->len ? interner->base + g_array_index(interner->refs, LvRef, id) : NULL;
   g_mutex_unlock(&interner->lock);
-  return interner->base + ref;
+  return bytes;
 }
 
 const LvRef *lv_interner_refs(const LvInterner *interner, uint32_t *n_refs) {

@@ -13,6 +13,7 @@ void lv_interner_free(LvInterner *interner);
 
 LvId lv_interner_add(LvInterner *interner, const void *bytes, size_t length);
 
+/* NULL for an id that it has not given. */
 const void *lv_interner_get(LvInterner *interner, LvId id);
 
 /* Where each id's bytes are. Only while no other thread adds. */

@@ -7,6 +7,8 @@
 void lv_writer_link(LvWriter *writer, LvLinkClass link_class, const LvLink *link) {
   const LvLinkEnd *send = &link->send;
   const LvLinkEnd *receive = &link->receive;
+  lv_writer_note_link_container(writer, MAX(send->container, receive->container));
+  lv_writer_note_link_label(writer, link->owner, link->value);
   writer->earliest = MIN(writer->earliest, MIN(send->begun.time, receive->done.time));
   writer->latest = MAX(writer->latest, MAX(send->begun.time, receive->done.time));
   if (G_UNLIKELY(receive->done.time < send->begun.time) && link_class == LV_LINK_MESSAGE)

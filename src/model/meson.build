@@ -1,4 +1,5 @@
 model_sources = files(
+  'builder-check.c',
   'builder-finish.c',
   'builder.c',
   'category.c',
@@ -23,4 +24,15 @@ model_sources = files(
   'trace.c',
   'track-writer.c',
   'writer.c',
+)
+
+model_reader_headers = files(
+  'basics.h',
+  'builder.h',
+  'category.h',
+  'definitions.h',
+  'hash.h',
+  'parallel.h',
+  'series.h',
+  'store.h',
 )

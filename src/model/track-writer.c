@@ -8,7 +8,12 @@
 LvTrackWriter *lv_writer_track(LvWriter *writer, LvId container, LvId type) {
   LvBuilder *builder = writer->builder;
   g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&builder->lock);
-  g_return_val_if_fail(container < builder->containers->len && type < builder->types->len, NULL);
+  /* The load will fail, but until then the reader needs a track to write to. */
+  if (!lv_builder_expect_id(builder, "lv_writer_track: container", container,
+                            builder->containers->len))
+    container = LV_ROOT;
+  if (!lv_builder_expect_id(builder, "lv_writer_track: type", type, builder->types->len))
+    type = LV_ROOT;
   const LvTrackWriter wanted = {.container = container, .type = type};
   LvTrackWriter *track = g_hash_table_lookup(builder->track_set, &wanted);
   if (track)
@@ -104,7 +109,9 @@ static void end_one_container(LvWriter *writer, LvId id, LvTime time) {
 void lv_writer_end_container(LvWriter *writer, LvId container, LvTime time) {
   LvBuilder *builder = writer->builder;
   g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&builder->lock);
-  g_return_if_fail(container < builder->containers->len);
+  if (!lv_builder_expect_id(builder, "lv_writer_end_container: container", container,
+                            builder->containers->len))
+    return;
   lv_writer_cover(writer, time);
   const LvContainer *containers = (const LvContainer *)builder->containers->data;
   for (LvId id = container;;) {

@@ -1,6 +1,7 @@
 #include "load.h"
 
 #include <glib/gi18n-lib.h>
+#include <sys/stat.h>
 
 #include "folder.h"
 #include "model/builder-private.h"
@@ -45,7 +46,8 @@ static void explain_refusal(const char *path, const GString *head, const char *f
     message = g_strdup_printf(_("“%s” ends its lines with CR alone; save it with LF."), name);
   else
     message = g_strdup_printf(_("“%s” is not a trace in a known format (%s)."), name, titles);
-  g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA, message);
+  const char *refusals = failure || head->len == 0 ? "" : lv_plugins_refusals();
+  g_set_error(error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA, "%s%s", message, refusals);
 }
 
 /* Leaves the file's first bytes in `head`. */
@@ -65,15 +67,9 @@ static const LvReader *probe(const char *path, GString *head, GError **error) {
 
 static bool is_named_like_a_trace(const char *path) {
   g_autofree char *name = g_path_get_basename(path);
-  g_autofree char *lower = g_ascii_strdown(name, -1);
-  static const char *const packed_endings[] = {".gz", ".xz", ".zst", ".bz2"};
-  for (size_t i = 0; i < G_N_ELEMENTS(packed_endings); i++)
-    if (g_str_has_suffix(lower, packed_endings[i]))
-      lower[strlen(lower) - strlen(packed_endings[i])] = '\0';
   for (const LvReader *const *reader = lv_plugins_readers(); *reader; reader++)
-    for (const char *const *pattern = (*reader)->patterns; *pattern; pattern++)
-      if (g_pattern_match_simple(*pattern, lower))
-        return true;
+    if (lv_reader_knows_name(*reader, name))
+      return true;
   return false;
 }
 
@@ -106,8 +102,8 @@ static char *find_only_trace(const char *folder, GError **error) {
     return g_strdup(traces[0]);
   g_autofree char *name = g_filename_display_name(folder);
   if (n_traces == 0) {
-    g_set_error(error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, _("The folder “%s” holds no trace."),
-                name);
+    g_autofree char *message = g_strdup_printf(_("The folder “%s” holds no trace."), name);
+    g_set_error(error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, "%s%s", message, lv_plugins_refusals());
     return NULL;
   }
   g_autofree char *first = g_filename_display_basename(traces[0]);
@@ -119,22 +115,79 @@ static char *find_only_trace(const char *folder, GError **error) {
   return NULL;
 }
 
+/* The file of which `path` is a part, or NULL. */
+static char *locate(const char *path) {
+  /* A shell completes a folder's name with a slash. */
+  g_autofree char *part = g_strdup(path);
+  for (size_t end = strlen(part); end > 1 && part[end - 1] == G_DIR_SEPARATOR; end--)
+    part[end - 1] = '\0';
+  char *whole = NULL;
+  for (const LvReader *const *reader = lv_plugins_readers(); *reader && !whole; reader++)
+    whole = (*reader)->locate ? (*reader)->locate(part) : NULL;
+  return whole;
+}
+
 /* The file to load, and its reader. */
 static char *resolve(const char *path, const LvReader **found, GString *head, GError **error) {
-  g_autofree char *file =
-      g_file_test(path, G_FILE_TEST_IS_DIR) ? find_only_trace(path, error) : g_strdup(path);
+  g_autofree char *file = g_file_test(path, G_FILE_TEST_IS_DIR)
+                              ? locate(path) ?: find_only_trace(path, error)
+                              : g_strdup(path);
   if (!file)
     return NULL;
   g_autoptr(GError) refusal = NULL;
   if ((*found = probe(file, head, &refusal)))
     return g_steal_pointer(&file);
-  for (const LvReader *const *reader = lv_plugins_readers(); *reader; reader++) {
-    g_autofree char *whole = (*reader)->locate ? (*reader)->locate(file) : NULL;
-    if (whole)
-      return (*found = probe(whole, head, error)) ? g_steal_pointer(&whole) : NULL;
-  }
+  g_autofree char *whole = locate(file);
+  if (whole)
+    return (*found = probe(whole, head, error)) ? g_steal_pointer(&whole) : NULL;
   g_propagate_error(error, g_steal_pointer(&refusal));
   return NULL;
+}
+
+/* The one file in `folder` with a trace's name, or NULL. */
+static char *find_only_trace_by_name(const char *folder) {
+  g_auto(GStrv) paths = lv_folder_list(folder, NULL);
+  const char *only = NULL;
+  for (char **path = paths; path && *path; path++) {
+    if (!is_named_like_a_trace(*path))
+      continue;
+    if (only)
+      return NULL;
+    only = *path;
+  }
+  return g_strdup(only);
+}
+
+/* Equal for the parts of one trace, however their paths are spelled. */
+static char *dup_identity(const char *path) {
+  g_autofree char *whole = locate(path) ?: find_only_trace_by_name(path);
+  struct stat status;
+  if (stat(whole ?: path, &status) != 0)
+    return g_strdup(path);
+  return g_strdup_printf("%ju:%ju", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
+}
+
+GStrv lv_distinct_traces(const char *const *paths) {
+  if (!paths[0] || !paths[1])
+    return g_strdupv((char **)paths);
+  g_autoptr(GStrvBuilder) distinct = g_strv_builder_new();
+  g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  for (const char *const *path = paths; *path; path++)
+    if (g_hash_table_add(seen, dup_identity(*path)))
+      g_strv_builder_add(distinct, *path);
+  return g_strv_builder_end(distinct);
+}
+
+static bool check_builder(LvBuilder *builder, const LvReader *reader, const char *path,
+                          GError **error) {
+  const char *fault = lv_builder_check(builder);
+  if (fault) {
+    g_autofree char *name = g_filename_display_name(path);
+    g_set_error(error, G_IO_ERROR, G_IO_ERROR_FAILED,
+                _("“%s” cannot be opened, owing to a fault in the %s reader: %s."), name,
+                reader->title, fault);
+  }
+  return fault == NULL;
 }
 
 bool lv_load_into_store(LvStore *store, const char *path, const LvLoadOptions *options,
@@ -154,12 +207,16 @@ bool lv_load_into_store(LvStore *store, const char *path, const LvLoadOptions *o
                        .options = chosen.options,
                        .progress = chosen.progress,
                        .progress_data = chosen.progress_data};
-  if (!reader->load(&load, error) || g_cancellable_set_error_if_cancelled(load.cancellable, error))
+  if (!reader->load(&load, error) ||
+      g_cancellable_set_error_if_cancelled(load.cancellable, error) ||
+      !check_builder(builder, reader, file, error))
     return false;
   if (builder->info.format == LV_EMPTY_STRING)
     lv_builder_set_format(builder, reader->name);
   builder->info.path = lv_builder_string(builder, file, -1);
   lv_builder_finish(builder);
+  if (chosen.file_read)
+    *chosen.file_read = g_steal_pointer(&file);
   return true;
 }
 

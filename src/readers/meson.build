@@ -12,3 +12,22 @@ foreach name : ['paje']
     install_rpath: '$ORIGIN/..',
   )
 endforeach
+
+# What a reader outside this tree is built against.
+install_headers('numbers.h', 'reader.h', 'scanner.h', subdir: 'loomview/readers')
+install_headers(model_reader_headers, subdir: 'loomview/model')
+
+pkgconfig_dir = get_option('libdir') / 'pkgconfig'
+pkgconfig_to_prefix = []
+foreach part : pkgconfig_dir.split('/')
+  pkgconfig_to_prefix += '..'
+endforeach
+configure_file(input: 'loomview.pc.in', output: 'loomview.pc',
+  configuration: {
+    'PC_TO_PREFIX': '/'.join(pkgconfig_to_prefix),
+    'INCLUDEDIR': get_option('includedir'),
+    'PRIVATE_LIBDIR': private_libdir,
+    'VERSION': meson.project_version(),
+  },
+  install_dir: pkgconfig_dir,
+)

@@ -5,6 +5,11 @@
 
 #include "folder.h"
 
+typedef struct {
+  GPtrArray *readers;
+  GString *refusals;
+} Plugins;
+
 char *lv_plugins_dup_library_folder(void) {
   static const char within_library = 0;
   Dl_info library = {0};
@@ -14,7 +19,7 @@ char *lv_plugins_dup_library_folder(void) {
 }
 
 static const LvReader *open_plugin(const char *path, GError **error) {
-  GModule *module = g_module_open_full(path, G_MODULE_BIND_LOCAL | G_MODULE_BIND_LAZY, error);
+  GModule *module = g_module_open_full(path, G_MODULE_BIND_LOCAL, error);
   if (!module)
     return NULL;
   const LvReader *reader = NULL;
@@ -40,7 +45,16 @@ static gboolean has_same_name(const void *a, const void *b) {
   return g_str_equal(((const LvReader *)a)->name, ((const LvReader *)b)->name);
 }
 
-static void add_plugins_in(GPtrArray *readers, const char *folder) {
+static void refuse(Plugins *plugins, const char *path, const GError *error) {
+  g_autofree char *name = g_filename_display_name(path);
+  g_autofree char *reason = g_utf8_make_valid(error->message, -1);
+  g_autofree char *sentence =
+      g_strdup_printf(_("The reader plugin “%s” is not used: %s."), name, reason);
+  g_printerr("%s\n", sentence);
+  g_string_append_printf(plugins->refusals, " %s", sentence);
+}
+
+static void add_plugins_in(Plugins *plugins, const char *folder) {
   g_auto(GStrv) paths = lv_folder_list(folder, NULL);
   for (char **path = paths; path && *path; path++) {
     if (!g_str_has_suffix(*path, "." G_MODULE_SUFFIX))
@@ -48,27 +62,49 @@ static void add_plugins_in(GPtrArray *readers, const char *folder) {
     g_autoptr(GError) error = NULL;
     const LvReader *reader = open_plugin(*path, &error);
     if (!reader)
-      g_printerr(_("The reader plugin “%s” is not used: %s.\n"), *path, error->message);
-    else if (!g_ptr_array_find_with_equal_func(readers, reader, has_same_name, NULL))
-      g_ptr_array_add(readers, (void *)reader);
+      refuse(plugins, *path, error);
+    else if (!g_ptr_array_find_with_equal_func(plugins->readers, reader, has_same_name, NULL))
+      g_ptr_array_add(plugins->readers, (void *)reader);
   }
 }
 
 static void *load_plugins(void *data) {
-  GPtrArray *readers = g_ptr_array_new();
+  Plugins *plugins = data;
+  *plugins = (Plugins){g_ptr_array_new(), g_string_new(NULL)};
   g_auto(GStrv) folders = g_strsplit(g_getenv("LOOMVIEW_READER_PATH") ?: "", ":", -1);
   /* An empty entry must not mean the working folder, which may be a trace's. */
   for (char **folder = folders; *folder; folder++)
     if (**folder)
-      add_plugins_in(readers, *folder);
+      add_plugins_in(plugins, *folder);
   g_autofree char *library_folder = lv_plugins_dup_library_folder();
   g_autofree char *installed = g_build_filename(library_folder, "readers", NULL);
-  add_plugins_in(readers, installed);
-  g_ptr_array_add(readers, NULL);
-  return g_ptr_array_free(readers, FALSE);
+  add_plugins_in(plugins, installed);
+  g_ptr_array_add(plugins->readers, NULL);
+  return plugins;
+}
+
+static const Plugins *get_plugins(void) {
+  static Plugins plugins;
+  static GOnce once = G_ONCE_INIT;
+  return g_once(&once, load_plugins, &plugins);
 }
 
 const LvReader *const *lv_plugins_readers(void) {
-  static GOnce once = G_ONCE_INIT;
-  return g_once(&once, load_plugins, NULL);
+  return (const LvReader *const *)get_plugins()->readers->pdata;
+}
+
+const char *lv_plugins_refusals(void) {
+  return get_plugins()->refusals->str;
+}
+
+bool lv_reader_knows_name(const LvReader *reader, const char *name) {
+  static const char *const packed_endings[] = {".gz", ".xz", ".zst", ".bz2"};
+  g_autofree char *lower = g_ascii_strdown(name, -1);
+  for (size_t i = 0; i < G_N_ELEMENTS(packed_endings); i++)
+    if (g_str_has_suffix(lower, packed_endings[i]))
+      lower[strlen(lower) - strlen(packed_endings[i])] = '\0';
+  for (const char *const *pattern = reader->patterns; *pattern; pattern++)
+    if (g_pattern_match_simple(*pattern, lower))
+      return true;
+  return false;
 }

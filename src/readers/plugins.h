@@ -7,5 +7,11 @@
  * standard error, with the reason. */
 const LvReader *const *lv_plugins_readers(void);
 
+/* A sentence for each plugin that could not be used, each after a blank; or "". */
+const char *lv_plugins_refusals(void);
+
+/* Whether a file's name, in any case and packed or not, is among the reader's patterns. */
+bool lv_reader_knows_name(const LvReader *reader, const char *name);
+
 /* The folder of libloomview, wherever it was built or installed. */
 char *lv_plugins_dup_library_folder(void);

@@ -45,8 +45,8 @@ typedef struct {
    * mark, with a NUL after them. */
   bool (*probe)(const char *head, size_t length);
 
-  /* Optional. For a file that is only a part of a trace, the path of the file to load instead;
-   * otherwise NULL. */
+  /* Optional. For a file or folder that is only a part of a trace, the path of the file to load
+   * instead; otherwise NULL. */
   char *(*locate)(const char *path);
 
   /* Fails only where nothing can be read. Damage goes to lv_writer_problem. */

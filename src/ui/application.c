@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "config.h"
+#include "readers/load.h"
 #include "ui/color-scheme.h"
 #include "ui/page-actions.h"
 #include "ui/sample.h"
@@ -39,9 +40,11 @@ static int lv_application_handle_local_options(GApplication *application, GVaria
     g_ptr_array_add(self->first_jobs, lv_load_job_start(path));
   }
   g_autofree const char **paths = NULL;
-  if (g_variant_dict_lookup(given, G_OPTION_REMAINING, "^a&ay", &paths))
-    for (const char **path = paths; *path; path++)
+  if (g_variant_dict_lookup(given, G_OPTION_REMAINING, "^a&ay", &paths)) {
+    g_auto(GStrv) traces = lv_distinct_traces(paths);
+    for (char **path = traces; *path; path++)
       g_ptr_array_add(self->first_jobs, lv_load_job_start(*path));
+  }
   return -1;
 }
 

@@ -4,6 +4,7 @@
 
 #include "analysis/names.h"
 #include "analysis/units.h"
+#include "ui/trace-name.h"
 
 struct _LvDocument {
   GObject parent_instance;
@@ -37,8 +38,8 @@ LvTimeline *lv_document_get_timeline(LvDocument *self) {
 }
 
 char *lv_document_dup_title(LvDocument *self) {
-  const LvTrace *trace = lv_document_get_trace(self);
-  g_autofree char *name = g_path_get_basename(lv_trace_string(trace, trace->info.path));
+  g_autofree char *named = lv_trace_dup_naming_path(self->path);
+  g_autofree char *name = g_filename_display_basename(named);
   return lv_name_dup_printable(name);
 }
 

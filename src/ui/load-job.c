@@ -76,6 +76,8 @@ static bool handle_report(LvLoadJob *self, LvReport kind, const char *text) {
     g_strv_builder_add(self->candidates, text);
     return true;
   case LV_REPORT_LOADED:
+    g_free(self->path);
+    self->path = g_strdup(text);
     map_trace(self);
     return false;
   case LV_REPORT_AMBIGUOUS: {

@@ -16,7 +16,7 @@ G_DECLARE_FINAL_TYPE(LvLoadJob, lv_load_job, LV, LOAD_JOB, GObject)
 /* Main thread only: the child dies with the thread that started it. */
 LvLoadJob *lv_load_job_start(const char *path);
 
-/* Absolute. */
+/* Absolute. Once loaded, it is the file that was read, whichever part or folder was named. */
 const char *lv_load_job_get_path(LvLoadJob *self);
 
 /* Kills the child. No signal follows. */

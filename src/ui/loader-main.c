@@ -58,13 +58,15 @@ int main(int argc, char **argv) {
     return EXIT_SUCCESS;
 
   int reported = 0;
-  LvLoadOptions options = {.progress = report_progress, .progress_data = &reported};
+  g_autofree char *file = NULL;
+  LvLoadOptions options = {
+      .progress = report_progress, .progress_data = &reported, .file_read = &file};
   g_autoptr(GError) error = NULL;
   g_autoptr(LvStore) store = lv_store_new_in_file(LV_LOADER_STORE_FD, &error);
   if (!store || !lv_load_into_store(store, argv[1], &options, &error)) {
     report(LV_REPORT_FAILED, error->message);
     return EXIT_FAILURE;
   }
-  report(LV_REPORT_LOADED, "");
+  report(LV_REPORT_LOADED, file);
   return EXIT_SUCCESS;
 }

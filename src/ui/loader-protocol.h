@@ -12,7 +12,7 @@ typedef enum {
   LV_REPORT_PROGRESS = 'p',  /* steps done, of LV_PROGRESS_STEPS */
   LV_REPORT_CANDIDATE = 'c', /* one of the traces in a folder that holds several */
   /* The last report is one of: */
-  LV_REPORT_LOADED = 'L',
+  LV_REPORT_LOADED = 'L',    /* the file that was read */
   LV_REPORT_AMBIGUOUS = 'A', /* the user has to choose among the candidates */
   LV_REPORT_FAILED = 'F',    /* the message */
 } LvReport;

@@ -5,15 +5,7 @@
 #include "readers/plugins.h"
 
 static gboolean matches_reader(const GtkFileFilterInfo *file, const LvReader *reader) {
-  static const char *const packings[] = {".gz", ".xz", ".zst", ".bz2"};
-  g_autofree char *name = g_ascii_strdown(file->display_name, -1);
-  for (size_t i = 0; i < G_N_ELEMENTS(packings); i++)
-    if (g_str_has_suffix(name, packings[i]))
-      name[strlen(name) - strlen(packings[i])] = '\0';
-  for (const char *const *pattern = reader->patterns; *pattern; pattern++)
-    if (g_pattern_match_simple(*pattern, name))
-      return TRUE;
-  return FALSE;
+  return lv_reader_knows_name(reader, file->display_name);
 }
 
 static GtkFileFilter *add_filter(GtkFileChooser *chooser, const char *name) {

@@ -1,6 +1,7 @@
 #include "ui/window.h"
 
 #include "config.h"
+#include "readers/load.h"
 #include "ui/open-dialogs.h"
 #include "ui/page-actions.h"
 #include "ui/progress-card.h"
@@ -123,9 +124,10 @@ static void wait_for(LvWindow *self, LvLoadJob *job) {
 void lv_window_open(LvWindow *self, const char *const *paths) {
   gtk_widget_hide(GTK_WIDGET(self->recent_popover));
   GtkApplication *application = gtk_window_get_application(GTK_WINDOW(self));
-  for (const char *const *path = paths; *path; path++) {
+  g_auto(GStrv) traces = lv_distinct_traces(paths);
+  for (char **path = traces; *path; path++) {
     g_autoptr(LvLoadJob) job = lv_load_job_start(*path);
-    if (path == paths)
+    if (path == traces)
       wait_for(self, job);
     else
       gtk_window_present(GTK_WINDOW(lv_window_new(application, job)));

@@ -11,8 +11,8 @@ G_DECLARE_FINAL_TYPE(LvWindow, lv_window, LV, WINDOW, GtkApplicationWindow)
 /* It waits for `job`, or shows the welcome page if that is NULL. */
 LvWindow *lv_window_new(GtkApplication *application, LvLoadJob *job);
 
-/* Loads the first of `paths` here, and each other in a new window. What is shown stays until the
- * new trace has loaded. */
+/* Loads the first trace of `paths` here, and each other in a new window. What is shown stays until
+ * the new trace has loaded. */
 void lv_window_open(LvWindow *self, const char *const *paths);
 void lv_window_cancel_loading(LvWindow *self);
 

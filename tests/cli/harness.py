@@ -129,8 +129,8 @@ def states(trace, *arguments):
                   for container, _, start, end, _, depth, name in dump(trace, *arguments)["State"])
 
 
-def generate(folder, *options):
-    trace, truth = folder / "run.paje", folder / "run.json"
+def generate(folder, *options, name="run.paje"):
+    trace, truth = folder / name, folder / "run.json"
     subprocess.run([os.environ["LOOMVIEW_GENERATE"], *options, "-o", trace, "--truth", truth],
                    check=True)
     return trace, json.loads(truth.read_text(), parse_float=Decimal)
