@@ -20,7 +20,8 @@ static void check_types(LvBuilder *builder, uint32_t n_strings) {
     lv_builder_expect_id(builder, "LvType.kind", type->kind, LV_KIND_IO + 1);
     lv_builder_expect_id(builder, "LvType.name", type->name, n_strings);
     lv_builder_expect_id(builder, "LvType.unit", type->unit, n_strings);
-    lv_builder_expect_id(builder, "LvType.parent", type->parent, builder->types->len);
+    if (type->parent != LV_NONE)
+      lv_builder_expect_id(builder, "LvType.parent", type->parent, builder->types->len);
   }
 }
 

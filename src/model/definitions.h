@@ -26,7 +26,7 @@ typedef enum {
 typedef struct {
   LvKind kind;
   LvId name;
-  LvId parent; /* the type of the containers that hold it */
+  LvId parent; /* the type of the containers that hold it, or LV_NONE */
   LvColor color;
   int32_t priority;    /* states: the highest on a container is its main track */
   bool has_numbers;    /* events: a record holds a number, not a value's id */
