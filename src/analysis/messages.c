@@ -9,6 +9,8 @@
 
 #define BLOCKS_PER_JOB 512
 #define FIRST_N_SLOTS 256
+#define MAX_SUMS_IN_CACHE 1024
+#define SLOTS_PER_SUM 8 /* a collision costs a visit to another sum */
 #define UNKNOWN_SIZE_CLASS 64
 
 typedef struct {
@@ -27,7 +29,7 @@ typedef struct {
 
 /* Sums by key. GHashTable is too slow for a look-up with every message. */
 typedef struct {
-  Sum *sums; /* with room for half of `n_slots` */
+  Sum *sums; /* with room for `n_slots` / SLOTS_PER_SUM */
   size_t n_sums;
   uint32_t *slots; /* 1 + an index into `sums`, or 0 */
   size_t n_slots;  /* a power of two, or 0 */
@@ -42,8 +44,18 @@ typedef struct {
   Ledger *ledgers; /* one for each worker */
 } Census;
 
+typedef struct {
+  uint64_t key;
+  int64_t size;
+  LvTime flight;
+} Message;
+
+static inline size_t first_slot(const Ledger *ledger, uint64_t key) {
+  return lv_hash_step(0, key) & (ledger->n_slots - 1);
+}
+
 static inline uint32_t *find_slot(const Ledger *ledger, uint64_t key) {
-  size_t index = lv_hash_step(0, key) & (ledger->n_slots - 1);
+  size_t index = first_slot(ledger, key);
   while (ledger->slots[index] != 0 && ledger->sums[ledger->slots[index] - 1].key != key)
     index = (index + 1) & (ledger->n_slots - 1);
   return &ledger->slots[index];
@@ -51,10 +63,11 @@ static inline uint32_t *find_slot(const Ledger *ledger, uint64_t key) {
 
 /* Makes room for `n_more` keys. */
 static void ledger_reserve(Ledger *ledger, size_t n_more) {
-  if (2 * (ledger->n_sums + n_more) <= ledger->n_slots)
+  if (SLOTS_PER_SUM * (ledger->n_sums + n_more) <= ledger->n_slots)
     return;
-  ledger->n_slots = MAX(FIRST_N_SLOTS, (size_t)1 << g_bit_storage(2 * (ledger->n_sums + n_more)));
-  ledger->sums = g_renew(Sum, ledger->sums, ledger->n_slots / 2);
+  ledger->n_slots =
+      MAX(FIRST_N_SLOTS, (size_t)1 << g_bit_storage(SLOTS_PER_SUM * (ledger->n_sums + n_more)));
+  ledger->sums = g_renew(Sum, ledger->sums, ledger->n_slots / SLOTS_PER_SUM);
   g_free(ledger->slots);
   ledger->slots = g_new0(uint32_t, ledger->n_slots);
   for (size_t i = 0; i < ledger->n_sums; i++)
@@ -121,12 +134,13 @@ static inline uint64_t size_class(int64_t size) {
   return g_bit_storage((uint64_t)size);
 }
 
-static void count_block(const Census *census, Ledger *ledger, uint64_t block) {
+/* Returns how many of the block's messages are in the scope. */
+static unsigned choose_messages(const Census *census, uint64_t block, Message *chosen) {
   const LvSeries *series = &census->links.series;
   const LvScope *scope = census->query->scope;
   const LvLinkNode *node = &census->links.nodes[block];
   if (node->last_send < census->first_send || node->first_send > census->last_send)
-    return;
+    return 0;
   const bool is_all_chosen = scope->containers == NULL && node->first_send >= census->first_send &&
                              node->last_send <= census->last_send;
   const bool by_pair = census->grouping == LV_MESSAGES_BY_PAIR;
@@ -136,17 +150,41 @@ static void count_block(const Census *census, Ledger *ledger, uint64_t block) {
   const LvColumn receivers = lv_series_column(series, block, LV_LINK_RECEIVER);
   const LvColumn sizes = lv_series_column(series, block, LV_LINK_SIZE);
   lv_series_prefetch(series, block + 2);
-  ledger_reserve(ledger, LV_BLOCK_ROWS);
 
+  unsigned n_chosen = 0;
   for (unsigned row = 0, n_rows = lv_series_block_rows(series, block); row < n_rows; row++) {
     const LvId sender = (LvId)lv_column_get(&senders, row);
     const LvId receiver = (LvId)lv_column_get(&receivers, row);
     if (!is_all_chosen && !is_chosen(census, lv_column_get(&times, row), sender, receiver))
       continue;
     const int64_t size = lv_column_get(&sizes, row);
-    Sum *sum = ledger_get(ledger, by_pair ? (uint64_t)sender << 32 | receiver : size_class(size));
-    add_message(sum, size, lv_column_get(&flights, row));
+    chosen[n_chosen++] = (Message){by_pair ? (uint64_t)sender << 32 | receiver : size_class(size),
+                                   size, lv_column_get(&flights, row)};
   }
+  return n_chosen;
+}
+
+/* With thousands of pairs, most of a message's cost is waiting for its slot and then its sum. */
+G_ALWAYS_INLINE static inline void prefetch_sums(const Ledger *ledger, const Message *messages,
+                                                 unsigned n_messages) {
+  uint32_t places[LV_BLOCK_ROWS];
+  for (unsigned i = 0; i < n_messages; i++)
+    places[i] = ledger->slots[first_slot(ledger, messages[i].key)];
+  for (unsigned i = 0; i < n_messages; i++) {
+    const Sum *sum = &ledger->sums[MAX(places[i], 1) - 1];
+    __builtin_prefetch(&sum->key, 1);
+    __builtin_prefetch(&sum->largest, 1);
+  }
+}
+
+static void count_block(const Census *census, Ledger *ledger, uint64_t block) {
+  Message messages[LV_BLOCK_ROWS];
+  const unsigned n_messages = choose_messages(census, block, messages);
+  ledger_reserve(ledger, n_messages);
+  if (ledger->n_sums > MAX_SUMS_IN_CACHE)
+    prefetch_sums(ledger, messages, n_messages);
+  for (unsigned i = 0; i < n_messages; i++)
+    add_message(ledger_get(ledger, messages[i].key), messages[i].size, messages[i].flight);
 }
 
 static void count_blocks(size_t job, unsigned worker, void *data) {
