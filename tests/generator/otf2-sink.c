@@ -289,6 +289,11 @@ SimSink *sim_otf2_sink_new(const SimRun *run, const char *path, GError **error) 
   g_autofree char *anchor = g_str_has_suffix(path, ANCHOR_SUFFIX)
                                 ? g_strdup(path)
                                 : g_build_filename(path, "traces" ANCHOR_SUFFIX, NULL);
+  /* The library refuses too, but only after it has replaced the anchor. */
+  if (g_file_test(anchor, G_FILE_TEST_EXISTS)) {
+    g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_EXIST, "Cannot write %s: it exists", anchor);
+    return NULL;
+  }
   g_autofree char *folder = g_path_get_dirname(anchor);
   g_mkdir_with_parents(folder, 0777);
   SimSpool *spool = sim_spool_new(folder, run->n_ranks, error);

@@ -11,7 +11,7 @@ from test_generator import run_generator
 
 def generate(trace, *options):
     truth = trace.with_suffix(".json")
-    run_generator("--records=20000", "--ranks=10", *options, "-o", trace, "--truth",
+    run_generator("--records=60000", "--ranks=10", *options, "-o", trace, "--truth",
                   truth).check_returncode()
     return json.loads(truth.read_text())
 
