@@ -1,6 +1,7 @@
 /* Turns what the builder has gathered into a frozen trace. */
 #include "builder-private.h"
 
+#include "link-ties.h"
 #include "parallel.h"
 #include "summaries.h"
 #include "trace-private.h"
@@ -233,7 +234,6 @@ static void summarise(size_t item, unsigned worker, void *data) {
 
 static void store_summaries(Finish *finish) {
   const unsigned n_workers = lv_parallel_n_workers();
-  finish->trace = lv_trace_view(lv_store_base(finish->builder->store));
   LvPathTotals *scratch = g_aligned_alloc(n_workers, sizeof *scratch, _Alignof(LvPathTotals));
   for (unsigned i = 0; i < n_workers; i++)
     lv_path_totals_init(&scratch[i], &finish->trace);
@@ -269,6 +269,9 @@ void lv_builder_finish(LvBuilder *builder) {
   header->attribute_lists = store_interned(builder, builder->attribute_lists);
   store_paths(&finish);
   header->info = builder->info;
+  finish.trace = lv_trace_view(lv_store_base(builder->store));
+  if (builder->infers_link_ties)
+    lv_link_ties_infer(&finish.trace, writers);
   store_summaries(&finish);
   header->magic = LV_TRACE_MAGIC;
 }

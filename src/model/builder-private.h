@@ -1,6 +1,8 @@
 /* The builder's life cycle, and what its source files share. Readers see only builder.h. */
 #pragma once
 
+#include <stdatomic.h>
+
 #include "builder.h"
 #include "deferred-halves.h"
 #include "hash.h"
@@ -37,6 +39,9 @@ struct LvBuilder {
   LvInterner *attribute_lists;
   LvInterner *paths;
   char *fault; /* set once, atomically */
+
+  atomic_bool expects_disorder;
+  atomic_bool infers_link_ties;
 
   GMutex lock; /* guards all below */
   LvTraceInfo info;

@@ -127,11 +127,29 @@ LvId lv_builder_path_value(LvBuilder *builder, LvId path) {
   return ((const LvPathKey *)lv_interner_get(builder->paths, path))->value;
 }
 
+static LvType complete_type(LvType type) {
+  if (type.scale == 0)
+    type.scale = 1;
+  return type;
+}
+
 LvId lv_builder_add_type(LvBuilder *builder, const LvType *type) {
-  LvType complete = *type;
-  if (complete.scale == 0)
-    complete.scale = 1;
+  const LvType complete = complete_type(*type);
   return append(builder, builder->types, &complete);
+}
+
+void lv_builder_update_type(LvBuilder *builder, LvId id, const LvType *type) {
+  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&builder->lock);
+  g_return_if_fail(id < builder->types->len);
+  g_array_index(builder->types, LvType, id) = complete_type(*type);
+}
+
+void lv_builder_expect_disorder(LvBuilder *builder) {
+  builder->expects_disorder = true;
+}
+
+void lv_builder_infer_link_ties(LvBuilder *builder) {
+  builder->infers_link_ties = true;
 }
 
 LvId lv_builder_add_value(LvBuilder *builder, const LvValue *value) {

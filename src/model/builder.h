@@ -33,6 +33,10 @@ const char *lv_builder_text(LvBuilder *builder, LvId string);
 LvId lv_builder_attributes(LvBuilder *builder, const LvAttribute *attributes, size_t n_attributes);
 
 LvId lv_builder_add_type(LvBuilder *builder, const LvType *type);
+
+/* For what only the records reveal. The kind must stay. */
+void lv_builder_update_type(LvBuilder *builder, LvId id, const LvType *type);
+
 LvId lv_builder_add_value(LvBuilder *builder, const LvValue *value);
 
 /* A communicator or team, with its member containers in order of rank. */
@@ -43,6 +47,13 @@ LvId lv_builder_add_group(LvBuilder *builder, LvId name, const LvId *members, si
 
 LvId lv_builder_add_container(LvBuilder *builder, LvId parent, LvId type, LvId name, LvTime start,
                               LvId attributes);
+
+/* For a format in which records may come late: sorting them is then no problem to report. */
+void lv_builder_expect_disorder(LvBuilder *builder);
+
+/* For a format that gives a link's times but not its calls: in the end, each moment of each link
+ * gets the tie of the call that fits it best. */
+void lv_builder_infer_link_ties(LvBuilder *builder);
 
 /* Forgets everything, for a reader that has to start again. Its writers and tracks are gone. */
 void lv_builder_reset(LvBuilder *builder);
@@ -86,6 +97,9 @@ void lv_track_writer_prefetch(const LvTrackWriter *track);
 void lv_writer_push(LvWriter *writer, LvTrackWriter *track, LvTime time, LvId value,
                     LvId attributes);
 void lv_writer_pop(LvWriter *writer, LvTrackWriter *track, LvTime time, LvId attributes);
+
+/* Replaces the attributes of the last step, which there must be. */
+void lv_writer_amend_step(LvWriter *writer, LvTrackWriter *track, LvId attributes);
 
 /* Both close the whole stack. */
 void lv_writer_set(LvWriter *writer, LvTrackWriter *track, LvTime time, LvId value,

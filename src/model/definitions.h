@@ -96,7 +96,8 @@ typedef enum {
 } LvCollectivePattern;
 
 /* One member's part in a collective. Those with equal group, pattern class and instance belong
- * together; teams and forks are each counted apart from the other patterns. */
+ * together; teams and forks are each counted apart from the other patterns. A Paraver trace tells
+ * only the root that it is one, so an instance's root is the `root` of any part that has one. */
 typedef struct {
   LvMoment begun;
   LvMoment done;

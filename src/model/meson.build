@@ -9,6 +9,7 @@ model_sources = files(
   'interner.c',
   'interval-writer.c',
   'link-matcher.c',
+  'link-ties.c',
   'link-writer.c',
   'links.c',
   'parallel.c',

@@ -76,6 +76,15 @@ void lv_writer_pop(LvWriter *writer, LvTrackWriter *track, LvTime time, LvId att
   append(writer, track, time, LV_STEP_POP, LV_NONE, attributes);
 }
 
+void lv_writer_amend_step(LvWriter *writer, LvTrackWriter *track, LvId attributes) {
+  const int64_t *last = lv_series_writer_last_row(&track->series);
+  const int64_t row[LV_STATE_N_COLUMNS] = {[LV_STATE_TIME] = last[LV_STATE_TIME],
+                                           [LV_STATE_CODE] = last[LV_STATE_CODE],
+                                           [LV_STATE_ATTRIBUTES] = attributes};
+  track->series.n_staged--;
+  lv_series_writer_add(&track->series, &writer->slab, row, LV_STATE_N_COLUMNS);
+}
+
 void lv_writer_set(LvWriter *writer, LvTrackWriter *track, LvTime time, LvId value,
                    LvId attributes) {
   lv_writer_note_time(writer, track, time);

@@ -87,7 +87,8 @@ void lv_writer_note_odd_time(LvWriter *writer, LvTrackWriter *track, LvTime time
   lv_writer_cover(writer, track->last_time);
   track->is_unsorted = true;
   /* Collectives and I/O operations are given when they end, so theirs is no fault of the trace. */
-  if (track->kind != LV_KIND_COLLECTIVE && track->kind != LV_KIND_IO)
+  if (track->kind != LV_KIND_COLLECTIVE && track->kind != LV_KIND_IO &&
+      !writer->builder->expects_disorder)
     lv_writer_problem(
         writer, "unsorted_records", _("Time steps back on “%s”; its records were sorted."),
         lv_builder_text(writer->builder, container_name(writer->builder, track->container)));
