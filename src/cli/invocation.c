@@ -43,6 +43,8 @@ static void add_common_options(LvInvocation *invocation, LvTakes takes, GOptionC
   const GOptionEntry loading[] = {
       LV_TEXT_OPTION("time-unit", &invocation->time_unit,
                      N_("The unit of the times in a Pajé file"), "s|ms|us|ns"),
+      {"event-type", 0, 0, G_OPTION_ARG_STRING_ARRAY, &invocation->event_types,
+       N_("How a Paraver event type is meant; may repeat"), N_("TYPE=MEANING")},
       G_OPTION_ENTRY_NULL,
   };
   if (takes & LV_TAKES_SCOPE)
@@ -111,12 +113,12 @@ bool lv_invocation_parse(LvInvocation *invocation, LvTakes takes, const GOptionE
 }
 
 static LvTrace *load(const LvInvocation *invocation, GError **error) {
-  g_autofree char *time_unit =
-      invocation->time_unit != NULL ? g_strconcat("time-unit=", invocation->time_unit, NULL) : NULL;
-  const char *const reader_options[] = {time_unit, NULL};
+  g_auto(GStrv) reader_options =
+      lv_reader_options_new(invocation->time_unit, (const char *const *)invocation->event_types);
   g_auto(LvProgress) progress = lv_progress_begin(_("Reading the trace"));
-  const LvLoadOptions options = {
-      .options = reader_options, .progress = lv_progress_update, .progress_data = &progress};
+  const LvLoadOptions options = {.options = (const char *const *)reader_options,
+                                 .progress = lv_progress_update,
+                                 .progress_data = &progress};
   return lv_load_trace(invocation->path, &options, error);
 }
 
@@ -174,5 +176,6 @@ void lv_invocation_clear(LvInvocation *invocation) {
   g_strfreev(invocation->globs);
   g_free(invocation->type);
   g_free(invocation->time_unit);
+  g_strfreev(invocation->event_types);
   g_free(invocation->format_name);
 }

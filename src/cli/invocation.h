@@ -32,6 +32,7 @@ typedef struct {
   GStrv globs;
   char *type;
   char *time_unit;
+  GStrv event_types;
   char *format_name;
 } LvInvocation;
 

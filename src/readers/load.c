@@ -12,6 +12,12 @@ const char *lv_load_option(const LvLoad *load, const char *name) {
   return g_environ_getenv((char **)load->options, name);
 }
 
+GStrv lv_reader_options_new(const char *time_unit, const char *const *event_types) {
+  GStrv options = time_unit ? g_environ_setenv(NULL, "time-unit", time_unit, TRUE) : NULL;
+  g_autofree char *list = event_types ? g_strjoinv(",", (char **)event_types) : NULL;
+  return list ? g_environ_setenv(options, "event-type", list, TRUE) : options;
+}
+
 void lv_load_progress(const LvLoad *load, double fraction) {
   if (load->progress)
     load->progress(fraction, load->progress_data);

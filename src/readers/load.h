@@ -6,13 +6,17 @@
 #include "readers/reader.h"
 
 typedef struct {
-  /* "name=value" pairs for the reader, ending with NULL: "time-unit=s|ms|us|ns". */
+  /* "name=value" pairs for the reader, ending with NULL; see lv_reader_options_new. */
   const char *const *options;
   LvProgressFunc progress;
   void *progress_data;
   GCancellable *cancellable;
   char **file_read; /* if not NULL, it is given the path of the file that was loaded, to free */
 } LvLoadOptions;
+
+/* "time-unit=s|ms|us|ns" and "event-type=TYPE=MEANING,…". Either argument, and so the result, may
+ * be NULL. */
+GStrv lv_reader_options_new(const char *time_unit, const char *const *event_types);
 
 /* `path` is a trace, a part of one, or a folder that holds exactly one. `options` may be NULL. */
 LvTrace *lv_load_trace(const char *path, const LvLoadOptions *options, GError **error);

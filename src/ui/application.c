@@ -17,6 +17,8 @@ struct _LvApplication {
 G_DEFINE_FINAL_TYPE(LvApplication, lv_application, GTK_TYPE_APPLICATION)
 
 static const GOptionEntry options[] = {
+    {"event-type", 0, 0, G_OPTION_ARG_STRING_ARRAY, NULL,
+     N_("How a Paraver event type is meant; may repeat"), N_("TYPE=MEANING")},
     {"sample", 0, 0, G_OPTION_ARG_NONE, NULL, N_("Open the sample trace"), NULL},
     {"version", 0, 0, G_OPTION_ARG_NONE, NULL, N_("Print the version and exit"), NULL},
     {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, NULL, N_("[TRACE…]")},
@@ -30,6 +32,9 @@ static int lv_application_handle_local_options(GApplication *application, GVaria
     g_print("loomview %s\n", LV_VERSION);
     return EXIT_SUCCESS;
   }
+  g_autofree const char **event_types = NULL;
+  if (g_variant_dict_lookup(given, "event-type", "^a&s", &event_types))
+    lv_load_job_set_event_types(event_types);
   if (g_variant_dict_contains(given, "sample")) {
     g_autoptr(GError) error = NULL;
     g_autofree char *path = lv_sample_unpack(&error);

@@ -116,6 +116,13 @@ static void read_report(LvLoadJob *self) {
                                       on_report, g_object_ref(self));
 }
 
+static char *event_types; /* joined by commas; NULL if there are none */
+
+void lv_load_job_set_event_types(const char *const *choices) {
+  g_free(event_types);
+  event_types = g_strjoinv(",", (char **)choices);
+}
+
 static bool spawn(LvLoadJob *self, GError **error) {
   self->store_fd = memfd_create("loomview-trace", MFD_CLOEXEC);
   int childs_store = self->store_fd < 0 ? -1 : fcntl(self->store_fd, F_DUPFD_CLOEXEC, 0);
@@ -135,8 +142,9 @@ static bool spawn(LvLoadJob *self, GError **error) {
 
   g_autofree char *folder = lv_plugins_dup_library_folder();
   g_autofree char *program = g_build_filename(folder, "loomview-loader", NULL);
-  self->child = g_subprocess_launcher_spawn(launcher, error, program, self->path,
-                                            bindtextdomain(GETTEXT_PACKAGE, NULL), NULL);
+  self->child =
+      g_subprocess_launcher_spawn(launcher, error, program, self->path,
+                                  bindtextdomain(GETTEXT_PACKAGE, NULL), event_types, NULL);
   return self->child != NULL;
 }
 

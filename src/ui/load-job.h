@@ -13,6 +13,9 @@
 #define LV_TYPE_LOAD_JOB (lv_load_job_get_type())
 G_DECLARE_FINAL_TYPE(LvLoadJob, lv_load_job, LV, LOAD_JOB, GObject)
 
+/* The command line's TYPE=MEANING choices, which hold for every job that starts later. */
+void lv_load_job_set_event_types(const char *const *choices);
+
 /* Main thread only: the child dies with the thread that started it. */
 LvLoadJob *lv_load_job_start(const char *path);
 

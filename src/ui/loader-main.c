@@ -45,7 +45,7 @@ static bool report_if_ambiguous(const char *path) {
 }
 
 int main(int argc, char **argv) {
-  if (argc != 3 || !tie_life_to_window()) {
+  if (argc < 3 || !tie_life_to_window()) {
     g_printerr("loomview-loader is started by loomview, not by hand.\n");
     return EXIT_FAILURE;
   }
@@ -59,8 +59,11 @@ int main(int argc, char **argv) {
 
   int reported = 0;
   g_autofree char *file = NULL;
-  LvLoadOptions options = {
-      .progress = report_progress, .progress_data = &reported, .file_read = &file};
+  g_auto(GStrv) reader_options = lv_reader_options_new(NULL, (const char *const *)argv + 3);
+  LvLoadOptions options = {.options = (const char *const *)reader_options,
+                           .progress = report_progress,
+                           .progress_data = &reported,
+                           .file_read = &file};
   g_autoptr(GError) error = NULL;
   g_autoptr(LvStore) store = lv_store_new_in_file(LV_LOADER_STORE_FD, &error);
   if (!store || !lv_load_into_store(store, argv[1], &options, &error)) {
