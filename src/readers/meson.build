@@ -1,7 +1,7 @@
 # Each folder sets reader_sources and reader_deps. The modules are built here, so that they lie
 # together as they do when installed.
 reader_plugins = []
-foreach name : ['paje']
+foreach name : ['paje', 'paraver']
   subdir(name)
   reader_plugins += shared_module(name, reader_sources,
     name_prefix: '',

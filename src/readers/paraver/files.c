@@ -1,0 +1,77 @@
+#include "files.h"
+
+#include "readers/folder.h"
+#include "readers/scanner.h"
+#include "readers/text-source.h"
+
+#define READ_SIZE 16384
+#define ENDING_LENGTH 4
+
+/* The length of a file name without its compressor's ending. */
+static size_t unpacked_length(const char *name) {
+  static const char *const endings[] = {".gz", ".xz", ".zst", ".bz2"};
+  const char *dot = strrchr(name, '.');
+  for (size_t i = 0; dot && i < G_N_ELEMENTS(endings); i++)
+    if (g_ascii_strcasecmp(dot, endings[i]) == 0)
+      return (size_t)(dot - name);
+  return strlen(name);
+}
+
+static bool has_ending(const char *name, const char *ending) {
+  const size_t length = unpacked_length(name);
+  return length >= ENDING_LENGTH &&
+         g_ascii_strncasecmp(name + length - ENDING_LENGTH, ending, ENDING_LENGTH) == 0;
+}
+
+char *prv_find_companion(const char *path, const char *ending) {
+  g_autofree char *folder = g_path_get_dirname(path);
+  g_autofree char *stem = g_path_get_basename(path);
+  const bool is_named_as_usual =
+      has_ending(stem, ".prv") || has_ending(stem, ".pcf") || has_ending(stem, ".row");
+  const size_t length = unpacked_length(stem) - (is_named_as_usual ? ENDING_LENGTH : 0);
+  stem[length] = '\0';
+  g_autofree char *usual = g_strconcat(folder, G_DIR_SEPARATOR_S, stem, ending, NULL);
+  if (g_file_test(usual, G_FILE_TEST_EXISTS))
+    return g_steal_pointer(&usual);
+
+  g_auto(GStrv) paths = lv_folder_list(folder, NULL);
+  const char *found = NULL;
+  for (char **other = paths; other && *other; other++) {
+    g_autofree char *name = g_path_get_basename(*other);
+    if (unpacked_length(name) == length + ENDING_LENGTH && has_ending(name, ending) &&
+        (found ? strncmp(name, stem, length) : g_ascii_strncasecmp(name, stem, length)) == 0)
+      found = *other;
+  }
+  return g_strdup(found);
+}
+
+static char *read_text(const char *path, bool only_first_line, GError **error) {
+  g_autoptr(LvTextSource) source = lv_text_source_open(path, error);
+  if (!source)
+    return NULL;
+  GString *text = g_string_new(NULL);
+  for (size_t got = READ_SIZE; got == READ_SIZE;) {
+    char buffer[READ_SIZE];
+    got = lv_text_source_read(source, buffer, READ_SIZE);
+    const char *newline = only_first_line ? memchr(buffer, '\n', got) : NULL;
+    if (newline)
+      got = (size_t)(newline - buffer);
+    g_string_append_len(text, buffer, (gssize)got);
+    if (only_first_line && text->len >= LV_LONGEST_LINE)
+      break;
+  }
+  return g_string_free(text, FALSE);
+}
+
+char *prv_read_text(const char *path, GError **error) {
+  return read_text(path, false, error);
+}
+
+char *prv_read_first_line(const char *path, GError **error) {
+  return read_text(path, true, error);
+}
+
+char *prv_next_line(char **text) {
+  char *line = strsep(text, "\n");
+  return line ? g_strstrip(line) : NULL;
+}

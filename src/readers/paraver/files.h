@@ -1,0 +1,16 @@
+/* The files of one trace: NAME.prv, which may be compressed, NAME.pcf and NAME.row. */
+#pragma once
+
+#include <glib.h>
+
+/* The file with the `ending` (".pcf") that belongs with `path`, in any letter case, or NULL. */
+char *prv_find_companion(const char *path, const char *ending);
+
+/* The whole text, or NULL. */
+char *prv_read_text(const char *path, GError **error);
+
+/* Without its end, and at most LV_LONGEST_LINE bytes; or NULL. */
+char *prv_read_first_line(const char *path, GError **error);
+
+/* Cuts the next line off `*text` and strips its blanks. NULL at the end. */
+char *prv_next_line(char **text);

@@ -1,0 +1,18 @@
+/* The containers for a header's applications, nodes, tasks and threads, named by the .row. */
+#pragma once
+
+#include "header.h"
+#include "model/builder.h"
+
+typedef struct {
+  LvId thread_type;
+  LvId task_type;
+  LvId *tasks; /* containers, by index; a task is its own thread where all have just one */
+  LvId *threads;
+  uint32_t *task_of_thread;
+} PrvObjects;
+
+/* `row_text` may be NULL. */
+void prv_objects_init(PrvObjects *objects, LvBuilder *builder, const PrvHeader *header,
+                      const char *row_text);
+void prv_objects_clear(PrvObjects *objects);
