@@ -37,18 +37,21 @@ void lv_counter_track_init(LvCounterTrack *counter, const LvTrace *trace, const 
   lv_pyramid_init(&counter->pyramid, is_natural ? counter->series.n_blocks : 0);
 }
 
+G_ALWAYS_INLINE static inline Sample sample_at(const LvCounterTrack *counter, uint64_t row) {
+  const LvSeries *series = &counter->series;
+  return (Sample){lv_series_get(series, row, LV_COUNTER_TIME),
+                  {.integer = lv_series_get(series, row, counter->column)},
+                  (lv_series_get(series, row, LV_COUNTER_PRESENT) & counter->present_bit) != 0};
+}
+
 bool lv_counter_track_sample(const LvCounterTrack *counter, uint64_t row, LvNumber *sample) {
-  sample->integer = lv_series_get(&counter->series, row, counter->column);
-  return (lv_series_get(&counter->series, row, LV_COUNTER_PRESENT) & counter->present_bit) != 0;
+  const Sample found = sample_at(counter, row);
+  *sample = found.number;
+  return found.is_present;
 }
 
-static Sample sample_at(const LvCounterTrack *counter, uint64_t row) {
-  Sample sample = {.time = lv_series_get(&counter->series, row, LV_COUNTER_TIME)};
-  sample.is_present = lv_counter_track_sample(counter, row, &sample.number);
-  return sample;
-}
-
-static inline double step_value(const LvCounterTrack *counter, Sample before, Sample after) {
+G_ALWAYS_INLINE static inline double step_value(const LvCounterTrack *counter, Sample before,
+                                                Sample after) {
   const LvType *type = counter->type;
   const bool is_amount = type->mode == LV_COUNTER_DELTA || type->mode == LV_COUNTER_DELTA_AFTER;
   double value = NAN;
@@ -77,7 +80,8 @@ bool lv_counter_track_step(const LvCounterTrack *counter, uint64_t row, double *
   return !isnan(*value);
 }
 
-static void read_steps(const LvCounterTrack *counter, uint64_t block, Steps *steps) {
+G_ALWAYS_INLINE static inline void read_any_steps(const LvCounterTrack *counter, uint64_t block,
+                                                  Steps *restrict steps) {
   const LvSeries *series = &counter->series;
   const LvColumn times = lv_series_column(series, block, LV_COUNTER_TIME);
   const LvColumn present = lv_series_column(series, block, LV_COUNTER_PRESENT);
@@ -99,6 +103,26 @@ static void read_steps(const LvCounterTrack *counter, uint64_t block, Steps *ste
     steps->values[steps->n_steps++] = step_value(counter, before, after);
     steps->times[steps->n_steps] = after.time;
   }
+}
+
+/* Hardware counters have most of all samples, so they get a loop in which nothing is left to ask.
+ */
+static void read_steps(const LvCounterTrack *counter, uint64_t block, Steps *steps) {
+  const LvType *type = counter->type;
+  if (type->mode != LV_COUNTER_DELTA || type->number != LV_NUMBER_UNSIGNED || type->scale != 1 ||
+      counter->reading != LV_READING_RATE) {
+    read_any_steps(counter, block, steps);
+    return;
+  }
+  static const LvType hardware = {
+      .mode = LV_COUNTER_DELTA, .number = LV_NUMBER_UNSIGNED, .scale = 1};
+  const LvCounterTrack known = {.series = counter->series,
+                                .type = &hardware,
+                                .column = counter->column,
+                                .present_bit = counter->present_bit,
+                                .reading = LV_READING_RATE,
+                                .ticks_per_second = counter->ticks_per_second};
+  read_any_steps(&known, block, steps);
 }
 
 static void merge_range(LvCounterRange *range, LvCounterRange other) {

@@ -1,6 +1,6 @@
 #include "render/band.h"
 
-#include "render/vectorised.h"
+#include "model/vectorised.h"
 
 #define PIXELS_PER_CACHE_LINE 16
 

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "render/vectorised.h"
+#include "model/vectorised.h"
 
 #define FRACTION_BITS 16
 #define PREFETCH_BLOCKS 3

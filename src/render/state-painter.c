@@ -1,7 +1,7 @@
 #include "render/state-painter.h"
 
+#include "model/vectorised.h"
 #include "render/hairline.h"
-#include "render/vectorised.h"
 
 /* Device pixels. Thinner rows blend their colours. */
 #define MIN_SPLIT_HEIGHT 4.0

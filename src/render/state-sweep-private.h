@@ -1,8 +1,8 @@
 /* What the two ways of sweeping share: the amounts of the open cell, and how it is closed. */
 #pragma once
 
+#include "model/vectorised.h"
 #include "render/state-sweep.h"
-#include "render/vectorised.h"
 
 #define FEW_KEYS 16
 
