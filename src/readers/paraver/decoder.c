@@ -1,5 +1,6 @@
 #include "decoder.h"
 
+#include "model/vectorised.h"
 #include "readers/numbers.h"
 
 #define HOT G_ALWAYS_INLINE static inline
@@ -218,8 +219,41 @@ static void reserve(PrvDecoder *decoder, const LvChunk *chunk) {
   }
 }
 
-const PrvRecord *prv_decode(PrvDecoder *decoder, const LvChunk *chunk) {
-  reserve(decoder, chunk);
+/* The fields from the CPU to the time, with their last colon. */
+typedef struct {
+  LvToken text; /* never shorter than a word */
+  uint32_t thread;
+  LvTime time;
+} Head;
+
+HOT bool repeats(const Head *head, const Fields *fields) {
+  const char *text = fields->text + fields->next;
+  const size_t last = head->text.length - 8;
+  if (fields->next + head->text.length > fields->end ||
+      lv_load_word(text + last) != lv_load_word(head->text.text + last))
+    return false;
+  for (size_t i = 0; i < last; i += 8)
+    if (lv_load_word(text + i) != lv_load_word(head->text.text + i))
+      return false;
+  return true;
+}
+
+/* A state and the events that begin it follow each other, so every other head is known. */
+HOT void take_head(PrvDecoder *decoder, const LvChunk *chunk, Fields *fields, Head *head) {
+  const size_t first = fields->next;
+  const bool is_known = head->text.text && repeats(head, fields);
+  fields->next += is_known ? head->text.length : 0;
+  fields->separators = lv_bit_cursor_new(chunk->separators, fields->next);
+  if (is_known)
+    return;
+  head->thread = take_thread(decoder, fields);
+  head->time = take_time(fields);
+  head->text = (LvToken){fields->is_bad || !has_field(fields) ? NULL : fields->text + first,
+                         fields->next - first};
+}
+
+LV_VECTORISED static void decode_lines(PrvDecoder *decoder, const LvChunk *chunk) {
+  Head head = {0};
   PrvPair *pairs = decoder->pairs;
   PrvMessage *messages = decoder->messages;
   LvBitCursor newlines = lv_bit_cursor_new(chunk->newlines, 0);
@@ -235,11 +269,11 @@ const PrvRecord *prv_decode(PrvDecoder *decoder, const LvChunk *chunk) {
       *record = (PrvRecord){.kind = PRV_RECORD_OTHER, .text = line};
       continue;
     }
-    Fields fields = {chunk->text, lv_bit_cursor_new(chunk->separators, first + 2), first + 2, end,
-                     false};
+    Fields fields = {.text = chunk->text, .next = first + 2, .end = end};
+    take_head(decoder, chunk, &fields, &head);
     record->kind = (PrvRecordKind)(line.text[0] - '1');
-    record->thread = take_thread(decoder, &fields);
-    record->time = take_time(&fields);
+    record->thread = head.thread;
+    record->time = head.time;
     bool is_declared = record->thread != LV_NONE;
     if (record->kind == PRV_RECORD_EVENTS) {
       pairs = decode_events(decoder, &fields, record, pairs);
@@ -256,6 +290,11 @@ const PrvRecord *prv_decode(PrvDecoder *decoder, const LvChunk *chunk) {
     else if (G_UNLIKELY(!is_declared))
       *record = (PrvRecord){.kind = PRV_RECORD_UNDECLARED, .text = line};
   }
+}
+
+const PrvRecord *prv_decode(PrvDecoder *decoder, const LvChunk *chunk) {
+  reserve(decoder, chunk);
+  decode_lines(decoder, chunk);
   return decoder->records;
 }
 

@@ -10,6 +10,8 @@
 #define FIRST_SAMPLED_LINE 30000100
 #define FIRST_SAMPLED 30000000
 #define JOIN_WITH_WAIT 1
+/* Larger values of a function are addresses that the merger did not resolve. */
+#define LARGEST_INDEX 0xfffff
 
 #define NAME_IN(table, index) ((index) < G_N_ELEMENTS(table) ? (table)[index] : NULL)
 
@@ -90,6 +92,8 @@ static char *dup_call_name(const PrvPair *pair) {
     return g_strdup(NAME_IN(POSIX_CALLS, pair->value)) ?: g_strconcat("I/O call ", number, NULL);
   if (rule->role >= PRV_MPI)
     return g_strdup(NAME_IN(MPI_CALLS, pair->value)) ?: g_strconcat("MPI call ", number, NULL);
+  if (pair->value > LARGEST_INDEX)
+    return g_strdup_printf("Function 0x%" PRIx64, pair->value);
   return g_strconcat(rule->role == PRV_RUNTIME ? "Call " : "Function ", number, NULL);
 }
 

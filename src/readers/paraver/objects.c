@@ -125,7 +125,7 @@ static void add_application(const Maker *maker, uint32_t index) {
   const PrvApplication *application = &g_array_index(header->applications, PrvApplication, index);
   const char *name = given_name(maker, APPLICATION, index);
   const LvId top = name || header->applications->len > 1
-                       ? add(maker, LV_ROOT, APPLICATION, name, "application %u", index + 1)
+                       ? add(maker, LV_ROOT, APPLICATION, name, "app %u", index + 1)
                        : LV_ROOT;
   const bool is_plain = has_plain_tasks(maker, application);
   g_autoptr(GHashTable) nodes = g_hash_table_new(NULL, NULL);
