@@ -26,6 +26,7 @@ test('generator', python, args: [pytest, meson.current_source_dir() / 'generator
 subdir('unit')
 subdir('bench')
 subdir('cli')
+subdir('paraver')
 
 subdir('render')
 

@@ -109,6 +109,19 @@ static void leave(PrvSession *session, PrvThread *thread, const PrvEventType *ty
   }
 }
 
+/* A call that does not nest ends the one before it. All MPI calls count as one type in that. */
+static void leave_predecessor(PrvSession *session, PrvThread *thread, const PrvEventType *type,
+                              LvTime time) {
+  const uint64_t bits =
+      thread->open_bits & (type->open_bit & PRV_MPI_BITS ? PRV_MPI_BITS : type->open_bit);
+  for (uint32_t i = thread->depth; bits != 0 && i-- > 0;) {
+    if (thread->calls[i].type->open_bit & bits) {
+      leave(session, thread, thread->calls[i].type, time);
+      return;
+    }
+  }
+}
+
 static bool is_close(const PrvPair *pair) {
   g_autofree char *name = prv_dup_value_name(pair);
   return g_str_has_suffix(name, "close");
@@ -213,10 +226,11 @@ bool prv_apply_call(PrvSession *session, PrvThread *thread, const PrvRecord *rec
   /* Holding a lock is the program's own work. */
   const bool enters =
       pair->value != 0 && (type->rule.role != PRV_LOCK || pair->value != PRV_LOCK_TAKEN);
-  if (!enters || type->open_bit & thread->open_bits)
+  if (!enters) {
     leave(session, thread, type, record->time);
-  if (!enters)
     return false;
+  }
+  leave_predecessor(session, thread, type, record->time);
   session->has_call_stack |= type->rule.role != PRV_FRAME;
   if (type->rule.role == PRV_MPI)
     enter(session, thread, pair, record->time, LV_NO_ATTRIBUTES, record->notes);

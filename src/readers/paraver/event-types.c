@@ -26,7 +26,8 @@ typedef struct {
 #define OTHERS(first, count, how, called)                                                          \
   { (first), (count), {.meaning = (how), .name = (called)}, NULL }
 
-/* The first match wins. Calls come first, since their place gives their `open_bit`. */
+/* The first match wins. Calls come first, MPI's foremost, since their place gives their `open_bit`.
+ */
 static const KnownType KNOWN[] = {
     CALL(50000001, PRV_MPI, MPI_POINT_TO_POINT, NULL),
     CALL(50000002, PRV_COLLECTIVE, MPI_COLLECTIVE, NULL),
@@ -74,7 +75,8 @@ static const KnownType KNOWN[] = {
     OTHERS(30000001, 199, PRV_NOTE, NULL),
     OTHERS(70000001, 199, PRV_NOTE, NULL),
     OTHERS(80000001, 199, PRV_NOTE, NULL),
-    OTHERS(40000013, 1, PRV_POINT, "I/O descriptor type"),
+    OTHERS(40000013, 1, PRV_NUMBER, "I/O descriptor type"),
+    OTHERS(40000018, 1, PRV_NUMBER, "Tracing mode"),
     OTHERS(40000033, 1, PRV_NUMBER, "Executing CPU"),
     OTHERS(40000036, 1, PRV_NUMBER, "Process identifier"),
     OTHERS(40000050, 1, PRV_NUMBER, "Raw clock"),

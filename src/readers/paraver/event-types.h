@@ -46,6 +46,9 @@ typedef enum {
   PRV_N_DETAILS,
 } PrvDetail;
 
+/* The `open_bit`s of the five types of MPI calls. */
+#define PRV_MPI_BITS 0x1fU
+
 #define PRV_APPLICATION_TYPE 40000001
 #define PRV_FILE_NAME_TYPE 40000059
 

@@ -60,6 +60,13 @@ static char *read_text(const char *path, bool only_first_line, GError **error) {
     if (only_first_line && text->len >= LV_LONGEST_LINE)
       break;
   }
+  /* Neither a NUL nor a lone CR may hide the lines after it. */
+  for (char *byte = text->str; byte < text->str + text->len; byte++) {
+    if (*byte == '\0')
+      *byte = ' ';
+    else if (*byte == '\r' && byte[1] != '\n')
+      *byte = '\n';
+  }
   return g_string_free(text, FALSE);
 }
 

@@ -79,6 +79,7 @@ static bool read_trace(PrvInput *input, GError **error) {
 typedef struct {
   char *path; /* NULL if there is none */
   char *text;
+  bool is_empty; /* or missing */
   GError *error;
 } Companion;
 
@@ -86,6 +87,7 @@ static Companion read_companion(const LvLoad *load, const char *ending) {
   Companion companion = {.path = prv_find_companion(load->path, ending)};
   if (companion.path)
     companion.text = prv_read_text(companion.path, &companion.error);
+  companion.is_empty = !companion.path || (companion.text && !*companion.text);
   return companion;
 }
 
@@ -104,9 +106,9 @@ static void report_companions(const PrvInput *input, const Companion *pcf, const
     lv_writer_problem(writer, "unreadable_pcf", "%s", pcf->error->message);
   if (row->error)
     lv_writer_problem(writer, "unreadable_row", "%s", row->error->message);
-  if (!pcf->path) {
+  if (pcf->is_empty) {
     lv_writer_problem(writer, "missing_pcf",
-                      _("There is no .pcf file beside the trace, so states and events have "
+                      _("The trace's .pcf file is missing or empty, so states and events have "
                         "standard names or numbers."));
   } else if (prv_pcf_first_bad_line(input->pcf) > 0) {
     g_autofree char *name = g_filename_display_basename(pcf->path);
