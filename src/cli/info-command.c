@@ -19,6 +19,7 @@ static LvTable *tabulate_facts(LvTrace *trace, LvTableFormat format) {
       {"states", N_("States"), LV_CELL_COUNT},
       {"events", N_("Events"), LV_CELL_COUNT},
       {"messages", N_("Messages"), LV_CELL_COUNT},
+      {"transfers", N_("Transfers"), LV_CELL_COUNT},
       {"counter_updates", N_("Counter updates"), LV_CELL_COUNT},
       {"problems", N_("Problems"), LV_CELL_COUNT},
   };
@@ -27,6 +28,7 @@ static LvTable *tabulate_facts(LvTrace *trace, LvTableFormat format) {
     n_problems += trace->problems[i].count;
 
   const LvTraceInfo *info = &trace->info;
+  const uint64_t n_transfers = info->links[LV_LINK_TRANSFER].series.n_rows;
   const LvCell cells[G_N_ELEMENTS(columns)] = {
       {.id = info->format},
       {.text = property_or(trace, "time-unit", "s")},
@@ -35,7 +37,8 @@ static LvTable *tabulate_facts(LvTrace *trace, LvTableFormat format) {
       {.count = trace->n_containers - 1},
       {.count = info->n_states},
       {.count = info->n_events},
-      {.count = info->n_links},
+      {.count = info->n_links - n_transfers},
+      {.count = n_transfers},
       {.count = info->n_samples},
       {.count = n_problems},
   };

@@ -58,10 +58,11 @@ typedef struct {
   LvNumber value;
 } LvAttribute;
 
-/* Arrows of both classes are drawn; only messages enter message statistics. */
+/* Arrows of all classes are drawn; only messages enter message statistics. */
 typedef enum {
   LV_LINK_MESSAGE,
   LV_LINK_RELATION, /* platform topology, task creation, migration */
+  LV_LINK_TRANSFER, /* inferred, not recorded as a link: one-sided copies, hand-overs of locks */
   LV_N_LINK_CLASSES,
 } LvLinkClass;
 

@@ -75,7 +75,7 @@ typedef struct {
   uint64_t n_states;           /* calls */
   uint64_t n_events;
   uint64_t n_samples; /* counter updates as recorded, also those that share a time */
-  uint64_t n_links;   /* of both classes */
+  uint64_t n_links;   /* of all classes */
   uint64_t n_records; /* transitions, events, samples and link ends, as recorded */
   LvLinkSet links[LV_N_LINK_CLASSES];
 } LvTraceInfo;

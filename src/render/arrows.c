@@ -206,10 +206,10 @@ void lv_arrows_paint(const LvArrows *arrows, const LvLayout *layout, LvLinkClass
   uint32_t largest = 1;
   for (guint i = 0; i < arrows->arrows->len; i++)
     largest = MAX(largest, all[i].count);
-  const bool is_message = link_class == LV_LINK_MESSAGE;
+  const bool is_bold = link_class != LV_LINK_RELATION;
   const double alpha = CLAMP(INK_BUDGET / fmax(lv_arrows_crossed_share(arrows, layout), 1e-9),
-                             MIN_ALPHA, is_message ? MAX_ALPHA : RELATION_ALPHA);
-  const bool has_heads = is_message && arrows->arrows->len <= MAX_HEADS;
+                             MIN_ALPHA, is_bold ? MAX_ALPHA : RELATION_ALPHA);
+  const bool has_heads = is_bold && arrows->arrows->len <= MAX_HEADS;
   const double head =
       has_heads ? CLAMP(0.4 * layout->pitch, 4 * layout->scale, HEAD_LENGTH * layout->scale) : 0;
 

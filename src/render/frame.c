@@ -100,8 +100,9 @@ static void paint_second_pass(size_t slice, unsigned worker, void *data) {
   job->labels[slice] = g_array_new(FALSE, FALSE, sizeof(LvStateLabel));
   if (!layout->view->is_bare)
     paint_details(layout, &raster, job->labels[slice]);
-  lv_arrows_paint(&frame->arrows[LV_LINK_RELATION], layout, LV_LINK_RELATION, &raster);
-  lv_arrows_paint(&frame->arrows[LV_LINK_MESSAGE], layout, LV_LINK_MESSAGE, &raster);
+  /* Messages come last, to lie on top. */
+  for (LvLinkClass link_class = LV_N_LINK_CLASSES; link_class-- > 0;)
+    lv_arrows_paint(&frame->arrows[link_class], layout, link_class, &raster);
 }
 
 static uint32_t count_bands(const LvLayout *layout) {

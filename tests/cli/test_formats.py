@@ -52,7 +52,8 @@ def test_csv_has_seconds_to_the_nanosecond(small):
 def test_info_in_each_format(small):
     assert table("info", small) == {
         "format": "paje", "time_unit": "s", "start": 0, "duration": 10, "containers": 4,
-        "states": 5, "events": 1, "messages": 1, "counter_updates": 2, "problems": []}
+        "states": 5, "events": 1, "messages": 1, "transfers": 0, "counter_updates": 2,
+        "problems": []}
     assert output("info", small, "--format=csv").splitlines()[1] == (
         "paje,s,0.000000000,10.000000000,4,5,1,1,2,0")
     assert "Duration         10.0 s\n" in output("info", small)
