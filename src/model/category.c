@@ -26,7 +26,7 @@ static const struct {
     {LV_CATEGORY_MPI_OTHER, "mpi_*"},
     {LV_CATEGORY_OPENMP, "!$omp barrier*|!$omp implicit barrier*|!$omp ibarrier*|!$omp taskwait*|"
                          "!$omp create task*|!$omp flush*|omp_*|gomp_*|__kmp*|openmp barrier*|"
-                         "openmp implicit barrier*|scheduling and fork/join"},
+                         "openmp implicit barrier*|openmp acquire mutex|scheduling and fork/join"},
     {LV_CATEGORY_ACCELERATOR,
      "cuda*|cumem*|culaunch*|cuctx*|custream*|cuevent*|cumodule*|cudevice*|"
      "cuinit|hipmalloc*|hipfree*|hipmem*|hiplaunch*|hipdevice*|hipstream*|"
@@ -34,7 +34,8 @@ static const struct {
      "clwait*|acc_*|memory transfer"},
     {LV_CATEGORY_OVERHEAD, "trace buffer flush|measurement off|tracing disabled|flushing traces|"
                            "eztrace *|buffer flush"},
-    {LV_CATEGORY_IDLE, "idle*|sleep|sleeping|suspend|not created|nothing|blocked*|waiting*"},
+    {LV_CATEGORY_IDLE,
+     "idle*|compute idle|sleep|sleeping|suspend|not created|nothing|blocked*|waiting*"},
     {LV_CATEGORY_RUNTIME,
      "pthread_*|sem_wait|sem_post|synchronization|overhead|scheduling|progressing|callback|"
      "initializing|deinitializing|fetchinginput|pushingoutput|building task|submitting task|"

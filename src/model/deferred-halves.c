@@ -188,6 +188,10 @@ static void pair_share(size_t share, unsigned worker, void *data) {
 void lv_builder_pair_deferred_halves(LvBuilder *builder, LvWriter **writers) {
   if (!builder->scratch)
     return;
+  /* Halves keep no place of their own, so their problems name the trace. */
+  g_autofree char *name = g_path_get_basename(lv_builder_text(builder, builder->info.path));
+  for (unsigned i = 0; i < lv_parallel_n_workers() && builder->info.path; i++)
+    writers[i]->place.file = lv_builder_string(builder, name, -1);
   lv_parallel_for(n_shares(), pair_share, &(Pairing){builder, writers});
   g_clear_pointer(&builder->scratch, lv_store_free);
 }
