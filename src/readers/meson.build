@@ -1,7 +1,7 @@
 # Each folder sets reader_sources and reader_deps. The modules are built here, so that they lie
 # together as they do when installed.
 reader_plugins = []
-foreach name : ['paje', 'paraver']
+foreach name : ['paje', 'paraver'] + (otf2_dep.found() ? ['otf2'] : [])
   subdir(name)
   reader_plugins += shared_module(name, reader_sources,
     name_prefix: '',

@@ -1,0 +1,19 @@
+/* Checks a file's framing before libotf2 sees it. The library takes a short read for a whole chunk,
+ * and then decodes stale bytes for ever. */
+#pragma once
+
+#include "model/basics.h"
+
+typedef enum {
+  OTF_FILE_MISSING, /* or empty, or unreadable */
+  OTF_FILE_CUT,
+  OTF_FILE_WHOLE,
+} OtfFileState;
+
+typedef struct {
+  OtfFileState state;
+  uint64_t most_records; /* that are safe to ask for */
+} OtfFileCheck;
+
+OtfFileCheck otf_check_definitions(const char *path);
+OtfFileCheck otf_check_events(const char *path, uint64_t chunk_size);
