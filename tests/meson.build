@@ -27,6 +27,9 @@ subdir('unit')
 subdir('bench')
 subdir('cli')
 subdir('paraver')
+if otf2_dep.found()
+  subdir('otf2')
+endif
 
 subdir('render')
 
