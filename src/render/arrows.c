@@ -220,7 +220,7 @@ void lv_arrows_paint(const LvArrows *arrows, const LvLayout *layout, LvLinkClass
       stroke.width *= 1 + (MAX_BUNDLE_WIDTH - 1) * weight * (1 - 1.0 / all[i].count);
       stroke.alpha *= 0.75 + 0.25 * weight;
     }
-    if (all[i].is_backward && is_message) {
+    if (all[i].is_backward && link_class == LV_LINK_MESSAGE) {
       stroke.color = layout->inks->warning;
       stroke.alpha = stroke.max_cover = fmin(2 * alpha, 0.9);
     }
