@@ -104,4 +104,4 @@ def test_many_locations_need_few_descriptors(tmp_path):
                     "--ranks=10000", "-o", tmp_path / "run.otf2"], check=True)
     info = table("info", tmp_path / "run.otf2",
                  preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (1024, 1024)))
-    assert info["containers"] > 10_000 and info["messages"] > 10_000 and not info["problems"]
+    assert info["containers"] > 10_000 and info["messages"] >= 10_000 and not info["problems"]

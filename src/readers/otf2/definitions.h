@@ -67,6 +67,7 @@ struct OtfLocation {
   LvId self_group; /* made when first needed, or LV_NONE */
   LvTrackWriter *tracks[OTF_N_TRACKS];
   bool has_events;
+  bool has_definitions;
   OtfFileState definitions_state;
 
   /* What only the whole process can settle; each may be NULL. */

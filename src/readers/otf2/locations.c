@@ -16,8 +16,9 @@
 #include "requests.h"
 #include "threads.h"
 
-/* libotf2 searches its locations one by one, so each of its handles gets only a few. */
-#define MOST_IN_BATCH 64
+/* libotf2 searches its locations one by one, for every id that it maps; so each of its handles gets
+ * only a few. */
+#define MOST_IN_BATCH 8
 #define BATCHES_FOR_A_WORKER 32
 #define EVENTS_BETWEEN_CHECKS (1U << 20)
 
@@ -53,7 +54,7 @@ static void advance(Reading *reading, double n_locations) {
 
 /* They hold the mappings and clock offsets, which libotf2 then applies to the events. */
 static OtfFileState read_definitions(const Reading *reading, OTF2_Reader *reader,
-                                     const OtfLocation *location) {
+                                     OtfLocation *location) {
   g_autofree char *path = dup_path(reading, location, "def");
   const OtfFileCheck check = otf_check_definitions(path);
   if (check.most_records == 0)
@@ -65,6 +66,7 @@ static OtfFileState read_definitions(const Reading *reading, OTF2_Reader *reader
   const OTF2_ErrorCode code =
       OTF2_Reader_ReadLocalDefinitions(reader, source, check.most_records, &n_read);
   OTF2_Reader_CloseDefReader(reader, source);
+  location->has_definitions = n_read > 0;
   return code == OTF2_SUCCESS ? OTF_FILE_WHOLE : OTF_FILE_CUT;
 }
 
@@ -75,6 +77,8 @@ static bool read_events(Reading *reading, OtfCursor *cursor, OTF2_Reader *reader
   if (!source)
     return false;
   OTF2_Reader_RegisterEvtCallbacks(reader, source, reading->callbacks, cursor);
+  OTF2_EvtReader_ApplyMappingTables(source, cursor->location->has_definitions);
+  OTF2_EvtReader_ApplyClockOffsets(source, cursor->location->has_definitions);
   bool is_sound = true;
   for (uint64_t n_left = n_events;
        n_left > 0 && is_sound &&
