@@ -51,6 +51,10 @@ static char *find_part(const char *stem, const char *ending) {
 }
 
 char *otf_find_anchor(const char *path) {
+  if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
+    g_autofree char *definitions = find_part(path, ".def");
+    return definitions ? find_part(path, ".otf2") : NULL;
+  }
   if (!(g_str_has_suffix(path, ".def") || g_str_has_suffix(path, ".evt")) ||
       !g_file_test(path, G_FILE_TEST_EXISTS))
     return NULL;

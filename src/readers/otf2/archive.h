@@ -15,7 +15,7 @@ typedef struct {
 
 bool otf_is_anchor(const char *head, size_t length);
 
-/* The anchor that a .def or .evt file belongs to, or NULL. */
+/* The anchor that a .def or .evt file, or the folder of the latter, belongs to, or NULL. */
 char *otf_find_anchor(const char *path);
 
 /* Also gives the anchor's properties to the builder. Clear `archive` even if it fails. */
