@@ -15,7 +15,9 @@ static const struct {
   SimSinkNew *sink_new;
 } formats[] = {
     {"paje", sim_paje_sink_new},
+#ifdef HAVE_OTF2
     {"otf2", sim_otf2_sink_new},
+#endif
     {"paraver", sim_paraver_sink_new},
 };
 
