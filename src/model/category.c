@@ -24,9 +24,10 @@ static const struct {
      "mpi_improbe|mpi_start*|waiting a message|blocking send|immediate send|immediate receive|"
      "wait/waitall|test/probe|send receive"},
     {LV_CATEGORY_MPI_OTHER, "mpi_*"},
-    {LV_CATEGORY_OPENMP, "!$omp barrier*|!$omp implicit barrier*|!$omp ibarrier*|!$omp taskwait*|"
-                         "!$omp create task*|!$omp flush*|omp_*|gomp_*|__kmp*|openmp barrier*|"
-                         "openmp implicit barrier*|openmp acquire mutex|scheduling and fork/join"},
+    {LV_CATEGORY_OPENMP,
+     "!$omp barrier*|!$omp implicit barrier*|!$omp ibarrier*|!$omp taskwait*|"
+     "!$omp wait_barrier*|!$omp create task*|!$omp flush*|omp_*|gomp_*|__kmp*|openmp barrier*|"
+     "openmp implicit barrier*|openmp acquire mutex|scheduling and fork/join"},
     {LV_CATEGORY_ACCELERATOR,
      "cuda*|cumem*|culaunch*|cuctx*|custream*|cuevent*|cumodule*|cudevice*|"
      "cuinit|hipmalloc*|hipfree*|hipmem*|hiplaunch*|hipdevice*|hipstream*|"

@@ -16,19 +16,20 @@ const OtfFrame *otf_library_call(const OtfCursor *cursor) {
   return top && is_library(top->category) ? top : NULL;
 }
 
-static OtfRegion stand_in(OtfCursor *cursor) {
+static const OtfRegion *stand_in(OtfCursor *cursor) {
   lv_writer_problem(cursor->writer, "undefined_region",
                     _("A region is not defined; it is called “Undefined region”."));
-  return (OtfRegion){.value = otf_value(cursor, OTF_TRACK_REGION, "Undefined region"),
-                     .category = LV_CATEGORY_USEFUL};
+  cursor->stand_in = (OtfRegion){.value = otf_value(cursor, OTF_TRACK_REGION, "Undefined region"),
+                                 .category = LV_CATEGORY_USEFUL};
+  return &cursor->stand_in;
 }
 
-static inline OtfRegion find_region(OtfCursor *cursor, OTF2_RegionRef id) {
+static inline const OtfRegion *find_region(OtfCursor *cursor, OTF2_RegionRef id) {
   const OtfRegion *region = otf_table_get(&cursor->definitions->regions, id);
-  return G_LIKELY(region) ? *region : stand_in(cursor);
+  return G_LIKELY(region) ? region : stand_in(cursor);
 }
 
-OtfRegion otf_region(OtfCursor *cursor, OTF2_RegionRef id) {
+const OtfRegion *otf_region(OtfCursor *cursor, OTF2_RegionRef id) {
   return find_region(cursor, id);
 }
 
@@ -80,8 +81,8 @@ void otf_unwind(OtfCursor *cursor, uint32_t depth) {
 
 static OTF2_CallbackCode on_enter(OTF_RECORD, OTF2_RegionRef id) {
   OTF_ARRIVE();
-  const OtfRegion region = find_region(cursor, id);
-  enter(cursor, region.value, region.category, otf_attributes(cursor));
+  const OtfRegion *region = find_region(cursor, id);
+  enter(cursor, region->value, region->category, otf_attributes(cursor));
   return OTF2_CALLBACK_SUCCESS;
 }
 
@@ -117,7 +118,7 @@ static bool uncover(OtfCursor *cursor, LvId value) {
 
 static OTF2_CallbackCode on_leave(OTF_RECORD, OTF2_RegionRef id) {
   OTF_ARRIVE();
-  const LvId value = find_region(cursor, id).value;
+  const LvId value = find_region(cursor, id)->value;
   if (G_LIKELY(cursor->depth > 0 && cursor->frames[cursor->depth - 1].value == value) ||
       uncover(cursor, value))
     leave(cursor);
@@ -141,14 +142,14 @@ static bool move_to_context(OtfCursor *cursor, OTF2_CallingContextRef id, uint32
   const uint32_t n_new = distance == 0 || distance == OTF2_UNDEFINED_UINT32 ? 0 : distance - 1;
   bool is_shared = true;
   for (uint32_t i = 0; i < path->len; i++) {
-    const OtfRegion region =
+    const OtfRegion *region =
         find_region(cursor, ((OtfContext *)path->pdata[path->len - 1 - i])->region);
     is_shared = is_shared && i < cursor->depth && path->len - i > n_new &&
-                cursor->frames[i].value == region.value;
+                cursor->frames[i].value == region->value;
     if (is_shared)
       continue;
     otf_unwind(cursor, i);
-    otf_enter(cursor, region.value, region.category,
+    otf_enter(cursor, region->value, region->category,
               i + 1 == path->len ? otf_attributes(cursor) : LV_NO_ATTRIBUTES);
     cursor->frames[i].is_sampled = true;
   }

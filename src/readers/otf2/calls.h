@@ -6,7 +6,7 @@
 void otf_listen_to_calls(OTF2_EvtReaderCallbacks *callbacks);
 
 /* An undefined one is reported, and gets a stand-in. */
-OtfRegion otf_region(OtfCursor *cursor, OTF2_RegionRef id);
+const OtfRegion *otf_region(OtfCursor *cursor, OTF2_RegionRef id);
 
 void otf_enter(OtfCursor *cursor, LvId value, LvCategory category, LvId attributes);
 

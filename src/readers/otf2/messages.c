@@ -7,8 +7,8 @@
 #include "communicators.h"
 #include "requests.h"
 
-static inline OtfRequest envelope(OtfCursor *cursor, uint32_t rank, OTF2_CommRef id, uint32_t tag,
-                                  uint64_t length) {
+G_ALWAYS_INLINE static inline OtfRequest envelope(OtfCursor *cursor, uint32_t rank, OTF2_CommRef id,
+                                                  uint32_t tag, uint64_t length) {
   const OtfComm *comm = otf_table_get(&cursor->definitions->comms, id);
   OtfLocation *peer = otf_comm_peer(comm, cursor->location, rank);
   if (G_UNLIKELY(!peer))
@@ -21,23 +21,34 @@ static inline OtfRequest envelope(OtfCursor *cursor, uint32_t rank, OTF2_CommRef
                       .sent = otf_bytes(length)};
 }
 
-/* Any thread may send or receive for its process, so keys name the holders of the ranks. */
-static inline LvLinkHalf half_of(OtfCursor *cursor, const OtfRequest *message, bool is_send,
-                                 LvLinkEnd end) {
+/* Fills all but the moments and attributes, in place: a copy would stall on the stores before it.
+ * Any thread may send or receive for its process, so keys name the holders of the ranks. */
+G_ALWAYS_INLINE static inline void address(LvLinkHalf *half, OtfCursor *cursor,
+                                           const OtfRequest *message, bool is_send) {
   const LvId own = message->location->rank_holder->container;
   const LvId other = message->peer->rank_holder->container;
-  return (LvLinkHalf){
-      .key = {{is_send ? own : other, is_send ? other : own,
-               (uint64_t)message->comm->id << 32 | message->tag}},
-      .end = end,
-      .is_send = is_send,
-      .link_class = LV_LINK_MESSAGE,
-      .value = cursor->session->message_value,
-      .owner = LV_ROOT,
-      .group = otf_comm_group(cursor->definitions, message->comm, message->location),
-      .size = message->sent,
-      .tag = message->tag,
-  };
+  half->key.words[0] = is_send ? own : other;
+  half->key.words[1] = is_send ? other : own;
+  half->key.words[2] = (uint64_t)message->comm->id << 32 | message->tag;
+  half->end.container = message->location->container;
+  half->is_send = is_send;
+  half->link_class = LV_LINK_MESSAGE;
+  half->value = cursor->session->message_value;
+  half->owner = LV_ROOT;
+  half->group = otf_comm_group(cursor->definitions, message->comm, message->location);
+  half->size = message->sent;
+  half->tag = message->tag;
+}
+
+G_ALWAYS_INLINE static inline void write_half(OtfCursor *cursor, const OtfRequest *message,
+                                              bool is_send, LvMoment begun, LvMoment done,
+                                              LvId attributes) {
+  LvLinkHalf half;
+  address(&half, cursor, message, is_send);
+  half.end.begun = begun;
+  half.end.done = done;
+  half.end.attributes = attributes;
+  lv_writer_defer_link_half(cursor->writer, &half);
 }
 
 void otf_close_send(OtfCursor *cursor) {
@@ -55,10 +66,9 @@ static OTF2_CallbackCode on_send(OTF_RECORD, uint32_t rank, OTF2_CommRef comm, u
     return OTF2_CALLBACK_SUCCESS;
   if (cursor->send.depth > 0)
     otf_close_send(cursor);
-  const LvLinkEnd end = {.container = cursor->location->container,
-                         .begun = otf_now(cursor),
-                         .attributes = otf_attributes(cursor)};
-  cursor->send.half = half_of(cursor, &message, true, end);
+  address(&cursor->send.half, cursor, &message, true);
+  cursor->send.half.end.begun = otf_now(cursor);
+  cursor->send.half.end.attributes = otf_attributes(cursor);
   if (otf_library_call(cursor))
     cursor->send.depth = cursor->depth;
   else
@@ -75,10 +85,7 @@ static OTF2_CallbackCode on_receive(OTF_RECORD, uint32_t rank, OTF2_CommRef comm
     return OTF2_CALLBACK_SUCCESS;
   const OtfFrame *call = otf_library_call(cursor);
   const LvMoment now = otf_now(cursor);
-  const LvLinkEnd end = {cursor->location->container, call ? call->entered : now, now,
-                         otf_attributes(cursor)};
-  const LvLinkHalf half = half_of(cursor, &message, false, end);
-  lv_writer_defer_link_half(cursor->writer, &half);
+  write_half(cursor, &message, false, call ? call->entered : now, now, otf_attributes(cursor));
   return OTF2_CALLBACK_SUCCESS;
 }
 
@@ -92,10 +99,7 @@ static LvMoment seen_from(const OtfRequest *viewer, const OtfRequest *record) {
 static void finish_send(OtfCursor *cursor, const OtfRequest *start, const OtfRequest *end) {
   if (!start->peer)
     return;
-  const LvLinkEnd link_end = {start->location->container, start->moment,
-                              seen_from(start, end ?: start), start->attributes};
-  const LvLinkHalf half = half_of(cursor, start, true, link_end);
-  lv_writer_defer_link_half(cursor->writer, &half);
+  write_half(cursor, start, true, start->moment, seen_from(start, end ?: start), start->attributes);
 }
 
 static void finish_receive(OtfCursor *cursor, const OtfRequest *start, const OtfRequest *end) {
@@ -105,10 +109,7 @@ static void finish_receive(OtfCursor *cursor, const OtfRequest *start, const Otf
         _("A receive is posted but its completion is not recorded, so its sender is unknown."));
   if (!end || !end->peer || end->finish != finish_receive)
     return;
-  const LvLinkEnd link_end = {end->location->container, seen_from(end, start ?: end), end->moment,
-                              end->attributes};
-  const LvLinkHalf half = half_of(cursor, end, false, link_end);
-  lv_writer_defer_link_half(cursor->writer, &half);
+  write_half(cursor, end, false, seen_from(end, start ?: end), end->moment, end->attributes);
 }
 
 static OTF2_CallbackCode on_isend(OTF_RECORD, uint32_t rank, OTF2_CommRef comm, uint32_t tag,

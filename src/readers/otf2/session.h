@@ -63,6 +63,7 @@ typedef struct {
   LvMoment collective_begun;
   bool is_in_collective;
   uint32_t n_task_switches;
+  OtfRegion stand_in; /* for those that are not defined */
 
   GArray *parameters;    /* of LvAttribute, for all open calls */
   GArray *attributes;    /* of LvAttribute; scratch */

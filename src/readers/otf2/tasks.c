@@ -69,8 +69,8 @@ static void resume(OtfCursor *cursor, OtfTaskId id, const OtfTaskRun *run) {
   }
   g_hash_table_remove(cursor->suspended, &id);
   for (guint i = 0; run && run->brought && i < run->brought->len; i++) {
-    const OtfRegion region = otf_region(cursor, g_array_index(run->brought, OTF2_RegionRef, i));
-    otf_enter(cursor, region.value, region.category, LV_NO_ATTRIBUTES);
+    const OtfRegion *region = otf_region(cursor, g_array_index(run->brought, OTF2_RegionRef, i));
+    otf_enter(cursor, region->value, region->category, LV_NO_ATTRIBUTES);
   }
 }
 
