@@ -10,7 +10,7 @@
 G_ALWAYS_INLINE static inline OtfRequest envelope(OtfCursor *cursor, uint32_t rank, OTF2_CommRef id,
                                                   uint32_t tag, uint64_t length) {
   const OtfComm *comm = otf_table_get(&cursor->definitions->comms, id);
-  OtfLocation *peer = otf_comm_peer(comm, cursor->location, rank);
+  OtfLocation *peer = comm ? otf_comm_peer(comm, cursor->location, rank) : NULL;
   if (G_UNLIKELY(!peer))
     lv_writer_problem(cursor->writer, "undefined_peer",
                       _("A message’s communicator or rank is not defined; it is left out."));
