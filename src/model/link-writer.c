@@ -4,6 +4,14 @@
 
 #include "links.h"
 
+/* Translated once: with bad clocks, half of all messages come here. */
+static const char *skew_message(void) {
+  static _Thread_local const char *message;
+  if (!message)
+    message = _("A message arrives before it is sent, so the clocks disagree; it is kept.");
+  return message;
+}
+
 void lv_writer_link(LvWriter *writer, LvLinkClass link_class, const LvLink *link) {
   const LvLinkEnd *send = &link->send;
   const LvLinkEnd *receive = &link->receive;
@@ -12,9 +20,7 @@ void lv_writer_link(LvWriter *writer, LvLinkClass link_class, const LvLink *link
   writer->earliest = MIN(writer->earliest, MIN(send->begun.time, receive->done.time));
   writer->latest = MAX(writer->latest, MAX(send->begun.time, receive->done.time));
   if (G_UNLIKELY(receive->done.time < send->begun.time) && link_class == LV_LINK_MESSAGE)
-    lv_writer_problem(
-        writer, "clock_skew",
-        _("A message arrives before it is sent, so the clocks disagree; it is kept."));
+    lv_writer_problem(writer, "clock_skew", "%s", skew_message());
 
   const int64_t row[LV_LINK_N_COLUMNS] = {
       [LV_LINK_SEND_TIME] = send->begun.time,
