@@ -178,6 +178,13 @@ LvId lv_layout_container_at(const LvLayout *layout, double y) {
   return row != LV_NONE ? layout->rows->rows[row].container : LV_NONE;
 }
 
+bool lv_layout_y_of(const LvLayout *layout, LvId container, double *y) {
+  const double anchor = layout->rows->anchors[container];
+  if (anchor >= 0)
+    *y = layout->plot.y + lv_layout_anchor_line(layout, anchor) / layout->scale;
+  return anchor >= 0;
+}
+
 LvId lv_layout_fold_at(const LvLayout *layout, double x, double y) {
   const LvBranch *branch = lv_tree_branch_at(layout, x, y);
   return branch ? branch->fold : LV_NONE;

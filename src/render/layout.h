@@ -38,6 +38,10 @@ double lv_layout_row_height(const LvLayout *layout);
 /* The container of the row at `y`, or LV_NONE. */
 LvId lv_layout_container_at(const LvLayout *layout, double y);
 
+/* Where a container's arrows end, also out of sight or in a folded row. False if it is not shown.
+ */
+bool lv_layout_y_of(const LvLayout *layout, LvId container, double *y);
+
 /* The container whose LV_MARK_FOLDED a click here toggles, or LV_NONE. */
 LvId lv_layout_fold_at(const LvLayout *layout, double x, double y);
 

@@ -13,6 +13,7 @@ render_sources = files(
   'legend.c',
   'message-rate.c',
   'palette.c',
+  'pick.c',
   'raster.c',
   'row-details.c',
   'rows.c',

@@ -9,6 +9,9 @@
 #include "ui/painter.h"
 
 #define SETTLE_MS 60
+/* What is gone to is widened to this share of the range, if it has less than the first. */
+#define LEAST_VISIBLE_SHARE 0.004
+#define WIDENED_SHARE 0.1
 #define MAX_ROW_HEIGHT 200.0
 
 struct _LvCanvas {
@@ -148,6 +151,37 @@ void lv_canvas_move(LvCanvas *self, double dx, double dy) {
   double max_scroll = MAX(lv_layout_content_height(layout) - plot.height, 0);
   view->scroll = CLAMP(view->scroll + dy, 0, max_scroll);
   lv_document_set_view(self->document, view);
+}
+
+static void reveal_span(LvView *view, LvTime from, LvTime to) {
+  double length = (double)(view->to - view->from);
+  const bool is_too_thin = from < to && (double)(to - from) < length * LEAST_VISIBLE_SHARE;
+  if (!is_too_thin && from < view->to && to > view->from)
+    return;
+  if (is_too_thin)
+    length = (double)(to - from) / WIDENED_SHARE;
+  const LvTime ticks = (LvTime)length;
+  const LvTime first = from - MAX((ticks - (to - from)) / 2, ticks / 10);
+  lv_view_set_range(view, first, first + ticks);
+}
+
+void lv_canvas_go_to(LvCanvas *self, LvPick pick) {
+  const LvLayout *layout = lv_canvas_get_layout(self);
+  const LvRect plot = lv_layout_plot(layout);
+  const double margin = lv_layout_row_height(layout) / 2;
+  g_autoptr(LvView) view = lv_view_copy(lv_layout_view(layout));
+  double y = 0;
+  if (lv_layout_y_of(layout, pick.container, &y) &&
+      (y - margin < plot.y - 1 || y + margin > plot.y + plot.height + 1))
+    view->scroll = CLAMP(view->scroll + y - plot.y - plot.height / 2, 0,
+                         MAX(lv_layout_content_height(layout) - plot.height, 0));
+  LvTime from = 0;
+  LvTime to = 0;
+  lv_pick_span(lv_document_get_trace(self->document), pick, &from, &to);
+  if (pick.kind != LV_PICK_CONTAINER)
+    reveal_span(view, from, to);
+  lv_document_set_view(self->document, view);
+  lv_document_set_pick(self->document, pick);
 }
 
 /* A stretched frame would name what is no longer under the pointer. */

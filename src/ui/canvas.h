@@ -35,5 +35,8 @@ void lv_canvas_zoom_rows(LvCanvas *self, double factor);
 /* Moves the view by pixels: to later times and lower rows if positive. */
 void lv_canvas_move(LvCanvas *self, double dx, double dy);
 
+/* Picks it and, as far as needed to see it, scrolls, pans and zooms. */
+void lv_canvas_go_to(LvCanvas *self, LvPick pick);
+
 /* "1.20 s to 1.25 s (50.0 ms)" */
 char *lv_canvas_dup_range_text(LvCanvas *self);

@@ -11,11 +11,13 @@ struct _LvDocument {
   char *path;
   LvTimeline *timeline;
   LvView *view;
+  LvPick pick;
 };
 
 G_DEFINE_FINAL_TYPE(LvDocument, lv_document, G_TYPE_OBJECT)
 
 static guint view_changed_signal;
+static guint pick_changed_signal;
 
 LvDocument *lv_document_new(const char *path, LvTrace *trace) {
   LvDocument *self = g_object_new(LV_TYPE_DOCUMENT, NULL);
@@ -83,6 +85,22 @@ void lv_document_set_view(LvDocument *self, const LvView *view) {
   g_signal_emit(self, view_changed_signal, 0);
 }
 
+LvPick lv_document_get_pick(LvDocument *self) {
+  return self->pick;
+}
+
+void lv_document_set_pick(LvDocument *self, LvPick pick) {
+  if (lv_pick_equal(self->pick, pick))
+    return;
+  self->pick = pick;
+  g_signal_emit(self, pick_changed_signal, 0);
+}
+
+static guint add_signal(const char *name) {
+  return g_signal_new(name, LV_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                      0);
+}
+
 static void lv_document_finalize(GObject *object) {
   LvDocument *self = LV_DOCUMENT(object);
   lv_view_free(self->view);
@@ -93,8 +111,8 @@ static void lv_document_finalize(GObject *object) {
 
 static void lv_document_class_init(LvDocumentClass *class) {
   G_OBJECT_CLASS(class)->finalize = lv_document_finalize;
-  view_changed_signal = g_signal_new("view-changed", LV_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL,
-                                     NULL, NULL, G_TYPE_NONE, 0);
+  view_changed_signal = add_signal("view-changed");
+  pick_changed_signal = add_signal("pick-changed");
 }
 
 static void lv_document_init(LvDocument *self) {

@@ -1,10 +1,11 @@
 /* An open trace and the view of it that all its widgets share.
  *
- * Signal: view-changed() */
+ * Signals: view-changed(), pick-changed() */
 #pragma once
 
 #include <glib-object.h>
 
+#include "render/pick.h"
 #include "render/timeline.h"
 
 #define LV_TYPE_DOCUMENT (lv_document_get_type())
@@ -29,3 +30,7 @@ const LvView *lv_document_get_view(LvDocument *self);
 /* Every change of the view passes through here: edit a copy, then set it. */
 LvView *lv_document_dup_view(LvDocument *self);
 void lv_document_set_view(LvDocument *self, const LvView *view);
+
+/* What the user is inspecting. It is no part of the view: it is neither undone nor exported. */
+LvPick lv_document_get_pick(LvDocument *self);
+void lv_document_set_pick(LvDocument *self, LvPick pick);

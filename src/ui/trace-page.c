@@ -15,7 +15,9 @@ struct _LvTracePage {
   GtkRange *time_bar;
   GtkRange *row_bar;
   GtkWidget *side_pane;
+  GtkStack *side_pages;
   LvLegendPane *legend;
+  GtkContainer *display_sections;
   GtkLabel *range;
   GtkLabel *time_unit;
 };
@@ -51,6 +53,20 @@ static gboolean draw_backdrop(LvTracePage *self, cairo_t *cr) {
   return GDK_EVENT_PROPAGATE;
 }
 
+/* Built when first shown, to keep it out of the start. A section is NULL where the trace has
+ * nothing for it. */
+static void fill_display_page(LvTracePage *self) {
+  static GtkWidget *(*const new_sections[])(LvCanvas * canvas) = {
+      NULL,
+  };
+  g_signal_handlers_disconnect_by_func(self->display_sections, fill_display_page, self);
+  for (size_t i = 0; new_sections[i]; i++) {
+    GtkWidget *section = new_sections[i](self->canvas);
+    if (section)
+      gtk_container_add(self->display_sections, section);
+  }
+}
+
 LvTracePage *lv_trace_page_new(LvDocument *document) {
   LvTracePage *self = g_object_new(LV_TYPE_TRACE_PAGE, NULL);
   lv_canvas_set_document(self->canvas, document);
@@ -77,6 +93,11 @@ GtkWidget *lv_trace_page_get_side_pane(LvTracePage *self) {
   return self->side_pane;
 }
 
+void lv_trace_page_show_side_page(LvTracePage *self, const char *name) {
+  gtk_widget_show(self->side_pane);
+  gtk_stack_set_visible_child_name(self->side_pages, name);
+}
+
 GtkWidget *lv_trace_page_get_problems_bar(LvTracePage *self) {
   return GTK_WIDGET(self->problems_bar);
 }
@@ -93,10 +114,13 @@ static void lv_trace_page_class_init(LvTracePageClass *class) {
   gtk_widget_class_bind_template_child(widget_class, LvTracePage, time_bar);
   gtk_widget_class_bind_template_child(widget_class, LvTracePage, row_bar);
   gtk_widget_class_bind_template_child(widget_class, LvTracePage, side_pane);
+  gtk_widget_class_bind_template_child(widget_class, LvTracePage, side_pages);
   gtk_widget_class_bind_template_child(widget_class, LvTracePage, legend);
+  gtk_widget_class_bind_template_child(widget_class, LvTracePage, display_sections);
   gtk_widget_class_bind_template_child(widget_class, LvTracePage, range);
   gtk_widget_class_bind_template_child(widget_class, LvTracePage, time_unit);
   gtk_widget_class_bind_template_callback(widget_class, draw_backdrop);
+  gtk_widget_class_bind_template_callback(widget_class, fill_display_page);
 }
 
 static void lv_trace_page_init(LvTracePage *self) {

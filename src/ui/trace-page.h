@@ -14,3 +14,6 @@ LvCanvas *lv_trace_page_get_canvas(LvTracePage *self);
 /* The parts that fold away, by their "visible" property. */
 GtkWidget *lv_trace_page_get_side_pane(LvTracePage *self);
 GtkWidget *lv_trace_page_get_problems_bar(LvTracePage *self);
+
+/* Unfolds the side pane at the page of that name. */
+void lv_trace_page_show_side_page(LvTracePage *self, const char *name);

@@ -1,0 +1,24 @@
+/* Work that a widget has done off the main thread, where only the latest request matters. One runs
+ * at a time: a new request cancels the one that runs, and starts when that has ended. */
+#pragma once
+
+#include <gio/gio.h>
+
+typedef struct LvErrand LvErrand;
+
+/* On a worker. `input` must hold references to all that it reads. */
+typedef void *(*LvErrandWork)(void *input, GCancellable *cancellable);
+
+/* On the main thread, only for the latest request. `result` is freed afterwards. */
+typedef void (*LvErrandDone)(void *owner, void *result);
+
+LvErrand *lv_errand_new(LvErrandWork work, GDestroyNotify free_input, GDestroyNotify free_result,
+                        LvErrandDone done, void *owner);
+
+/* Takes `input`. */
+void lv_errand_request(LvErrand *errand, void *input);
+
+void lv_errand_cancel(LvErrand *errand);
+
+/* Cancels too, so `done` is never called afterwards. */
+void lv_errand_free(LvErrand *errand);
