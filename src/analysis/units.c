@@ -57,6 +57,14 @@ char *lv_format_time(const LvTrace *trace, LvTime time, LvTime resolution) {
   return g_string_free(text, FALSE);
 }
 
+char *lv_format_exact_time(const LvTrace *trace, LvTime time) {
+  const int64_t rate = trace->info.ticks_per_second;
+  LvTime resolution = 1;
+  while (rate / resolution % 10 == 0 && time / resolution % 10 == 0)
+    resolution *= 10;
+  return lv_format_time(trace, time, resolution);
+}
+
 char *lv_format_bytes(uint64_t bytes) {
   return g_format_size_full(bytes, G_FORMAT_SIZE_IEC_UNITS);
 }

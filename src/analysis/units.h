@@ -14,6 +14,9 @@ char *lv_format_duration(const LvTrace *trace, LvTickSum ticks);
  * other: "1.2500 s", "30.5 µs". Exact, also for epoch-sized times. */
 char *lv_format_time(const LvTrace *trace, LvTime time, LvTime resolution);
 
+/* To the tick, without trailing zeros: "1.25 s", "30.517 µs". */
+char *lv_format_exact_time(const LvTrace *trace, LvTime time);
+
 /* "1.5 KiB" */
 char *lv_format_bytes(uint64_t bytes);
 

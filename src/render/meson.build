@@ -1,6 +1,7 @@
 render_sources = files(
   'arrows.c',
   'band.c',
+  'bookmarks.c',
   'category-colors.c',
   'color.c',
   'counter-painter.c',
@@ -18,6 +19,7 @@ render_sources = files(
   'row-details.c',
   'rows.c',
   'ruler.c',
+  'selection.c',
   'shares.c',
   'state-painter.c',
   'state-sweep.c',

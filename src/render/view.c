@@ -22,6 +22,8 @@ LvView *lv_view_new(const LvTrace *trace) {
 
 LvView *lv_view_copy(const LvView *view) {
   LvView *copy = g_memdup2(view, sizeof *view);
+  copy->selection = lv_selection_copy(&view->selection);
+  copy->bookmarks = lv_bookmarks_ref(view->bookmarks);
   copy->marks = g_bytes_ref(view->marks);
   copy->color_rules = g_strdupv(view->color_rules);
   return copy;
@@ -30,6 +32,8 @@ LvView *lv_view_copy(const LvView *view) {
 void lv_view_free(LvView *view) {
   if (!view)
     return;
+  lv_selection_clear(&view->selection);
+  lv_bookmarks_unref(view->bookmarks);
   g_bytes_unref(view->marks);
   g_strfreev(view->color_rules);
   g_free(view);
@@ -46,6 +50,8 @@ bool lv_view_same_colors(const LvView *a, const LvView *b) {
 }
 
 bool lv_view_equal(const LvView *a, const LvView *b) {
+  if (!lv_selection_equal(&a->selection, &b->selection) || a->bookmarks != b->bookmarks)
+    return false;
   return a->from == b->from && a->to == b->to && a->row_height == b->row_height &&
          a->scroll == b->scroll && a->shows_messages == b->shows_messages &&
          lv_view_same_rows(a, b) && lv_view_same_colors(a, b);

@@ -3,6 +3,8 @@
 #pragma once
 
 #include "model/trace.h"
+#include "render/bookmarks.h"
+#include "render/selection.h"
 
 /* What a view says about one container. */
 typedef enum {
@@ -28,6 +30,8 @@ typedef struct {
   LvId state_type;   /* the name (a string) of the type to show, or LV_NONE for each main track */
   double row_height; /* logical pixels, or LV_FIT_ROWS */
   double scroll;     /* logical pixels of rows above the top; layouts clamp it */
+  LvSelection selection;
+  LvBookmarks *bookmarks;
   LvTheme theme;
   LvColorScheme colors;
   bool shows_messages;
