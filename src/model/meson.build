@@ -3,6 +3,7 @@ model_sources = files(
   'builder-finish.c',
   'builder.c',
   'category.c',
+  'collectives.c',
   'counter-track.c',
   'counter-writer.c',
   'deferred-halves.c',

@@ -57,9 +57,7 @@ static LvMoment done_of(const int64_t *row) {
 static uint32_t count_instance(LvTrackWriter *track, const LvCollective *collective) {
   if (!track->instances)
     track->instances = g_hash_table_new(NULL, NULL);
-  const size_t pattern_class =
-      collective->pattern >= LV_COLLECTIVE_TEAM ? collective->pattern - LV_COLLECTIVE_TEAM + 1 : 0;
-  void *key = GSIZE_TO_POINTER((size_t)collective->group * 3 + pattern_class);
+  void *key = GSIZE_TO_POINTER((size_t)collective->group * 3 + lv_collective_class(collective));
   const uint32_t instance = GPOINTER_TO_UINT(g_hash_table_lookup(track->instances, key));
   g_hash_table_insert(track->instances, key, GUINT_TO_POINTER(instance + 1));
   return instance;

@@ -11,5 +11,11 @@ enum {
   LV_EVENT_N_COLUMNS,
 };
 
+/* Instances are counted apart in each: 0 for MPI collectives, 1 for teams, 2 for forks. */
+static inline unsigned lv_collective_class(const LvCollective *collective) {
+  return collective->pattern >= LV_COLLECTIVE_TEAM ? collective->pattern - LV_COLLECTIVE_TEAM + 1
+                                                   : 0;
+}
+
 LvCollective lv_collective_get(const LvSeries *series, uint64_t row);
 LvIoOperation lv_io_operation_get(const LvSeries *series, uint64_t row);

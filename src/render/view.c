@@ -10,6 +10,11 @@ LvView *lv_view_new(const LvTrace *trace) {
       .state_type = LV_NONE,
       .row_height = LV_FIT_ROWS,
       .shows_messages = true,
+      .shows_other_links = true,
+      .shows_collectives = true,
+      .message_filter = LV_ALL_MESSAGES,
+      .heat_map = LV_NONE,
+      .type_marks = g_bytes_new_take(g_malloc0(trace->n_types), trace->n_types),
       .start = trace->info.start,
       .end = MAX(trace->info.end, trace->info.start + 1),
       .n_containers = trace->n_containers,
@@ -24,6 +29,7 @@ LvView *lv_view_copy(const LvView *view) {
   LvView *copy = g_memdup2(view, sizeof *view);
   copy->selection = lv_selection_copy(&view->selection);
   copy->bookmarks = lv_bookmarks_ref(view->bookmarks);
+  copy->type_marks = g_bytes_ref(view->type_marks);
   copy->marks = g_bytes_ref(view->marks);
   copy->color_rules = g_strdupv(view->color_rules);
   return copy;
@@ -34,12 +40,21 @@ void lv_view_free(LvView *view) {
     return;
   lv_selection_clear(&view->selection);
   lv_bookmarks_unref(view->bookmarks);
+  g_bytes_unref(view->type_marks);
   g_bytes_unref(view->marks);
   g_strfreev(view->color_rules);
   g_free(view);
 }
 
+static bool same_links(const LvView *a, const LvView *b) {
+  return a->shows_messages == b->shows_messages && a->shows_other_links == b->shows_other_links &&
+         a->shows_collectives == b->shows_collectives &&
+         lv_message_filter_equal(a->message_filter, b->message_filter);
+}
+
 bool lv_view_same_rows(const LvView *a, const LvView *b) {
+  if (a->heat_map != b->heat_map || !g_bytes_equal(a->type_marks, b->type_marks))
+    return false;
   return a->state_type == b->state_type && a->is_bare == b->is_bare &&
          (a->marks == b->marks || g_bytes_equal(a->marks, b->marks));
 }
@@ -53,8 +68,8 @@ bool lv_view_equal(const LvView *a, const LvView *b) {
   if (!lv_selection_equal(&a->selection, &b->selection) || a->bookmarks != b->bookmarks)
     return false;
   return a->from == b->from && a->to == b->to && a->row_height == b->row_height &&
-         a->scroll == b->scroll && a->shows_messages == b->shows_messages &&
-         lv_view_same_rows(a, b) && lv_view_same_colors(a, b);
+         a->scroll == b->scroll && same_links(a, b) && lv_view_same_rows(a, b) &&
+         lv_view_same_colors(a, b);
 }
 
 void lv_view_show_all(LvView *view) {
@@ -126,6 +141,33 @@ void lv_view_set_marks(LvView *view, LvMark mark, const bool *is_set) {
   for (LvId container = 0; container < view->n_containers; container++)
     marks[container] = with_mark(marks[container], mark, is_set && is_set[container]);
   view->marks = g_bytes_new_take(marks, view->n_containers);
+}
+
+bool lv_view_type_has_mark(const LvView *view, LvId type, LvTypeMark mark) {
+  const uint8_t *marks = g_bytes_get_data(view->type_marks, NULL);
+  return (marks[type] & mark) != 0;
+}
+
+void lv_view_set_type_mark(LvView *view, const LvTrace *trace, LvId type, LvTypeMark mark,
+                           bool is_set) {
+  gsize size = 0;
+  uint8_t *marks = g_bytes_unref_to_data(view->type_marks, &size);
+  for (LvId id = 0; id < size; id++)
+    if (trace->types[id].kind == trace->types[type].kind &&
+        trace->types[id].name == trace->types[type].name)
+      marks[id] = is_set ? marks[id] | mark : marks[id] & ~mark;
+  view->type_marks = g_bytes_new_take(marks, size);
+}
+
+bool lv_view_shows_links(const LvView *view, LvLinkClass link_class) {
+  return view->shows_messages && (link_class == LV_LINK_MESSAGE || view->shows_other_links);
+}
+
+bool lv_view_shows_link(const LvView *view, const LvTrace *trace, LvLinkClass link_class,
+                        const LvLink *link) {
+  return lv_view_shows_links(view, link_class) &&
+         (link_class != LV_LINK_MESSAGE ||
+          lv_message_filter_passes(&view->message_filter, trace, link));
 }
 
 bool lv_view_add_color_rule(LvView *view, const char *rule, GError **error) {

@@ -4,6 +4,7 @@
 
 #include "model/trace.h"
 #include "render/bookmarks.h"
+#include "render/message-filter.h"
 #include "render/selection.h"
 
 /* What a view says about one container. */
@@ -11,6 +12,14 @@ typedef enum {
   LV_MARK_FOLDED = 1 << 0, /* it and all below it share one row */
   LV_MARK_HIDDEN = 1 << 1, /* its own data is left out; containers below it have their own mark */
 } LvMark;
+
+/* What a view says about one counter or event type. A counter with neither of the first two has
+ * graphs where a container has no states. */
+typedef enum {
+  LV_TYPE_GRAPHED = 1 << 0, /* a counter has a graph in each container that has it */
+  LV_TYPE_LEFT_OUT = 1 << 1,
+  LV_TYPE_OTHER_READING = 1 << 2, /* a level is shown as a rate, or a count as a level */
+} LvTypeMark;
 
 typedef enum {
   LV_THEME_LIGHT,
@@ -34,15 +43,20 @@ typedef struct {
   LvBookmarks *bookmarks;
   LvTheme theme;
   LvColorScheme colors;
-  bool shows_messages;
-  bool is_bare; /* only the rows that have states, filling the picture: no text, axis or gaps */
+  bool shows_messages; /* without it, no links or collectives are drawn either */
+  bool shows_other_links;
+  bool shows_collectives;
+  LvMessageFilter message_filter;
+  LvId heat_map; /* the name (a string) of the counter that replaces the states, or LV_NONE */
+  bool is_bare;  /* only the rows that have states, filling the picture: no text, axis or gaps */
 
   /*< private >*/
   LvTime start; /* of the whole run */
   LvTime end;
   uint32_t n_containers;
-  GBytes *marks;     /* an LvMark byte for each container; shared among copies */
-  GStrv color_rules; /* "GLOB=#rrggbb" */
+  GBytes *type_marks; /* an LvTypeMark byte for each type; shared among copies */
+  GBytes *marks;      /* an LvMark byte for each container; shared among copies */
+  GStrv color_rules;  /* "GLOB=#rrggbb" */
 } LvView;
 
 /* The whole run with all rows fitted, in the light theme, with messages. */
@@ -77,6 +91,20 @@ void lv_view_set_mark(LvView *view, LvId container, LvMark mark, bool is_set);
 /* Sets `mark` on each container whose entry in `is_set` is true and clears it on the others. NULL
  * clears it on all. */
 void lv_view_set_marks(LvView *view, LvMark mark, const bool *is_set);
+
+/* Counters, events and links */
+
+bool lv_view_type_has_mark(const LvView *view, LvId type, LvTypeMark mark);
+
+/* Also for the other types of the same kind and name. */
+void lv_view_set_type_mark(LvView *view, const LvTrace *trace, LvId type, LvTypeMark mark,
+                           bool is_set);
+
+bool lv_view_shows_links(const LvView *view, LvLinkClass link_class);
+
+/* Whether the switches and the message filter let it through, wherever its ends lie. */
+bool lv_view_shows_link(const LvView *view, const LvTrace *trace, LvLinkClass link_class,
+                        const LvLink *link);
 
 /* Colours */
 
