@@ -87,7 +87,8 @@ static bool apply_scope(LvView *view, const LvScope *scope, const LvTrace *trace
   }
   if (!is_whole)
     lv_view_set_range(view, scope->from, scope->to);
-  view->state_type = scope->type_name;
+  if (scope->type_name != LV_NONE)
+    lv_row_choice_set_type(&view->rows, scope->type_name, true);
   if (scope->containers != NULL) {
     g_autofree bool *is_hidden = g_new(bool, trace->n_containers);
     for (LvId container = 0; container < trace->n_containers; container++)

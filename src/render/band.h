@@ -24,7 +24,8 @@ typedef struct {
   size_t stride;    /* in pixels */
   uint32_t width;
   uint32_t height;
-  uint32_t line; /* the first that is not yet written */
+  uint32_t line;    /* the first that is not yet written */
+  uint32_t ceiling; /* the line above which nothing is painted */
   uint32_t ring_mask;
   LvTint background;
   LvTint *steps;    /* downwards, for a ring of lines */
@@ -49,7 +50,7 @@ static inline LvTint lv_tint_of(LvColor color) {
 
 /* The position of a line of the image, kept within it. */
 static inline uint32_t lv_band_position(const LvBand *band, double line) {
-  return (uint32_t)(CLAMP(line, 0, band->height) * LV_BAND_ONE + 0.5);
+  return (uint32_t)(CLAMP(line, band->ceiling, band->height) * LV_BAND_ONE + 0.5);
 }
 
 /* From `position` downwards, the colour of the columns `first` to `end` - 1 changes by `tint`. */

@@ -24,19 +24,47 @@ struct LvLayout {
   /* Device pixels within the plot. */
   int n_columns;
   int n_lines;
-  double pitch;      /* from one row to the next */
+  double pitch;      /* from one plain row to the next */
   double bar_height; /* the part of that which is painted */
-  double gap;        /* between groups */
+  double lane_pitch; /* the same for lanes; never less */
+  double lane_height;
+  double fixed_lines; /* at the top, which hold the rows that do not scroll */
+  double gap;         /* between groups */
   double scroll;
   double columns_per_tick;
 
-  uint32_t first_row; /* of those in sight */
+  /* In sight are the first `n_fixed` rows and those from `first_row`: see lv_layout_next_row. */
+  uint32_t n_fixed;
+  uint32_t first_row;
   uint32_t end_row;
 };
 
 /* In device pixels from the top of the plot. */
 static inline double lv_layout_row_top(const LvLayout *layout, uint32_t row) {
-  return row * layout->pitch + layout->rows->rows[row].n_gaps * layout->gap - layout->scroll;
+  const LvRow *placed = &layout->rows->rows[row];
+  return placed->n_plain_above * layout->pitch + placed->n_lanes_above * layout->lane_pitch +
+         placed->n_gaps * layout->gap - (row < layout->n_fixed ? 0 : layout->scroll);
+}
+
+/* The painted height of a row with all its lanes, in device pixels. */
+static inline double lv_layout_row_lines(const LvLayout *layout, uint32_t row) {
+  const uint32_t n_lanes = layout->rows->rows[row].n_lanes;
+  return n_lanes > 0 ? (n_lanes - 1) * layout->lane_pitch + layout->lane_height
+                     : layout->bar_height;
+}
+
+/* The line above which a row is covered by the fixed ones. */
+static inline double lv_layout_row_ceiling(const LvLayout *layout, uint32_t row) {
+  return row < layout->n_fixed ? 0 : layout->fixed_lines;
+}
+
+/* The rows in sight, from the top: start with the first, and go on while below `end_row`. */
+static inline uint32_t lv_layout_first_row(const LvLayout *layout) {
+  return layout->n_fixed > 0 ? 0 : layout->first_row;
+}
+
+static inline uint32_t lv_layout_next_row(const LvLayout *layout, uint32_t row) {
+  return row + 1 == layout->n_fixed ? layout->first_row : row + 1;
 }
 
 /* In device pixels from the left of the plot. */
@@ -47,11 +75,22 @@ static inline double lv_layout_column_of(const LvLayout *layout, LvTime time) {
 /* For one of LvRows.anchors, in device pixels from the top of the plot. */
 static inline double lv_layout_anchor_line(const LvLayout *layout, double anchor) {
   const uint32_t row = (uint32_t)anchor;
-  return lv_layout_row_top(layout, row) + (anchor - row) * layout->bar_height;
+  const double line =
+      lv_layout_row_top(layout, row) + (anchor - row) * lv_layout_row_lines(layout, row);
+  /* What has scrolled under the fixed rows must not seem to end in them. */
+  const double ceiling = lv_layout_row_ceiling(layout, row);
+  return line < ceiling ? line - ceiling : line;
 }
 
 /* The painted part of a row, in logical pixels. */
 LvRect lv_layout_row_rect(const LvLayout *layout, uint32_t row);
+
+/* The depth of the call that a row of states draws at `y` while its stack is `path`; 0 for none. It
+ * is the lane's in a flame chart, and otherwise follows the view's depth and colouring. */
+uint32_t lv_layout_depth_at(const LvLayout *layout, uint32_t row, double y, LvId path);
+
+/* The part of a row where it draws a call at `depth`: a flame chart's lane, or else all of it. */
+LvRect lv_layout_lane_rect(const LvLayout *layout, uint32_t row, uint32_t depth);
 
 /* LV_NONE outside the plot and below the last row. */
 uint32_t lv_layout_row_at(const LvLayout *layout, double y);

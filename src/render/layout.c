@@ -4,6 +4,7 @@
 
 #include "render/figure.h"
 #include "render/ruler.h"
+#include "render/stack-depth.h"
 #include "render/timeline-private.h"
 
 /* Logical pixels. */
@@ -13,9 +14,13 @@
 #define MIN_TREE_WIDTH 64.0
 #define MIN_TREE_WIDTH_WITH_CAPTION 124.0
 #define MAX_FITTED_PITCH 72.0
+#define MAX_FITTED_LANE_PITCH 28.0
+#define READABLE_LANE_PITCH 16.0
 #define MIN_SPACED_PITCH 6.0
 
 #define MAX_TREE_SHARE 0.3
+#define MAX_LANES_SHARE 0.6
+#define MAX_FIXED_SHARE 0.7
 #define GAP_SHARE 0.25
 
 static double snap(const LvLayout *layout, double length) {
@@ -47,41 +52,67 @@ static void place_plot(LvLayout *layout, const LvTreeWidths *widths) {
   layout->columns_per_tick = layout->n_columns / (double)(layout->view->to - layout->view->from);
 }
 
-static uint32_t count_gaps(const LvRows *rows) {
-  return rows->n_rows > 0 ? rows->rows[rows->n_rows - 1].n_gaps : 0;
+static double painted_part(const LvLayout *layout, double pitch) {
+  return pitch - fmax(round(layout->scale), floor(pitch / 12));
+}
+
+static bool is_spaced(const LvLayout *layout, double pitch) {
+  return !layout->view->is_bare && pitch >= MIN_SPACED_PITCH * layout->scale;
+}
+
+/* Lanes get a readable height first, as far as that leaves room for the plain rows. */
+static void size_lanes(LvLayout *layout, const LvRow *total) {
+  const double readable = fmin(READABLE_LANE_PITCH * layout->scale,
+                               MAX_LANES_SHARE * layout->n_lines / MAX(total->n_lanes_above, 1));
+  layout->lane_pitch = layout->view->is_bare ? layout->pitch : fmax(layout->pitch, readable);
+  layout->lane_height = layout->lane_pitch;
+  if (is_spaced(layout, layout->lane_pitch)) {
+    layout->lane_pitch = floor(layout->lane_pitch);
+    layout->lane_height = painted_part(layout, layout->lane_pitch);
+  }
+}
+
+static double fitted_pitch(const LvLayout *layout, double lines, double n_rows, double n_gaps) {
+  const double pitch = lines / fmax(n_rows, 1);
+  if (!is_spaced(layout, pitch))
+    return pitch;
+  const double most = layout->rows->n_flames > 0 ? MAX_FITTED_LANE_PITCH : MAX_FITTED_PITCH;
+  return CLAMP(lines / (fmax(n_rows, 1) + n_gaps * GAP_SHARE), MIN_SPACED_PITCH * layout->scale,
+               most * layout->scale);
 }
 
 /* Rows with room get whole pixels and space between them; thinner ones share the height exactly. */
 static void size_rows(LvLayout *layout) {
   const LvView *view = layout->view;
-  const double n_rows = MAX(layout->rows->n_rows, 1);
-  const double n_gaps = count_gaps(layout->rows);
+  const LvRow *total = &layout->rows->rows[layout->rows->n_rows];
   const bool fits = view->is_bare || !(view->row_height > 0);
-  layout->pitch = fits ? layout->n_lines / n_rows : view->row_height * layout->scale;
+  layout->pitch = fits ? fitted_pitch(layout, layout->n_lines,
+                                      total->n_plain_above + total->n_lanes_above, total->n_gaps)
+                       : view->row_height * layout->scale;
+  size_lanes(layout, total);
+  const double rest = layout->n_lines - total->n_lanes_above * layout->lane_pitch;
+  if (fits && layout->lane_pitch > layout->pitch && total->n_plain_above > 0)
+    layout->pitch = fitted_pitch(layout, rest, total->n_plain_above, total->n_gaps);
   layout->bar_height = layout->pitch;
-  if (view->is_bare || layout->pitch < MIN_SPACED_PITCH * layout->scale)
+  if (!is_spaced(layout, layout->pitch))
     return;
 
-  if (fits) {
-    const double with_gaps = layout->n_lines / (n_rows + n_gaps * GAP_SHARE);
-    layout->pitch =
-        CLAMP(with_gaps, MIN_SPACED_PITCH * layout->scale, MAX_FITTED_PITCH * layout->scale);
-  }
   layout->pitch = floor(layout->pitch);
+  layout->bar_height = painted_part(layout, layout->pitch);
   layout->gap = ceil(layout->pitch * GAP_SHARE);
-  if (fits && n_gaps > 0)
-    layout->gap = fmin(layout->gap, floor((layout->n_lines - n_rows * layout->pitch) / n_gaps));
-  layout->bar_height = layout->pitch - fmax(round(layout->scale), floor(layout->pitch / 12));
+  if (fits && total->n_gaps > 0)
+    layout->gap =
+        fmin(layout->gap, floor((rest - total->n_plain_above * layout->pitch) / total->n_gaps));
 }
 
 static double content_lines(const LvLayout *layout) {
-  return layout->rows->n_rows * layout->pitch + count_gaps(layout->rows) * layout->gap;
+  const LvRow *total = &layout->rows->rows[layout->rows->n_rows];
+  return total->n_plain_above * layout->pitch + total->n_lanes_above * layout->lane_pitch +
+         total->n_gaps * layout->gap;
 }
 
-/* How many rows begin at or above a line of the plot. */
-static uint32_t count_rows_from(const LvLayout *layout, double line) {
-  uint32_t low = 0;
-  uint32_t high = layout->rows->n_rows;
+/* The row after the last of `low` to `high` - 1 that begins at or above a line of the plot. */
+static uint32_t find_row_below(const LvLayout *layout, uint32_t low, uint32_t high, double line) {
   while (low < high) {
     const uint32_t middle = low + (high - low) / 2;
     if (lv_layout_row_top(layout, middle) <= line)
@@ -90,6 +121,21 @@ static uint32_t count_rows_from(const LvLayout *layout, double line) {
       high = middle;
   }
   return low;
+}
+
+/* Pinned rows that would leave the others too little room scroll with them. */
+static void scroll_rows(LvLayout *layout) {
+  const LvRows *rows = layout->rows;
+  layout->n_fixed =
+      find_row_below(layout, 1, rows->n_pinned + 1, MAX_FIXED_SHARE * layout->n_lines) - 1;
+  layout->fixed_lines = floor(lv_layout_row_top(layout, layout->n_fixed));
+
+  const double max_scroll = fmax(0, ceil(content_lines(layout) - layout->n_lines - 1e-6));
+  layout->view->scroll = CLAMP(layout->view->scroll, 0, max_scroll / layout->scale);
+  layout->scroll = round(layout->view->scroll * layout->scale);
+  const uint32_t below = find_row_below(layout, layout->n_fixed, rows->n_rows, layout->fixed_lines);
+  layout->first_row = below > layout->n_fixed ? below - 1 : below;
+  layout->end_row = find_row_below(layout, layout->n_fixed, rows->n_rows, layout->n_lines - 1e-9);
 }
 
 LvLayout *lv_layout_new(LvTimeline *timeline, const LvView *view, double width, double height,
@@ -108,13 +154,7 @@ LvLayout *lv_layout_new(LvTimeline *timeline, const LvView *view, double width, 
   layout->scale = scale;
   place_plot(layout, &widths);
   size_rows(layout);
-
-  const double max_scroll = fmax(0, ceil(content_lines(layout) - layout->n_lines - 1e-6));
-  layout->view->scroll = CLAMP(view->scroll, 0, max_scroll / scale);
-  layout->scroll = round(layout->view->scroll * scale);
-  const uint32_t n_above = count_rows_from(layout, 0);
-  layout->first_row = n_above > 0 ? n_above - 1 : 0;
-  layout->end_row = count_rows_from(layout, layout->n_lines - 1e-9);
+  scroll_rows(layout);
   return layout;
 }
 
@@ -163,14 +203,39 @@ double lv_layout_row_height(const LvLayout *layout) {
 
 LvRect lv_layout_row_rect(const LvLayout *layout, uint32_t row) {
   return (LvRect){layout->plot.x, layout->plot.y + lv_layout_row_top(layout, row) / layout->scale,
-                  layout->plot.width, layout->bar_height / layout->scale};
+                  layout->plot.width, lv_layout_row_lines(layout, row) / layout->scale};
+}
+
+LvRect lv_layout_lane_rect(const LvLayout *layout, uint32_t row, uint32_t depth) {
+  const LvRow *flame = &layout->rows->rows[row];
+  LvRect rect = lv_layout_row_rect(layout, row);
+  if (flame->is_flame) {
+    rect.y += (CLAMP(depth, 1, flame->n_lanes) - 1) * layout->lane_pitch / layout->scale;
+    rect.height = layout->lane_height / layout->scale;
+  }
+  return rect;
+}
+
+uint32_t lv_layout_depth_at(const LvLayout *layout, uint32_t row, double y, LvId path) {
+  const LvRow *flame = &layout->rows->rows[row];
+  const LvPath *paths = layout->trace->paths;
+  if (!flame->is_flame)
+    return paths[layout->palette->shown_path[path]].depth;
+  const double lane = (y - lv_layout_row_rect(layout, row).y) * layout->scale / layout->lane_pitch;
+  const uint32_t depth = (uint32_t)CLAMP(lane, 0, flame->n_lanes - 1) + 1;
+  if (depth > paths[path].depth)
+    return 0;
+  return depth < LV_MAX_LANES ? depth : MAX(paths[layout->palette->shown_path[path]].depth, depth);
 }
 
 uint32_t lv_layout_row_at(const LvLayout *layout, double y) {
   const double line = (y - layout->plot.y) * layout->scale;
   if (line < 0 || line >= layout->n_lines || line + layout->scroll >= content_lines(layout))
     return LV_NONE;
-  return count_rows_from(layout, line) - 1;
+  if (line < layout->fixed_lines)
+    return find_row_below(layout, 1, layout->n_fixed, line) - 1;
+  const uint32_t below = find_row_below(layout, layout->n_fixed, layout->rows->n_rows, line);
+  return below > 0 ? below - 1 : LV_NONE;
 }
 
 LvId lv_layout_container_at(const LvLayout *layout, double y) {

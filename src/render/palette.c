@@ -2,6 +2,7 @@
 
 #include "analysis/names.h"
 #include "render/category-colors.h"
+#include "render/stack-depth.h"
 
 /* Painting a folded row costs by shades. Beyond this many, colours that look alike share one. */
 #define MAX_SHADES 4096
@@ -129,7 +130,7 @@ static void list_swatches(LvPalette *palette, const LvTrace *trace, const bool *
   }
   palette->swatch_of_path = g_new0(uint32_t, trace->n_paths);
   for (LvId path = 1; path < trace->n_paths; path++)
-    palette->swatch_of_path[path] = swatch_of_value[trace->paths[path].value];
+    palette->swatch_of_path[path] = swatch_of_value[trace->paths[palette->shown_path[path]].value];
 }
 
 static void assign_shades(LvPalette *palette, LvColor mask, uint32_t *shade_of_swatch) {
@@ -163,6 +164,7 @@ static void list_shades(LvPalette *palette, const LvTrace *trace) {
 LvPalette *lv_palette_new(const LvTrace *trace, const LvView *view) {
   LvPalette *palette = g_atomic_rc_box_new0(LvPalette);
   palette->value_colors = g_new0(LvColor, trace->n_values + 1);
+  palette->shown_path = lv_list_shown_paths(trace, view);
   palette->type_colors = g_new0(LvColor, trace->n_types);
   /* States that are declared but never entered must not use up colours. */
   g_autofree bool *is_state = g_new0(bool, trace->n_values + 1);
@@ -183,6 +185,7 @@ static void clear_palette(void *data) {
   g_free(palette->value_colors);
   g_free(palette->type_colors);
   g_free(palette->swatches);
+  g_free(palette->shown_path);
   g_free(palette->swatch_of_path);
   g_free(palette->shades);
   g_free(palette->shade_of_path);

@@ -16,6 +16,7 @@ typedef struct {
   LvColor *type_colors;  /* of counters and events */
   LvSwatch *swatches;
   uint32_t n_swatches;
+  LvId *shown_path; /* see lv_list_shown_paths */
   uint32_t *swatch_of_path;
   LvColor *shades; /* the states' distinct colours, in the order in which they stack, upwards */
   uint32_t n_shades;

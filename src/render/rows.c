@@ -1,97 +1,36 @@
 #include "render/rows.h"
 
-/* What one container adds to the picture. */
+#include "render/row-plan.h"
+#include "render/stack-depth.h"
+
+/* Where a container's label lies in the tree. */
 typedef struct {
-  LvId state_track;
-  uint32_t n_counters; /* shown ones */
-  uint32_t n_own_rows;
-  uint32_t n_shown_children;
-  uint32_t n_rows; /* with all below it, were it not folded itself */
   uint32_t level;
   LvId top; /* of its chain */
-  bool has_events;
-  bool shows_constants;
-} Plan;
+} Place;
 
 typedef struct {
   const LvTrace *trace;
-  const LvSurvey *survey;
-  const LvView *view;
-  Plan *plans;
+  const LvSortOrder *order;
+  const LvId *preorder;
+  const LvRowPlan *plan;
+  const LvContainerPlan *plans;
+  Place *places;
+  LvId trunk;
   GArray *rows;
   GArray *tracks;
   GArray *branches;
   double *anchors;
   uint32_t n_gaps;
+  uint32_t last_level; /* of the label that the last row has to itself */
 } Maker;
 
-static LvId find_state_track(const Maker *maker, LvId id) {
-  const LvTrace *trace = maker->trace;
-  const LvContainer *container = &trace->containers[id];
-  if (maker->view->state_type == LV_NONE)
-    return container->main_track;
-  for (LvId i = container->first_track; i < container->first_track + container->n_tracks; i++)
-    if (trace->tracks[i].kind == LV_KIND_STATE &&
-        trace->types[trace->tracks[i].type].name == maker->view->state_type)
-      return i;
-  return LV_NONE;
-}
-
-static bool shows_counter(const Maker *maker, const Plan *plan, LvId track) {
-  return maker->trace->tracks[track].kind == LV_KIND_COUNTER &&
-         (plan->shows_constants || maker->survey->track_varies[track]);
-}
-
-static uint32_t count_counters(const Maker *maker, const Plan *plan, const LvContainer *container) {
-  uint32_t count = 0;
-  for (uint32_t i = 0; i < container->n_tracks; i++)
-    count += shows_counter(maker, plan, container->first_track + i);
-  return count;
-}
-
-/* States come first; without them, counters; without those, events or the ends of links. Counters
- * that never change, such as a host's speed, would only take room from a trace's states. */
-static void plan_own_rows(const Maker *maker, LvId id) {
-  const LvContainer *container = &maker->trace->containers[id];
-  Plan *plan = &maker->plans[id];
-  plan->state_track = LV_NONE;
-  if (lv_view_has_mark(maker->view, id, LV_MARK_HIDDEN))
-    return;
-  plan->state_track = find_state_track(maker, id);
-  plan->n_own_rows = plan->state_track != LV_NONE;
-  if (plan->n_own_rows > 0 || maker->view->is_bare || maker->view->state_type != LV_NONE)
-    return;
-
-  plan->n_counters = count_counters(maker, plan, container);
-  if (plan->n_counters == 0 && maker->trace->info.n_states == 0) {
-    plan->shows_constants = true;
-    plan->n_counters = count_counters(maker, plan, container);
-  }
-  for (uint32_t i = 0; i < container->n_tracks; i++)
-    plan->has_events |= maker->trace->tracks[container->first_track + i].kind == LV_KIND_EVENT;
-  const bool is_lone_end = maker->survey->is_link_end[id] && container->n_descendants == 0;
-  plan->n_own_rows = MAX(plan->n_counters, (uint32_t)(plan->has_events || is_lone_end));
-}
-
-static bool is_folded(const Maker *maker, LvId id) {
-  return maker->plans[id].n_rows > 1 && lv_view_has_mark(maker->view, id, LV_MARK_FOLDED);
-}
-
-static void plan_tree(const Maker *maker) {
-  for (LvId id = maker->trace->n_containers; id-- > 0;) {
-    Plan *plan = &maker->plans[id];
-    plan_own_rows(maker, id);
-    plan->n_rows += plan->n_own_rows;
-    if (id != LV_ROOT && plan->n_rows > 0) {
-      Plan *parent = &maker->plans[maker->trace->containers[id].parent];
-      parent->n_rows += is_folded(maker, id) ? 1 : plan->n_rows;
-      parent->n_shown_children++;
-    }
-  }
-}
-
 static void add_row(Maker *maker, LvRowKind kind, LvId container) {
-  const LvRow row = {kind, container, maker->tracks->len, 0, maker->n_gaps, false};
+  const LvRow row = {.kind = kind,
+                     .container = container,
+                     .first_track = maker->tracks->len,
+                     .n_gaps = maker->n_gaps,
+                     .n_lanes = maker->plans[container].is_pinned};
   g_array_append_val(maker->rows, row);
 }
 
@@ -104,156 +43,269 @@ static void add_track(Maker *maker, LvId track) {
   last_row(maker)->n_tracks++;
 }
 
-static LvRowKind kind_of(const Plan *plan) {
-  if (plan->state_track != LV_NONE)
-    return LV_ROW_STATES;
-  if (plan->n_counters > 0)
-    return LV_ROW_COUNTER;
-  return plan->has_events ? LV_ROW_EVENTS : LV_ROW_EMPTY;
+static void add_gap(Maker *maker) {
+  if (maker->rows->len > 0)
+    maker->n_gaps = last_row(maker)->n_gaps + 1;
 }
 
-/* Adds those of a container's tracks that suit the last row. Counters must be of one type. */
-static void add_tracks(Maker *maker, LvId id) {
-  const LvTrace *trace = maker->trace;
-  const LvContainer *container = &trace->containers[id];
-  const Plan *plan = &maker->plans[id];
-  const LvRow *row = last_row(maker);
-  if (row->kind == LV_ROW_STATES) {
-    add_track(maker, plan->state_track);
-    return;
-  }
-  for (LvId i = container->first_track; i < container->first_track + container->n_tracks; i++) {
-    const LvId first = row->n_tracks > 0 ? g_array_index(maker->tracks, LvId, row->first_track) : i;
-    if (row->kind == LV_ROW_COUNTER
-            ? shows_counter(maker, plan, i) && trace->tracks[i].type == trace->tracks[first].type
-            : trace->tracks[i].kind == LV_KIND_EVENT)
-      add_track(maker, i);
-  }
-}
-
-static void add_folded_row(Maker *maker, LvId id) {
+static void add_own_tracks(Maker *maker, LvId id, const LvOwnRow *own) {
   const LvContainer *container = &maker->trace->containers[id];
-  const LvId *members = maker->trace->preorder + container->position;
-  const uint32_t n_members = container->n_descendants + 1;
+  if (own->track != LV_NONE)
+    add_track(maker, own->track);
+  if (own->kind != LV_ROW_EVENTS)
+    return;
+  for (LvId i = container->first_track; i < container->first_track + container->n_tracks; i++)
+    if (maker->trace->tracks[i].kind == LV_KIND_EVENT)
+      add_track(maker, i);
+}
+
+/* Adds the first of a member's rows that suits the folded one. Counters must be of one type. */
+static void add_member(Maker *maker, LvId id) {
+  const LvRow *row = last_row(maker);
+  const LvTrack *tracks = maker->trace->tracks;
+  const LvOwnRow *own = lv_row_plan_own(maker->plan, id);
+  for (const LvOwnRow *end = own + maker->plans[id].n_own; own < end; own++) {
+    if (own->kind == row->kind &&
+        (row->kind != LV_ROW_COUNTER || row->n_tracks == 0 ||
+         tracks[own->track].type ==
+             tracks[g_array_index(maker->tracks, LvId, row->first_track)].type)) {
+      add_own_tracks(maker, id, own);
+      return;
+    }
+  }
+}
+
+static bool is_member(const Maker *maker, LvId id, LvId folded) {
+  return !maker->plans[id].is_left_out &&
+         maker->plans[id].is_pinned == maker->plans[folded].is_pinned;
+}
+
+static void add_folded_row(Maker *maker, uint32_t position) {
+  const LvId *members = maker->preorder + position;
+  const LvId id = members[0];
+  const uint32_t n_members = maker->trace->containers[id].n_descendants + 1;
   LvRowKind kind = LV_ROW_EMPTY;
   for (uint32_t i = 0; i < n_members; i++)
-    kind = MIN(kind, kind_of(&maker->plans[members[i]]));
+    if (is_member(maker, members[i], id) && maker->plans[members[i]].n_own > 0)
+      kind = MIN(kind, lv_row_plan_own(maker->plan, members[i])->kind);
 
   add_row(maker, kind, id);
   last_row(maker)->is_folded = true;
   for (uint32_t i = 0; i < n_members; i++) {
-    if (kind_of(&maker->plans[members[i]]) == kind)
-      add_tracks(maker, members[i]);
-    /* Spread out, so that messages within the row keep a direction. */
-    if (!lv_view_has_mark(maker->view, members[i], LV_MARK_HIDDEN))
-      maker->anchors[members[i]] = maker->rows->len - 1 + 0.1 + 0.8 * (i + 0.5) / n_members;
-  }
-}
-
-static void add_counter_rows(Maker *maker, LvId id, LvBranch *branch) {
-  const LvContainer *container = &maker->trace->containers[id];
-  const Plan *plan = &maker->plans[id];
-  for (LvId i = container->first_track; i < container->first_track + container->n_tracks; i++) {
-    if (!shows_counter(maker, plan, i))
+    if (!is_member(maker, members[i], id))
       continue;
-    const LvId type = maker->trace->tracks[i].type;
-    const LvBranch leaf = {LV_NONE, id, type, LV_NONE, plan->level + 1, maker->rows->len, 1, false};
-    if (plan->n_rows == 1)
-      branch->counter_type = type;
-    else
-      g_array_append_val(maker->branches, leaf);
-    add_row(maker, LV_ROW_COUNTER, id);
-    add_track(maker, i);
+    add_member(maker, members[i]);
+    /* Spread out, so that messages within the row keep a direction. */
+    maker->anchors[members[i]] = maker->rows->len - 1 + 0.1 + 0.8 * (i + 0.5) / n_members;
   }
 }
 
-/* Ends a chain at `id` with a label, and adds the container's own rows. */
-static void add_branch(Maker *maker, LvId id) {
-  const Plan *plan = &maker->plans[id];
-  const bool folded = is_folded(maker, id);
-  const bool is_group = plan->n_rows > 1;
-  LvBranch branch = {.top = plan->top,
-                     .container = id,
-                     .counter_type = LV_NONE,
-                     .fold = is_group ? id : LV_NONE,
-                     .level = plan->level,
-                     .first_row = maker->rows->len,
-                     .n_rows = folded ? 1 : plan->n_rows,
-                     .has_children = is_group && !folded};
-  if (folded) {
-    add_folded_row(maker, id);
-  } else if (plan->n_counters > 0) {
-    add_counter_rows(maker, id, &branch);
-  } else if (plan->n_own_rows > 0) {
-    add_row(maker, kind_of(plan), id);
-    add_tracks(maker, id);
+/* Whether a row is named by its type: a counter's always is, and states where there are several. */
+static bool names_type(const Maker *maker, LvId id, const LvOwnRow *own) {
+  const LvOwnRow *first = lv_row_plan_own(maker->plan, id);
+  return own->kind == LV_ROW_COUNTER || (own->kind == LV_ROW_STATES && maker->plans[id].n_own > 1 &&
+                                         first[1].kind == LV_ROW_STATES);
+}
+
+/* `branch` is the container's label, unless its rows are among others below that. */
+static void add_own_rows(Maker *maker, LvId id, LvBranch *branch) {
+  const LvOwnRow *own = lv_row_plan_own(maker->plan, id);
+  if (maker->plans[id].n_own > 0)
+    maker->anchors[id] = maker->rows->len + 0.5;
+  for (const LvOwnRow *end = own + maker->plans[id].n_own; own < end; own++) {
+    const LvBranch leaf = {
+        .top = LV_NONE,
+        .container = id,
+        .type = names_type(maker, id, own) ? maker->trace->tracks[own->track].type : LV_NONE,
+        .fold = LV_NONE,
+        .level = maker->places[id].level + 1,
+        .first_row = maker->rows->len,
+        .n_rows = 1,
+        .ticks = LV_NOT_TIMED};
+    if (branch)
+      branch->type = leaf.type;
+    else if (leaf.type != LV_NONE)
+      g_array_append_val(maker->branches, leaf);
+    maker->last_level = leaf.level - (branch != NULL);
+    add_row(maker, own->kind, id);
+    add_own_tracks(maker, id, own);
   }
+}
+
+/* A parent's counters would push the states below it out of sight, so they come after them. */
+static bool comes_last(const Maker *maker, LvId id) {
+  const LvContainerPlan *plan = &maker->plans[id];
+  return plan->n_own > 0 && plan->has_states && !plan->is_folded &&
+         lv_row_plan_own(maker->plan, id)->kind == LV_ROW_COUNTER;
+}
+
+/* Ends a chain with a label over `n_rows`, and adds the container's own rows. */
+static void add_branch(Maker *maker, uint32_t position, uint32_t n_rows, LvTime ticks) {
+  const LvId id = maker->preorder[position];
+  const LvContainerPlan *plan = &maker->plans[id];
+  LvBranch branch = {.top = maker->places[id].top,
+                     .container = id,
+                     .type = LV_NONE,
+                     .fold = n_rows > 1 || plan->is_folded ? id : LV_NONE,
+                     .level = maker->places[id].level,
+                     .first_row = maker->rows->len,
+                     .n_rows = n_rows,
+                     .ticks = ticks,
+                     .has_children = n_rows > 1};
+  /* A gap sets a group apart from whatever lies above and below it. */
+  if (n_rows > 1 || maker->last_level > branch.level)
+    add_gap(maker);
+  if (plan->is_folded) {
+    add_folded_row(maker, position);
+    maker->last_level = branch.level;
+  } else if (n_rows == plan->n_own || !comes_last(maker, id)) {
+    add_own_rows(maker, id, n_rows == 1 ? &branch : NULL);
+  }
+  /* A parent's own row lies level with its children's. */
+  if (plan->n_own > 0 && n_rows > plan->n_own)
+    maker->last_level = branch.level + 1;
   g_array_append_val(maker->branches, branch);
 }
 
-/* A gap sets a group apart from whatever lies above and below it. */
-static void add_gap_before(Maker *maker, LvId id) {
-  const LvId parent = maker->trace->containers[id].parent;
-  if (maker->rows->len == 0 || last_row(maker)->n_gaps != maker->n_gaps)
-    return;
-  const LvRow *above = last_row(maker);
-  const bool opens_group = maker->plans[id].n_rows > 1 && !is_folded(maker, id);
-  const bool closes_group =
-      above->container != parent &&
-      maker->plans[above->container].level +
-              (!above->is_folded && maker->plans[above->container].n_rows > 1) >
-          maker->plans[id].level;
-  maker->n_gaps += opens_group || closes_group;
-}
-
 static bool passes_through(const Maker *maker, LvId id) {
-  return maker->plans[id].n_own_rows == 0 && !is_folded(maker, id);
+  return maker->plans[id].n_own == 0 && !maker->plans[id].is_folded;
 }
 
-/* A container without a row lends its links to the nearest one above it that is shown. */
-static void set_anchor(const Maker *maker, LvId id) {
-  const LvId parent = maker->trace->containers[id].parent;
-  if (lv_view_has_mark(maker->view, id, LV_MARK_HIDDEN))
-    return;
-  if (maker->plans[id].n_rows > 0)
-    maker->anchors[id] = maker->rows->len + 0.5;
-  else if (id != LV_ROOT && maker->plans[parent].n_own_rows > 0)
-    maker->anchors[id] = maker->anchors[parent];
+static bool is_in_tree(const Maker *maker, LvId id) {
+  return maker->plans[id].n_rows > 0 && !maker->plans[id].is_pinned;
 }
 
-/* Returns the trunk. */
-static LvId add_all(Maker *maker) {
-  const LvTrace *trace = maker->trace;
+static LvId find_trunk(const Maker *maker) {
+  const LvContainer *containers = maker->trace->containers;
   LvId trunk = LV_ROOT;
-  bool is_in_trunk = true;
-  for (uint32_t position = 0; position < trace->n_containers; position++) {
-    const LvId id = trace->preorder[position];
-    Plan *plan = &maker->plans[id];
-    set_anchor(maker, id);
-    if (plan->n_rows == 0)
-      continue;
-    if (is_in_trunk && passes_through(maker, id)) {
-      trunk = id;
-      is_in_trunk = plan->n_shown_children == 1;
-      continue;
-    }
-    is_in_trunk = false;
-
-    const LvId parent = trace->containers[id].parent;
-    plan->top = id;
-    if (id != LV_ROOT && !(parent == trunk && passes_through(maker, parent))) {
-      const Plan *above = &maker->plans[parent];
-      const bool continues_chain = above->n_own_rows == 0 && above->n_shown_children == 1;
-      plan->top = continues_chain ? above->top : id;
-      plan->level = above->level + !continues_chain;
-    }
-    add_gap_before(maker, id);
-    if (!passes_through(maker, id) || plan->n_shown_children > 1)
-      add_branch(maker, id);
-    if (is_folded(maker, id))
-      position += trace->containers[id].n_descendants;
+  while (passes_through(maker, trunk) && maker->plans[trunk].n_shown_children == 1) {
+    LvId child = containers[trunk].first_child;
+    while (!is_in_tree(maker, child))
+      child = containers[child].next_sibling;
+    if (!passes_through(maker, child))
+      break;
+    trunk = child;
   }
   return trunk;
+}
+
+static void place_in_tree(const Maker *maker, LvId id) {
+  const LvId parent = maker->trace->containers[id].parent;
+  maker->places[id] = (Place){0, id};
+  if (id == LV_ROOT || (parent == maker->trunk && passes_through(maker, parent)))
+    return;
+  const Place *above = &maker->places[parent];
+  const bool continues_chain =
+      maker->plans[parent].n_own == 0 && maker->plans[parent].n_shown_children == 1;
+  maker->places[id] = continues_chain ? *above : (Place){above->level + 1, id};
+}
+
+/* Adds the rows that have waited for the containers up to `position`. */
+static void close_groups(Maker *maker, GArray *waiting, uint32_t position) {
+  for (; waiting->len > 0; g_array_set_size(waiting, waiting->len - 1)) {
+    const uint32_t first = g_array_index(waiting, uint32_t, waiting->len - 1);
+    const LvId id = maker->preorder[first];
+    if (first + maker->trace->containers[id].n_descendants >= position)
+      return;
+    add_gap(maker);
+    add_own_rows(maker, id, NULL);
+  }
+}
+
+static void add_tree(Maker *maker) {
+  const LvTrace *trace = maker->trace;
+  g_autoptr(GArray) waiting = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+  for (uint32_t position = 0; position < trace->n_containers; position++) {
+    const LvId id = maker->preorder[position];
+    const LvContainerPlan *plan = &maker->plans[id];
+    if (!is_in_tree(maker, id))
+      continue;
+    close_groups(maker, waiting, position);
+    if (!plan->is_left_out)
+      maker->anchors[id] = maker->rows->len + 0.5;
+    if (id <= maker->trunk && passes_through(maker, id))
+      continue;
+    place_in_tree(maker, id);
+    if (!passes_through(maker, id) || plan->n_shown_children > 1)
+      add_branch(maker, position, plan->is_folded ? 1 : plan->n_rows, LV_NOT_TIMED);
+    if (comes_last(maker, id))
+      g_array_append_val(waiting, position);
+    if (plan->is_folded)
+      position += trace->containers[id].n_descendants;
+  }
+  close_groups(maker, waiting, trace->n_containers);
+}
+
+/* A container in a list, outside the tree. */
+typedef struct {
+  uint32_t position;
+  LvTime ticks;
+} Entry;
+
+/* A folded row has the mean of its members'. */
+static LvTime ticks_of(const Maker *maker, uint32_t position) {
+  const LvId id = maker->preorder[position];
+  if (!maker->order || !maker->order->ticks)
+    return LV_NOT_TIMED;
+  if (!maker->plans[id].is_folded)
+    return maker->order->ticks[id];
+  double sum = 0;
+  uint32_t count = 0;
+  for (uint32_t i = 0; i <= maker->trace->containers[id].n_descendants; i++) {
+    const LvId member = maker->preorder[position + i];
+    if (is_member(maker, member, id) && maker->order->ticks[member] != LV_NOT_TIMED) {
+      sum += (double)maker->order->ticks[member];
+      count++;
+    }
+  }
+  return count > 0 ? (LvTime)(sum / count + 0.5) : LV_NOT_TIMED;
+}
+
+static int compare_entries(const void *a, const void *b) {
+  const Entry *first = a;
+  const Entry *second = b;
+  return (first->ticks < second->ticks) - (first->ticks > second->ticks);
+}
+
+/* Each label names the containers above it too, but for the trunk. */
+static void add_list(Maker *maker, bool are_pinned) {
+  const LvTrace *trace = maker->trace;
+  g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(Entry));
+  for (uint32_t position = 0; position < trace->n_containers; position++) {
+    const LvId id = maker->preorder[position];
+    const LvId parent = trace->containers[id].parent;
+    const bool is_top = id == LV_ROOT || parent == LV_ROOT || parent == maker->trunk;
+    maker->places[id] = (Place){0, is_top ? id : maker->places[parent].top};
+    if (maker->plans[id].is_pinned != are_pinned || passes_through(maker, id))
+      continue;
+    const Entry entry = {position, ticks_of(maker, position)};
+    g_array_append_val(entries, entry);
+    if (maker->plans[id].is_folded)
+      position += trace->containers[id].n_descendants;
+  }
+  g_array_sort(entries, compare_entries);
+  for (guint i = 0; i < entries->len; i++) {
+    const Entry *entry = &g_array_index(entries, Entry, i);
+    const LvContainerPlan *plan = &maker->plans[maker->preorder[entry->position]];
+    add_branch(maker, entry->position, plan->is_folded ? 1 : plan->n_own, entry->ticks);
+  }
+}
+
+/* A container without a row lends its links to the nearest one above it that is shown, or to the
+ * rows below it. */
+static void lend_anchors(const Maker *maker) {
+  const LvTrace *trace = maker->trace;
+  double *anchors = maker->anchors;
+  for (LvId id = LV_ROOT + 1; id < trace->n_containers; id++) {
+    const LvId parent = trace->containers[id].parent;
+    if (anchors[id] < 0 && !maker->plans[id].is_left_out && maker->plans[parent].n_own > 0)
+      anchors[id] = anchors[parent];
+  }
+  for (LvId id = trace->n_containers - 1; id > LV_ROOT; id--) {
+    const LvId parent = trace->containers[id].parent;
+    if (anchors[parent] < 0 && !maker->plans[parent].is_left_out)
+      anchors[parent] = anchors[id];
+  }
 }
 
 static void sort_branches(LvRows *rows, const GArray *branches) {
@@ -271,30 +323,58 @@ static void sort_branches(LvRows *rows, const GArray *branches) {
     rows->branches[rows->level_starts[unsorted[i].level + 1]++] = unsorted[i];
 }
 
+/* Counts what lies above each row. Gaps keep a flame chart's lanes apart from other rows. */
+static void stack_rows(LvRows *rows) {
+  uint32_t n_added = 0;
+  for (LvRow *row = rows->rows; row < rows->rows + rows->n_rows; row++) {
+    row->n_gaps += n_added;
+    if (row > rows->rows && row->n_gaps == row[-1].n_gaps && (row->is_flame || row[-1].is_flame)) {
+      row->n_gaps++;
+      n_added++;
+    }
+    row[1].n_plain_above = row->n_plain_above + (row->n_lanes == 0);
+    row[1].n_lanes_above = row->n_lanes_above + row->n_lanes;
+    rows->rows[rows->n_rows].n_gaps = row->n_gaps;
+  }
+}
+
 LvRows *lv_rows_new(const LvTrace *trace, const LvSurvey *survey, const LvView *view) {
+  g_auto(LvRowPlan) plan = lv_row_plan_make(trace, survey, view);
   LvRows *rows = g_atomic_rc_box_new0(LvRows);
   rows->anchors = g_new(double, trace->n_containers);
   for (LvId id = 0; id < trace->n_containers; id++) {
     rows->anchors[id] = -1;
-    rows->hides_containers |= lv_view_has_mark(view, id, LV_MARK_HIDDEN);
+    rows->hides_containers |= plan.containers[id].is_left_out;
   }
-  g_autofree Plan *plans = g_new0(Plan, trace->n_containers);
+  const LvSortOrder *order = view->rows.order;
+  g_autofree Place *places = g_new0(Place, trace->n_containers);
   g_autoptr(GArray) branches = g_array_new(FALSE, FALSE, sizeof(LvBranch));
   Maker maker = {.trace = trace,
-                 .survey = survey,
-                 .view = view,
-                 .plans = plans,
-                 .rows = g_array_new(FALSE, FALSE, sizeof(LvRow)),
+                 .order = order,
+                 .preorder = order && order->preorder ? order->preorder : trace->preorder,
+                 .plan = &plan,
+                 .plans = plan.containers,
+                 .places = places,
+                 .rows = g_array_new(TRUE, FALSE, sizeof(LvRow)),
                  .tracks = g_array_new(FALSE, FALSE, sizeof(LvId)),
                  .branches = branches,
                  .anchors = rows->anchors};
-  plan_tree(&maker);
-  rows->trunk = add_all(&maker);
+  rows->trunk = maker.trunk = find_trunk(&maker);
+  add_list(&maker, true);
+  rows->n_pinned = maker.rows->len;
+  add_gap(&maker);
+  if (order && order->ticks)
+    add_list(&maker, false);
+  else
+    add_tree(&maker);
+  lend_anchors(&maker);
   sort_branches(rows, branches);
   rows->n_tracks = maker.tracks->len;
   rows->n_rows = maker.rows->len;
   rows->rows = (LvRow *)g_array_free(maker.rows, FALSE);
   rows->tracks = (LvId *)g_array_free(maker.tracks, FALSE);
+  lv_rows_unfold_flames(rows, trace, view);
+  stack_rows(rows);
   return rows;
 }
 
@@ -326,4 +406,15 @@ const LvBranch *lv_rows_find_branch(const LvRows *rows, uint32_t level, uint32_t
       high = middle;
   }
   return &rows->branches[low];
+}
+
+uint32_t lv_rows_find_track(const LvRows *rows, const LvTrace *trace, LvId track) {
+  const LvId container = trace->tracks[track].container;
+  if (rows->anchors[container] < 0)
+    return LV_NONE;
+  const uint32_t first = (uint32_t)rows->anchors[container];
+  for (uint32_t row = first; row < rows->n_rows && rows->rows[row].container == container; row++)
+    if (rows->rows[row].n_tracks > 0 && rows->tracks[rows->rows[row].first_track] == track)
+      return row;
+  return first;
 }

@@ -18,25 +18,35 @@ typedef struct {
   uint32_t first_track; /* in LvRows.tracks; a folded row has one for each member */
   uint32_t n_tracks;
   uint32_t n_gaps; /* between groups, above this row */
+  /* A plain row has no lanes, and is as high as the layout's pitch. Flame charts and pinned rows
+   * are measured in lanes, which stay readable while plain rows get thin. */
+  uint32_t n_lanes;
+  uint32_t n_plain_above;
+  uint32_t n_lanes_above;
   bool is_folded;
+  bool has_stacks; /* its type of states has nested calls */
+  bool is_flame;
 } LvRow;
 
 /* A label of the tree. It stands for a chain of only children, from `top` down to `container`. */
 typedef struct {
-  LvId top; /* LV_NONE for a counter under its container's label */
+  LvId top; /* LV_NONE for one of several rows under its container's label */
   LvId container;
-  LvId counter_type; /* named after the chain, or LV_NONE */
-  LvId fold;         /* the container that its triangle folds or unfolds, or LV_NONE */
-  uint32_t level;    /* the number of labels that it lies under */
+  LvId type;      /* of states or a counter, named after the chain; or LV_NONE */
+  LvId fold;      /* the container that its triangle folds or unfolds, or LV_NONE */
+  uint32_t level; /* the number of labels that it lies under */
   uint32_t first_row;
   uint32_t n_rows;
+  LvTime ticks;      /* that it is sorted by, or LV_NOT_TIMED */
   bool has_children; /* labels on the next level */
 } LvBranch;
 
 /* Read the members directly. */
 typedef struct {
-  LvRow *rows;
+  LvRow *rows; /* and one more, of which only the counts of what lies above are set */
   uint32_t n_rows;
+  uint32_t n_pinned; /* the first rows */
+  uint32_t n_flames;
   LvId *tracks;
   uint32_t n_tracks;
   LvBranch *branches; /* by level, then by row */
@@ -47,11 +57,15 @@ typedef struct {
    */
   double *anchors;
   bool hides_containers;
+  bool has_stacks; /* any row */
 } LvRows;
 
 LvRows *lv_rows_new(const LvTrace *trace, const LvSurvey *survey, const LvView *view);
 LvRows *lv_rows_ref(LvRows *rows);
 void lv_rows_unref(LvRows *rows);
+
+/* The row that shows a track, or else the one where its container's arrows end, or LV_NONE. */
+uint32_t lv_rows_find_track(const LvRows *rows, const LvTrace *trace, LvId track);
 
 /* The branch of `level` that holds `row`, or else the next one; or the level's end. */
 const LvBranch *lv_rows_find_branch(const LvRows *rows, uint32_t level, uint32_t row);

@@ -26,8 +26,8 @@ static void prepend_name(GString *label, const LvTrace *trace, LvId name, const 
 
 static char *dup_label(const LvTrace *trace, const LvBranch *branch) {
   GString *label = g_string_new(NULL);
-  if (branch->counter_type != LV_NONE)
-    prepend_name(label, trace, trace->types[branch->counter_type].name, "");
+  if (branch->type != LV_NONE)
+    prepend_name(label, trace, trace->types[branch->type].name, "");
   LvId id = branch->container;
   for (int i = 0; branch->top != LV_NONE && i < MAX_CHAIN_NAMES; i++) {
     /* "node-3.cpu-0" says all that "node-3 / node-3.cpu-0" does. */
@@ -44,8 +44,8 @@ static char *dup_label(const LvTrace *trace, const LvBranch *branch) {
 
 static size_t label_length(const LvTrace *trace, const LvBranch *branch) {
   size_t length = 0;
-  if (branch->counter_type != LV_NONE)
-    length += strlen(lv_trace_string(trace, trace->types[branch->counter_type].name));
+  if (branch->type != LV_NONE)
+    length += strlen(lv_trace_string(trace, trace->types[branch->type].name));
   if (branch->top != LV_NONE)
     length += strlen(lv_trace_string(trace, trace->containers[branch->container].name));
   if (branch->top != LV_NONE && branch->top != branch->container)

@@ -7,7 +7,6 @@
 LvView *lv_view_new(const LvTrace *trace) {
   LvView *view = g_new(LvView, 1);
   *view = (LvView){
-      .state_type = LV_NONE,
       .row_height = LV_FIT_ROWS,
       .shows_messages = true,
       .shows_other_links = true,
@@ -30,6 +29,7 @@ LvView *lv_view_copy(const LvView *view) {
   copy->selection = lv_selection_copy(&view->selection);
   copy->bookmarks = lv_bookmarks_ref(view->bookmarks);
   copy->type_marks = g_bytes_ref(view->type_marks);
+  copy->rows = lv_row_choice_copy(&view->rows);
   copy->marks = g_bytes_ref(view->marks);
   copy->color_rules = g_strdupv(view->color_rules);
   return copy;
@@ -41,6 +41,7 @@ void lv_view_free(LvView *view) {
   lv_selection_clear(&view->selection);
   lv_bookmarks_unref(view->bookmarks);
   g_bytes_unref(view->type_marks);
+  lv_row_choice_clear(&view->rows);
   g_bytes_unref(view->marks);
   g_strfreev(view->color_rules);
   g_free(view);
@@ -55,12 +56,13 @@ static bool same_links(const LvView *a, const LvView *b) {
 bool lv_view_same_rows(const LvView *a, const LvView *b) {
   if (a->heat_map != b->heat_map || !g_bytes_equal(a->type_marks, b->type_marks))
     return false;
-  return a->state_type == b->state_type && a->is_bare == b->is_bare &&
-         (a->marks == b->marks || g_bytes_equal(a->marks, b->marks));
+  return lv_row_choice_equal(&a->rows, &b->rows) && a->depth == b->depth &&
+         a->is_bare == b->is_bare && (a->marks == b->marks || g_bytes_equal(a->marks, b->marks));
 }
 
 bool lv_view_same_colors(const LvView *a, const LvView *b) {
-  return a->theme == b->theme && a->colors == b->colors &&
+  return a->theme == b->theme && a->colors == b->colors && a->depth == b->depth &&
+         a->color_by == b->color_by &&
          g_strv_equal((const char *const *)a->color_rules, (const char *const *)b->color_rules);
 }
 

@@ -5,12 +5,15 @@
 #include "model/trace.h"
 #include "render/bookmarks.h"
 #include "render/message-filter.h"
+#include "render/row-choice.h"
 #include "render/selection.h"
 
 /* What a view says about one container. */
 typedef enum {
   LV_MARK_FOLDED = 1 << 0, /* it and all below it share one row */
   LV_MARK_HIDDEN = 1 << 1, /* its own data is left out; containers below it have their own mark */
+  LV_MARK_PINNED = 1 << 2, /* it and all below it come first, and stay while the rest scroll */
+  LV_MARK_FLAME = 1 << 3,  /* its rows of states have a lane for each depth */
 } LvMark;
 
 /* What a view says about one counter or event type. A counter with neither of the first two has
@@ -31,12 +34,21 @@ typedef enum {
   LV_COLORS_CATEGORY,
 } LvColorScheme;
 
+typedef enum {
+  LV_COLOR_BY_STATE,
+  LV_COLOR_BY_CATEGORY, /* one colour for each category */
+  LV_COLOR_BY_CALLER,   /* calls that are no useful work are drawn as the nearest caller that is */
+} LvColorBy;
+
+#define LV_ALL_DEPTHS 0
 #define LV_FIT_ROWS 0.0
 
 typedef struct {
   LvTime from; /* always before `to` */
   LvTime to;
-  LvId state_type;   /* the name (a string) of the type to show, or LV_NONE for each main track */
+  LvRowChoice rows;
+  uint32_t depth; /* deeper calls are drawn as their caller at this depth; or LV_ALL_DEPTHS */
+  LvColorBy color_by;
   double row_height; /* logical pixels, or LV_FIT_ROWS */
   double scroll;     /* logical pixels of rows above the top; layouts clamp it */
   LvSelection selection;

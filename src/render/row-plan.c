@@ -1,0 +1,121 @@
+#include "render/row-plan.h"
+
+#include <fnmatch.h>
+
+typedef struct {
+  const LvTrace *trace;
+  const LvSurvey *survey;
+  const LvView *view;
+  LvRowPlan plan;
+} Planner;
+
+static void add_own(const Planner *planner, LvId id, LvRowKind kind, LvId track) {
+  const LvOwnRow row = {kind, track};
+  g_array_append_val(planner->plan.own_rows, row);
+  planner->plan.containers[id].n_own++;
+}
+
+static void plan_states(const Planner *planner, LvId id) {
+  const LvTrace *trace = planner->trace;
+  const LvContainer *container = &trace->containers[id];
+  const LvId first = lv_row_choice_first_track(&planner->view->rows, trace, id);
+  if (first == LV_NONE)
+    return;
+  planner->plan.containers[id].has_states = true;
+  add_own(planner, id, LV_ROW_STATES, first);
+  for (LvId i = container->first_track; i < container->first_track + container->n_tracks; i++)
+    if (i != first && lv_row_choice_shows_track(&planner->view->rows, trace, i))
+      add_own(planner, id, LV_ROW_STATES, i);
+}
+
+static void plan_counters(const Planner *planner, LvId id, bool shows_constants) {
+  const LvContainer *container = &planner->trace->containers[id];
+  for (LvId i = container->first_track; i < container->first_track + container->n_tracks; i++)
+    if (planner->trace->tracks[i].kind == LV_KIND_COUNTER &&
+        (shows_constants || planner->survey->track_varies[i]))
+      add_own(planner, id, LV_ROW_COUNTER, i);
+}
+
+static bool has_events(const Planner *planner, LvId id) {
+  const LvContainer *container = &planner->trace->containers[id];
+  for (LvId i = container->first_track; i < container->first_track + container->n_tracks; i++)
+    if (planner->trace->tracks[i].kind == LV_KIND_EVENT)
+      return true;
+  return false;
+}
+
+/* States come first; without them, counters; without those, events or the ends of links. Counters
+ * that never change, such as a host's speed, would only take room from a trace's states. */
+static void plan_own_rows(const Planner *planner, LvId id) {
+  const LvView *view = planner->view;
+  const LvContainerPlan *plan = &planner->plan.containers[id];
+  const bool is_leaf = planner->trace->containers[id].n_descendants == 0;
+  plan_states(planner, id);
+  if (view->is_bare)
+    return;
+  if (plan->n_own == 0 && !lv_row_choice_has_types(&view->rows)) {
+    plan_counters(planner, id, false);
+    if (plan->n_own == 0 && planner->trace->info.n_states == 0)
+      plan_counters(planner, id, true);
+    if (plan->n_own == 0 && has_events(planner, id))
+      add_own(planner, id, LV_ROW_EVENTS, LV_NONE);
+    if (plan->n_own == 0 && is_leaf && planner->survey->is_link_end[id])
+      add_own(planner, id, LV_ROW_EMPTY, LV_NONE);
+  }
+  if (plan->n_own == 0 && is_leaf && id != LV_ROOT && view->rows.shows_empty)
+    add_own(planner, id, LV_ROW_EMPTY, LV_NONE);
+}
+
+static bool passes_filter(const char *name, const char *filter, bool is_glob) {
+  return strcasestr(name, filter) ||
+         (is_glob && fnmatch(filter, name, FNM_NOESCAPE | FNM_CASEFOLD) == 0);
+}
+
+/* A pin outlasts the filter, so that a row can be compared with those that it finds. */
+static void choose_containers(const Planner *planner) {
+  const LvTrace *trace = planner->trace;
+  const char *filter = planner->view->rows.filter;
+  const bool is_glob = filter && strpbrk(filter, "*?[");
+  g_autofree bool *passes = g_new(bool, trace->n_containers);
+  for (LvId id = 0; id < trace->n_containers; id++) {
+    const LvContainer *container = &trace->containers[id];
+    LvContainerPlan *plan = &planner->plan.containers[id];
+    passes[id] = !filter || (id != LV_ROOT && passes[container->parent]) ||
+                 passes_filter(lv_trace_string(trace, container->name), filter, is_glob);
+    plan->is_pinned = id != LV_ROOT && (planner->plan.containers[container->parent].is_pinned ||
+                                        lv_view_has_mark(planner->view, id, LV_MARK_PINNED));
+    plan->is_left_out =
+        !(passes[id] || plan->is_pinned) || lv_view_has_mark(planner->view, id, LV_MARK_HIDDEN);
+  }
+}
+
+LvRowPlan lv_row_plan_make(const LvTrace *trace, const LvSurvey *survey, const LvView *view) {
+  const Planner planner = {
+      trace,
+      survey,
+      view,
+      {g_new0(LvContainerPlan, trace->n_containers), g_array_new(FALSE, FALSE, sizeof(LvOwnRow))}};
+  choose_containers(&planner);
+  for (LvId id = trace->n_containers; id-- > 0;) {
+    LvContainerPlan *plan = &planner.plan.containers[id];
+    plan->first_own = planner.plan.own_rows->len;
+    if (!plan->is_left_out)
+      plan_own_rows(&planner, id);
+    plan->n_rows += plan->n_own;
+    plan->is_folded = plan->n_rows > 1 && lv_view_has_mark(view, id, LV_MARK_FOLDED);
+    if (id == LV_ROOT || plan->n_rows == 0)
+      continue;
+    LvContainerPlan *parent = &planner.plan.containers[trace->containers[id].parent];
+    if (parent->is_pinned == plan->is_pinned) {
+      parent->n_rows += plan->is_folded ? 1 : plan->n_rows;
+      parent->n_shown_children++;
+      parent->has_states |= plan->has_states;
+    }
+  }
+  return planner.plan;
+}
+
+void lv_row_plan_clear(LvRowPlan *plan) {
+  g_free(plan->containers);
+  g_array_unref(plan->own_rows);
+}
