@@ -48,6 +48,11 @@ void lv_links_init(LvLinks *links, const LvTrace *trace, LvLinkClass link_class)
 
 LvLink lv_links_get(const LvLinks *links, uint64_t row);
 
+/* A bit for each row of the block. */
+static inline uint64_t lv_links_whole_block(const LvLinks *links, uint64_t block) {
+  return UINT64_MAX >> (LV_BLOCK_ROWS - lv_series_block_rows(&links->series, block));
+}
+
 /* The first block from `block` on whose span meets [from, to], or `series.n_blocks`. */
 uint64_t lv_links_next_block(const LvLinks *links, uint64_t block, LvTime from, LvTime to);
 

@@ -21,11 +21,18 @@
 #define COARSEST_GRID 32.0
 #define HEAD_LENGTH 6.5
 #define MAX_BUNDLE_WIDTH 2.0
+#define HALO_WIDTH 3.0
 
 typedef struct {
   uint64_t key; /* 0 for a free slot */
   uint32_t index;
 } Slot;
+
+typedef struct {
+  LvLinks links;
+  const uint64_t *masks; /* for each block, or NULL for all links */
+  uint64_t least_shown;  /* of those in the range, scrolled into sight or not */
+} Source;
 
 static inline bool find_segment(const LvLayout *layout, LvId sender, LvId receiver, LvTime sent,
                                 LvTime received, LvSegment *segment) {
@@ -59,14 +66,15 @@ double lv_arrows_crossed_share(const LvArrows *arrows, const LvLayout *layout) {
 /* Writes the block's arrows that cross the plot, and returns how many. They are cut off just
  * outside it, where a head does not show. */
 static unsigned gather_block(LvArrow *arrows, const LvLayout *layout, const LvSeries *series,
-                             uint64_t block) {
+                             uint64_t block, uint64_t mask) {
   const LvColumn times = lv_series_column(series, block, LV_LINK_SEND_TIME);
   const LvColumn flights = lv_series_column(series, block, LV_LINK_FLIGHT);
   const LvColumn senders = lv_series_column(series, block, LV_LINK_SENDER);
   const LvColumn receivers = lv_series_column(series, block, LV_LINK_RECEIVER);
   const double margin = 1.2 * HEAD_LENGTH * layout->scale;
   unsigned count = 0;
-  for (unsigned row = 0; row < lv_series_block_rows(series, block); row++) {
+  for (; mask != 0; mask &= mask - 1) {
+    const unsigned row = __builtin_ctzll(mask);
     const LvTime sent = lv_column_get(&times, row);
     const LvTime received = sent + lv_column_get(&flights, row);
     LvArrow arrow = {
@@ -88,19 +96,21 @@ static void measure(LvArrows *arrows) {
 }
 
 /* False if there are too many. */
-static bool gather(LvArrows *arrows, const LvLayout *layout, const LvLinks *links) {
+static bool gather(LvArrows *arrows, const LvLayout *layout, const Source *source) {
   const LvView *view = layout->view;
-  const bool shows_all_rows = !layout->rows->hides_containers && layout->first_row == 0 &&
-                              layout->end_row == layout->rows->n_rows;
-  const uint64_t n_links = lv_links_count(links, view->from, view->to);
-  if (n_links > (shows_all_rows ? MAX_LINKS_BUNDLED : MAX_LINKS_READ) &&
-      !layout->rows->hides_containers)
+  const LvLinks *links = &source->links;
+  const bool shows_all_rows = layout->first_row == 0 && layout->end_row == layout->rows->n_rows;
+  if (source->least_shown > (shows_all_rows ? MAX_LINKS_BUNDLED : MAX_LINKS_READ))
     return false;
   for (uint64_t block = lv_links_next_block(links, 0, view->from, view->to);
        block < links->series.n_blocks;
        block = lv_links_next_block(links, block + 1, view->from, view->to)) {
+    const uint64_t mask = source->masks ? source->masks[block] : lv_links_whole_block(links, block);
+    if (mask == 0)
+      continue;
     LvArrow found[LV_BLOCK_ROWS];
-    g_array_append_vals(arrows->arrows, found, gather_block(found, layout, &links->series, block));
+    g_array_append_vals(arrows->arrows, found,
+                        gather_block(found, layout, &links->series, block, mask));
     if (arrows->arrows->len > MAX_LINKS_BUNDLED)
       return false;
   }
@@ -151,8 +161,8 @@ static bool is_drawable(const LvArrows *arrows, const LvLayout *layout) {
          lv_arrows_crossed_share(arrows, layout) <= MAX_CROSSED;
 }
 
-static LvArrowStyle choose_style(LvArrows *arrows, const LvLayout *layout, const LvLinks *links) {
-  if (!gather(arrows, layout, links))
+static LvArrowStyle choose_style(LvArrows *arrows, const LvLayout *layout, const Source *source) {
+  if (!gather(arrows, layout, source))
     return LV_ARROWS_RATE;
   if (arrows->arrows->len == 0)
     return LV_ARROWS_NONE;
@@ -168,16 +178,29 @@ static LvArrowStyle choose_style(LvArrows *arrows, const LvLayout *layout, const
   return LV_ARROWS_RATE;
 }
 
-LvArrows lv_arrows_plan(const LvLayout *layout, LvLinkClass link_class) {
+static LvArrows plan(const LvLayout *layout, LvLinkClass link_class, const Source *source) {
   LvArrows arrows = {LV_ARROWS_NONE, g_array_new(FALSE, FALSE, sizeof(LvArrow)), 0};
-  if (!layout->view->shows_messages || layout->rows->n_rows == 0)
+  if (!lv_view_shows_links(layout->view, link_class) || layout->rows->n_rows == 0)
     return arrows;
-  LvLinks links;
-  lv_links_init(&links, layout->trace, link_class);
-  arrows.style = choose_style(&arrows, layout, &links);
+  arrows.style = choose_style(&arrows, layout, source);
   if (arrows.style == LV_ARROWS_RATE)
     g_array_set_size(arrows.arrows, 0);
   return arrows;
+}
+
+LvArrows lv_arrows_plan_messages(const LvLayout *layout, const uint64_t *masks,
+                                 uint64_t n_messages) {
+  Source source = {.masks = masks, .least_shown = n_messages};
+  lv_links_init(&source.links, layout->trace, LV_LINK_MESSAGE);
+  return plan(layout, LV_LINK_MESSAGE, &source);
+}
+
+LvArrows lv_arrows_plan_others(const LvLayout *layout, LvLinkClass link_class) {
+  Source source = {0};
+  lv_links_init(&source.links, layout->trace, link_class);
+  if (!layout->rows->hides_containers)
+    source.least_shown = lv_links_count(&source.links, layout->view->from, layout->view->to);
+  return plan(layout, link_class, &source);
 }
 
 void lv_arrows_clear(LvArrows *arrows) {
@@ -213,6 +236,9 @@ void lv_arrows_paint(const LvArrows *arrows, const LvLayout *layout, LvLinkClass
   const double head =
       has_heads ? CLAMP(0.4 * layout->pitch, 4 * layout->scale, HEAD_LENGTH * layout->scale) : 0;
 
+  const LvStroke halo = {layout->inks->background, HALO_WIDTH * layout->scale, alpha, LV_HALO};
+  for (guint i = 0; has_heads && i < arrows->arrows->len; i++)
+    paint_arrow(raster, all[i].segment, 0, &halo);
   for (guint i = 0; i < arrows->arrows->len; i++) {
     const double weight = sqrt((double)all[i].count / largest);
     LvStroke stroke = {layout->inks->arrow, layout->scale, alpha, MAX(alpha, 0.5)};

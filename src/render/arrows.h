@@ -21,9 +21,11 @@ typedef struct {
   double length;  /* of all, within the plot */
 } LvArrows;
 
-/* Chooses the style and lists what is to be drawn. Unless containers are hidden, the cost is
- * bounded whatever the trace. */
-LvArrows lv_arrows_plan(const LvLayout *layout, LvLinkClass link_class);
+/* Both choose the style and list what is to be drawn. `masks` are the message sieve's, or NULL, and
+ * let `n_messages` into the range. */
+LvArrows lv_arrows_plan_messages(const LvLayout *layout, const uint64_t *masks,
+                                 uint64_t n_messages);
+LvArrows lv_arrows_plan_others(const LvLayout *layout, LvLinkClass link_class);
 void lv_arrows_clear(LvArrows *arrows);
 
 /* The share of the rows that the lines cross, were none on top of another. */

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "render/arrows.h"
+#include "render/joins.h"
 #include "render/message-rate.h"
 
 struct LvFrame {
@@ -8,6 +9,7 @@ struct LvFrame {
   cairo_surface_t *image; /* of the plot */
   GArray *labels;         /* of LvStateLabel */
   LvArrows arrows[LV_N_LINK_CLASSES];
+  LvJoins joins;
   LvMessageRate rate;
 };
 

@@ -70,9 +70,14 @@ static void paint_first_pass(size_t item, unsigned worker, void *data) {
     paint_band(job, item - 1);
     return;
   }
-  for (LvLinkClass link_class = 0; link_class < LV_N_LINK_CLASSES; link_class++)
-    frame->arrows[link_class] = lv_arrows_plan(frame->layout, link_class);
-  frame->rate = lv_message_rate_count(frame->layout);
+  const LvLayout *layout = frame->layout;
+  g_autoptr(GBytes) shown = lv_message_sieve_ref_masks(lv_timeline_sieve(layout->timeline), layout);
+  const uint64_t *masks = shown ? g_bytes_get_data(shown, NULL) : NULL;
+  frame->rate = lv_message_rate_count(layout, masks);
+  frame->arrows[LV_LINK_MESSAGE] = lv_arrows_plan_messages(layout, masks, frame->rate.n_messages);
+  for (LvLinkClass link_class = LV_LINK_MESSAGE + 1; link_class < LV_N_LINK_CLASSES; link_class++)
+    frame->arrows[link_class] = lv_arrows_plan_others(layout, link_class);
+  frame->joins = lv_joins_plan(layout);
 }
 
 static void paint_details(const LvLayout *layout, const LvRaster *raster, GArray *labels) {
@@ -100,6 +105,7 @@ static void paint_second_pass(size_t slice, unsigned worker, void *data) {
   job->labels[slice] = g_array_new(FALSE, FALSE, sizeof(LvStateLabel));
   if (!layout->view->is_bare)
     paint_details(layout, &raster, job->labels[slice]);
+  lv_joins_paint(&frame->joins, layout, &raster);
   /* Messages come last, to lie on top. */
   for (LvLinkClass link_class = LV_N_LINK_CLASSES; link_class-- > 0;)
     lv_arrows_paint(&frame->arrows[link_class], layout, link_class, &raster);
@@ -150,6 +156,7 @@ void lv_frame_free(LvFrame *frame) {
   lv_timeline_return_image(frame->layout->timeline, frame->image);
   for (LvLinkClass link_class = 0; link_class < LV_N_LINK_CLASSES; link_class++)
     lv_arrows_clear(&frame->arrows[link_class]);
+  lv_joins_clear(&frame->joins);
   lv_message_rate_clear(&frame->rate);
   g_array_unref(frame->labels);
   lv_layout_unref(frame->layout);

@@ -11,7 +11,6 @@
 
 typedef struct {
   LvMessageRate *rate;
-  const LvLayout *layout;
   LvTime from;
   LvTime to;
   double bins_per_tick;
@@ -22,42 +21,32 @@ static inline uint32_t bin_of(const Counter *counter, LvTime time) {
              counter->rate->n_bins - 1);
 }
 
-static void count_sends(Counter counter, const LvLinks *links, uint64_t block) {
+static void count_block(Counter counter, const LvLinks *links, uint64_t block, uint64_t mask) {
   const LvLinkNode *node = &links->nodes[block];
-  const unsigned n_rows = lv_series_block_rows(&links->series, block);
-  uint64_t *counts = counter.rate->counts;
+  LvMessageRate *rate = counter.rate;
   if (node->first_send >= counter.from && node->last_send <= counter.to &&
       bin_of(&counter, node->first_send) == bin_of(&counter, node->last_send)) {
-    counts[bin_of(&counter, node->first_send)] += n_rows;
+    const int count = mask == UINT64_MAX ? (int)LV_BLOCK_ROWS : __builtin_popcountll(mask);
+    rate->counts[bin_of(&counter, node->first_send)] += count;
+    rate->n_messages += count;
     return;
   }
   const LvColumn times = lv_series_column(&links->series, block, LV_LINK_SEND_TIME);
-  for (unsigned row = 0; row < n_rows; row++) {
+  const LvColumn flights = lv_series_column(&links->series, block, LV_LINK_FLIGHT);
+  for (; mask != 0; mask &= mask - 1) {
+    const unsigned row = __builtin_ctzll(mask);
     const LvTime sent = lv_column_get(&times, row);
-    if (sent >= counter.from && sent <= counter.to)
-      counts[bin_of(&counter, sent)]++;
+    if (sent >= counter.from && sent <= counter.to) {
+      rate->counts[bin_of(&counter, sent)]++;
+      rate->n_messages++;
+    } else {
+      const LvTime received = sent + lv_column_get(&flights, row);
+      rate->n_messages += MAX(sent, received) >= counter.from && MIN(sent, received) <= counter.to;
+    }
   }
 }
 
-static void count_shown(Counter counter, const LvSeries *series, uint64_t block) {
-  const LvColumn times = lv_series_column(series, block, LV_LINK_SEND_TIME);
-  const LvColumn flights = lv_series_column(series, block, LV_LINK_FLIGHT);
-  const LvColumn senders = lv_series_column(series, block, LV_LINK_SENDER);
-  const LvColumn receivers = lv_series_column(series, block, LV_LINK_RECEIVER);
-  const double *anchors = counter.layout->rows->anchors;
-  for (unsigned row = lv_series_block_rows(series, block); row-- > 0;) {
-    if (anchors[lv_column_get(&senders, row)] < 0 || anchors[lv_column_get(&receivers, row)] < 0)
-      continue;
-    const LvTime sent = lv_column_get(&times, row);
-    const LvTime received = sent + lv_column_get(&flights, row);
-    counter.rate->n_messages +=
-        MAX(sent, received) >= counter.from && MIN(sent, received) <= counter.to;
-    if (sent >= counter.from && sent <= counter.to)
-      counter.rate->counts[bin_of(&counter, sent)]++;
-  }
-}
-
-LvMessageRate lv_message_rate_count(const LvLayout *layout) {
+LvMessageRate lv_message_rate_count(const LvLayout *layout, const uint64_t *masks) {
   const LvView *view = layout->view;
   LvMessageRate rate = {.n_bins = MAX((uint32_t)(layout->plot.width / BIN_WIDTH), 1)};
   rate.n_bins = MIN(rate.n_bins, view->to - view->from);
@@ -67,20 +56,17 @@ LvMessageRate lv_message_rate_count(const LvLayout *layout) {
 
   LvLinks links;
   lv_links_init(&links, layout->trace, LV_LINK_MESSAGE);
-  const Counter counter = {&rate, layout, view->from, view->to,
+  const Counter counter = {&rate, view->from, view->to,
                            rate.n_bins / (double)(view->to - view->from)};
   for (uint64_t block = lv_links_next_block(&links, 0, view->from, view->to);
        block < links.series.n_blocks;) {
-    if (layout->rows->hides_containers)
-      count_shown(counter, &links.series, block);
-    else
-      count_sends(counter, &links, block);
+    const uint64_t mask = masks ? masks[block] : lv_links_whole_block(&links, block);
+    if (mask != 0)
+      count_block(counter, &links, block, mask);
     if (++block < links.series.n_blocks &&
         (links.nodes[block].latest < view->from || links.nodes[block].earliest > view->to))
       block = lv_links_next_block(&links, block, view->from, view->to);
   }
-  if (!layout->rows->hides_containers)
-    rate.n_messages = lv_links_count(&links, view->from, view->to);
   return rate;
 }
 
@@ -93,14 +79,22 @@ LvTime lv_message_rate_bin_start(const LvMessageRate *rate, const LvLayout *coun
   return counted->view->from + (LvTime)((length * bin + rate->n_bins - 1) / rate->n_bins);
 }
 
+static char *dup_caption(uint64_t n, bool is_filtered, bool is_bundled) {
+  g_autofree char *count = lv_format_count(n);
+  if (is_filtered && is_bundled)
+    return g_strdup_printf(ngettext("%s filtered, bundled", "%s filtered, bundled", n), count);
+  if (is_filtered)
+    return g_strdup_printf(ngettext("%s message, filtered", "%s messages, filtered", n), count);
+  if (is_bundled)
+    return g_strdup_printf(ngettext("%s message, bundled", "%s messages, bundled", n), count);
+  return g_strdup_printf(ngettext("%s message", "%s messages", n), count);
+}
+
 static void draw_caption(const LvMessageRate *rate, LvArrowStyle style, const LvLayout *layout,
                          cairo_t *cr) {
-  g_autofree char *count = lv_format_count(rate->n_messages);
   g_autofree char *caption =
-      style == LV_ARROWS_BUNDLES
-          ? g_strdup_printf(
-                ngettext("%s message, bundled", "%s messages, bundled", rate->n_messages), count)
-          : g_strdup_printf(ngettext("%s message", "%s messages", rate->n_messages), count);
+      dup_caption(rate->n_messages, lv_message_filter_is_set(layout->view->message_filter),
+                  style == LV_ARROWS_BUNDLES);
   g_autoptr(PangoLayout) text = lv_text_new(LV_SMALL_TEXT_SIZE - 1);
   const LvRect *strip = &layout->rate_strip;
   const double width = lv_text_set(text, caption, MAX(strip->x - 8, 0));

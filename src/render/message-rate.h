@@ -10,9 +10,9 @@ typedef struct {
   uint64_t n_messages; /* in flight at any time in the range */
 } LvMessageRate;
 
-/* Counts the messages between the view's containers. Whole blocks come from the summaries, unless
- * containers are hidden. */
-LvMessageRate lv_message_rate_count(const LvLayout *layout);
+/* Counts the messages in the message sieve's `masks`, or all if that is NULL. Whole blocks come
+ * from the summaries. */
+LvMessageRate lv_message_rate_count(const LvLayout *layout, const uint64_t *masks);
 void lv_message_rate_clear(LvMessageRate *rate);
 
 /* The first tick of a bin, for the layout that it was counted for. */

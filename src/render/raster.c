@@ -3,6 +3,7 @@
 #include <math.h>
 
 #define HEAD_SLOPE 0.4
+#define MIN_HALO_CONTRAST 160 /* of 255 */
 
 /* Positions along a line count in this fraction of a pixel. */
 #define SHIFT 16
@@ -12,6 +13,7 @@ typedef struct {
   LvColor color;
   uint32_t floor; /* of the unused byte */
   uint32_t gain;  /* turns cover times the room above the floor into a weight of 256, by >> 22 */
+  bool is_halo;
 } Ink;
 
 LvRaster lv_raster_of(cairo_surface_t *image) {
@@ -61,12 +63,24 @@ void lv_raster_fill(const LvRaster *raster, int x, int y, int width, int height,
 }
 
 static Ink ink_of(const LvStroke *stroke) {
+  if (stroke->max_cover == LV_HALO)
+    return (Ink){stroke->color, 0, (uint32_t)(stroke->alpha * 256), true};
   const uint32_t range = MAX((uint32_t)(stroke->max_cover * 255), 1);
-  return (Ink){stroke->color, 255 - range, (uint32_t)(stroke->alpha * (1 << 22) / range)};
+  return (Ink){stroke->color, 255 - range, (uint32_t)(stroke->alpha * (1 << 22) / range), false};
+}
+
+static inline int lightness_of(uint32_t color) {
+  return (int)(3 * (color >> 16 & 0xff) + 6 * (color >> 8 & 0xff) + (color & 0xff)) / 10;
 }
 
 /* `cover` is of 256. */
 static inline void dab(uint32_t *pixel, Ink ink, uint32_t cover) {
+  if (ink.is_halo) {
+    if (*pixel >> 24 == 0xff &&
+        abs(lightness_of(*pixel) - lightness_of(ink.color)) >= MIN_HALO_CONTRAST)
+      *pixel = LV_RGB(mix(*pixel, ink.color, cover * ink.gain >> 8));
+    return;
+  }
   const uint32_t bare = *pixel >> 24;
   const uint32_t weight = (MAX(bare, ink.floor) - ink.floor) * cover * ink.gain >> 22;
   *pixel = mix(*pixel, ink.color, weight) | (bare * (256 - weight) >> 8) << 24;

@@ -26,8 +26,11 @@ typedef struct {
   LvColor color;
   double width;
   double alpha;
-  double max_cover; /* of all strokes together, from `alpha` to 1 */
+  double max_cover; /* of all strokes together, from `alpha` to 1; or LV_HALO */
 } LvStroke;
+
+/* A halo tints only pixels far from its own lightness, on which the opposite ink would be lost. */
+#define LV_HALO 0.0
 
 LvRaster lv_raster_of(cairo_surface_t *image);
 

@@ -1,10 +1,12 @@
 /* What a timeline keeps from one picture to the next. */
 #pragma once
 
+#include "render/message-sieve.h"
 #include "render/palette.h"
 #include "render/tree.h"
 
 const LvSurvey *lv_timeline_survey(const LvTimeline *timeline);
+LvMessageSieve *lv_timeline_sieve(LvTimeline *timeline);
 
 /* Both return a new reference, which is cheap while the view asks for the same as the last one. */
 LvRows *lv_timeline_ref_rows(LvTimeline *timeline, const LvView *view, LvTreeWidths *widths);

@@ -10,6 +10,7 @@
 struct LvTimeline {
   LvTrace *trace;
   LvSurvey survey;
+  LvMessageSieve sieve;
 
   GMutex lock; /* for all below */
   LvView *rows_view;
@@ -24,6 +25,7 @@ LvTimeline *lv_timeline_new(LvTrace *trace) {
   LvTimeline *timeline = g_atomic_rc_box_new0(LvTimeline);
   timeline->trace = lv_trace_ref(trace);
   lv_survey_init(&timeline->survey, trace);
+  lv_message_sieve_init(&timeline->sieve);
   g_mutex_init(&timeline->lock);
   return timeline;
 }
@@ -40,6 +42,7 @@ static void clear_timeline(void *data) {
   g_clear_pointer(&timeline->palette, lv_palette_unref);
   cairo_surface_destroy(timeline->spare_image);
   g_mutex_clear(&timeline->lock);
+  lv_message_sieve_clear(&timeline->sieve);
   lv_survey_clear(&timeline->survey);
   lv_trace_unref(timeline->trace);
 }
@@ -54,6 +57,10 @@ LvTrace *lv_timeline_trace(const LvTimeline *timeline) {
 
 const LvSurvey *lv_timeline_survey(const LvTimeline *timeline) {
   return &timeline->survey;
+}
+
+LvMessageSieve *lv_timeline_sieve(LvTimeline *timeline) {
+  return &timeline->sieve;
 }
 
 LvRows *lv_timeline_ref_rows(LvTimeline *timeline, const LvView *view, LvTreeWidths *widths) {
