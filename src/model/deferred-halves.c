@@ -2,6 +2,9 @@
 
 #include "parallel.h"
 
+/* More than one, since a run may have only a few keys. */
+#define SHARES_PER_WORKER 2
+
 enum {
   BEGUN,
   BEGUN_TIE,
@@ -33,7 +36,7 @@ typedef struct {
 } Pairing;
 
 static unsigned n_shares(void) {
-  return MIN(lv_parallel_n_workers(), LV_MOST_HALF_SHARES);
+  return MIN(SHARES_PER_WORKER * lv_parallel_n_workers(), LV_MOST_HALF_SHARES);
 }
 
 static bool is_earlier(LvMoment a, LvMoment b) {
@@ -65,24 +68,22 @@ void lv_writer_defer_link_half(LvWriter *writer, const LvLinkHalf *half) {
   list->last = end->begun;
   list->n_rows++;
 
-  const int64_t row[N_COLUMNS] = {
-      [BEGUN] = end->begun.time,
-      [BEGUN_TIE] = end->begun.tie,
-      [KEY] = (int64_t)half->key.words[0],
-      [KEY + 1] = (int64_t)half->key.words[1],
-      [KEY + 2] = (int64_t)half->key.words[2],
-      [CONTAINER] = end->container,
-      [LENGTH] = end->done.time - end->begun.time,
-      [SIZE] = half->size,
-      [TAG] = half->tag,
-      [GROUP] = (int32_t)half->group,
-      [VALUE] = half->value,
-      [DONE_TIE] = end->done.tie,
-      [CLASS] = half->link_class,
-      [OWNER] = half->owner,
-      [ATTRIBUTES] = end->attributes,
-  };
-  lv_series_writer_add(&list->series, &deferred->slab, row, N_COLUMNS);
+  int64_t *row = lv_series_writer_append(&list->series, &deferred->slab, N_COLUMNS);
+  row[BEGUN] = end->begun.time;
+  row[BEGUN_TIE] = end->begun.tie;
+  row[KEY] = (int64_t)half->key.words[0];
+  row[KEY + 1] = (int64_t)half->key.words[1];
+  row[KEY + 2] = (int64_t)half->key.words[2];
+  row[CONTAINER] = end->container;
+  row[LENGTH] = end->done.time - end->begun.time;
+  row[SIZE] = half->size;
+  row[TAG] = half->tag;
+  row[GROUP] = (int32_t)half->group;
+  row[VALUE] = half->value;
+  row[DONE_TIE] = end->done.tie;
+  row[CLASS] = half->link_class;
+  row[OWNER] = half->owner;
+  row[ATTRIBUTES] = end->attributes;
 }
 
 static LvLinkHalf read_half(const LvSeries *series, uint64_t index, bool is_send) {
@@ -114,8 +115,11 @@ void lv_deferred_halves_clear(LvDeferredHalves *halves) {
 }
 
 static LvMoment moment_at(const LvSeries *series, uint64_t row) {
-  return (LvMoment){lv_series_get(series, row, BEGUN),
-                    (uint32_t)lv_series_get(series, row, BEGUN_TIE)};
+  int64_t values[BEGUN_TIE + 1];
+  lv_series_get_row(series, row, G_N_ELEMENTS(values), values);
+  if (row % LV_BLOCK_ROWS == LV_BLOCK_ROWS - 1)
+    lv_series_prefetch(series, (row >> LV_BLOCK_SHIFT) + 1);
+  return (LvMoment){values[BEGUN], (uint32_t)values[BEGUN_TIE]};
 }
 
 static inline bool comes_first(const Run *a, const Run *b) {

@@ -29,6 +29,11 @@ static void grow(LvLinkMatcher *matcher) {
   }
 }
 
+static bool keys_equal(const LvLinkKey *a, const LvLinkKey *b) {
+  return ((a->words[0] ^ b->words[0]) | (a->words[1] ^ b->words[1]) |
+          (a->words[2] ^ b->words[2])) == 0;
+}
+
 static const LvLinkHalf *take_oldest(LvLinkMatcher *matcher, uint32_t *link) {
   const uint32_t index = *link;
   LvWaitingHalf *oldest = &matcher->halves[index];
@@ -49,7 +54,7 @@ const LvLinkHalf *lv_link_matcher_pair(LvLinkMatcher *matcher, const LvLinkHalf 
     grow(matcher);
   LvWaitingHalf *halves = matcher->halves;
   uint32_t *link = bucket_of(matcher, &half->key);
-  while (*link != 0 && memcmp(&halves[*link].half.key, &half->key, sizeof half->key) != 0)
+  while (*link != 0 && !keys_equal(&halves[*link].half.key, &half->key))
     link = &halves[*link].next_key;
   if (*link != 0 && halves[*link].half.is_send != half->is_send)
     return take_oldest(matcher, link);
@@ -59,7 +64,9 @@ const LvLinkHalf *lv_link_matcher_pair(LvLinkMatcher *matcher, const LvLinkHalf 
     matcher->first_free = halves[index].younger;
   else
     index = ++matcher->n_used;
-  halves[index] = (LvWaitingHalf){.half = *half, .place = place};
+  halves[index].half = *half;
+  halves[index].place = place;
+  halves[index].next_key = halves[index].younger = 0;
   if (*link == 0)
     *link = index;
   else

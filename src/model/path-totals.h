@@ -10,7 +10,7 @@
 
 typedef struct {
   _Alignas(64) const LvPath *paths; /* each thread's on a cache line of its own */
-  uint32_t *slots;                  /* for each path, its index in `entries`; 0 while it has none */
+  LvPathTotal **slots;              /* for each path, its entry or NULL */
   LvPathTotal *entries;
   uint32_t n_entries; /* they are [1] to [n_entries] */
 
@@ -28,11 +28,11 @@ void lv_path_totals_clear(LvPathTotals *totals);
 void lv_path_totals_empty(LvPathTotals *totals);
 
 static inline LvPathTotal *lv_path_totals_entry(LvPathTotals *totals, LvId path) {
-  if (totals->slots[path] == 0) {
-    totals->slots[path] = ++totals->n_entries;
-    totals->entries[totals->n_entries] = (LvPathTotal){.path = path, .shortest = INT64_MAX};
+  if (G_UNLIKELY(!totals->slots[path])) {
+    totals->slots[path] = &totals->entries[++totals->n_entries];
+    *totals->slots[path] = (LvPathTotal){.path = path, .shortest = INT64_MAX};
   }
-  return &totals->entries[totals->slots[path]];
+  return totals->slots[path];
 }
 
 static inline void lv_path_total_add_calls(LvPathTotal *total, uint64_t calls, LvTime shortest,

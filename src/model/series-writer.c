@@ -2,32 +2,64 @@
 
 #include <stdlib.h>
 
+#include "vectorised.h"
+
 /* Staging starts small, so that 100,000 nearly empty tracks stay cheap. */
 #define FIRST_CAPACITY 4
+#define GROUP_ROWS 4
+G_STATIC_ASSERT(FIRST_CAPACITY % GROUP_ROWS == 0);
+
+typedef int64_t Lanes __attribute__((vector_size(GROUP_ROWS * sizeof(int64_t))));
 
 static uint8_t width_of(uint64_t span) {
   return span == 0 ? 0 : (uint8_t)((71 - __builtin_clzll(span)) / 8);
 }
 
+/* Takes GROUP_ROWS rows as one wide row, whose columns are whole vectors. Lane n of the results
+ * belongs to column n % `n_columns`. */
+LV_VECTORISED static void find_extremes(const int64_t *staged, size_t n_groups, size_t n_columns,
+                                        int64_t *lows, int64_t *highs) {
+  const size_t n_lanes = GROUP_ROWS * n_columns;
+  for (size_t first = 0; first < n_lanes; first += GROUP_ROWS) {
+    Lanes low;
+    memcpy(&low, staged + first, sizeof low);
+    Lanes high = low;
+#pragma GCC unroll 3
+    for (size_t group = 1; group < n_groups; group++) {
+      Lanes values;
+      memcpy(&values, staged + group * n_lanes + first, sizeof values);
+      const Lanes is_lower = values < low;
+      const Lanes is_higher = values > high;
+      low = (values & is_lower) | (low & ~is_lower);
+      high = (values & is_higher) | (high & ~is_higher);
+    }
+    memcpy(lows + first, &low, sizeof low);
+    memcpy(highs + first, &high, sizeof high);
+  }
+}
+
 static LvBlock pack_block(const LvSeriesWriter *writer, LvSlab *slab) {
   const size_t n_rows = writer->n_staged;
-  const size_t n_columns = writer->n_columns;
-  int64_t least[LV_MAX_COLUMNS];
+  const size_t stride = writer->n_columns;
+  for (size_t row = n_rows; row % GROUP_ROWS != 0; row++)
+    memcpy(writer->staged + row * stride, writer->staged, stride * sizeof *writer->staged);
+  int64_t least[GROUP_ROWS * LV_MAX_COLUMNS];
+  int64_t most[GROUP_ROWS * LV_MAX_COLUMNS];
+  find_extremes(writer->staged, (n_rows + GROUP_ROWS - 1) / GROUP_ROWS, stride, least, most);
+
   uint8_t widths[LV_MAX_COLUMNS];
-  size_t size = 1 + 9 * n_columns;
-  for (size_t column = 0; column < n_columns; column++) {
-    const int64_t *values = writer->staged + column;
-    int64_t low = values[0];
-    int64_t high = low;
-#pragma GCC unroll 4
-    for (size_t row = 1; row < n_rows; row++) {
-      low = MIN(low, values[row * n_columns]);
-      high = MAX(high, values[row * n_columns]);
+  size_t n_columns = 0; /* without the zeros at the end */
+  size_t size = 1;
+  for (size_t column = 0; column < stride; column++) {
+    for (size_t row = 1; row < GROUP_ROWS; row++) {
+      least[column] = MIN(least[column], least[row * stride + column]);
+      most[column] = MAX(most[column], most[row * stride + column]);
     }
-    least[column] = low;
-    widths[column] = width_of((uint64_t)high - (uint64_t)low);
+    widths[column] = width_of((uint64_t)most[column] - (uint64_t)least[column]);
     size += n_rows * widths[column];
+    n_columns = (least[column] | most[column]) != 0 ? column + 1 : n_columns;
   }
+  size += 9 * n_columns;
 
   const LvRef ref = lv_slab_alloc(slab, size);
   uint8_t *out = slab->base + ref;
@@ -40,9 +72,9 @@ static LvBlock pack_block(const LvSeriesWriter *writer, LvSlab *slab) {
     const uint64_t low = (uint64_t)least[column];
     if (width == 0)
       continue;
-#pragma GCC unroll 4
+#pragma GCC unroll 8
     for (size_t row = 0; row < n_rows; row++, out += width) {
-      const uint64_t offset = (uint64_t)values[row * n_columns] - low;
+      const uint64_t offset = (uint64_t)values[row * stride] - low;
       memcpy(out, &offset, sizeof offset);
     }
   }
@@ -86,7 +118,10 @@ void lv_series_writer_add(LvSeriesWriter *writer, LvSlab *slab, const int64_t *v
                           unsigned n_columns) {
   while (n_columns > MAX(writer->n_columns, 1) && values[n_columns - 1] == 0)
     n_columns--;
-  memcpy(lv_series_writer_append(writer, slab, n_columns), values, n_columns * sizeof *values);
+  /* Word by word: a wider load would stall on the stores that have just made `values`. */
+  volatile int64_t *row = lv_series_writer_append(writer, slab, n_columns);
+  for (unsigned i = 0; i < n_columns; i++)
+    row[i] = values[i];
 }
 
 void lv_series_writer_absorb(LvSeriesWriter *writer, LvSlab *slab, LvSeriesWriter *other) {

@@ -9,8 +9,12 @@ void lv_series_get_row(const LvSeries *series, uint64_t row, unsigned n_columns,
   const uint8_t *offsets = widths + 9 * n_stored;
   size_t i = 0;
   for (; i < MIN(n_columns, n_stored); i++) {
-    const LvColumn column = {offsets, lv_load_word(widths + n_stored + 8 * i),
-                             lv_word_mask(widths[i]), widths[i]};
+    const uint64_t least = lv_load_word(widths + n_stored + 8 * i);
+    if (widths[i] == 0) {
+      values[i] = (int64_t)least;
+      continue;
+    }
+    const LvColumn column = {offsets, least, UINT64_MAX >> (64 - 8 * widths[i]), widths[i]};
     values[i] = lv_column_get(&column, row & (LV_BLOCK_ROWS - 1));
     offsets += n_rows * widths[i];
   }

@@ -2,8 +2,12 @@
  * a track can be sorted and played again. */
 #include "builder-private.h"
 
+static inline uint64_t path_key(LvId parent, LvId value) {
+  return ~((uint64_t)parent << 32 | value);
+}
+
 static inline LvId child_path(LvWriter *writer, LvId parent, LvId value) {
-  const uint64_t key = ~((uint64_t)parent << 32 | value);
+  const uint64_t key = path_key(parent, value);
   LvCachedWord *cached = lv_word_cache_entry(&writer->paths, key);
   if (G_UNLIKELY(cached->key != key)) {
     const LvPathKey path = {parent, value};
@@ -23,39 +27,53 @@ void lv_state_note_misfit(LvWriter *writer, LvTrackWriter *track) {
     track->first_misfit = writer->place;
 }
 
-G_ALWAYS_INLINE static inline void append(LvWriter *writer, LvTrackWriter *track, LvTime time,
-                                          LvStep step, LvId value, LvId attributes) {
-  LvId path = LV_EMPTY_PATH;
-  if (step == LV_STEP_SET || step == LV_STEP_RESET)
-    track->depth = 0;
-  if (lv_code_enters(step)) {
-    if (G_UNLIKELY(track->depth + 1 >= track->n_frames))
-      grow_stack(track);
-    path = child_path(writer, track->frames[track->depth].path, value);
-    track->frames[++track->depth].path = path;
-    track->n_calls++;
-  } else if (step == LV_STEP_POP) {
-    if (G_LIKELY(track->depth > 0))
-      path = track->frames[--track->depth].path;
-    else
-      lv_state_note_misfit(writer, track);
-  }
-  track->n_ties = time == track->last_time ? track->n_ties + 1 : 1;
-  track->last_time = time;
-
-  /* Once the column is there, it is cheaper to fill it than to ask. */
-  const bool has_attributes = track->series.n_columns > LV_STATE_ATTRIBUTES || attributes != 0;
-  int64_t *row =
-      lv_series_writer_append(&track->series, &writer->slab, LV_STATE_ATTRIBUTES + has_attributes);
+/* The series has room for the row, and a column for any attributes. */
+static inline void write_transition(LvTrackWriter *track, LvTime time, LvStep step, LvId path,
+                                    LvId attributes) {
+  LvSeriesWriter *series = &track->series;
+  int64_t *row = series->staged + (size_t)series->n_staged++ * series->n_columns;
   row[LV_STATE_TIME] = time;
   row[LV_STATE_CODE] = (int64_t)path << 2 | step;
-  if (has_attributes)
+  if (series->n_columns > LV_STATE_ATTRIBUTES)
     row[LV_STATE_ATTRIBUTES] = attributes;
+  track->n_ties = time == track->last_time ? track->n_ties + 1 : 1;
+  track->last_time = time;
+}
+
+static inline void open_call(LvTrackWriter *track, LvId path) {
+  track->frames[++track->depth].path = path;
+  track->n_calls++;
 }
 
 void lv_state_append(LvWriter *writer, LvTrackWriter *track, LvTime time, LvStep step, LvId value,
                      LvId attributes) {
-  append(writer, track, time, step, value, attributes);
+  if (G_UNLIKELY(track->depth + 1 >= track->n_frames))
+    grow_stack(track);
+  if (step == LV_STEP_SET || step == LV_STEP_RESET)
+    track->depth = 0;
+  if (lv_code_enters(step))
+    open_call(track, child_path(writer, track->frames[track->depth].path, value));
+  else if (step == LV_STEP_POP && G_LIKELY(track->depth > 0))
+    track->depth--;
+  else if (step == LV_STEP_POP)
+    lv_state_note_misfit(writer, track);
+  /* Taken back at once: this only makes room, and clears any further columns. */
+  lv_series_writer_append(&track->series, &writer->slab, LV_STATE_ATTRIBUTES + (attributes != 0));
+  track->series.n_staged--;
+  write_transition(track, time, step, track->frames[track->depth].path, attributes);
+}
+
+G_NO_INLINE static void take_step(LvWriter *writer, LvTrackWriter *track, LvTime time, LvId value,
+                                  LvId attributes, LvStep step) {
+  lv_writer_note_time(writer, track, time);
+  lv_state_append(writer, track, time, step, value, attributes);
+}
+
+/* Most steps need no further call, and so no saving of registers, which would double their cost. */
+static inline bool is_plain(const LvTrackWriter *track, LvTime time, LvId attributes) {
+  return time >= track->last_time && time <= track->end &&
+         track->series.n_staged != track->series.capacity &&
+         (attributes == 0 || track->series.n_columns > LV_STATE_ATTRIBUTES);
 }
 
 void lv_state_replay(LvWriter *writer, LvTrackWriter *track, const int64_t *row) {
@@ -67,13 +85,23 @@ void lv_state_replay(LvWriter *writer, LvTrackWriter *track, const int64_t *row)
 
 void lv_writer_push(LvWriter *writer, LvTrackWriter *track, LvTime time, LvId value,
                     LvId attributes) {
-  lv_writer_note_time(writer, track, time);
-  append(writer, track, time, LV_STEP_PUSH, value, attributes);
+  if (G_LIKELY(is_plain(track, time, attributes) && track->depth + 1 < track->n_frames)) {
+    const uint64_t key = path_key(track->frames[track->depth].path, value);
+    const LvCachedWord *cached = lv_word_cache_entry(&writer->paths, key);
+    if (G_LIKELY(cached->key == key)) {
+      open_call(track, (LvId)cached->value);
+      write_transition(track, time, LV_STEP_PUSH, (LvId)cached->value, attributes);
+      return;
+    }
+  }
+  take_step(writer, track, time, value, attributes, LV_STEP_PUSH);
 }
 
 void lv_writer_pop(LvWriter *writer, LvTrackWriter *track, LvTime time, LvId attributes) {
-  lv_writer_note_time(writer, track, time);
-  append(writer, track, time, LV_STEP_POP, LV_NONE, attributes);
+  if (G_LIKELY(is_plain(track, time, attributes) && track->depth > 0))
+    write_transition(track, time, LV_STEP_POP, track->frames[--track->depth].path, attributes);
+  else
+    take_step(writer, track, time, LV_NONE, attributes, LV_STEP_POP);
 }
 
 void lv_writer_amend_step(LvWriter *writer, LvTrackWriter *track, LvId attributes) {
@@ -87,13 +115,11 @@ void lv_writer_amend_step(LvWriter *writer, LvTrackWriter *track, LvId attribute
 
 void lv_writer_set(LvWriter *writer, LvTrackWriter *track, LvTime time, LvId value,
                    LvId attributes) {
-  lv_writer_note_time(writer, track, time);
-  append(writer, track, time, LV_STEP_SET, value, attributes);
+  take_step(writer, track, time, value, attributes, LV_STEP_SET);
 }
 
 void lv_writer_reset(LvWriter *writer, LvTrackWriter *track, LvTime time) {
-  lv_writer_note_time(writer, track, time);
-  lv_state_append(writer, track, time, LV_STEP_RESET, LV_NONE, LV_NO_ATTRIBUTES);
+  take_step(writer, track, time, LV_NONE, LV_NO_ATTRIBUTES, LV_STEP_RESET);
 }
 
 LvMoment lv_track_writer_moment(const LvTrackWriter *track, LvTime time) {
