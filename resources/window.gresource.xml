@@ -5,6 +5,7 @@
     <file>icons/scalable/apps/org.loomview.Loomview.svg</file>
     <file>style.css</file>
     <file>ui/choice-dialog.ui</file>
+    <file>ui/find-bar.ui</file>
     <file>ui/legend-pane.ui</file>
     <file>ui/notice.ui</file>
     <file>ui/problems-bar.ui</file>

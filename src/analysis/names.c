@@ -52,3 +52,19 @@ char *lv_name_dup_display(const char *name) {
 bool lv_name_matches(const char *name, const char *glob) {
   return g_str_equal(name, glob) || fnmatch(glob, name, FNM_NOESCAPE) == 0;
 }
+
+char *lv_name_dup_folded(const char *name) {
+  return g_str_is_ascii(name) ? g_ascii_strdown(name, -1) : g_utf8_casefold(name, -1);
+}
+
+static bool holds(const char *name, const char *folded) {
+  g_autofree char *text = lv_name_dup_folded(name);
+  return strstr(text, folded) != NULL || lv_name_matches(text, folded);
+}
+
+bool lv_name_is_found(const char *name, const char *folded) {
+  if (*folded == '\0' || holds(name, folded))
+    return true;
+  g_autofree char *shown = lv_name_dup_display(name);
+  return !g_str_equal(shown, name) && holds(shown, folded);
+}

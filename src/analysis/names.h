@@ -21,3 +21,10 @@ char *lv_name_dup_display(const char *name);
 /* Whether `name` is `glob` itself, or matches its *, ? and […]. A backslash is an ordinary
  * character. */
 bool lv_name_matches(const char *name, const char *glob);
+
+/* The spelling in which case makes no difference. */
+char *lv_name_dup_folded(const char *name);
+
+/* Whether a search finds `name`, raw or as displayed and in any case: `folded` is part of it, or a
+ * glob for all of it. */
+bool lv_name_is_found(const char *name, const char *folded);

@@ -26,6 +26,7 @@ LvTrace lv_trace_view(const uint8_t *store) {
       .n_groups = header->groups.n_items,
       .n_problems = header->problems.n_items,
       .n_strings = header->strings.n_items,
+      .n_attribute_lists = header->attribute_lists.n_items,
       .store = store,
       .strings = (const LvRef *)(store + header->strings.items),
       .attribute_lists = (const LvRef *)(store + header->attribute_lists.items),

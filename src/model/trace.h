@@ -99,6 +99,7 @@ typedef struct {
   uint32_t n_groups;
   uint32_t n_problems;
   uint32_t n_strings;
+  uint32_t n_attribute_lists;
   const uint8_t *store;
 
   /*< private >*/

@@ -7,6 +7,7 @@ render_sources = files(
   'counter-painter.c',
   'describe.c',
   'figure.c',
+  'finder.c',
   'frame.c',
   'hairline.c',
   'hit.c',

@@ -18,6 +18,7 @@ LvView *lv_view_new(const LvTrace *trace) {
       .end = MAX(trace->info.end, trace->info.start + 1),
       .n_containers = trace->n_containers,
       .marks = g_bytes_new_take(g_malloc0(trace->n_containers), trace->n_containers),
+      .query = g_strdup(""),
       .color_rules = g_new0(char *, 1),
   };
   lv_view_show_all(view);
@@ -31,6 +32,7 @@ LvView *lv_view_copy(const LvView *view) {
   copy->type_marks = g_bytes_ref(view->type_marks);
   copy->rows = lv_row_choice_copy(&view->rows);
   copy->marks = g_bytes_ref(view->marks);
+  copy->query = g_strdup(view->query);
   copy->color_rules = g_strdupv(view->color_rules);
   return copy;
 }
@@ -43,6 +45,7 @@ void lv_view_free(LvView *view) {
   g_bytes_unref(view->type_marks);
   lv_row_choice_clear(&view->rows);
   g_bytes_unref(view->marks);
+  g_free(view->query);
   g_strfreev(view->color_rules);
   g_free(view);
 }
@@ -63,6 +66,7 @@ bool lv_view_same_rows(const LvView *a, const LvView *b) {
 bool lv_view_same_colors(const LvView *a, const LvView *b) {
   return a->theme == b->theme && a->colors == b->colors && a->depth == b->depth &&
          a->color_by == b->color_by &&
+         g_str_equal(a->query, b->query) &&
          g_strv_equal((const char *const *)a->color_rules, (const char *const *)b->color_rules);
 }
 
@@ -170,6 +174,12 @@ bool lv_view_shows_link(const LvView *view, const LvTrace *trace, LvLinkClass li
   return lv_view_shows_links(view, link_class) &&
          (link_class != LV_LINK_MESSAGE ||
           lv_message_filter_passes(&view->message_filter, trace, link));
+}
+
+void lv_view_set_query(LvView *view, const char *query) {
+  char *copy = g_strdup(query);
+  g_free(view->query);
+  view->query = copy;
 }
 
 bool lv_view_add_color_rule(LvView *view, const char *rule, GError **error) {

@@ -55,6 +55,7 @@ typedef struct {
   LvBookmarks *bookmarks;
   LvTheme theme;
   LvColorScheme colors;
+  char *query; /* as analysis/query.h reads it, or ""; lv_view_set_query sets it */
   bool shows_messages; /* without it, no links or collectives are drawn either */
   bool shows_other_links;
   bool shows_collectives;
@@ -119,6 +120,9 @@ bool lv_view_shows_link(const LvView *view, const LvTrace *trace, LvLinkClass li
                         const LvLink *link);
 
 /* Colours */
+
+/* What does not match is dimmed. */
+void lv_view_set_query(LvView *view, const char *query);
 
 /* Adds "GLOB=#rrggbb" for the states, events and counters whose name matches. Later rules win. */
 bool lv_view_add_color_rule(LvView *view, const char *rule, GError **error);

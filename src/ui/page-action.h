@@ -25,4 +25,6 @@ extern const LvPageAction lv_time_actions[];
 
 extern const LvPageAction lv_row_actions[];
 
+extern const LvPageAction lv_find_actions[];
+
 extern const LvPageAction lv_display_actions[];

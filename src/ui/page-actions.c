@@ -5,6 +5,7 @@
 static const LvPageAction *const TABLES[] = {
     lv_time_actions,
     lv_row_actions,
+    lv_find_actions,
     lv_display_actions,
 };
 

@@ -11,6 +11,7 @@
 struct _LvTracePage {
   GtkBox parent_instance;
   LvProblemsBar *problems_bar;
+  LvFindBar *find_bar;
   LvCanvas *canvas;
   GtkRange *time_bar;
   GtkRange *row_bar;
@@ -73,6 +74,9 @@ LvTracePage *lv_trace_page_new(LvDocument *document) {
   lv_canvas_input_attach(self->canvas);
   lv_scrollbars_attach(self->canvas, self->time_bar, self->row_bar);
   lv_legend_pane_set_canvas(self->legend, self->canvas);
+  self->find_bar = lv_find_bar_new(self->canvas);
+  gtk_container_add(GTK_CONTAINER(self), GTK_WIDGET(self->find_bar));
+  gtk_box_reorder_child(GTK_BOX(self), GTK_WIDGET(self->find_bar), 0);
   lv_problems_bar_set_trace(self->problems_bar, lv_document_get_trace(document));
   show_time_unit(self, lv_document_get_trace(document));
   show_range(self);
@@ -87,6 +91,10 @@ LvDocument *lv_trace_page_get_document(LvTracePage *self) {
 
 LvCanvas *lv_trace_page_get_canvas(LvTracePage *self) {
   return self->canvas;
+}
+
+LvFindBar *lv_trace_page_get_find_bar(LvTracePage *self) {
+  return self->find_bar;
 }
 
 GtkWidget *lv_trace_page_get_side_pane(LvTracePage *self) {

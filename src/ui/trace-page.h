@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ui/canvas.h"
+#include "ui/find-bar.h"
 
 #define LV_TYPE_TRACE_PAGE (lv_trace_page_get_type())
 G_DECLARE_FINAL_TYPE(LvTracePage, lv_trace_page, LV, TRACE_PAGE, GtkBox)
@@ -10,6 +11,7 @@ LvTracePage *lv_trace_page_new(LvDocument *document);
 
 LvDocument *lv_trace_page_get_document(LvTracePage *self);
 LvCanvas *lv_trace_page_get_canvas(LvTracePage *self);
+LvFindBar *lv_trace_page_get_find_bar(LvTracePage *self);
 
 /* The parts that fold away, by their "visible" property. */
 GtkWidget *lv_trace_page_get_side_pane(LvTracePage *self);

@@ -1,0 +1,229 @@
+#include "analysis/matcher.h"
+
+#include "model/records.h"
+#include "model/state-track.h"
+
+#define UNSEEN UINT64_MAX
+
+typedef struct {
+  uint64_t row; /* or UNSEEN, if it was skipped */
+  LvTime time;
+} Begin;
+
+struct LvMatcher {
+  const LvQuery *query;
+  const LvPath *paths;
+  GArray *open; /* of Begin, by depth; it grows on demand */
+
+  /* Of the walk under way. */
+  LvStateTrack states;
+  LvTime least;
+  LvMatchTotal total;
+  uint64_t *begins;
+  uint64_t *inside;
+};
+
+LvMatcher *lv_matcher_new(const LvQuery *query) {
+  LvMatcher *matcher = g_new0(LvMatcher, 1);
+  matcher->query = query;
+  matcher->paths = query->trace->paths;
+  matcher->open = g_array_new(FALSE, FALSE, sizeof(Begin));
+  return matcher;
+}
+
+void lv_matcher_free(LvMatcher *matcher) {
+  if (!matcher)
+    return;
+  g_array_unref(matcher->open);
+  g_free(matcher);
+}
+
+static void set_bits(uint64_t *words, uint64_t first, uint64_t end) {
+  while (first < end) {
+    const uint64_t next = MIN((first | 63) + 1, end);
+    words[first / 64] |= UINT64_MAX >> (64 - (next - first)) << first % 64;
+    first = next;
+  }
+}
+
+static LvConditions met_by_value(const LvQuery *query, LvId value) {
+  return lv_query_met(query, query->trace->values[value].attributes);
+}
+
+/* A call has the attributes of its name, its beginning and its end. */
+static bool has_attributes(const LvMatcher *matcher, LvId path, uint64_t begin, uint64_t end) {
+  const LvQuery *query = matcher->query;
+  const LvSeries *series = &matcher->states.series;
+  LvConditions met = met_by_value(query, matcher->paths[path].value) |
+                     lv_query_met(query, lv_series_get(series, begin, LV_STATE_ATTRIBUTES));
+  const LvId last = lv_series_get(series, end, LV_STATE_ATTRIBUTES);
+  if (last != LV_NO_ATTRIBUTES && !lv_code_enters(lv_series_get(series, end, LV_STATE_CODE)))
+    met |= lv_query_met(query, last);
+  return met == query->conditions;
+}
+
+/* Reads the transitions [first, end) of one block, and returns the path after them. */
+static LvId scan_calls(LvMatcher *matcher, LvId path, uint64_t first, uint64_t end) {
+  const LvStateTrack *states = &matcher->states;
+  const LvPath *paths = matcher->paths;
+  const bool *is_named = matcher->query->names_value;
+  const bool has_conditions = matcher->query->conditions != 0;
+  const LvTime least = matcher->least;
+  lv_series_prefetch(&states->series, (first >> LV_BLOCK_SHIFT) + 2);
+  const LvColumn times = lv_series_column(&states->series, first >> LV_BLOCK_SHIFT, LV_STATE_TIME);
+  const LvColumn codes = lv_series_column(&states->series, first >> LV_BLOCK_SHIFT, LV_STATE_CODE);
+  uint32_t depth = paths[path].depth;
+  if (matcher->open->len <= depth + LV_BLOCK_ROWS)
+    g_array_set_size(matcher->open, depth + LV_BLOCK_ROWS + 1);
+  Begin *open = (Begin *)matcher->open->data;
+  LvMatchTotal total = matcher->total;
+
+  for (uint64_t row = first; row < end; row++) {
+    const LvTime time = lv_column_get(&times, row % LV_BLOCK_ROWS);
+    const int64_t code = lv_column_get(&codes, row % LV_BLOCK_ROWS);
+    const uint32_t floor = lv_code_floor(paths, code);
+    for (; depth > floor; depth--, path = paths[path].parent) {
+      if (!is_named[paths[path].value])
+        continue;
+      Begin begin = open[depth];
+      if (G_UNLIKELY(begin.row == UNSEEN)) {
+        begin.row = lv_state_track_call_begin(states, row - 1, depth);
+        begin.time = lv_series_get(&states->series, begin.row, LV_STATE_TIME);
+      }
+      const bool matches = time - begin.time >= least &&
+                           (!has_conditions || has_attributes(matcher, path, begin.row, row));
+      total.count += matches;
+      total.longest = MAX(total.longest, (time - begin.time) * matches);
+      if (matcher->begins)
+        matcher->begins[begin.row / 64] |= (uint64_t)matches << begin.row % 64;
+      if (matcher->inside && matches)
+        set_bits(matcher->inside, begin.row, row);
+    }
+    path = lv_code_path(code);
+    depth = paths[path].depth;
+    open[floor + 1] = (Begin){row, time};
+  }
+  matcher->total = total;
+  return path;
+}
+
+/* Adds the calls that end in a node, unless that takes looking at each. */
+static bool take_node(LvMatcher *matcher, const LvStateNode *node) {
+  if (node->n_tallies == LV_NOT_KEPT)
+    return false;
+  const LvQuery *query = matcher->query;
+  LvMatchTotal total = matcher->total;
+  const LvTally *tally = matcher->states.tallies + node->first_tally;
+  for (const LvTally *end = tally + node->n_tallies; tally < end; tally++) {
+    const LvId value = matcher->paths[tally->path].value;
+    if (!query->names_value[value] || tally->longest < matcher->least)
+      continue;
+    if (matcher->begins || tally->shortest < matcher->least ||
+        met_by_value(query, value) != query->conditions)
+      return false;
+    total.count += tally->calls;
+    total.longest = MAX(total.longest, tally->longest);
+  }
+  matcher->total = total;
+  return true;
+}
+
+/* Moves to just after `row`, not knowing where the calls above `floor` began. */
+static LvId jump(LvMatcher *matcher, uint64_t row, uint32_t floor) {
+  const LvId path = lv_state_track_path(&matcher->states, row);
+  if (matcher->open->len <= matcher->paths[path].depth)
+    g_array_set_size(matcher->open, matcher->paths[path].depth + 1);
+  for (uint32_t depth = matcher->paths[path].depth; depth > floor; depth--)
+    g_array_index(matcher->open, Begin, depth).row = UNSEEN;
+  return path;
+}
+
+/* Adds the calls that end in the rows `row` to `end` - 1. */
+static void walk_calls(LvMatcher *matcher, uint64_t row, uint64_t end) {
+  const LvStateTrack *states = &matcher->states;
+  const uint64_t end_block =
+      end == states->series.n_rows ? states->series.n_blocks : end >> LV_BLOCK_SHIFT;
+  LvId path = row > 0 ? jump(matcher, row - 1, 0) : LV_EMPTY_PATH;
+  while (row < end) {
+    const uint64_t block = row >> LV_BLOCK_SHIFT;
+    int level = row % LV_BLOCK_ROWS == 0 ? lv_pyramid_fit(&states->pyramid, block, end_block) : -1;
+    while (level > 0 &&
+           !take_node(matcher, &states->nodes[lv_pyramid_node(&states->pyramid, level, block)]))
+      level--;
+    const uint64_t next = MIN((block + lv_pyramid_span(MAX(level, 0))) << LV_BLOCK_SHIFT, end);
+    path = level > 0 ? jump(matcher, next - 1,
+                            states->nodes[lv_pyramid_node(&states->pyramid, level, block)].floor)
+                     : scan_calls(matcher, path, row, next);
+    row = next;
+  }
+}
+
+/* The matches that begin before `row`, and end there or later. */
+static uint64_t count_open(const LvMatcher *matcher, uint64_t row) {
+  const LvQuery *query = matcher->query;
+  uint64_t count = 0;
+  for (LvId path = row > 0 ? lv_state_track_path(&matcher->states, row - 1) : LV_EMPTY_PATH;
+       path != LV_EMPTY_PATH; path = matcher->paths[path].parent) {
+    if (!query->names_value[matcher->paths[path].value])
+      continue;
+    const LvCall call = lv_state_track_call(&matcher->states, row - 1, matcher->paths[path].depth);
+    count += call.end - call.begin >= matcher->least &&
+             has_attributes(matcher, path, call.begin_row, call.end_row);
+  }
+  return count;
+}
+
+static void walk_events(LvMatcher *matcher, const LvTrack *track, uint64_t row, uint64_t end) {
+  const LvQuery *query = matcher->query;
+  const LvSeries series = lv_track_series(query->trace, track);
+  const bool has_numbers = query->trace->types[track->type].has_numbers;
+  if (matcher->least > 0 || (has_numbers && !query->names_type[track->type]))
+    return;
+  while (row < end) {
+    const LvColumn values = lv_series_column(&series, row >> LV_BLOCK_SHIFT, LV_EVENT_VALUE);
+    const LvColumn lists = lv_series_column(&series, row >> LV_BLOCK_SHIFT, LV_EVENT_ATTRIBUTES);
+    for (const uint64_t next = MIN((row | (LV_BLOCK_ROWS - 1)) + 1, end); row < next; row++) {
+      const LvId value = (LvId)lv_column_get(&values, row % LV_BLOCK_ROWS);
+      if (!has_numbers && !query->names_value[value])
+        continue;
+      if (query->conditions != 0 &&
+          (lv_query_met(query, lv_column_get(&lists, row % LV_BLOCK_ROWS)) |
+           (has_numbers ? 0 : met_by_value(query, value))) != query->conditions)
+        continue;
+      matcher->total.count++;
+      if (matcher->begins)
+        set_bits(matcher->begins, row, row + 1);
+    }
+  }
+}
+
+static void walk(LvMatcher *matcher, const LvTrack *track, uint64_t first, uint64_t end,
+                 LvTime least) {
+  matcher->least = MAX(least, matcher->query->least);
+  matcher->total = (LvMatchTotal){0};
+  if (track->kind == LV_KIND_EVENT) {
+    walk_events(matcher, track, first, end);
+    return;
+  }
+  lv_state_track_init(&matcher->states, matcher->query->trace, track);
+  walk_calls(matcher, first, end);
+  matcher->total.count += count_open(matcher, end) - count_open(matcher, first);
+}
+
+LvMatchTotal lv_matcher_total(LvMatcher *matcher, const LvTrack *track) {
+  walk(matcher, track, 0, track->series.n_rows, 0);
+  return matcher->total;
+}
+
+uint64_t lv_matcher_count(LvMatcher *matcher, const LvTrack *track, uint64_t first, uint64_t end,
+                          LvTime least) {
+  walk(matcher, track, first, end, least);
+  return matcher->total.count;
+}
+
+void lv_matcher_mark(LvMatcher *matcher, const LvTrack *track, uint64_t *begins, uint64_t *inside) {
+  matcher->begins = begins;
+  matcher->inside = inside;
+  lv_matcher_total(matcher, track);
+  matcher->begins = matcher->inside = NULL;
+}

@@ -1,0 +1,30 @@
+/* Finds a query's matches in one track of states or events. A summary stands in for its records
+ * wherever all or none of them match. */
+#pragma once
+
+#include "analysis/query.h"
+
+/* Scratch space for one thread. */
+typedef struct LvMatcher LvMatcher;
+
+typedef struct {
+  uint64_t count;
+  LvTime longest;
+} LvMatchTotal;
+
+/* `query` is borrowed. */
+LvMatcher *lv_matcher_new(const LvQuery *query);
+void lv_matcher_free(LvMatcher *matcher);
+
+/* Of all matches in the track. */
+LvMatchTotal lv_matcher_total(LvMatcher *matcher, const LvTrack *track);
+
+/* The matches of `least` ticks or more that begin in the rows `first` to `end` - 1. */
+uint64_t lv_matcher_count(LvMatcher *matcher, const LvTrack *track, uint64_t first, uint64_t end,
+                          LvTime least);
+
+/* Sets a bit for each row, in a zeroed word for each block: in `begins` where a match begins, and
+ * in `inside`, unless that is NULL, where a matching call is open afterwards. */
+void lv_matcher_mark(LvMatcher *matcher, const LvTrack *track, uint64_t *begins, uint64_t *inside);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LvMatcher, lv_matcher_free)

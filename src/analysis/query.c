@@ -1,0 +1,162 @@
+#include "analysis/query.h"
+
+#include <gio/gio.h>
+#include <glib/gi18n-lib.h>
+
+#include "analysis/names.h"
+#include "analysis/units.h"
+
+/* The last bit of LvConditions says that a list has been looked at. */
+#define MAX_TERMS 7
+#define IS_KNOWN (1U << MAX_TERMS)
+
+/* Both are case-folded, and empty for any. */
+struct LvCondition {
+  char *key;
+  char *value;
+};
+
+static bool is_like(const char *text, const char *pattern) {
+  if (*pattern == '\0')
+    return true;
+  g_autofree char *folded = lv_name_dup_folded(text);
+  return lv_name_matches(folded, pattern);
+}
+
+static bool meets(const LvTrace *trace, const LvAttribute *attribute,
+                  const struct LvCondition *term) {
+  if (!is_like(lv_trace_string(trace, attribute->name), term->key))
+    return false;
+  g_autofree char *text = lv_trace_dup_attribute_text(trace, attribute);
+  return is_like(text, term->value);
+}
+
+LvConditions lv_query_met(const LvQuery *query, LvId attributes) {
+  if (attributes == LV_NO_ATTRIBUTES || query->n_terms == 0)
+    return 0;
+  LvConditions met = __atomic_load_n(&query->met[attributes], __ATOMIC_RELAXED);
+  if (met == 0) {
+    size_t n_attributes = 0;
+    const LvAttribute *list = lv_trace_attributes(query->trace, attributes, &n_attributes);
+    met = IS_KNOWN;
+    for (unsigned term = 0; term < query->n_terms; term++)
+      for (size_t i = 0; i < n_attributes && (met >> term & 1) == 0; i++)
+        met |= meets(query->trace, &list[i], &query->terms[term]) << term;
+    __atomic_store_n(&query->met[attributes], met, __ATOMIC_RELAXED);
+  }
+  return met & ~IS_KNOWN;
+}
+
+static char *dup_unquoted(const char *text) {
+  g_autoptr(GString) bare = g_string_new(text);
+  g_string_replace(bare, "\"", "", 0);
+  return lv_name_dup_folded(bare->str);
+}
+
+static bool add_term(LvQuery *query, const char *key, const char *value, GError **error) {
+  if (query->n_terms == MAX_TERMS) {
+    g_set_error(error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
+                _("A search takes up to %d attributes."), MAX_TERMS);
+    return false;
+  }
+  query->conditions |= 1U << query->n_terms;
+  query->terms[query->n_terms++] = (struct LvCondition){dup_unquoted(key), dup_unquoted(value)};
+  return true;
+}
+
+static bool add_duration(LvQuery *query, const char *text, bool is_strict, GError **error) {
+  LvTimeSpec spec;
+  if (!lv_time_spec_parse(&spec, text, error))
+    return false;
+  const LvTime ticks =
+      lv_time_spec_resolve(&spec, query->trace) - (spec.is_share ? query->trace->info.start : 0);
+  query->least = MAX(query->least, ticks + is_strict);
+  return true;
+}
+
+/* Takes the durations and attributes, and leaves the other words in `name`. */
+static bool parse(LvQuery *query, const char *text, GString *name, GError **error) {
+  g_autoptr(GRegex) word = g_regex_new(
+      "(?<sign>>=?)\\s*(?<time>[\\d.]\\S*(?:\\s+[mnpuµμ]?s(?!\\S))?|$)|"
+      "(?<key>(?:\"[^\"]*\"|[^\\s\"=])*+)(?<!operator)=(?<value>(?:\"[^\"]*\"?|[^\\s\"])*+)|"
+      "(?<name>(?:\"[^\"]*\"?|[^\\s\"])++)",
+      0, 0, NULL);
+  g_autoptr(GMatchInfo) match = NULL;
+  for (g_regex_match(word, text, 0, &match); g_match_info_matches(match);
+       g_match_info_next(match, NULL)) {
+    g_autofree char *sign = g_match_info_fetch_named(match, "sign");
+    g_autofree char *time = g_match_info_fetch_named(match, "time");
+    g_autofree char *key = g_match_info_fetch_named(match, "key");
+    g_autofree char *value = g_match_info_fetch_named(match, "value");
+    g_autofree char *part = g_match_info_fetch_named(match, "name");
+    if (part && *part)
+      g_string_append_printf(name, name->len > 0 ? " %s" : "%s", part);
+    else if (sign && *sign ? !add_duration(query, time, sign[1] == '\0', error)
+                           : !add_term(query, key, value, error))
+      return false;
+  }
+  if (name->len > 0 || query->n_terms > 0 || strchr(text, '>'))
+    return true;
+  g_set_error(error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT, _("Type what to find."));
+  return false;
+}
+
+/* Returns whether any state or event has such a name. */
+static bool match_names(LvQuery *query, const char *pattern) {
+  const LvTrace *trace = query->trace;
+  bool has_any = false;
+  for (LvId id = 0; id < trace->n_types; id++) {
+    const LvType *type = &trace->types[id];
+    query->names_type[id] = type->kind == LV_KIND_EVENT &&
+                            lv_name_is_found(lv_trace_string(trace, type->name), pattern);
+    has_any |= query->names_type[id];
+  }
+  for (LvId id = 0; id < trace->n_values; id++) {
+    const LvValue *value = &trace->values[id];
+    query->names_value[id] = query->names_type[value->type] ||
+                             lv_name_is_found(lv_trace_string(trace, value->name), pattern);
+    has_any |= query->names_value[id];
+  }
+  return has_any;
+}
+
+LvQuery *lv_query_new(LvTrace *trace, const char *text, GError **error) {
+  g_autoptr(LvQuery) query = g_atomic_rc_box_new0(LvQuery);
+  query->trace = lv_trace_ref(trace);
+  query->names_value = g_new0(bool, trace->n_values + 1);
+  query->names_type = g_new0(bool, trace->n_types);
+  query->terms = g_new0(struct LvCondition, MAX_TERMS);
+  g_autoptr(GString) name = g_string_new("");
+  if (!parse(query, text, name, error))
+    return NULL;
+  g_autofree char *pattern = dup_unquoted(name->str);
+  if (!match_names(query, pattern) && *pattern != '\0') {
+    match_names(query, "");
+    if (!add_term(query, "", pattern, error))
+      return NULL;
+  }
+  if (query->n_terms > 0)
+    query->met = g_new0(LvConditions, trace->n_attribute_lists);
+  return g_steal_pointer(&query);
+}
+
+LvQuery *lv_query_ref(LvQuery *query) {
+  return g_atomic_rc_box_acquire(query);
+}
+
+static void clear_query(void *data) {
+  LvQuery *query = data;
+  for (unsigned i = 0; i < query->n_terms; i++) {
+    g_free(query->terms[i].key);
+    g_free(query->terms[i].value);
+  }
+  g_free(query->terms);
+  g_free(query->met);
+  g_free(query->names_value);
+  g_free(query->names_type);
+  lv_trace_unref(query->trace);
+}
+
+void lv_query_unref(LvQuery *query) {
+  g_atomic_rc_box_release_full(query, clear_query);
+}
