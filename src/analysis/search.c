@@ -3,8 +3,8 @@
 #include "analysis/matcher.h"
 #include "model/parallel.h"
 
-#define FIRST_PLACE ((LvPlace){.time = -LV_TIME_LIMIT})
-#define LAST_PLACE ((LvPlace){.time = LV_TIME_LIMIT, .track = LV_NONE})
+#define FIRST_SPOT ((LvSpot){.time = -LV_TIME_LIMIT})
+#define LAST_SPOT ((LvSpot){.time = LV_TIME_LIMIT, .track = LV_NONE})
 
 typedef struct {
   LvId track;
@@ -22,32 +22,32 @@ typedef struct {
   _Alignas(64) LvMatcher *matcher;
   uint64_t count;
   bool has_best;
-  LvPlace best;
+  LvSpot best;
 } Worker;
 
 /* One pass over the tracks. */
 typedef struct {
   const LvSearch *search;
   GCancellable *cancellable;
-  LvPlace place;
+  LvSpot spot;
   LvTime least;
   bool is_backward;
   Worker *workers;
 } Pass;
 
-static bool is_before(LvPlace a, LvPlace b) {
+static bool is_before(LvSpot a, LvSpot b) {
   if (a.time != b.time)
     return a.time < b.time;
   return a.track != b.track ? a.track < b.track : a.row < b.row;
 }
 
-static void offer(const Pass *pass, Worker *worker, LvPlace place) {
-  if (!worker->has_best || is_before(place, worker->best) != pass->is_backward)
-    worker->best = place;
+static void offer(const Pass *pass, Worker *worker, LvSpot spot) {
+  if (!worker->has_best || is_before(spot, worker->best) != pass->is_backward)
+    worker->best = spot;
   worker->has_best = true;
 }
 
-/* Returns the workers' counts added up, and the best of their places. */
+/* Returns the workers' counts added up, and the best of their spots. */
 static Worker run(Pass pass, LvParallelFunc func) {
   const unsigned n_workers = lv_parallel_n_workers();
   pass.workers = g_aligned_alloc0(n_workers, sizeof(Worker), _Alignof(Worker));
@@ -109,11 +109,11 @@ uint64_t lv_search_count(const LvSearch *search) {
   return search->total.count;
 }
 
-/* The track's first row that does not come before `place`. */
-static uint64_t row_from(const LvTrace *trace, LvId track, LvPlace place) {
+/* The track's first row that does not come before `spot`. */
+static uint64_t row_from(const LvTrace *trace, LvId track, LvSpot spot) {
   const LvSeries series = lv_track_series(trace, &trace->tracks[track]);
-  const uint64_t row = lv_series_seek(&series, 0, place.time + (track < place.track));
-  return track == place.track ? MAX(row, place.row) : row;
+  const uint64_t row = lv_series_seek(&series, 0, spot.time + (track < spot.track));
+  return track == spot.track ? MAX(row, spot.row) : row;
 }
 
 static void rank_track(size_t item, unsigned index, void *data) {
@@ -122,15 +122,15 @@ static void rank_track(size_t item, unsigned index, void *data) {
   const Entry *entry = &pass->search->entries[item];
   const LvTrack *track = &trace->tracks[entry->track];
   Worker *worker = &pass->workers[index];
-  const uint64_t row = row_from(trace, entry->track, pass->place);
+  const uint64_t row = row_from(trace, entry->track, pass->spot);
   const uint64_t end = track->series.n_rows;
   worker->count += row < end / 2
                        ? lv_matcher_count(worker->matcher, track, 0, row, 0)
                        : entry->total.count - lv_matcher_count(worker->matcher, track, row, end, 0);
 }
 
-uint64_t lv_search_rank(const LvSearch *search, LvPlace place) {
-  return run((Pass){.search = search, .place = place}, rank_track).count;
+uint64_t lv_search_rank(const LvSearch *search, LvSpot spot) {
+  return run((Pass){.search = search, .spot = spot}, rank_track).count;
 }
 
 /* Narrows the rows [first, end) to the nearest match: in growing steps until one holds a match,
@@ -163,31 +163,31 @@ static void step_track(size_t item, unsigned index, void *data) {
   if (entry->total.longest < pass->least)
     return;
   const LvTrack *track = &trace->tracks[entry->track];
-  const LvPlace last = pass->is_backward ? FIRST_PLACE : LAST_PLACE;
-  const uint64_t near = row_from(trace, entry->track, pass->place);
+  const LvSpot last = pass->is_backward ? FIRST_SPOT : LAST_SPOT;
+  const uint64_t near = row_from(trace, entry->track, pass->spot);
   const uint64_t far = row_from(trace, entry->track, worker->has_best ? worker->best : last);
   uint64_t row = 0;
   if (narrow(pass, worker->matcher, track, MIN(near, far), MAX(near, far), &row)) {
     const LvSeries series = lv_track_series(trace, track);
-    offer(pass, worker, (LvPlace){lv_series_get(&series, row, 0), entry->track, row});
+    offer(pass, worker, (LvSpot){lv_series_get(&series, row, 0), entry->track, row});
   }
 }
 
-static LvPlace step_around(Pass pass) {
+static LvSpot step_around(Pass pass) {
   const Worker found = run(pass, step_track);
-  pass.place = pass.is_backward ? LAST_PLACE : FIRST_PLACE;
+  pass.spot = pass.is_backward ? LAST_SPOT : FIRST_SPOT;
   return found.has_best ? found.best : run(pass, step_track).best;
 }
 
-LvPlace lv_search_next(const LvSearch *search, LvPlace place) {
-  return step_around((Pass){.search = search, .place = place});
+LvSpot lv_search_next(const LvSearch *search, LvSpot spot) {
+  return step_around((Pass){.search = search, .spot = spot});
 }
 
-LvPlace lv_search_previous(const LvSearch *search, LvPlace place) {
-  return step_around((Pass){.search = search, .place = place, .is_backward = true});
+LvSpot lv_search_previous(const LvSearch *search, LvSpot spot) {
+  return step_around((Pass){.search = search, .spot = spot, .is_backward = true});
 }
 
-LvPlace lv_search_longest(const LvSearch *search) {
+LvSpot lv_search_longest(const LvSearch *search) {
   return step_around(
-      (Pass){.search = search, .place = FIRST_PLACE, .least = search->total.longest});
+      (Pass){.search = search, .spot = FIRST_SPOT, .least = search->total.longest});
 }

@@ -6,12 +6,12 @@
 
 #include "analysis/query.h"
 
-/* A call's beginning or an event. With track and row 0, the place before all others at `time`. */
+/* A call's beginning or an event. With track and row 0, the spot before all others at `time`. */
 typedef struct {
   LvTime time;
   LvId track;
   uint64_t row;
-} LvPlace;
+} LvSpot;
 
 typedef struct LvSearch LvSearch;
 
@@ -23,15 +23,15 @@ void lv_search_unref(LvSearch *search);
 
 uint64_t lv_search_count(const LvSearch *search);
 
-/* The number of matches before `place`. */
-uint64_t lv_search_rank(const LvSearch *search, LvPlace place);
+/* The number of matches before `spot`. */
+uint64_t lv_search_rank(const LvSearch *search, LvSpot spot);
 
-/* These need a count above 0. The first match from `place` on, and the last before it; both wrap
+/* These need a count above 0. The first match from `spot` on, and the last before it; both wrap
  * around. */
-LvPlace lv_search_next(const LvSearch *search, LvPlace place);
-LvPlace lv_search_previous(const LvSearch *search, LvPlace place);
+LvSpot lv_search_next(const LvSearch *search, LvSpot spot);
+LvSpot lv_search_previous(const LvSearch *search, LvSpot spot);
 
 /* The first of the longest. */
-LvPlace lv_search_longest(const LvSearch *search);
+LvSpot lv_search_longest(const LvSearch *search);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LvSearch, lv_search_unref)

@@ -66,33 +66,33 @@ bool lv_finder_suits(const LvView *a, const LvView *b) {
   return lv_view_same_rows(a, b);
 }
 
-static void move_to(LvFinder *finder, LvPlace place, uint64_t index) {
-  const LvTrack *track = &finder->trace->tracks[place.track];
+static void move_to(LvFinder *finder, LvSpot spot, uint64_t index) {
+  const LvTrack *track = &finder->trace->tracks[spot.track];
   finder->pick = (LvPick){.kind = track->kind == LV_KIND_STATE ? LV_PICK_CALL : LV_PICK_RECORD,
                           .container = track->container,
-                          .track = place.track,
-                          .row = place.row};
+                          .track = spot.track,
+                          .row = spot.row};
   finder->index = index;
 }
 
 void lv_finder_step(LvFinder *finder, const LvView *view, LvPick pick, bool is_backward) {
   const bool is_at_match = pick.kind != LV_PICK_NOTHING && lv_pick_equal(pick, finder->pick);
-  LvPlace place = {.time = is_backward ? view->to + 1 : view->from};
+  LvSpot spot = {.time = is_backward ? view->to + 1 : view->from};
   if (pick.kind == LV_PICK_CALL || pick.kind == LV_PICK_RECORD) {
     LvTime from = 0;
     LvTime to = 0;
     lv_pick_span(finder->trace, pick, &from, &to);
     if (is_at_match || (from <= view->to && to >= view->from))
-      place = (LvPlace){from, pick.track, pick.row + !is_backward};
+      spot = (LvSpot){from, pick.track, pick.row + !is_backward};
   }
-  place = is_backward ? lv_search_previous(finder->search, place)
-                      : lv_search_next(finder->search, place);
-  move_to(finder, place,
+  spot = is_backward ? lv_search_previous(finder->search, spot)
+                      : lv_search_next(finder->search, spot);
+  move_to(finder, spot,
           is_at_match ? (finder->index + (is_backward ? finder->count - 1 : 1)) % finder->count
-                      : lv_search_rank(finder->search, place));
+                      : lv_search_rank(finder->search, spot));
 }
 
 void lv_finder_go_to_longest(LvFinder *finder) {
-  const LvPlace place = lv_search_longest(finder->search);
-  move_to(finder, place, lv_search_rank(finder->search, place));
+  const LvSpot spot = lv_search_longest(finder->search);
+  move_to(finder, spot, lv_search_rank(finder->search, spot));
 }

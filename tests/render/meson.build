@@ -1,6 +1,6 @@
 sketch_library = static_library('sketch', 'sketch.c', dependencies: render_dep)
 
-foreach name : ['pixels', 'sweep', 'timeline']
+foreach name : ['pixels', 'search', 'sweep', 'timeline']
   program = executable('test-' + name, 'test-' + name + '.c',
     link_with: sketch_library,
     dependencies: render_dep,
