@@ -52,6 +52,7 @@ if get_option('gui')
 endif
 
 if get_option('gui')
+  subdir('data')
   subdir('resources')
 endif
 subdir('src')

@@ -8,9 +8,11 @@
     <file>ui/find-bar.ui</file>
     <file>ui/legend-pane.ui</file>
     <file>ui/notice.ui</file>
+    <file>ui/preferences.ui</file>
     <file>ui/problems-bar.ui</file>
     <file>ui/progress-card.ui</file>
     <file>ui/recent-menu.ui</file>
+    <file>ui/tab.ui</file>
     <file>ui/trace-page.ui</file>
     <file>ui/trace-row.ui</file>
     <file>ui/welcome-page.ui</file>

@@ -28,6 +28,14 @@ subdir('analysis')
 subdir('render')
 subdir('cli')
 if get_option('gui')
+  # Like the loader below, the compiled schema is found beside the library.
+  compiled_schema = custom_target(output: 'gschemas.compiled',
+    command: [find_program('glib-compile-schemas'), '--strict', '--targetdir=@OUTDIR@',
+      settings_schema_folder],
+    depend_files: settings_schema,
+    install: true,
+    install_dir: private_libdir,
+  )
   subdir('ui')
   # The window finds it beside the library, so it is built in the library's folder.
   loader = executable('loomview-loader', loader_sources,

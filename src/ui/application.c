@@ -7,11 +7,13 @@
 #include "ui/color-scheme.h"
 #include "ui/page-actions.h"
 #include "ui/sample.h"
+#include "ui/settings.h"
+#include "ui/tab-actions.h"
 #include "ui/window-actions.h"
 
 struct _LvApplication {
   GtkApplication parent_instance;
-  GPtrArray *first_jobs; /* of LvLoadJob: those of the command line, until they have windows */
+  GPtrArray *first_jobs; /* of LvLoadJob: those of the command line, until they have tabs */
 };
 
 G_DEFINE_FINAL_TYPE(LvApplication, lv_application, GTK_TYPE_APPLICATION)
@@ -42,13 +44,13 @@ static int lv_application_handle_local_options(GApplication *application, GVaria
       g_printerr("loomview: %s\n", error->message);
       return EXIT_FAILURE;
     }
-    g_ptr_array_add(self->first_jobs, lv_load_job_start(path));
+    g_ptr_array_add(self->first_jobs, lv_load_job_start(path, NULL));
   }
   g_autofree const char **paths = NULL;
   if (g_variant_dict_lookup(given, G_OPTION_REMAINING, "^a&ay", &paths)) {
     g_auto(GStrv) traces = lv_distinct_traces(paths);
     for (char **path = traces; *path; path++)
-      g_ptr_array_add(self->first_jobs, lv_load_job_start(*path));
+      g_ptr_array_add(self->first_jobs, lv_load_job_start(*path, NULL));
   }
   return -1;
 }
@@ -59,6 +61,20 @@ static void show_about(GSimpleAction *action, GVariant *parameter, void *applica
                         "logo-icon-name", LV_APP_ID, "license-type", GTK_LICENSE_MIT_X11, NULL);
 }
 
+static void show_preferences(GSimpleAction *action, GVariant *parameter, void *application) {
+  g_autoptr(GtkBuilder) builder =
+      gtk_builder_new_from_resource("/org/loomview/Loomview/ui/preferences.ui");
+  GtkWindow *dialog = GTK_WINDOW(gtk_builder_get_object(builder, "dialog"));
+  g_autoptr(GSimpleActionGroup) choices = g_simple_action_group_new();
+  for (const char **key = (const char *[]){"style", "colors", NULL}; *key; key++) {
+    g_autoptr(GAction) choice = g_settings_create_action(lv_settings_get(), *key);
+    g_action_map_add_action(G_ACTION_MAP(choices), choice);
+  }
+  gtk_widget_insert_action_group(GTK_WIDGET(dialog), "settings", G_ACTION_GROUP(choices));
+  gtk_window_set_transient_for(dialog, gtk_application_get_active_window(application));
+  gtk_window_present(dialog);
+}
+
 static void quit(GSimpleAction *action, GVariant *parameter, void *application) {
   for (GList *item = gtk_application_get_windows(application); item; item = item->next)
     gtk_window_close(item->data);
@@ -67,17 +83,17 @@ static void quit(GSimpleAction *action, GVariant *parameter, void *application) 
 static void add_actions(GtkApplication *application) {
   static const GActionEntry entries[] = {
       {.name = "about", .activate = show_about},
+      {.name = "preferences", .activate = show_preferences},
       {.name = "quit", .activate = quit},
   };
   g_action_map_add_action_entries(G_ACTION_MAP(application), entries, G_N_ELEMENTS(entries),
                                   application);
-  g_autoptr(GPropertyAction) dark = g_property_action_new("dark-style", gtk_settings_get_default(),
-                                                          "gtk-application-prefer-dark-theme");
-  g_action_map_add_action(G_ACTION_MAP(application), G_ACTION(dark));
-
+  gtk_application_set_accels_for_action(application, "app.preferences",
+                                        (const char *[]){"<Control>comma", NULL});
   gtk_application_set_accels_for_action(application, "app.quit",
                                         (const char *[]){"<Control>q", NULL});
   lv_window_actions_set_keys(application);
+  lv_tab_actions_set_keys(application);
   lv_page_actions_set_keys(application);
 }
 
@@ -87,17 +103,16 @@ static void lv_application_startup(GApplication *application) {
   gtk_css_provider_load_from_resource(style, "/org/loomview/Loomview/style.css");
   gtk_style_context_add_provider_for_screen(gdk_screen_get_default(), GTK_STYLE_PROVIDER(style),
                                             GTK_STYLE_PROVIDER_PRIORITY_APPLICATION);
-  lv_color_scheme_follow_desktop();
+  lv_color_scheme_follow();
   add_actions(GTK_APPLICATION(application));
 }
 
 static void lv_application_activate(GApplication *application) {
   LvApplication *self = LV_APPLICATION(application);
-  if (self->first_jobs->len == 0)
-    gtk_window_present(GTK_WINDOW(lv_window_new(GTK_APPLICATION(self), NULL)));
+  LvWindow *window = lv_window_new(GTK_APPLICATION(self));
   for (guint i = 0; i < self->first_jobs->len; i++)
-    gtk_window_present(
-        GTK_WINDOW(lv_window_new(GTK_APPLICATION(self), self->first_jobs->pdata[i])));
+    lv_window_add_tab(window, lv_tab_new(self->first_jobs->pdata[i]));
+  gtk_window_present(GTK_WINDOW(window));
   g_ptr_array_set_size(self->first_jobs, 0);
 }
 

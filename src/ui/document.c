@@ -2,7 +2,6 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/names.h"
 #include "analysis/units.h"
 #include "ui/trace-name.h"
 
@@ -19,11 +18,11 @@ G_DEFINE_FINAL_TYPE(LvDocument, lv_document, G_TYPE_OBJECT)
 static guint view_changed_signal;
 static guint pick_changed_signal;
 
-LvDocument *lv_document_new(const char *path, LvTrace *trace) {
+LvDocument *lv_document_new(const char *path, LvTrace *trace, const LvView *view) {
   LvDocument *self = g_object_new(LV_TYPE_DOCUMENT, NULL);
   self->path = g_strdup(path);
   self->timeline = lv_timeline_new(trace);
-  self->view = lv_view_new(trace);
+  self->view = lv_view_copy(view);
   return self;
 }
 
@@ -40,9 +39,7 @@ LvTimeline *lv_document_get_timeline(LvDocument *self) {
 }
 
 char *lv_document_dup_title(LvDocument *self) {
-  g_autofree char *named = lv_trace_dup_naming_path(self->path);
-  g_autofree char *name = g_filename_display_basename(named);
-  return lv_name_dup_printable(name);
+  return lv_trace_dup_title(self->path);
 }
 
 static char *describe_containers(const LvTrace *trace) {

@@ -11,8 +11,8 @@
 #define LV_TYPE_DOCUMENT (lv_document_get_type())
 G_DECLARE_FINAL_TYPE(LvDocument, lv_document, LV, DOCUMENT, GObject)
 
-/* `path` is the file or folder that the user opened. */
-LvDocument *lv_document_new(const char *path, LvTrace *trace);
+/* `path` is the file or folder that the user opened. `view` is copied, as the first one. */
+LvDocument *lv_document_new(const char *path, LvTrace *trace, const LvView *view);
 
 const char *lv_document_get_path(LvDocument *self);
 LvTrace *lv_document_get_trace(LvDocument *self);

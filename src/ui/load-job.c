@@ -14,6 +14,7 @@
 struct _LvLoadJob {
   GObject parent_instance;
   char *path;
+  char *time_unit;
   int store_fd;
   GSubprocess *child;
   GDataInputStream *reports;
@@ -142,9 +143,9 @@ static bool spawn(LvLoadJob *self, GError **error) {
 
   g_autofree char *folder = lv_plugins_dup_library_folder();
   g_autofree char *program = g_build_filename(folder, "loomview-loader", NULL);
-  self->child =
-      g_subprocess_launcher_spawn(launcher, error, program, self->path,
-                                  bindtextdomain(GETTEXT_PACKAGE, NULL), event_types, NULL);
+  self->child = g_subprocess_launcher_spawn(
+      launcher, error, program, self->path, bindtextdomain(GETTEXT_PACKAGE, NULL),
+      self->time_unit ? self->time_unit : "", event_types, NULL);
   return self->child != NULL;
 }
 
@@ -155,11 +156,12 @@ static void on_spawn_failed(GObject *job, GAsyncResult *result, void *data) {
     fail(LV_LOAD_JOB(job), error->message);
 }
 
-LvLoadJob *lv_load_job_start(const char *path) {
+LvLoadJob *lv_load_job_start(const char *path, const char *time_unit) {
   LvLoadJob *self = g_object_new(LV_TYPE_LOAD_JOB, NULL);
   g_autofree char *here = g_get_current_dir();
   /* Not canonicalised: "link/.." must keep the meaning that it has for the kernel. */
   self->path = g_path_is_absolute(path) ? g_strdup(path) : g_build_filename(here, path, NULL);
+  self->time_unit = g_strdup(time_unit);
   GError *error = NULL;
   if (spawn(self, &error))
     read_report(self);
@@ -170,6 +172,10 @@ LvLoadJob *lv_load_job_start(const char *path) {
 
 const char *lv_load_job_get_path(LvLoadJob *self) {
   return self->path;
+}
+
+const char *lv_load_job_get_time_unit(LvLoadJob *self) {
+  return self->time_unit;
 }
 
 void lv_load_job_cancel(LvLoadJob *self) {
@@ -187,6 +193,7 @@ static void lv_load_job_finalize(GObject *object) {
   g_object_unref(self->cancellable);
   g_strv_builder_unref(self->candidates);
   g_free(self->path);
+  g_free(self->time_unit);
   G_OBJECT_CLASS(lv_load_job_parent_class)->finalize(object);
 }
 

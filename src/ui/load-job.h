@@ -16,8 +16,10 @@ G_DECLARE_FINAL_TYPE(LvLoadJob, lv_load_job, LV, LOAD_JOB, GObject)
 /* The command line's TYPE=MEANING choices, which hold for every job that starts later. */
 void lv_load_job_set_event_types(const char *const *choices);
 
-/* Main thread only: the child dies with the thread that started it. */
-LvLoadJob *lv_load_job_start(const char *path);
+/* Main thread only: the child dies with the thread that started it. `time_unit` is that of a Pajé
+ * file, or NULL to leave it to the reader. */
+LvLoadJob *lv_load_job_start(const char *path, const char *time_unit);
+const char *lv_load_job_get_time_unit(LvLoadJob *self);
 
 /* Absolute. Once loaded, it is the file that was read, whichever part or folder was named. */
 const char *lv_load_job_get_path(LvLoadJob *self);

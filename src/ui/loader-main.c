@@ -45,7 +45,7 @@ static bool report_if_ambiguous(const char *path) {
 }
 
 int main(int argc, char **argv) {
-  if (argc < 3 || !tie_life_to_window()) {
+  if (argc < 4 || !tie_life_to_window()) {
     g_printerr("loomview-loader is started by loomview, not by hand.\n");
     return EXIT_FAILURE;
   }
@@ -59,7 +59,8 @@ int main(int argc, char **argv) {
 
   int reported = 0;
   g_autofree char *file = NULL;
-  g_auto(GStrv) reader_options = lv_reader_options_new(NULL, (const char *const *)argv + 3);
+  g_auto(GStrv) reader_options =
+      lv_reader_options_new(*argv[3] ? argv[3] : NULL, (const char *const *)argv + 4);
   LvLoadOptions options = {.options = (const char *const *)reader_options,
                            .progress = report_progress,
                            .progress_data = &reported,

@@ -42,6 +42,8 @@ void lv_page_actions_add(LvWindow *window) {
 }
 
 void lv_page_actions_update(LvWindow *window) {
+  if (gtk_widget_in_destruction(GTK_WIDGET(window)))
+    return;
   LvTracePage *page = lv_window_get_page(window);
   for (const LvPageAction *const *each = all_actions(); *each; each++) {
     const LvPageAction *action = *each;

@@ -20,7 +20,7 @@ struct _LvTracePage {
   LvLegendPane *legend;
   GtkContainer *display_sections;
   GtkLabel *range;
-  GtkLabel *time_unit;
+  GtkButton *time_unit;
 };
 
 G_DEFINE_FINAL_TYPE(LvTracePage, lv_trace_page, GTK_TYPE_BOX)
@@ -39,7 +39,7 @@ static void show_time_unit(LvTracePage *self, const LvTrace *trace) {
   };
   for (size_t i = 0; i < G_N_ELEMENTS(sentences); i++)
     if (g_strcmp0(lv_trace_property(trace, "time-unit"), sentences[i][0]) == 0) {
-      gtk_label_set_text(self->time_unit, _(sentences[i][1]));
+      gtk_button_set_label(self->time_unit, _(sentences[i][1]));
       gtk_widget_show(GTK_WIDGET(self->time_unit));
     }
 }
@@ -104,6 +104,12 @@ GtkWidget *lv_trace_page_get_side_pane(LvTracePage *self) {
 void lv_trace_page_show_side_page(LvTracePage *self, const char *name) {
   gtk_widget_show(self->side_pane);
   gtk_stack_set_visible_child_name(self->side_pages, name);
+}
+
+void lv_trace_page_copy_side_pane(LvTracePage *self, LvTracePage *other) {
+  gtk_stack_set_visible_child_name(self->side_pages,
+                                   gtk_stack_get_visible_child_name(other->side_pages));
+  gtk_widget_set_visible(self->side_pane, gtk_widget_get_visible(other->side_pane));
 }
 
 GtkWidget *lv_trace_page_get_problems_bar(LvTracePage *self) {

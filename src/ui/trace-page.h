@@ -19,3 +19,6 @@ GtkWidget *lv_trace_page_get_problems_bar(LvTracePage *self);
 
 /* Unfolds the side pane at the page of that name. */
 void lv_trace_page_show_side_page(LvTracePage *self, const char *name);
+
+/* Folds the side pane, and turns it to a page, as the other one is. */
+void lv_trace_page_copy_side_pane(LvTracePage *self, LvTracePage *other);

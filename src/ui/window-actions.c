@@ -26,8 +26,8 @@ static void open_sample(GSimpleAction *action, GVariant *parameter, void *window
     lv_notice_show_error(lv_window_get_notice(window), error->message);
 }
 
-static void cancel_loading(GSimpleAction *action, GVariant *parameter, void *window) {
-  lv_window_cancel_loading(window);
+static void new_window(GSimpleAction *action, GVariant *parameter, void *window) {
+  gtk_window_present(GTK_WINDOW(lv_window_new(gtk_window_get_application(window))));
 }
 
 static void close_window(GSimpleAction *action, GVariant *parameter, void *window) {
@@ -57,7 +57,7 @@ void lv_window_actions_add(LvWindow *window) {
       {.name = "open-folder", .activate = open_folder},
       {.name = "open-path", .activate = open_path, .parameter_type = "ay"},
       {.name = "open-sample", .activate = open_sample},
-      {.name = "cancel-loading", .activate = cancel_loading},
+      {.name = "new-window", .activate = new_window},
       {.name = "close", .activate = close_window},
   };
   g_action_map_add_action_entries(G_ACTION_MAP(window), entries, G_N_ELEMENTS(entries), window);
@@ -70,7 +70,7 @@ void lv_window_actions_add(LvWindow *window) {
 void lv_window_actions_set_keys(GtkApplication *application) {
   static const char *const keys[][3] = {
       {"win.open", "<Control>o"},       {"win.open-folder", "<Control><Shift>o"},
-      {"win.cancel-loading", "Escape"}, {"win.close", "<Control>w"},
+      {"win.new-window", "<Control>n"}, {"win.close", "<Control><Shift>w"},
       {"win.main-menu", "F10"},
   };
   for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)

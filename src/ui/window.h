@@ -1,22 +1,24 @@
-/* A window: the welcome page or a trace's page, and the loading of the next one. */
+/* A window: its traces in tabs, or the welcome page while it has none. */
 #pragma once
 
-#include "ui/load-job.h"
 #include "ui/notice.h"
-#include "ui/trace-page.h"
+#include "ui/tab.h"
 
 #define LV_TYPE_WINDOW (lv_window_get_type())
 G_DECLARE_FINAL_TYPE(LvWindow, lv_window, LV, WINDOW, GtkApplicationWindow)
 
-/* It waits for `job`, or shows the welcome page if that is NULL. */
-LvWindow *lv_window_new(GtkApplication *application, LvLoadJob *job);
+LvWindow *lv_window_new(GtkApplication *application);
 
-/* Loads the first trace of `paths` here, and each other in a new window. What is shown stays until
- * the new trace has loaded. */
+/* Loads each trace of `paths` in a new tab, and shows the first. */
 void lv_window_open(LvWindow *self, const char *const *paths);
-void lv_window_cancel_loading(LvWindow *self);
 
-/* The one that is shown, or NULL. */
+/* Returns its place, which is the last. */
+int lv_window_add_tab(LvWindow *self, LvTab *tab);
+
+GtkNotebook *lv_window_get_tabs(LvWindow *self);
+
+/* Those that are shown, or NULL. */
+LvTab *lv_window_get_tab(LvWindow *self);
 LvTracePage *lv_window_get_page(LvWindow *self);
 
 LvNotice *lv_window_get_notice(LvWindow *self);

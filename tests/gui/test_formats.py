@@ -35,7 +35,7 @@ def test_a_drop_opens_one_window(launch, desktop, runs, dropped, title):
     assert_shows_only(app, title)
 
 
-def test_named_parts_give_a_window_for_each_trace(launch, runs):
+def test_named_parts_give_a_tab_for_each_trace(launch, runs):
     app = launch(*PARAVER_PARTS, "./run.prv", "scorep-ring", *OTF2_PARTS, "run.paje")
     assert_shows_only(app, "run.prv", "scorep-ring", "run.paje")
 

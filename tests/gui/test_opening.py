@@ -62,12 +62,6 @@ def test_a_dropped_address_that_is_no_file(app, desktop):
     app.find("alert", "Only files and folders.*")
 
 
-def test_several_arguments_get_a_window_each(launch, write):
-    app = launch(write("first.paje"), write("second.paje"))
-    app.find("frame", "first.paje")
-    app.find("frame", "second.paje")
-
-
 def test_the_dialog_opens_a_compressed_trace(launch, home):
     path = home / "RUN.PAJE.GZ"
     path.write_bytes(gzip.compress(three_phases().encode()))
@@ -114,7 +108,7 @@ def test_problems_are_listed_and_the_rest_loads(launch, write):
 
 
 def test_a_sound_trace_shows_its_unit_and_no_problems(app):
-    app.find("label", "Times read as seconds")
+    app.find("toggle button", "Times read as seconds")
     app.find("label", r"4 containers · 10\.0+.s · \d+ records")
     assert not app.showing("label", ".*problem.*")
 

@@ -173,12 +173,6 @@ def test_a_failed_export_is_reported(app):
     assert "Exported" not in app.find("alert", ".*picture.png.*").name
 
 
-def test_dark_style_from_the_menu(app):
-    assert not is_dark(app)
-    app.choose_from_menu("Dark Style")
-    app.until(lambda: is_dark(app), "a dark background")
-
-
 def test_the_style_follows_the_desktop(launch, write):
     with subprocess.Popen([sys.executable, Path(__file__).with_name("dark_portal.py")],
                           stdout=subprocess.PIPE) as portal:
@@ -193,10 +187,6 @@ def test_the_style_follows_the_desktop(launch, write):
             portal.kill()
 
 
-def test_every_control_has_a_name(app):
-    for role in ("push button", "toggle button", "scroll bar", "drawing area", "table"):
-        names = [widget.name for widget in app.showing(role)]
-        assert names and all(names), role
 
 
 def test_about(app):

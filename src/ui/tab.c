@@ -1,0 +1,197 @@
+#include "ui/tab.h"
+
+#include "ui/file-watch.h"
+#include "ui/open-dialogs.h"
+#include "ui/progress-card.h"
+#include "ui/recent-list.h"
+#include "ui/sample.h"
+#include "ui/settings.h"
+#include "ui/trace-name.h"
+
+struct _LvTab {
+  GtkOverlay parent_instance;
+  GtkBox *content;
+  GtkWidget *reload_offer;
+  LvProgressCard *progress;
+  GtkWidget *label;
+  GtkLabel *title;
+  GtkWidget *spinner;
+  LvTracePage *page;
+  LvLoadJob *job;
+  LvFileWatch *watch;
+  char *path;
+  char *time_unit; /* the one the user chose for the page, or NULL */
+};
+
+G_DEFINE_FINAL_TYPE(LvTab, lv_tab, GTK_TYPE_OVERLAY)
+
+static guint changed_signal;
+
+LvTracePage *lv_tab_get_page(LvTab *self) {
+  return self->page;
+}
+
+const char *lv_tab_get_title(LvTab *self) {
+  return gtk_label_get_text(self->title);
+}
+
+GtkWidget *lv_tab_get_label(LvTab *self) {
+  return self->label;
+}
+
+bool lv_tab_is_loading(LvTab *self) {
+  return self->job != NULL;
+}
+
+static LvWindow *window_of(LvTab *self) {
+  return LV_WINDOW(gtk_widget_get_toplevel(GTK_WIDGET(self)));
+}
+
+static void watch_file(LvTab *self) {
+  g_clear_object(&self->watch);
+  if (lv_sample_has_path(self->path))
+    return;
+  self->watch = lv_file_watch_new(self->path);
+  g_signal_connect_object(self->watch, "changed", G_CALLBACK(gtk_widget_show), self->reload_offer,
+                          G_CONNECT_SWAPPED);
+}
+
+static void set_path(LvTab *self, const char *path) {
+  if (g_strcmp0(self->path, path) == 0)
+    return;
+  g_free(self->path);
+  self->path = g_strdup(path);
+  g_autofree char *title = lv_trace_dup_title(path);
+  g_autofree char *place = g_filename_display_name(path);
+  gtk_label_set_text(self->title, title);
+  gtk_widget_set_tooltip_text(GTK_WIDGET(self->title), place);
+  watch_file(self);
+}
+
+static void set_job(LvTab *self, LvLoadJob *job) {
+  if (self->job)
+    lv_load_job_cancel(self->job);
+  g_set_object(&self->job, job);
+  lv_progress_card_set_job(self->progress, job);
+  gtk_widget_set_visible(self->spinner, job != NULL);
+  g_signal_emit(self, changed_signal, 0);
+}
+
+void lv_tab_cancel_loading(LvTab *self) {
+  if (self->page)
+    set_job(self, NULL);
+  else
+    gtk_widget_destroy(GTK_WIDGET(self));
+}
+
+static LvView *new_first_view(LvTab *self, const LvTrace *trace) {
+  LvView *view = lv_view_new(trace);
+  if (lv_settings_has_choice("colors", "palette"))
+    view->colors = LV_COLORS_CATEGORY;
+  return view;
+}
+
+static void show_trace(LvTab *self, LvTrace *trace) {
+  g_autoptr(LvView) view = new_first_view(self, trace);
+  g_autoptr(LvDocument) document = lv_document_new(self->path, trace, view);
+  LvTracePage *old = self->page;
+  self->page = lv_trace_page_new(document);
+  g_settings_bind(
+      lv_settings_get(), "side-pane", lv_trace_page_get_side_pane(self->page), "visible",
+      G_SETTINGS_BIND_DEFAULT | G_SETTINGS_BIND_GET_NO_CHANGES | G_SETTINGS_BIND_NO_SENSITIVITY);
+  gtk_box_pack_start(self->content, GTK_WIDGET(self->page), TRUE, TRUE, 0);
+  if (old) {
+    lv_trace_page_copy_side_pane(self->page, old);
+    gtk_widget_destroy(GTK_WIDGET(old));
+  }
+}
+
+static gboolean remember(void *path) {
+  lv_recent_list_remember(path);
+  return G_SOURCE_REMOVE;
+}
+
+static void on_loaded(LvTab *self, LvTrace *trace) {
+  set_path(self, lv_load_job_get_path(self->job));
+  g_free(self->time_unit);
+  self->time_unit = g_strdup(lv_load_job_get_time_unit(self->job));
+  show_trace(self, trace);
+  set_job(self, NULL);
+  /* The desktop's list may be long, so it is read after the first picture is drawn. */
+  if (!lv_sample_has_path(self->path))
+    g_idle_add_full(G_PRIORITY_LOW, remember, g_strdup(self->path), g_free);
+}
+
+static void on_ambiguous(LvTab *self, const char *const *traces) {
+  lv_open_dialog_show_choice(window_of(self), self->path, traces);
+  lv_tab_cancel_loading(self);
+}
+
+static void on_failed(LvTab *self, const char *message) {
+  lv_notice_show_error(lv_window_get_notice(window_of(self)), message);
+  lv_tab_cancel_loading(self);
+}
+
+static void wait_for(LvTab *self, LvLoadJob *job) {
+  set_job(self, job);
+  g_signal_connect_object(job, "loaded", G_CALLBACK(on_loaded), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object(job, "ambiguous", G_CALLBACK(on_ambiguous), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object(job, "failed", G_CALLBACK(on_failed), self, G_CONNECT_SWAPPED);
+}
+
+void lv_tab_reload(LvTab *self, const char *time_unit) {
+  gtk_widget_hide(self->reload_offer);
+  lv_notice_dismiss(lv_window_get_notice(window_of(self)));
+  /* A new watch forgets the changes that this load will read. */
+  watch_file(self);
+  g_autoptr(LvLoadJob) job = lv_load_job_start(self->path, time_unit ? time_unit : self->time_unit);
+  wait_for(self, job);
+}
+
+LvTab *lv_tab_new(LvLoadJob *job) {
+  LvTab *self = g_object_new(LV_TYPE_TAB, NULL);
+  set_path(self, lv_load_job_get_path(job));
+  wait_for(self, job);
+  return self;
+}
+
+static gboolean on_label_pressed(LvTab *self, GdkEventButton *event) {
+  if (event->type != GDK_BUTTON_PRESS || event->button != GDK_BUTTON_MIDDLE)
+    return GDK_EVENT_PROPAGATE;
+  gtk_widget_destroy(GTK_WIDGET(self));
+  return GDK_EVENT_STOP;
+}
+
+static void lv_tab_destroy(GtkWidget *widget) {
+  LvTab *self = LV_TAB(widget);
+  if (self->job)
+    lv_load_job_cancel(self->job);
+  g_clear_object(&self->job);
+  g_clear_object(&self->watch);
+  g_clear_pointer(&self->path, g_free);
+  g_clear_pointer(&self->time_unit, g_free);
+  self->page = NULL;
+  GTK_WIDGET_CLASS(lv_tab_parent_class)->destroy(widget);
+}
+
+static void lv_tab_class_init(LvTabClass *class) {
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+  widget_class->destroy = lv_tab_destroy;
+  changed_signal =
+      g_signal_new("changed", LV_TYPE_TAB, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  g_type_ensure(LV_TYPE_PROGRESS_CARD);
+  gtk_widget_class_set_template_from_resource(widget_class, "/org/loomview/Loomview/ui/tab.ui");
+  gtk_widget_class_bind_template_child(widget_class, LvTab, content);
+  gtk_widget_class_bind_template_child(widget_class, LvTab, reload_offer);
+  gtk_widget_class_bind_template_child(widget_class, LvTab, progress);
+  gtk_widget_class_bind_template_child(widget_class, LvTab, label);
+  gtk_widget_class_bind_template_child(widget_class, LvTab, title);
+  gtk_widget_class_bind_template_child(widget_class, LvTab, spinner);
+  gtk_widget_class_bind_template_callback(widget_class, on_label_pressed);
+  gtk_widget_class_bind_template_callback(widget_class, gtk_widget_destroy);
+  gtk_widget_class_bind_template_callback(widget_class, gtk_widget_hide);
+}
+
+static void lv_tab_init(LvTab *self) {
+  gtk_widget_init_template(GTK_WIDGET(self));
+}

@@ -1,0 +1,30 @@
+/* One trace in a window, from the start of its loading: the progress, then its page, and the offer
+ * to reload. A tab whose first load fails or is cancelled destroys itself.
+ *
+ * Signal: changed()   its page, its title, or whether it is loading */
+#pragma once
+
+#include "ui/load-job.h"
+#include "ui/trace-page.h"
+
+#define LV_TYPE_TAB (lv_tab_get_type())
+G_DECLARE_FINAL_TYPE(LvTab, lv_tab, LV, TAB, GtkOverlay)
+
+/* Put it in an LvWindow before the main loop runs again. */
+LvTab *lv_tab_new(LvLoadJob *job);
+
+/* NULL until the trace has loaded. Each reload makes a new one. */
+LvTracePage *lv_tab_get_page(LvTab *self);
+
+/* Plain text. */
+const char *lv_tab_get_title(LvTab *self);
+
+/* What stands for it in the tab bar. Not owned. */
+GtkWidget *lv_tab_get_label(LvTab *self);
+
+bool lv_tab_is_loading(LvTab *self);
+void lv_tab_cancel_loading(LvTab *self);
+
+/* Reads the file again and keeps the view; the old page stays until then. A `time_unit` holds for
+ * later reloads too, which pass NULL. */
+void lv_tab_reload(LvTab *self, const char *time_unit);
