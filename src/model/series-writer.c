@@ -52,6 +52,7 @@ static LvBlock pack_block(const LvSeriesWriter *writer, LvSlab *slab) {
   size_t size = 1;
   for (size_t column = 0; column < stride; column++) {
     for (size_t row = 1; row < GROUP_ROWS; row++) {
+      /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): all lanes are set */
       least[column] = MIN(least[column], least[row * stride + column]);
       most[column] = MAX(most[column], most[row * stride + column]);
     }
