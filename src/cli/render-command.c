@@ -14,6 +14,8 @@ typedef struct {
   GStrv color_rules;
   gboolean hides_messages;
   gboolean is_bare;
+  gboolean shows_flames;
+  int depth;
   LvPictureSize size;
 } RenderOptions;
 
@@ -51,6 +53,10 @@ static bool parse(LvInvocation *invocation, RenderOptions *options, GError **err
        NULL},
       {"bare", 0, 0, G_OPTION_ARG_NONE, &options->is_bare,
        N_("Only the rows of states, filling the picture"), NULL},
+      {"flame", 0, 0, G_OPTION_ARG_NONE, &options->shows_flames,
+       N_("Unfold each row into a flame chart"), NULL},
+      {"depth", 0, 0, G_OPTION_ARG_INT, &options->depth,
+       N_("Draw deeper calls as their caller at this depth"), N_("NUMBER")},
       G_OPTION_ENTRY_NULL,
   };
   unsigned view = 0;
@@ -98,9 +104,14 @@ static bool apply_scope(LvView *view, const LvScope *scope, const LvTrace *trace
   return true;
 }
 
-static bool apply_options(LvView *view, const RenderOptions *options, GError **error) {
+static bool apply_options(LvView *view, const LvTrace *trace, const RenderOptions *options,
+                          GError **error) {
   view->shows_messages = !options->hides_messages;
   view->is_bare = options->is_bare;
+  if (options->depth < 0)
+    return lv_usage_error(error, _("--depth counts calls from 1, or is 0 for all."));
+  view->depth = options->depth;
+  lv_view_set_mark_below(view, trace, LV_ROOT, LV_MARK_FLAME, options->shows_flames);
   for (char **rule = options->color_rules; rule != NULL && *rule != NULL; rule++) {
     g_autoptr(GError) reason = NULL;
     if (!lv_view_add_color_rule(view, *rule, &reason))
@@ -116,7 +127,7 @@ bool lv_render_command(LvInvocation *invocation, GError **error) {
     return false;
 
   g_autoptr(LvView) view = lv_view_new(invocation->trace);
-  if (!apply_options(view, &options, error) ||
+  if (!apply_options(view, invocation->trace, &options, error) ||
       !apply_scope(view, &invocation->scope, invocation->trace, error))
     return false;
   g_autoptr(LvTimeline) timeline = lv_timeline_new(invocation->trace);

@@ -31,6 +31,54 @@ static bool has_lanes(const LvLayout *layout) {
   return layout->bar_height < layout->pitch;
 }
 
+/* What paints the rows of one band. */
+typedef struct {
+  const LvLayout *layout;
+  LvBand *band;
+  const LvCells *cells;
+  LvStatePainter *states;
+  LvColor ground;
+} Brush;
+
+static void lay_ground(const Brush *brush, double top, double bottom) {
+  LvBand *band = brush->band;
+  lv_band_advance(band, lv_band_position(band, top) >> LV_BAND_SHIFT);
+  if (has_lanes(brush->layout))
+    lv_band_fill(band, 0, band->width, lv_band_position(band, top), lv_band_position(band, bottom),
+                 lv_tint_of(brush->ground) - band->background);
+}
+
+static void paint_flame(const Brush *brush, const LvRow *row, double row_top) {
+  const LvLayout *layout = brush->layout;
+  for (uint32_t lane = 0; lane < row->n_lanes; lane++) {
+    const double top = row_top + lane * layout->lane_pitch;
+    const double bottom = top + layout->lane_height;
+    if (bottom <= brush->band->ceiling || top >= layout->n_lines)
+      continue;
+    lay_ground(brush, top, bottom);
+    lv_state_painter_paint_lane(brush->states, row, lane + 1, top, bottom);
+  }
+}
+
+static void paint_row(const Brush *brush, uint32_t index) {
+  const LvLayout *layout = brush->layout;
+  const LvRow *row = &layout->rows->rows[index];
+  const double top = lv_layout_row_top(layout, index);
+  brush->band->ceiling = (uint32_t)lv_layout_row_ceiling(layout, index);
+  if (row->is_flame) {
+    paint_flame(brush, row, top);
+    return;
+  }
+  const bool touches_next = !has_lanes(layout) && row->n_lanes == 0;
+  const double bottom = touches_next ? lv_layout_row_top(layout, index + 1)
+                                     : top + lv_layout_row_lines(layout, index);
+  lay_ground(brush, top, bottom);
+  if (row->kind == LV_ROW_STATES)
+    lv_state_painter_paint(brush->states, row, top, bottom);
+  else if (row->kind == LV_ROW_COUNTER)
+    lv_counter_row_paint(layout, row, brush->band, brush->cells, brush->ground, top, bottom);
+}
+
 static void paint_band(const Job *job, uint32_t index) {
   const LvLayout *layout = job->frame->layout;
   const uint32_t first = (uint64_t)layout->n_columns * index / job->n_bands;
@@ -40,25 +88,13 @@ static void paint_band(const Job *job, uint32_t index) {
   const LvColor ground = has_lanes(layout) ? layout->inks->lane : layout->inks->background;
   LvBand band;
   lv_band_init(&band, job->frame->image, first, cells.n_cells,
-               (uint32_t)fmin(ceil(layout->bar_height), layout->n_lines), layout->inks->background);
+               (uint32_t)fmin(ceil(layout->lane_pitch), layout->n_lines), layout->inks->background);
   g_autoptr(LvStatePainter) states = lv_state_painter_new(layout, &band, &cells, ground);
-
-  for (uint32_t i = layout->first_row;
-       i < layout->end_row && !g_cancellable_is_cancelled(job->cancellable); i++) {
-    const LvRow *row = &layout->rows->rows[i];
-    const double top = lv_layout_row_top(layout, i);
-    const double bottom = has_lanes(layout) || i + 1 == layout->rows->n_rows
-                              ? top + layout->bar_height
-                              : lv_layout_row_top(layout, i + 1);
-    lv_band_advance(&band, lv_band_position(&band, top) >> LV_BAND_SHIFT);
-    if (has_lanes(layout))
-      lv_band_fill(&band, 0, band.width, lv_band_position(&band, top),
-                   lv_band_position(&band, bottom), lv_tint_of(ground) - band.background);
-    if (row->kind == LV_ROW_STATES)
-      lv_state_painter_paint(states, row, top, bottom);
-    else if (row->kind == LV_ROW_COUNTER)
-      lv_counter_row_paint(layout, row, &band, &cells, ground, top, bottom);
-  }
+  const Brush brush = {layout, &band, &cells, states, ground};
+  for (uint32_t row = lv_layout_first_row(layout);
+       row < layout->end_row && !g_cancellable_is_cancelled(job->cancellable);
+       row = lv_layout_next_row(layout, row))
+    paint_row(&brush, row);
   lv_band_finish(&band);
 }
 
@@ -80,17 +116,21 @@ static void paint_first_pass(size_t item, unsigned worker, void *data) {
   frame->joins = lv_joins_plan(layout);
 }
 
-static void paint_details(const LvLayout *layout, const LvRaster *raster, GArray *labels) {
-  const bool has_room = layout->bar_height >= LV_MIN_DETAILED_HEIGHT * layout->scale;
-  for (uint32_t row = layout->first_row; row < layout->end_row; row++) {
+static void paint_details(const LvLayout *layout, const LvRaster *slice, GArray *labels) {
+  for (uint32_t row = lv_layout_first_row(layout); row < layout->end_row;
+       row = lv_layout_next_row(layout, row)) {
     const double top = lv_layout_row_top(layout, row);
-    if (top >= raster->bottom || top + layout->bar_height + 1 <= raster->top ||
-        !(has_room || layout->rows->rows[row].kind == LV_ROW_EVENTS))
+    const int ceiling = (int)lv_layout_row_ceiling(layout, row);
+    LvRaster raster = *slice;
+    raster.top = MAX(slice->top, ceiling);
+    if (fmax(top, raster.top) >= raster.bottom ||
+        top + lv_layout_row_lines(layout, row) + 1 <= raster.top ||
+        !(lv_row_has_details(layout, row) || layout->rows->rows[row].kind == LV_ROW_EVENTS))
       continue;
     const guint n_labels = labels->len;
-    lv_row_details_paint(layout, row, raster, labels);
+    lv_row_details_paint(layout, row, &raster, labels);
     /* A row that two slices share is labelled by the upper one. */
-    if (raster->top > 0 && top < raster->top)
+    if (raster.top > ceiling && top < raster.top)
       g_array_set_size(labels, n_labels);
   }
 }
@@ -175,6 +215,22 @@ uint64_t lv_frame_n_messages(const LvFrame *frame) {
   return frame->rate.n_messages;
 }
 
+/* Draws the image's lines `top` to `bottom` - 1, moved down by `shift` after stretching. */
+static void draw_lines(const LvFrame *frame, const LvLayout *layout, cairo_t *cr, double top,
+                       double bottom, double y_stretch, double shift) {
+  const LvLayout *painted = frame->layout;
+  cairo_save(cr);
+  cairo_translate(cr, round(lv_layout_column_of(layout, painted->view->from)), shift);
+  cairo_scale(cr, layout->columns_per_tick / painted->columns_per_tick, y_stretch);
+  cairo_set_source_surface(cr, frame->image, 0, 0);
+  cairo_pattern_set_filter(cairo_get_source(cr), CAIRO_FILTER_NEAREST);
+  cairo_pattern_set_extend(cairo_get_source(cr), CAIRO_EXTEND_PAD);
+  cairo_set_antialias(cr, CAIRO_ANTIALIAS_NONE);
+  cairo_rectangle(cr, 0, top, painted->n_columns, bottom - top);
+  cairo_fill(cr);
+  cairo_restore(cr);
+}
+
 static void draw_image(const LvFrame *frame, const LvLayout *layout, cairo_t *cr) {
   const LvLayout *painted = frame->layout;
   const double x_stretch = layout->columns_per_tick / painted->columns_per_tick;
@@ -185,15 +241,10 @@ static void draw_image(const LvFrame *frame, const LvLayout *layout, cairo_t *cr
   cairo_save(cr);
   cairo_translate(cr, layout->plot.x, layout->plot.y);
   cairo_scale(cr, 1 / layout->scale, 1 / layout->scale);
-  cairo_translate(cr, round(lv_layout_column_of(layout, painted->view->from)),
-                  round(painted->scroll * y_stretch - layout->scroll));
-  cairo_scale(cr, x_stretch, y_stretch);
-  cairo_set_source_surface(cr, frame->image, 0, 0);
-  cairo_pattern_set_filter(cairo_get_source(cr), CAIRO_FILTER_NEAREST);
-  cairo_pattern_set_extend(cairo_get_source(cr), CAIRO_EXTEND_PAD);
-  cairo_set_antialias(cr, CAIRO_ANTIALIAS_NONE);
-  cairo_rectangle(cr, 0, 0, painted->n_columns, painted->n_lines);
-  cairo_fill(cr);
+  draw_lines(frame, layout, cr, painted->fixed_lines, painted->n_lines, y_stretch,
+             round(painted->scroll * y_stretch - layout->scroll));
+  if (painted->fixed_lines > 0)
+    draw_lines(frame, layout, cr, 0, painted->fixed_lines, 1, 0);
   cairo_restore(cr);
 }
 

@@ -4,7 +4,6 @@
 
 #include "render/figure.h"
 #include "render/ruler.h"
-#include "render/stack-depth.h"
 #include "render/timeline-private.h"
 
 /* Logical pixels. */
@@ -252,5 +251,5 @@ bool lv_layout_y_of(const LvLayout *layout, LvId container, double *y) {
 
 LvId lv_layout_fold_at(const LvLayout *layout, double x, double y) {
   const LvBranch *branch = lv_tree_branch_at(layout, x, y);
-  return branch ? branch->fold : LV_NONE;
+  return branch && lv_layout_flame_at(layout, x, y) == LV_NONE ? branch->fold : LV_NONE;
 }

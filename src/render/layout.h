@@ -45,4 +45,7 @@ bool lv_layout_y_of(const LvLayout *layout, LvId container, double *y);
 /* The container whose LV_MARK_FOLDED a click here toggles, or LV_NONE. */
 LvId lv_layout_fold_at(const LvLayout *layout, double x, double y);
 
+/* The same for LV_MARK_FLAME. */
+LvId lv_layout_flame_at(const LvLayout *layout, double x, double y);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LvLayout, lv_layout_unref)

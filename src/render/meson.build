@@ -28,6 +28,7 @@ render_sources = files(
   'selection.c',
   'shares.c',
   'stack-depth.c',
+  'state-labels.c',
   'state-painter.c',
   'state-sweep.c',
   'summary-sweep.c',
@@ -36,6 +37,7 @@ render_sources = files(
   'timeline.c',
   'tree.c',
   'view.c',
+  'wide-calls.c',
 )
 render_dependencies = [analysis_dep, pangocairo_dep]
 render_library = static_library('render', render_sources, dependencies: render_dependencies)

@@ -185,6 +185,8 @@ static void clear_palette(void *data) {
   g_free(palette->value_colors);
   g_free(palette->type_colors);
   g_free(palette->swatches);
+  for (int lane = 0; lane < LV_MAX_LANES; lane++)
+    g_free(palette->lane_shades[lane]);
   g_free(palette->shown_path);
   g_free(palette->swatch_of_path);
   g_free(palette->shades);

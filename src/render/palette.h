@@ -4,6 +4,9 @@
 
 #include "render/color.h"
 
+/* A flame chart has no more lanes. Its last shows the innermost call of any deeper stack. */
+#define LV_MAX_LANES 32
+
 /* States of one name and colour: a line of the legend. */
 typedef struct {
   LvId name;
@@ -21,6 +24,7 @@ typedef struct {
   LvColor *shades; /* the states' distinct colours, in the order in which they stack, upwards */
   uint32_t n_shades;
   uint32_t *shade_of_path;
+  uint32_t *lane_shades[LV_MAX_LANES]; /* only through lv_palette_lane_shades */
 } LvPalette;
 
 LvPalette *lv_palette_new(const LvTrace *trace, const LvView *view);

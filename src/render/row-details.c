@@ -2,63 +2,125 @@
 
 #include <math.h>
 
-#include "analysis/names.h"
 #include "model/records.h"
 #include "render/state-sweep.h"
-#include "render/text.h"
+#include "render/wide-calls.h"
 
 /* Logical pixels. */
-#define MIN_LABELLED_HEIGHT 11.0
 #define MIN_LABELLED_WIDTH 36.0
-#define MIN_SHORTENED_WIDTH 90.0
-#define LABEL_PADDING 5.0
 #define MIN_ROOM 6.0 /* beside a mark or a border */
 
 #define BORDER_ALPHA 0.55
+
+/* Time that is drawn as one call. */
+typedef struct {
+  LvId path;
+  LvTime from;
+  LvTime to;
+  bool follows_mark;
+} Stretch;
 
 /* Walks a track's transitions. */
 typedef struct {
   const LvLayout *layout;
   const LvRaster *raster;
-  GArray *labels;
+  GArray *labels;  /* or NULL */
   bool *is_marked; /* for each swatch, or NULL */
   uint32_t row;
+  bool is_flame;
   int top;
-  int height;
+  int height; /* of a lane */
   int thickness;
-  double free_from;     /* the column after the last mark and its room */
-  LvColor color_before; /* of the last stretch, if that was wide */
+  double free_from; /* the column after the last mark and its room */
+  Stretch open;
+  Stretch last_wide[LV_MAX_LANES];
 } Walker;
 
+static double lane_lines(const LvLayout *layout, uint32_t row) {
+  return layout->rows->rows[row].n_lanes > 0 ? layout->lane_height : layout->bar_height;
+}
+
+bool lv_row_has_details(const LvLayout *layout, uint32_t row) {
+  return !layout->view->is_bare &&
+         lane_lines(layout, row) >= LV_MIN_DETAILED_HEIGHT * layout->scale;
+}
+
+static uint32_t lane_of(const Walker *walker, LvId path) {
+  return walker->is_flame ? MIN(walker->layout->trace->paths[path].depth, LV_MAX_LANES) - 1 : 0;
+}
+
+static int top_of(const Walker *walker, LvId path) {
+  return walker->top + (int)(lane_of(walker, path) * walker->layout->lane_pitch);
+}
+
 static void visit_instant(Walker *walker, LvId path, double column, bool has_room) {
-  if (!has_room || column < walker->free_from)
+  const LvPalette *palette = walker->layout->palette;
+  if (!has_room || column < walker->free_from || palette->shown_path[path] != path ||
+      palette->swatch_of_path[path] == 0)
     return;
   /* Half the height, so that it does not pass for a short call. */
-  lv_raster_fill(walker->raster, (int)column, walker->top + walker->height / 2, walker->thickness,
-                 walker->height - walker->height / 2,
-                 lv_palette_path_color(walker->layout->palette, path), 1);
+  lv_raster_fill(walker->raster, (int)column, top_of(walker, path) + walker->height / 2,
+                 walker->thickness, walker->height - walker->height / 2,
+                 lv_palette_path_color(palette, path), 1);
   if (walker->is_marked)
-    walker->is_marked[walker->layout->palette->swatch_of_path[path]] = true;
+    walker->is_marked[palette->swatch_of_path[path]] = true;
   walker->free_from = column + MIN_ROOM * walker->layout->scale;
 }
 
-static void visit_stretch(Walker *walker, int64_t code, LvTime from, LvTime to) {
+static void visit_stretch(Walker *walker, Stretch stretch) {
   const LvLayout *layout = walker->layout;
-  const LvId path = lv_code_path(code);
-  const double left = MAX(lv_layout_column_of(layout, from), 0);
+  const double left = MAX(lv_layout_column_of(layout, stretch.from), 0);
   const double width =
-      (MIN(lv_layout_column_of(layout, to), layout->n_columns) - left) / layout->scale;
-  const LvColor color = width >= MIN_ROOM ? lv_palette_path_color(layout->palette, path) : 0;
-  if (color != 0 && color == walker->color_before && left >= walker->free_from)
-    lv_raster_fill(walker->raster, (int)left, walker->top, walker->thickness, walker->height,
-                   layout->inks->background, BORDER_ALPHA);
-  walker->color_before = color;
+      (MIN(lv_layout_column_of(layout, stretch.to), layout->n_columns) - left) / layout->scale;
+  const LvColor color = lv_palette_path_color(layout->palette, stretch.path);
+  if (width < MIN_ROOM || color == 0)
+    return;
+  Stretch *before = &walker->last_wide[lane_of(walker, stretch.path)];
+  if (before->to == stretch.from && !stretch.follows_mark &&
+      color == lv_palette_path_color(layout->palette, before->path))
+    lv_raster_fill(walker->raster, (int)left, top_of(walker, stretch.path), walker->thickness,
+                   walker->height, layout->inks->background, BORDER_ALPHA);
+  *before = stretch;
 
-  if (color != 0 && width >= MIN_LABELLED_WIDTH &&
-      walker->height >= MIN_LABELLED_HEIGHT * layout->scale) {
-    const LvStateLabel label = {walker->row, path, from, to};
+  if (walker->labels && width >= MIN_LABELLED_WIDTH &&
+      walker->height >= LV_MIN_LABELLED_HEIGHT * layout->scale) {
+    const LvStateLabel label = {walker->row, stretch.path, stretch.from, stretch.to};
     g_array_append_val(walker->labels, label);
   }
+}
+
+static void visit_call(const LvCall *call, void *data) {
+  Walker *walker = data;
+  const LvId path = walker->is_flame ? call->path : walker->layout->palette->shown_path[call->path];
+  visit_stretch(walker, (Stretch){path, call->begin, call->end, false});
+}
+
+static void close_stretch(Walker *walker) {
+  if (walker->open.path != LV_EMPTY_PATH)
+    visit_stretch(walker, walker->open);
+  walker->open.path = LV_EMPTY_PATH;
+}
+
+/* Such calls are found by walk_calls, since they may hold any number of transitions. */
+static bool is_drawn_whole(const Walker *walker, LvId path) {
+  const uint32_t cut = walker->layout->view->depth;
+  const uint32_t depth = walker->layout->trace->paths[path].depth;
+  if (walker->is_flame)
+    return depth < LV_MAX_LANES || (cut != LV_ALL_DEPTHS && cut < LV_MAX_LANES);
+  return cut != LV_ALL_DEPTHS && depth >= cut;
+}
+
+static void visit_transition(Walker *walker, int64_t code, LvTime from, LvTime to) {
+  const LvId path = lv_code_path(code);
+  const LvId shown =
+      is_drawn_whole(walker, path) ? LV_EMPTY_PATH : walker->layout->palette->shown_path[path];
+  if (shown != walker->open.path || from != walker->open.to ||
+      (shown == path && lv_code_enters(code))) {
+    close_stretch(walker);
+    walker->open =
+        (Stretch){shown, from, to, lv_layout_column_of(walker->layout, from) < walker->free_from};
+  }
+  walker->open.to = to;
 }
 
 static void visit_block(Walker *walker, const LvSeries *series, uint64_t block, LvTime end) {
@@ -79,7 +141,7 @@ static void visit_block(Walker *walker, const LvSeries *series, uint64_t block, 
     if (to < layout->view->from)
       continue;
     if (to > from) {
-      visit_stretch(walker, code, from, to);
+      visit_transition(walker, code, from, to);
     } else if (lv_code_enters(code)) {
       const double column = lv_layout_column_of(layout, from);
       visit_instant(walker, lv_code_path(code), MIN(column, layout->n_columns - walker->thickness),
@@ -88,13 +150,30 @@ static void visit_block(Walker *walker, const LvSeries *series, uint64_t block, 
   }
 }
 
+static LvTime labelled_ticks(const LvLayout *layout) {
+  return (LvTime)fmin(ceil(MIN_LABELLED_WIDTH * layout->scale / layout->columns_per_tick),
+                      (double)(layout->view->to - layout->view->from));
+}
+
+/* Names the calls of a flame chart's lanes, or those at which a row is cut. */
+static void walk_calls(Walker *walker, const LvTrack *track) {
+  const LvLayout *layout = walker->layout;
+  const LvView *view = layout->view;
+  if (!walker->is_flame && view->depth == LV_ALL_DEPTHS)
+    return;
+  LvStateTrack states;
+  lv_state_track_init(&states, layout->trace, track);
+  const uint32_t n_lanes = MIN(layout->rows->rows[walker->row].n_lanes, LV_MAX_LANES - 1);
+  lv_wide_calls_foreach(&states, view->from, view->to, labelled_ticks(layout),
+                        walker->is_flame ? 1 : view->depth,
+                        walker->is_flame ? n_lanes : view->depth, visit_call, walker);
+}
+
 /* Only a block that is wide itself can hold a wide stretch, and probes that far apart find all. */
 static void walk_states(Walker *walker, const LvTrack *track) {
   const LvLayout *layout = walker->layout;
   const LvSeries series = lv_track_series(layout->trace, track);
-  const LvTime length = layout->view->to - layout->view->from;
-  const LvTime wide = (LvTime)fmin(
-      ceil(MIN_LABELLED_WIDTH * layout->scale / layout->columns_per_tick), (double)length);
+  const LvTime wide = labelled_ticks(layout);
   uint64_t block = lv_sweep_find_block(&series, 0, layout->view->from - 1);
   while (block < series.n_blocks && series.blocks[block].start <= layout->view->to) {
     const LvTime start = series.blocks[block].start;
@@ -102,10 +181,9 @@ static void walk_states(Walker *walker, const LvTrack *track) {
                                                    : MAX(layout->view->end, start);
     if (end - start >= wide || block + 1 == series.n_blocks)
       visit_block(walker, &series, block, end);
-    else
-      walker->color_before = 0;
     block = MAX(block + 1, lv_sweep_find_block(&series, block, start + MIN(wide, LV_TIME_LIMIT)));
   }
+  close_stretch(walker);
 }
 
 void lv_row_list_event_tracks(const LvLayout *layout, const LvRow *row, GArray *tracks) {
@@ -115,8 +193,7 @@ void lv_row_list_event_tracks(const LvLayout *layout, const LvRow *row, GArray *
     return;
   }
   const bool is_first = row == layout->rows->rows || row[-1].container != row->container;
-  if (!is_first || layout->view->is_bare ||
-      layout->bar_height < LV_MIN_DETAILED_HEIGHT * layout->scale ||
+  if (!is_first || !lv_row_has_details(layout, row - layout->rows->rows) ||
       lv_view_has_mark(layout->view, row->container, LV_MARK_HIDDEN))
     return;
   for (LvId id = container->first_track; id < container->first_track + container->n_tracks; id++)
@@ -174,11 +251,15 @@ void lv_row_details_paint(const LvLayout *layout, uint32_t index, const LvRaster
                    .raster = raster,
                    .labels = labels,
                    .row = index,
+                   .is_flame = row->is_flame,
                    .top = (int)floor(lv_layout_row_top(layout, index)),
-                   .height = MAX((int)layout->bar_height, 1),
+                   .height = MAX((int)lane_lines(layout, index), 1),
                    .thickness = MAX((int)layout->scale, 1)};
-  if (row->kind == LV_ROW_STATES && row->n_tracks == 1)
-    walk_states(&walker, lv_rows_track(layout->rows, layout->trace, row, 0));
+  if (row->kind == LV_ROW_STATES && row->n_tracks == 1) {
+    const LvTrack *track = lv_rows_track(layout->rows, layout->trace, row, 0);
+    walk_states(&walker, track);
+    walk_calls(&walker, track);
+  }
 
   g_autoptr(GArray) tracks = g_array_new(FALSE, FALSE, sizeof(LvId));
   lv_row_list_event_tracks(layout, row, tracks);
@@ -188,68 +269,15 @@ void lv_row_details_paint(const LvLayout *layout, uint32_t index, const LvRaster
 }
 
 void lv_row_details_find_marked(const LvLayout *layout, bool *is_marked) {
-  if (layout->view->is_bare || layout->bar_height < LV_MIN_DETAILED_HEIGHT * layout->scale)
-    return;
   const LvRaster nowhere = {0};
-  for (uint32_t index = layout->first_row; index < layout->end_row; index++) {
+  for (uint32_t index = lv_layout_first_row(layout); index < layout->end_row;
+       index = lv_layout_next_row(layout, index)) {
+    if (!lv_row_has_details(layout, index))
+      continue;
     const LvRow *row = &layout->rows->rows[index];
     Walker walker = {.layout = layout, .raster = &nowhere};
     walker.is_marked = is_marked;
     if (row->kind == LV_ROW_STATES && row->n_tracks == 1)
       walk_states(&walker, lv_rows_track(layout->rows, layout->trace, row, 0));
-  }
-}
-
-/* A name, shaped once for all of its labels. */
-typedef struct {
-  PangoLayout *text;
-  char *string;
-  double width;
-  LvColor ink;
-} Name;
-
-static void free_name(void *data) {
-  Name *name = data;
-  g_object_unref(name->text);
-  g_free(name->string);
-  g_free(name);
-}
-
-static const Name *find_name(GHashTable *names, const LvLayout *layout, LvId path, double size) {
-  LvSwatch *swatch = &layout->palette->swatches[layout->palette->swatch_of_path[path]];
-  Name *name = g_hash_table_lookup(names, swatch);
-  if (!name) {
-    name = g_new(Name, 1);
-    name->text = lv_text_new(size);
-    name->string = lv_name_dup_display(lv_trace_string(layout->trace, swatch->name));
-    name->width = lv_text_set(name->text, name->string, -1);
-    name->ink = lv_color_ink_on(swatch->color);
-    g_hash_table_insert(names, swatch, name);
-  }
-  return name;
-}
-
-void lv_state_labels_draw(const GArray *labels, const LvLayout *layout, cairo_t *cr) {
-  const double height = layout->bar_height / layout->scale;
-  if (labels->len == 0 || height < MIN_LABELLED_HEIGHT)
-    return;
-  const double size = CLAMP(floor(height) - 4, LV_MIN_TEXT_SIZE, LV_SMALL_TEXT_SIZE);
-  g_autoptr(GHashTable) names = g_hash_table_new_full(NULL, NULL, NULL, free_name);
-  g_autoptr(PangoLayout) shortened = lv_text_new(size);
-  for (guint i = 0; i < labels->len; i++) {
-    const LvStateLabel *label = &g_array_index(labels, LvStateLabel, i);
-    const LvRect row = lv_layout_row_rect(layout, label->row);
-    const double left = MAX(lv_layout_x_of(layout, label->from), row.x);
-    const double room =
-        MIN(lv_layout_x_of(layout, label->to), row.x + row.width) - left - 2 * LABEL_PADDING;
-    const Name *name = find_name(names, layout, label->path, size);
-    if (name->width > room && room < MIN_SHORTENED_WIDTH)
-      continue;
-    const double width =
-        name->width > room ? lv_text_set(shortened, name->string, room) : name->width;
-    /* In the middle, away from the arrows that gather where calls begin and end. */
-    lv_color_set_source(cr, name->ink, 0.9);
-    lv_text_draw(name->width > room ? shortened : name->text, cr,
-                 left + LABEL_PADDING + (room - width) / 2, row.y + row.height / 2);
   }
 }

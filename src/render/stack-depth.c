@@ -20,6 +20,20 @@ LvId *lv_list_shown_paths(const LvTrace *trace, const LvView *view) {
   return shown;
 }
 
+const uint32_t *lv_palette_lane_shades(LvPalette *palette, const LvTrace *trace, uint32_t depth) {
+  uint32_t **kept = &palette->lane_shades[depth - 1];
+  if (g_once_init_enter(kept)) {
+    uint32_t *shades = g_new0(uint32_t, trace->n_paths);
+    for (LvId id = 1; id < trace->n_paths; id++) {
+      const LvPath *path = &trace->paths[id];
+      const bool is_drawn = path->depth == depth || (path->depth > depth && depth == LV_MAX_LANES);
+      shades[id] = is_drawn ? palette->shade_of_path[id] : shades[path->parent];
+    }
+    g_once_init_leave(kept, shades);
+  }
+  return *kept;
+}
+
 static uint32_t *list_type_depths(const LvTrace *trace) {
   uint32_t *depths = g_new0(uint32_t, trace->n_types + 1);
   for (LvId path = 1; path < trace->n_paths; path++) {

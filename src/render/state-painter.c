@@ -2,6 +2,7 @@
 
 #include "model/vectorised.h"
 #include "render/hairline.h"
+#include "render/stack-depth.h"
 
 /* Device pixels. Thinner rows blend their colours. */
 #define MIN_SPLIT_HEIGHT 4.0
@@ -234,4 +235,17 @@ void lv_state_painter_paint(LvStatePainter *painter, const LvRow *row, double to
     paint_split(painter, swept, top, bottom);
   else
     paint_blended(painter, swept, lv_band_position(band, top), lv_band_position(band, bottom));
+}
+
+static void use_shades(LvStatePainter *painter, const uint32_t *shade_of_path) {
+  lv_sweep_set_keys(painter->sweep, shade_of_path);
+  painter->pen = lv_hairline_pen(painter->cells, shade_of_path, painter->tints);
+}
+
+void lv_state_painter_paint_lane(LvStatePainter *painter, const LvRow *row, uint32_t depth,
+                                 double top, double bottom) {
+  const LvLayout *layout = painter->layout;
+  use_shades(painter, lv_palette_lane_shades(layout->palette, layout->trace, depth));
+  lv_state_painter_paint(painter, row, top, bottom);
+  use_shades(painter, layout->palette->shade_of_path);
 }

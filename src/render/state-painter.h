@@ -15,4 +15,8 @@ void lv_state_painter_free(LvStatePainter *painter);
 /* `top` and `bottom` are lines of the image, and may lie outside it. */
 void lv_state_painter_paint(LvStatePainter *painter, const LvRow *row, double top, double bottom);
 
+/* The same for the calls of a flame chart at `depth`, from 1. */
+void lv_state_painter_paint_lane(LvStatePainter *painter, const LvRow *row, uint32_t depth,
+                                 double top, double bottom);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LvStatePainter, lv_state_painter_free)

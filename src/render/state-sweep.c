@@ -25,6 +25,10 @@ LvSweep *lv_sweep_new(const uint32_t *key_of_path, uint32_t n_keys) {
   return sweep;
 }
 
+void lv_sweep_set_keys(LvSweep *sweep, const uint32_t *key_of_path) {
+  sweep->key_of_path = key_of_path;
+}
+
 void lv_sweep_free(LvSweep *sweep) {
   if (!sweep)
     return;

@@ -47,6 +47,9 @@ typedef struct LvSweep LvSweep;
 LvSweep *lv_sweep_new(const uint32_t *key_of_path, uint32_t n_keys);
 void lv_sweep_free(LvSweep *sweep);
 
+/* Goes on with another table of as many keys. */
+void lv_sweep_set_keys(LvSweep *sweep, const uint32_t *key_of_path);
+
 /* The result holds until the next use of `sweep`. */
 LvSwept lv_sweep_track(LvSweep *sweep, const LvStateTrack *states, const LvCells *cells);
 

@@ -117,12 +117,20 @@ void lv_timeline_return_image(LvTimeline *timeline, cairo_surface_t *image) {
   cairo_surface_destroy(image);
 }
 
-/* The container that holds all rows is named once, in the corner. */
-static void draw_trunk(const LvLayout *layout, cairo_t *cr) {
-  if (layout->rows->trunk == LV_ROOT)
-    return;
+static char *dup_caption(const LvLayout *layout) {
+  const LvSortOrder *order = layout->view->rows.order;
+  if (order && order->ticks) {
+    g_autofree char *measure = lv_sort_key_dup_label(&order->key, layout->trace);
+    /* Translators: what the rows are sorted by, as in "Time in MPI_Recv". */
+    return g_strdup_printf(_("Time in %s"), measure);
+  }
   g_autofree char *path = lv_trace_dup_container_path(layout->trace, layout->rows->trunk);
-  g_autofree char *label = lv_name_dup_printable(path);
+  return lv_name_dup_printable(path);
+}
+
+/* The corner names the time that the rows are sorted by, or else the container that holds all. */
+static void draw_caption(const LvLayout *layout, cairo_t *cr) {
+  g_autofree char *label = dup_caption(layout);
   g_autoptr(PangoLayout) text = lv_text_new(LV_SMALL_TEXT_SIZE);
   lv_text_set(text, label, MAX(layout->plot.x - 2 * layout->tree.lefts[0], 0));
   lv_color_set_source(cr, layout->inks->dim_text, 1);
@@ -132,7 +140,11 @@ static void draw_trunk(const LvLayout *layout, cairo_t *cr) {
 static void draw_absence(const LvLayout *layout, cairo_t *cr) {
   const LvRect *plot = &layout->plot;
   g_autoptr(PangoLayout) text = lv_text_new(LV_TEXT_SIZE);
-  const double width = lv_text_set(text, _("No states, counters or events to show"), plot->width);
+  const double width =
+      lv_text_set(text,
+                  layout->rows->hides_containers ? _("All rows are hidden or filtered out")
+                                                 : _("No states, counters or events to show"),
+                  plot->width);
   lv_color_set_source(cr, layout->inks->dim_text, 1);
   lv_text_draw(text, cr, plot->x + (plot->width - width) / 2, plot->y + plot->height / 2);
 }
@@ -157,7 +169,7 @@ void lv_timeline_draw(const LvLayout *layout, const LvFrame *frame, cairo_t *cr)
     lv_frame_draw(frame, layout, cr);
   if (!layout->view->is_bare) {
     lv_ruler_draw(layout, cr);
-    draw_trunk(layout, cr);
+    draw_caption(layout, cr);
     lv_tree_draw(layout, cr);
     if (layout->rows->n_rows == 0)
       draw_absence(layout, cr);

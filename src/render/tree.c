@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "analysis/names.h"
+#include "analysis/units.h"
 #include "render/layout-private.h"
 #include "render/text.h"
 
@@ -12,6 +13,8 @@
 #define TRIANGLE_ROOM 14.0
 #define MIN_LABEL_WIDTH 16.0
 #define READABLE_WIDTH 130.0
+#define FLAME_ROOM 16.0 /* for the button that unfolds a flame chart */
+#define TIME_ROOM 54.0  /* for the time that a row is sorted by */
 #define MAX_CHAIN_NAMES 3
 
 /* Of a level's labels, only those that set a record for length, or nearly, are measured. */
@@ -57,6 +60,12 @@ static double indent_of(const LvBranch *branch) {
   return branch->fold != LV_NONE ? TRIANGLE_ROOM : 0;
 }
 
+/* What follows a label's text. */
+static double suffix_of(const LvRows *rows, const LvBranch *branch) {
+  return (branch->ticks != LV_NOT_TIMED ? TIME_ROOM : 0) +
+         (!branch->has_children && rows->rows[branch->first_row].has_stacks ? FLAME_ROOM : 0);
+}
+
 static double measure_level(const LvRows *rows, const LvTrace *trace, uint32_t level, bool groups,
                             PangoLayout *text) {
   const LvBranch *first = &rows->branches[rows->level_starts[level]];
@@ -73,7 +82,8 @@ static double measure_level(const LvRows *rows, const LvTrace *trace, uint32_t l
     if (branch->has_children != groups || label_length(trace, branch) + slack < longest)
       continue;
     g_autofree char *label = dup_label(trace, branch);
-    width = fmax(width, lv_text_set(text, label, -1) + indent_of(branch) + PADDING + 2);
+    width = fmax(width, lv_text_set(text, label, -1) + indent_of(branch) + suffix_of(rows, branch) +
+                            PADDING + 2);
     if (++n_measured == MAX_MEASURED)
       break;
   }
@@ -133,6 +143,57 @@ typedef struct {
   double free_from[LV_TREE_MAX_COLUMNS]; /* the y under each column's last label */
 } Pen;
 
+/* Three bars, each shorter than the one above. */
+static void draw_flame_button(const LvLayout *layout, cairo_t *cr, uint32_t row, double y) {
+  const bool is_on = layout->rows->rows[row].is_flame;
+  lv_color_set_source(cr, is_on ? layout->inks->text : layout->inks->dim_text, is_on ? 1 : 0.55);
+  for (int bar = 0; bar < 3; bar++)
+    cairo_rectangle(cr, layout->plot.x - FLAME_ROOM + 2, round(y) - 4 + 3 * bar, 9 - 3 * bar, 2);
+  cairo_fill(cr);
+}
+
+static void draw_time(const Pen *pen, const LvBranch *branch, double right, double y) {
+  g_autofree char *time = lv_format_duration(pen->layout->trace, branch->ticks);
+  const double width = lv_text_set(pen->text, time, -1);
+  lv_color_set_source(pen->cr, pen->layout->inks->dim_text, 1);
+  lv_text_draw(pen->text, pen->cr, right - width, y);
+}
+
+/* How many bytes of whole words a label begins with that its neighbour does too. */
+static size_t count_shared_words(const LvTrace *trace, const char *label,
+                                 const LvBranch *neighbour) {
+  g_autofree char *other = dup_label(trace, neighbour);
+  size_t length = 0;
+  for (size_t i = 0; label[i] != '\0' && label[i] == other[i]; i++)
+    if (g_ascii_ispunct(label[i]) || label[i] == ' ')
+      length = i + 1;
+  return length;
+}
+
+/* Shortening in the middle could take out all that tells a label from its neighbours, so the words
+ * that it shares with both go first, as many as need be. */
+static void set_label(const Pen *pen, const LvBranch *branch, double room) {
+  const LvRows *rows = pen->layout->rows;
+  const LvTrace *trace = pen->layout->trace;
+  g_autofree char *label = dup_label(trace, branch);
+  const double width = lv_text_set(pen->text, label, -1);
+  if (width <= room)
+    return;
+  const LvBranch *first = &rows->branches[rows->level_starts[branch->level]];
+  const LvBranch *last = &rows->branches[rows->level_starts[branch->level + 1] - 1];
+  const size_t length = strlen(label);
+  size_t shared = first == last ? 0 : length;
+  if (branch > first)
+    shared = MIN(shared, count_shared_words(trace, label, branch - 1));
+  if (branch < last)
+    shared = MIN(shared, count_shared_words(trace, label, branch + 1));
+  size_t dropped = MIN((size_t)((1 - room / width) * (double)length) + 3, shared);
+  while (dropped < shared && !g_ascii_ispunct(label[dropped - 1]) && label[dropped - 1] != ' ')
+    dropped++;
+  g_autofree char *rest = g_strconcat(dropped > 0 ? "…" : "", label + dropped, NULL);
+  lv_text_set(pen->text, rest, room);
+}
+
 static void draw_branch(const Pen *pen, const LvBranch *branch, double y, double bottom) {
   const LvLayout *layout = pen->layout;
   cairo_t *cr = pen->cr;
@@ -148,11 +209,15 @@ static void draw_branch(const Pen *pen, const LvBranch *branch, double y, double
     cairo_rectangle(cr, left + 4, round(y + 7), 1, round(bottom) - round(y + 7) - 1);
     cairo_fill(cr);
   }
-  const double room = right - left - indent_of(branch) - PADDING / 2;
+  if (!branch->has_children && layout->rows->rows[branch->first_row].has_stacks)
+    draw_flame_button(layout, cr, branch->first_row, y);
+  const double room =
+      right - left - indent_of(branch) - suffix_of(layout->rows, branch) - PADDING / 2;
   if (room < MIN_LABEL_WIDTH)
     return;
-  g_autofree char *label = dup_label(layout->trace, branch);
-  lv_text_set(pen->text, label, room);
+  if (branch->ticks != LV_NOT_TIMED)
+    draw_time(pen, branch, left + indent_of(branch) + room + TIME_ROOM, y);
+  set_label(pen, branch, room);
   const bool is_dim = branch->has_children || branch->top == LV_NONE;
   lv_color_set_source(cr, is_dim ? layout->inks->dim_text : layout->inks->text, 1);
   lv_text_draw(pen->text, cr, left + indent_of(branch), y);
@@ -167,17 +232,19 @@ static uint32_t label_stride(double rows_per_label) {
         return steps[i] * decade;
 }
 
-/* A group's label stays in sight as long as its rows do. */
+/* A group's or flame chart's label stays in sight as long as its rows do. */
 static void try_branch(Pen *pen, const LvBranch *branch) {
   const LvLayout *layout = pen->layout;
   const double half_line = pen->line_height / 2;
-  const LvRect first = lv_layout_row_rect(layout, branch->first_row);
+  const double ceiling =
+      layout->plot.y + lv_layout_row_ceiling(layout, branch->first_row) / layout->scale;
+  const LvRect first = lv_layout_lane_rect(layout, branch->first_row, 1);
   const LvRect last = lv_layout_row_rect(layout, branch->first_row + branch->n_rows - 1);
   const double bottom = last.y + last.height;
   double y = first.y + first.height / 2;
-  if (branch->has_children)
-    y = fmin(fmax(y, fmax(first.y, layout->plot.y) + half_line), fmax(y, bottom - half_line));
-  if (y < layout->plot.y || y + half_line - 2 > layout->height)
+  if (branch->has_children || layout->rows->rows[branch->first_row].is_flame)
+    y = fmin(fmax(y, fmax(first.y, ceiling) + half_line), fmax(y, bottom - half_line));
+  if (y < ceiling || y + half_line - 2 > layout->height)
     return;
 
   const uint32_t end_column = branch->has_children ? branch->level + 1 : LV_TREE_MAX_COLUMNS;
@@ -194,8 +261,34 @@ static bool is_due(const LvBranch *branch, uint32_t row, uint32_t stride) {
   return branch->n_rows >= stride || row % stride == 0;
 }
 
+static void draw_rows(Pen *pen, uint32_t first_row, uint32_t end_row, uint32_t stride) {
+  const LvRows *rows = pen->layout->rows;
+  const uint32_t n_levels = pen->layout->tree.n_levels;
+  const LvBranch *next[LV_TREE_MAX_COLUMNS];
+  for (uint32_t level = 0; level < n_levels; level++)
+    next[level] = lv_rows_find_branch(rows, level, first_row);
+  for (uint32_t row = first_row; row < end_row; row++) {
+    for (uint32_t level = 0; level < n_levels; level++) {
+      const LvBranch *branch = next[level];
+      if (branch == &rows->branches[rows->level_starts[level + 1]] || branch->first_row > row)
+        continue;
+      const bool due = rows->rows[row].n_lanes > 0 || is_due(branch, row, stride);
+      if (due)
+        try_branch(pen, branch);
+      if (due || row + 1 == branch->first_row + branch->n_rows)
+        next[level]++;
+    }
+  }
+}
+
+static void draw_pin_rule(const LvLayout *layout, cairo_t *cr) {
+  lv_color_set_source(cr, layout->inks->dim_text, 0.7);
+  cairo_rectangle(cr, 0, layout->plot.y + layout->fixed_lines / layout->scale - 1,
+                  layout->plot.x + layout->plot.width, 1);
+  cairo_fill(cr);
+}
+
 void lv_tree_draw(const LvLayout *layout, cairo_t *cr) {
-  const LvRows *rows = layout->rows;
   const double pitch = layout->pitch / layout->scale;
   const bool labels_all = pitch >= LV_MIN_TEXT_SIZE;
   const double size =
@@ -203,23 +296,17 @@ void lv_tree_draw(const LvLayout *layout, cairo_t *cr) {
   g_autoptr(PangoLayout) text = lv_text_new(size);
   Pen pen = {layout, cr, text, labels_all ? fmin(size + 1, pitch) : size + 4, {0}};
   const uint32_t stride = label_stride(pen.line_height / pitch);
+  draw_rows(&pen, 0, layout->n_fixed, stride);
+  draw_rows(&pen, layout->first_row, layout->end_row, stride);
+  if (layout->n_fixed > 0)
+    draw_pin_rule(layout, cr);
+}
 
-  const uint32_t n_levels = layout->tree.n_levels;
-  const LvBranch *next[LV_TREE_MAX_COLUMNS];
-  for (uint32_t level = 0; level < n_levels; level++)
-    next[level] = lv_rows_find_branch(rows, level, layout->first_row);
-  for (uint32_t row = layout->first_row; row < layout->end_row; row++) {
-    for (uint32_t level = 0; level < n_levels; level++) {
-      const LvBranch *branch = next[level];
-      if (branch == &rows->branches[rows->level_starts[level + 1]] || branch->first_row > row)
-        continue;
-      const bool due = is_due(branch, row, stride);
-      if (due)
-        try_branch(&pen, branch);
-      if (due || row + 1 == branch->first_row + branch->n_rows)
-        next[level]++;
-    }
-  }
+LvId lv_layout_flame_at(const LvLayout *layout, double x, double y) {
+  const uint32_t row = lv_layout_row_at(layout, y);
+  const bool is_on_button = x >= layout->plot.x - FLAME_ROOM && x < layout->plot.x &&
+                            row != LV_NONE && layout->rows->rows[row].has_stacks;
+  return is_on_button ? layout->rows->rows[row].container : LV_NONE;
 }
 
 const LvBranch *lv_tree_branch_at(const LvLayout *layout, double x, double y) {

@@ -142,6 +142,25 @@ void lv_view_set_mark(LvView *view, LvId container, LvMark mark, bool is_set) {
   view->marks = g_bytes_new_take(marks, view->n_containers);
 }
 
+void lv_view_set_mark_below(LvView *view, const LvTrace *trace, LvId container, LvMark mark,
+                            bool is_set) {
+  const LvContainer *top = &trace->containers[container];
+  uint8_t *marks = take_marks(view);
+  for (uint32_t i = 0; i <= top->n_descendants; i++) {
+    const LvId id = trace->preorder[top->position + i];
+    marks[id] = with_mark(marks[id], mark, is_set);
+  }
+  view->marks = g_bytes_new_take(marks, view->n_containers);
+}
+
+bool lv_view_has_any_mark(const LvView *view, LvMark mark) {
+  const uint8_t *marks = g_bytes_get_data(view->marks, NULL);
+  uint8_t all = 0;
+  for (LvId container = 0; container < view->n_containers; container++)
+    all |= marks[container];
+  return (all & mark) != 0;
+}
+
 void lv_view_set_marks(LvView *view, LvMark mark, const bool *is_set) {
   uint8_t *marks = take_marks(view);
   for (LvId container = 0; container < view->n_containers; container++)

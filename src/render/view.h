@@ -101,6 +101,13 @@ void lv_view_pan(LvView *view, double share);
 bool lv_view_has_mark(const LvView *view, LvId container, LvMark mark);
 void lv_view_set_mark(LvView *view, LvId container, LvMark mark, bool is_set);
 
+/* On a container and all below it. */
+void lv_view_set_mark_below(LvView *view, const LvTrace *trace, LvId container, LvMark mark,
+                            bool is_set);
+
+/* Whether any container has it. */
+bool lv_view_has_any_mark(const LvView *view, LvMark mark);
+
 /* Sets `mark` on each container whose entry in `is_set` is true and clears it on the others. NULL
  * clears it on all. */
 void lv_view_set_marks(LvView *view, LvMark mark, const bool *is_set);
