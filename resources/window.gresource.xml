@@ -6,7 +6,10 @@
     <file>style.css</file>
     <file>ui/choice-dialog.ui</file>
     <file>ui/find-bar.ui</file>
+    <file>ui/go-to-popover.ui</file>
     <file>ui/legend-pane.ui</file>
+    <file>ui/mark-row.ui</file>
+    <file>ui/marks-pane.ui</file>
     <file>ui/notice.ui</file>
     <file>ui/preferences.ui</file>
     <file>ui/problems-bar.ui</file>

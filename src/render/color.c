@@ -5,9 +5,11 @@
 const LvInks *lv_theme_inks(LvTheme theme) {
   static const LvInks inks[] = {
       [LV_THEME_LIGHT] = {LV_RGB(0xffffff), LV_RGB(0xf1f2f4), LV_RGB(0x24282e), LV_RGB(0x666d77),
-                          LV_RGB(0xc9cdd3), LV_RGB(0x14181f), LV_RGB(0xe0004d)},
+                          LV_RGB(0xc9cdd3), LV_RGB(0x14181f), LV_RGB(0xe0004d), LV_RGB(0x1c5fd0),
+                          LV_RGB(0x8a3fb5)},
       [LV_THEME_DARK] = {LV_RGB(0x1e1f22), LV_RGB(0x2a2c30), LV_RGB(0xe6e8eb), LV_RGB(0x9ba1aa),
-                         LV_RGB(0x4b4f56), LV_RGB(0xffffff), LV_RGB(0xff5c8a)},
+                         LV_RGB(0x4b4f56), LV_RGB(0xffffff), LV_RGB(0xff5c8a), LV_RGB(0x8ab9ff),
+                         LV_RGB(0xd9a2f5)},
   };
   return &inks[theme];
 }

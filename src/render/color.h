@@ -15,6 +15,8 @@ typedef struct {
   LvColor rule;
   LvColor arrow;
   LvColor warning; /* messages that arrive before they are sent */
+  LvColor accent;  /* the selection */
+  LvColor bookmark;
 } LvInks;
 
 const LvInks *lv_theme_inks(LvTheme theme);

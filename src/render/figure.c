@@ -124,8 +124,8 @@ static cairo_status_t append_bytes(void *data, const unsigned char *bytes, unsig
   return CAIRO_STATUS_SUCCESS;
 }
 
-bool lv_figure_write_png(LvTimeline *timeline, const LvView *view, int width, int height,
-                         double scale, const char *path, GError **error) {
+GBytes *lv_figure_encode_png(LvTimeline *timeline, const LvView *view, int width, int height,
+                             double scale, GError **error) {
   cairo_surface_t *image = cairo_image_surface_create(CAIRO_FORMAT_RGB24, width, height);
   cairo_status_t status = cairo_surface_status(image);
   g_autoptr(GString) png = g_string_new(NULL);
@@ -143,9 +143,17 @@ bool lv_figure_write_png(LvTimeline *timeline, const LvView *view, int width, in
     g_set_error(error, G_IO_ERROR, G_IO_ERROR_FAILED,
                 _("Could not draw a picture of %d × %d pixels: %s"), width, height,
                 cairo_status_to_string(status));
-    return false;
+    return NULL;
   }
+  return g_string_free_to_bytes(g_steal_pointer(&png));
+}
+
+bool lv_figure_write_png(LvTimeline *timeline, const LvView *view, int width, int height,
+                         double scale, const char *path, GError **error) {
+  g_autoptr(GBytes) png = lv_figure_encode_png(timeline, view, width, height, scale, error);
+  if (!png)
+    return false;
   g_autoptr(GFile) file = g_file_new_for_path(path);
-  return g_file_replace_contents(file, png->str, png->len, NULL, FALSE, G_FILE_CREATE_NONE, NULL,
-                                 NULL, error);
+  return g_file_replace_contents(file, g_bytes_get_data(png, NULL), g_bytes_get_size(png), NULL,
+                                 FALSE, G_FILE_CREATE_NONE, NULL, NULL, error);
 }

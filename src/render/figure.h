@@ -11,6 +11,10 @@
 void lv_figure_draw(LvTimeline *timeline, const LvView *view, cairo_t *cr, double width,
                     double height, double scale);
 
+/* The bytes of the file that lv_figure_write_png would write, or NULL. */
+GBytes *lv_figure_encode_png(LvTimeline *timeline, const LvView *view, int width, int height,
+                             double scale, GError **error);
+
 /* The file has `width` × `height` pixels, with text and lines enlarged by `scale`, normally 1. It
  * replaces `path` only once it is complete. Any thread may call it. */
 bool lv_figure_write_png(LvTimeline *timeline, const LvView *view, int width, int height,

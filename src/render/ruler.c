@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "analysis/units.h"
+#include "render/annotations.h"
 #include "render/layout-private.h"
 #include "render/text.h"
 
@@ -105,7 +106,7 @@ GArray *lv_ruler_ticks(const LvTrace *trace, LvTime from, LvTime to, double widt
   return ticks;
 }
 
-void lv_ruler_draw(const LvLayout *layout, cairo_t *cr) {
+void lv_ruler_draw(const LvLayout *layout, const GArray *tags, cairo_t *cr) {
   const LvRect *plot = &layout->plot;
   g_autoptr(GArray) ticks =
       lv_ruler_ticks(layout->trace, layout->view->from, layout->view->to, plot->width);
@@ -120,9 +121,10 @@ void lv_ruler_draw(const LvLayout *layout, cairo_t *cr) {
     lv_color_set_source(cr, tick->is_major ? layout->inks->dim_text : layout->inks->rule, 1);
     cairo_rectangle(cr, plot->x + fmin(floor(tick->x), plot->width - 1), base - length, 1, length);
     cairo_fill(cr);
-    if (tick->label) {
+    const double left = plot->x + tick->label_x;
+    if (tick->label && !lv_annotations_cover(tags, left, left + tick->label_width)) {
       lv_text_set(text, tick->label, -1);
-      lv_text_draw(text, cr, plot->x + tick->label_x, 10);
+      lv_text_draw(text, cr, left, 10);
     }
   }
 }

@@ -17,4 +17,5 @@ typedef struct {
  * are too long to read, the first label is in full and the others count from it. */
 GArray *lv_ruler_ticks(const LvTrace *trace, LvTime from, LvTime to, double width);
 
-void lv_ruler_draw(const LvLayout *layout, cairo_t *cr);
+/* Leaves out the labels under the `tags` of annotations.h. */
+void lv_ruler_draw(const LvLayout *layout, const GArray *tags, cairo_t *cr);

@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "analysis/names.h"
+#include "render/annotations.h"
 #include "render/frame-private.h"
 #include "render/ruler.h"
 #include "render/text.h"
@@ -168,7 +169,9 @@ void lv_timeline_draw(const LvLayout *layout, const LvFrame *frame, cairo_t *cr)
   if (frame)
     lv_frame_draw(frame, layout, cr);
   if (!layout->view->is_bare) {
-    lv_ruler_draw(layout, cr);
+    g_autoptr(GArray) tags = lv_annotations_place_tags(layout);
+    lv_ruler_draw(layout, tags, cr);
+    lv_annotations_draw(layout, tags, cr);
     draw_caption(layout, cr);
     lv_tree_draw(layout, cr);
     if (layout->rows->n_rows == 0)

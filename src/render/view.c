@@ -120,6 +120,12 @@ void lv_view_pan(LvView *view, double share) {
   move_by(view, (double)length * share, length);
 }
 
+void lv_view_move_to(LvView *view, LvTime from) {
+  const LvTime length = view->to - view->from;
+  view->from = CLAMP(from, view->start, view->end - length);
+  view->to = view->from + length;
+}
+
 bool lv_view_has_mark(const LvView *view, LvId container, LvMark mark) {
   const uint8_t *marks = g_bytes_get_data(view->marks, NULL);
   return container < view->n_containers && (marks[container] & mark) != 0;

@@ -96,6 +96,9 @@ void lv_view_zoom(LvView *view, double factor, double anchor);
 /* Moves by a `share` of the range, to later times if positive. The length stays. */
 void lv_view_pan(LvView *view, double share);
 
+/* Moves the range to begin at `from`. The length stays. */
+void lv_view_move_to(LvView *view, LvTime from);
+
 /* Containers */
 
 bool lv_view_has_mark(const LvView *view, LvId container, LvMark mark);

@@ -2,10 +2,10 @@
 
 #include <math.h>
 
-#define WHEEL_ZOOM 1.25
+#include "ui/pointer.h"
+#include "ui/selection-drag.h"
+
 #define WHEEL_PIXELS 60.0
-/* A shorter drag is a click that slipped. */
-#define MIN_BAND_PIXELS 5.0
 
 typedef struct {
   LvCanvas *canvas;
@@ -17,18 +17,8 @@ typedef struct {
   double grab_x;     /* how far the grab has moved the view */
   double grab_y;
   double pinch_scale; /* how far the pinch has zoomed it */
-  const char *cursor;
+  LvSelectionDrag *selection;
 } Input;
-
-static void set_cursor(Input *input, const char *name) {
-  GdkWindow *window = gtk_widget_get_window(GTK_WIDGET(input->canvas));
-  if (!window || g_strcmp0(name, input->cursor) == 0)
-    return;
-  input->cursor = name;
-  g_autoptr(GdkCursor) cursor =
-      name ? gdk_cursor_new_from_name(gdk_window_get_display(window), name) : NULL;
-  gdk_window_set_cursor(window, cursor);
-}
 
 static LvTime time_in_plot(Input *input, double x) {
   const LvLayout *layout = lv_canvas_get_layout(input->canvas);
@@ -39,27 +29,37 @@ static LvTime time_in_plot(Input *input, double x) {
 static LvTime band_end(Input *input, double dx) {
   double x = 0;
   gtk_gesture_drag_get_start_point(GTK_GESTURE_DRAG(input->band), &x, NULL);
-  return fabs(dx) < MIN_BAND_PIXELS ? input->band_start : time_in_plot(input, x + dx);
+  return fabs(dx) < LV_MIN_DRAG ? input->band_start : time_in_plot(input, x + dx);
+}
+
+static void show_cursor(Input *input, double x, double y, GdkModifierType keys) {
+  const LvLayout *layout = lv_canvas_get_layout(input->canvas);
+  const char *name = lv_selection_drag_cursor_at(input->canvas, x, y, keys);
+  if (!name && lv_layout_fold_at(layout, x, y) != LV_NONE)
+    name = "pointer";
+  lv_pointer_set_cursor(GTK_WIDGET(input->canvas), name);
 }
 
 static void on_band_begin(Input *input, double x, double y) {
-  if (x < lv_layout_plot(lv_canvas_get_layout(input->canvas)).x)
+  GdkModifierType keys = 0;
+  gtk_get_current_event_state(&keys);
+  if (x < lv_layout_plot(lv_canvas_get_layout(input->canvas)).x ||
+      lv_selection_drag_cursor_at(input->canvas, x, y, keys))
     gtk_gesture_set_state(input->band, GTK_EVENT_SEQUENCE_DENIED);
   input->band_start = time_in_plot(input, x);
 }
 
 static void on_band_update(Input *input, double dx, double dy) {
   lv_canvas_set_band(input->canvas, input->band_start, band_end(input, dx));
+  if (fabs(dx) >= LV_MIN_DRAG)
+    lv_pointer_set_cursor(GTK_WIDGET(input->canvas), "zoom-in");
 }
 
-/* GTK also ends a drag that was denied or cancelled, as by Escape or a second finger. */
 static void on_band_end(Input *input, double dx, double dy) {
   lv_canvas_set_band(input->canvas, 0, 0);
-  GdkEventSequence *sequence =
-      gtk_gesture_single_get_current_sequence(GTK_GESTURE_SINGLE(input->band));
-  const GdkEvent *last = gtk_gesture_get_last_event(input->band, sequence);
-  if (!last || (last->type != GDK_BUTTON_RELEASE && last->type != GDK_TOUCH_END))
+  if (!lv_pointer_was_released(input->band))
     return;
+  lv_pointer_set_cursor(GTK_WIDGET(input->canvas), NULL);
   LvTime end = band_end(input, dx);
   if (end == input->band_start)
     return;
@@ -71,7 +71,7 @@ static void on_band_end(Input *input, double dx, double dy) {
 
 static void on_grab_begin(Input *input) {
   input->grab_x = input->grab_y = 0;
-  set_cursor(input, "grabbing");
+  lv_pointer_set_cursor(GTK_WIDGET(input->canvas), "grabbing");
 }
 
 static void on_grab_update(Input *input, double dx, double dy) {
@@ -85,7 +85,7 @@ static void on_grab_update(Input *input, double dx, double dy) {
 }
 
 static void on_grab_end(Input *input) {
-  set_cursor(input, NULL);
+  lv_pointer_set_cursor(GTK_WIDGET(input->canvas), NULL);
 }
 
 static void on_click(Input *input, int n_presses, double x, double y) {
@@ -115,25 +115,17 @@ static void on_pinch(Input *input, double scale) {
   input->pinch_scale = scale;
 }
 
-/* In notches of a wheel. */
-static void get_scroll_steps(const GdkEventScroll *event, double *dx, double *dy) {
-  if (gdk_event_get_scroll_deltas((const GdkEvent *)event, dx, dy))
-    return;
-  *dx = (event->direction == GDK_SCROLL_RIGHT) - (event->direction == GDK_SCROLL_LEFT);
-  *dy = (event->direction == GDK_SCROLL_DOWN) - (event->direction == GDK_SCROLL_UP);
-}
-
 static gboolean on_scroll(Input *input, GdkEventScroll *event) {
   double dx = 0;
   double dy = 0;
-  get_scroll_steps(event, &dx, &dy);
+  lv_pointer_get_scroll_steps(event, &dx, &dy);
   lv_canvas_set_pointer(input->canvas, event->x, event->y);
   switch (event->state & (GDK_CONTROL_MASK | GDK_SHIFT_MASK)) {
   case GDK_CONTROL_MASK | GDK_SHIFT_MASK:
-    lv_canvas_zoom_rows(input->canvas, pow(WHEEL_ZOOM, -dy));
+    lv_canvas_zoom_rows(input->canvas, pow(LV_WHEEL_ZOOM, -dy));
     break;
   case GDK_CONTROL_MASK:
-    lv_canvas_zoom_time(input->canvas, pow(WHEEL_ZOOM, -dy));
+    lv_canvas_zoom_time(input->canvas, pow(LV_WHEEL_ZOOM, -dy));
     break;
   case GDK_SHIFT_MASK:
     lv_canvas_move(input->canvas, (dx + dy) * WHEEL_PIXELS, 0);
@@ -150,13 +142,27 @@ static gboolean on_motion(Input *input, GdkEventMotion *event) {
     return GDK_EVENT_PROPAGATE;
   }
   lv_canvas_set_pointer(input->canvas, event->x, event->y);
-  LvId fold = lv_layout_fold_at(lv_canvas_get_layout(input->canvas), event->x, event->y);
-  set_cursor(input, fold == LV_NONE ? NULL : "pointer");
+  if (!(event->state & GDK_BUTTON1_MASK))
+    show_cursor(input, event->x, event->y, event->state);
   return GDK_EVENT_PROPAGATE;
 }
 
 static gboolean on_leave(Input *input) {
   lv_canvas_unset_pointer(input->canvas);
+  return GDK_EVENT_PROPAGATE;
+}
+
+/* Shift changes what a drag will do, also while the pointer rests. */
+static gboolean on_shift(Input *input, GdkEventKey *event) {
+  if ((event->keyval != GDK_KEY_Shift_L && event->keyval != GDK_KEY_Shift_R) ||
+      event->state & GDK_BUTTON1_MASK)
+    return GDK_EVENT_PROPAGATE;
+  GdkWindow *window = gtk_widget_get_window(GTK_WIDGET(input->canvas));
+  GdkSeat *seat = gdk_display_get_default_seat(gdk_window_get_display(window));
+  double x = 0;
+  double y = 0;
+  gdk_window_get_device_position_double(window, gdk_seat_get_pointer(seat), &x, &y, NULL);
+  show_cursor(input, x, y, event->type == GDK_KEY_PRESS ? GDK_SHIFT_MASK : 0);
   return GDK_EVENT_PROPAGATE;
 }
 
@@ -170,6 +176,8 @@ static gboolean on_key(Input *input, GdkEventKey *event) {
       {GDK_KEY_Down, "scroll-down"}, {GDK_KEY_Page_Up, "page-up"}, {GDK_KEY_Page_Down, "page-down"},
       {GDK_KEY_Home, "go-to-start"}, {GDK_KEY_End, "go-to-end"},
   };
+  if (event->keyval == GDK_KEY_Escape && lv_selection_drag_abandon(input->selection))
+    return GDK_EVENT_STOP;
   if (event->state & gtk_accelerator_get_default_mod_mask())
     return GDK_EVENT_PROPAGATE;
   if (event->keyval == GDK_KEY_Escape && gtk_gesture_is_active(input->band)) {
@@ -191,6 +199,7 @@ static void detach(Input *input) {
   g_object_unref(input->grab);
   g_object_unref(input->click);
   g_object_unref(input->pinch);
+  lv_selection_drag_free(input->selection);
   g_free(input);
 }
 
@@ -202,6 +211,7 @@ void lv_canvas_input_attach(LvCanvas *canvas) {
                                     GDK_TOUCHPAD_GESTURE_MASK);
   Input *input = g_new0(Input, 1);
   input->canvas = canvas;
+  input->selection = lv_selection_drag_new(canvas);
   input->band = gtk_gesture_drag_new(widget);
   input->grab = gtk_gesture_drag_new(widget);
   input->click = gtk_gesture_multi_press_new(widget);
@@ -220,6 +230,8 @@ void lv_canvas_input_attach(LvCanvas *canvas) {
   g_signal_connect_swapped(canvas, "scroll-event", G_CALLBACK(on_scroll), input);
   g_signal_connect_swapped(canvas, "motion-notify-event", G_CALLBACK(on_motion), input);
   g_signal_connect_swapped(canvas, "leave-notify-event", G_CALLBACK(on_leave), input);
+  g_signal_connect_swapped(canvas, "key-press-event", G_CALLBACK(on_shift), input);
+  g_signal_connect_swapped(canvas, "key-release-event", G_CALLBACK(on_shift), input);
   g_signal_connect_swapped(canvas, "key-press-event", G_CALLBACK(on_key), input);
   g_signal_connect_swapped(canvas, "destroy", G_CALLBACK(detach), input);
 }

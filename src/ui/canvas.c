@@ -5,6 +5,7 @@
 
 #include "analysis/units.h"
 #include "render/hit.h"
+#include "render/selecting.h"
 #include "ui/hit-card.h"
 #include "ui/painter.h"
 
@@ -111,6 +112,15 @@ void lv_canvas_set_pointer(LvCanvas *self, double x, double y) {
 void lv_canvas_unset_pointer(LvCanvas *self) {
   self->has_pointer = false;
   gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+LvTime lv_canvas_get_pointer_time(LvCanvas *self) {
+  const LvLayout *layout = lv_canvas_get_layout(self);
+  const LvView *view = lv_layout_view(layout);
+  if (!self->has_pointer)
+    return view->from + (view->to - view->from) / 2;
+  const LvTime time = lv_selecting_snap(layout, self->pointer_x, self->pointer_y);
+  return CLAMP(time, view->from, view->to);
 }
 
 void lv_canvas_set_band(LvCanvas *self, LvTime from, LvTime to) {

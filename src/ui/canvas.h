@@ -24,6 +24,9 @@ LvLayout *lv_canvas_get_layout(LvCanvas *self);
 void lv_canvas_set_pointer(LvCanvas *self, double x, double y);
 void lv_canvas_unset_pointer(LvCanvas *self);
 
+/* The time under the pointer, snapped to a border; without a pointer, the middle of the range. */
+LvTime lv_canvas_get_pointer_time(LvCanvas *self);
+
 /* Shades a range that is being dragged out, with its length. Equal ends remove it. */
 void lv_canvas_set_band(LvCanvas *self, LvTime from, LvTime to);
 

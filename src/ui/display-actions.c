@@ -47,11 +47,16 @@ static void export_picture(LvTracePage *page, double unused) {
   lv_export_dialog_show(LV_WINDOW(gtk_widget_get_toplevel(GTK_WIDGET(page))));
 }
 
+static void copy_picture(LvTracePage *page, double unused) {
+  lv_export_to_clipboard(LV_WINDOW(gtk_widget_get_toplevel(GTK_WIDGET(page))));
+}
+
 const LvPageAction lv_display_actions[] = {
     {"messages", toggle_messages, .is_on = shows_messages},
     {"category-colors", toggle_colors, .is_on = colors_by_category},
     {"side-pane", toggle_side_pane, .keys = {"F9"}, .is_on = shows_side_pane},
     {"problems", toggle_problems, .is_on = shows_problems, .is_possible = has_problems},
     {"export", export_picture, .keys = {"<Control>e"}},
+    {"copy-picture", copy_picture, .keys = {"<Control><Shift>c"}},
     {0},
 };

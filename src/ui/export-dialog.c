@@ -106,3 +106,48 @@ void lv_export_dialog_show(LvWindow *window) {
   gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(dialog), TRUE);
   gtk_native_dialog_show(GTK_NATIVE_DIALOG(dialog));
 }
+
+/* Given pixels, GTK would encode them on the main thread at each paste. */
+static void encode(GTask *task, void *source, void *data, GCancellable *cancellable) {
+  const Export *export = data;
+  GError *error = NULL;
+  GBytes *png = lv_figure_encode_png(export->timeline, export->view, export->width, export->height,
+                                     SCALE, &error);
+  if (png)
+    g_task_return_pointer(task, png, (GDestroyNotify)g_bytes_unref);
+  else
+    g_task_return_error(task, error);
+}
+
+static void paste(GtkClipboard *clipboard, GtkSelectionData *pasted, guint info, void *png) {
+  gtk_selection_data_set(pasted, gtk_selection_data_get_target(pasted), 8,
+                         g_bytes_get_data(png, NULL), (int)g_bytes_get_size(png));
+}
+
+static void forget(GtkClipboard *clipboard, void *png) {
+  g_bytes_unref(png);
+}
+
+static void on_encoded(GObject *source, GAsyncResult *result, void *data) {
+  static const GtkTargetEntry target = {.target = (char *)"image/png"};
+  Export *export = data;
+  g_autoptr(GError) error = NULL;
+  GBytes *png = g_task_propagate_pointer(G_TASK(result), &error);
+  GtkClipboard *clipboard = gtk_clipboard_get(GDK_SELECTION_CLIPBOARD);
+  if (png && gtk_clipboard_set_with_data(clipboard, &target, 1, paste, forget, png))
+    gtk_clipboard_set_can_store(clipboard, NULL, 0);
+  else
+    g_bytes_unref(png);
+  if (export->window && error)
+    lv_notice_show_error(lv_window_get_notice(export->window), error->message);
+  else if (export->window)
+    lv_notice_show_news(lv_window_get_notice(export->window), _("Copied the picture"));
+  export_free(export);
+}
+
+void lv_export_to_clipboard(LvWindow *window) {
+  Export *export = export_new(window);
+  g_autoptr(GTask) task = g_task_new(NULL, NULL, on_encoded, export);
+  g_task_set_task_data(task, export, NULL);
+  g_task_run_in_thread(task, encode);
+}

@@ -5,3 +5,6 @@
 
 /* The window has a page. The outcome goes to its notice. */
 void lv_export_dialog_show(LvWindow *window);
+
+/* Puts the same picture on the clipboard, once a worker has drawn it. */
+void lv_export_to_clipboard(LvWindow *window);

@@ -23,6 +23,10 @@ static inline void lv_trace_page_set_view(LvTracePage *page, const LvView *view)
 
 extern const LvPageAction lv_time_actions[];
 
+extern const LvPageAction lv_selection_actions[];
+
+extern const LvPageAction lv_undo_actions[];
+
 extern const LvPageAction lv_row_actions[];
 
 extern const LvPageAction lv_find_actions[];

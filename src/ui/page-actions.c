@@ -7,6 +7,8 @@ static const LvPageAction *const TABLES[] = {
     lv_row_actions,
     lv_find_actions,
     lv_display_actions,
+    lv_selection_actions,
+    lv_undo_actions,
 };
 
 /* Ends with NULL. */

@@ -1,18 +1,6 @@
 #include "ui/scrollbars.h"
 
-/* Both bars count pixels of the whole picture, of which the plot shows a page. */
-
-static double pixels_before_view(LvCanvas *canvas) {
-  const LvTrace *trace = lv_document_get_trace(lv_canvas_get_document(canvas));
-  const LvLayout *layout = lv_canvas_get_layout(canvas);
-  const LvView *view = lv_layout_view(layout);
-  return (double)(view->from - trace->info.start) / (double)(view->to - view->from) *
-         lv_layout_plot(layout).width;
-}
-
-static void on_time_bar_moved(GtkRange *bar, LvCanvas *canvas) {
-  lv_canvas_move(canvas, gtk_range_get_value(bar) - pixels_before_view(canvas), 0);
-}
+/* The bar counts pixels of the whole picture, of which the plot shows a page. */
 
 static void on_row_bar_moved(GtkRange *bar, LvCanvas *canvas) {
   double scroll = lv_layout_view(lv_canvas_get_layout(canvas))->scroll;
@@ -27,24 +15,13 @@ static void configure(GtkRange *bar, LvCanvas *canvas, double value, double tota
   gtk_widget_set_sensitive(GTK_WIDGET(bar), total > page + 0.5);
 }
 
-static void update_time_bar(LvCanvas *canvas, GtkRange *bar) {
-  const LvTrace *trace = lv_document_get_trace(lv_canvas_get_document(canvas));
-  const LvLayout *layout = lv_canvas_get_layout(canvas);
-  const LvView *view = lv_layout_view(layout);
-  double page = lv_layout_plot(layout).width;
-  double n_pages = (double)(trace->info.end - trace->info.start) / (double)(view->to - view->from);
-  configure(bar, canvas, pixels_before_view(canvas), n_pages * page, page);
-}
-
 static void update_row_bar(LvCanvas *canvas, GtkRange *bar) {
   const LvLayout *layout = lv_canvas_get_layout(canvas);
   configure(bar, canvas, lv_layout_view(layout)->scroll, lv_layout_content_height(layout),
             lv_layout_plot(layout).height);
 }
 
-void lv_scrollbars_attach(LvCanvas *canvas, GtkRange *time_bar, GtkRange *row_bar) {
-  g_signal_connect_object(canvas, "layout-changed", G_CALLBACK(update_time_bar), time_bar, 0);
+void lv_scrollbars_attach(LvCanvas *canvas, GtkRange *row_bar) {
   g_signal_connect_object(canvas, "layout-changed", G_CALLBACK(update_row_bar), row_bar, 0);
-  g_signal_connect_object(time_bar, "value-changed", G_CALLBACK(on_time_bar_moved), canvas, 0);
   g_signal_connect_object(row_bar, "value-changed", G_CALLBACK(on_row_bar_moved), canvas, 0);
 }

@@ -1,7 +1,6 @@
-/* Keeps two scrollbars and a canvas in step. */
+/* Ties the scrollbar of the rows to a canvas. For time, there is overview-strip.h. */
 #pragma once
 
 #include "ui/canvas.h"
 
-/* A bar is insensitive while there is nothing to scroll. */
-void lv_scrollbars_attach(LvCanvas *canvas, GtkRange *time_bar, GtkRange *row_bar);
+void lv_scrollbars_attach(LvCanvas *canvas, GtkRange *row_bar);

@@ -1,4 +1,6 @@
 /* Zooming and panning. */
+#include <math.h>
+
 #include "ui/page-action.h"
 
 #define ZOOM_STEP 1.5
@@ -22,22 +24,13 @@ static void pan(LvTracePage *page, double share) {
   lv_trace_page_set_view(page, view);
 }
 
-static void pan_to_edge(LvTracePage *page, double direction) {
-  const LvTraceInfo *run = &lv_document_get_trace(lv_trace_page_get_document(page))->info;
-  g_autoptr(LvView) view = lv_view_copy(lv_trace_page_get_view(page));
-  LvTime length = view->to - view->from;
-  LvTime from = direction < 0 ? run->start : run->end - length;
-  lv_view_set_range(view, from, from + length);
-  lv_trace_page_set_view(page, view);
-}
-
 const LvPageAction lv_time_actions[] = {
     {"zoom-in", zoom_time, ZOOM_STEP, .keys = {"plus", "w", "equal", "KP_Add", "<Control>plus"}},
     {"zoom-out", zoom_time, 1 / ZOOM_STEP, .keys = {"minus", "s", "KP_Subtract", "<Control>minus"}},
     {"show-all", show_all, .keys = {"<Control>0", "<Control>KP_0"}},
     {"pan-earlier", pan, .amount = -PAN_STEP, .keys = {"a"}},
     {"pan-later", pan, .amount = PAN_STEP, .keys = {"d"}},
-    {"go-to-start", pan_to_edge, .amount = -1},
-    {"go-to-end", pan_to_edge, .amount = 1},
+    {"go-to-start", pan, .amount = -INFINITY},
+    {"go-to-end", pan, .amount = INFINITY},
     {0},
 };

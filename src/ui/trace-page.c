@@ -5,15 +5,20 @@
 #include "render/color.h"
 #include "ui/canvas-input.h"
 #include "ui/legend-pane.h"
+#include "ui/marks-pane.h"
+#include "ui/overview-strip.h"
 #include "ui/problems-bar.h"
 #include "ui/scrollbars.h"
+#include "ui/undo.h"
 
 struct _LvTracePage {
   GtkBox parent_instance;
   LvProblemsBar *problems_bar;
   LvFindBar *find_bar;
   LvCanvas *canvas;
-  GtkRange *time_bar;
+  LvOverviewStrip *overview;
+  LvMarksPane *marks;
+  GtkLabel *selection;
   GtkRange *row_bar;
   GtkWidget *side_pane;
   GtkStack *side_pages;
@@ -25,9 +30,20 @@ struct _LvTracePage {
 
 G_DEFINE_FINAL_TYPE(LvTracePage, lv_trace_page, GTK_TYPE_BOX)
 
+static void show_selection(LvTracePage *self) {
+  LvDocument *document = lv_trace_page_get_document(self);
+  const LvSelection *selection = &lv_document_get_view(document)->selection;
+  gtk_widget_set_visible(GTK_WIDGET(self->selection), !lv_selection_is_empty(selection));
+  if (lv_selection_is_empty(selection))
+    return;
+  g_autofree char *text = lv_selection_dup_text(selection, lv_document_get_trace(document));
+  gtk_label_set_text(self->selection, text);
+}
+
 static void show_range(LvTracePage *self) {
   g_autofree char *text = lv_canvas_dup_range_text(self->canvas);
   gtk_label_set_text(self->range, text);
+  show_selection(self);
 }
 
 static void show_time_unit(LvTracePage *self, const LvTrace *trace) {
@@ -72,7 +88,10 @@ LvTracePage *lv_trace_page_new(LvDocument *document) {
   LvTracePage *self = g_object_new(LV_TYPE_TRACE_PAGE, NULL);
   lv_canvas_set_document(self->canvas, document);
   lv_canvas_input_attach(self->canvas);
-  lv_scrollbars_attach(self->canvas, self->time_bar, self->row_bar);
+  lv_scrollbars_attach(self->canvas, self->row_bar);
+  lv_overview_strip_set_canvas(self->overview, self->canvas);
+  lv_marks_pane_set_document(self->marks, document);
+  lv_undo_attach(self);
   lv_legend_pane_set_canvas(self->legend, self->canvas);
   self->find_bar = lv_find_bar_new(self->canvas);
   gtk_container_add(GTK_CONTAINER(self), GTK_WIDGET(self->find_bar));
@@ -120,12 +139,16 @@ static void lv_trace_page_class_init(LvTracePageClass *class) {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
   g_type_ensure(LV_TYPE_CANVAS);
   g_type_ensure(LV_TYPE_LEGEND_PANE);
+  g_type_ensure(LV_TYPE_MARKS_PANE);
+  g_type_ensure(LV_TYPE_OVERVIEW_STRIP);
   g_type_ensure(LV_TYPE_PROBLEMS_BAR);
   gtk_widget_class_set_template_from_resource(widget_class,
                                               "/org/loomview/Loomview/ui/trace-page.ui");
   gtk_widget_class_bind_template_child(widget_class, LvTracePage, problems_bar);
   gtk_widget_class_bind_template_child(widget_class, LvTracePage, canvas);
-  gtk_widget_class_bind_template_child(widget_class, LvTracePage, time_bar);
+  gtk_widget_class_bind_template_child(widget_class, LvTracePage, overview);
+  gtk_widget_class_bind_template_child(widget_class, LvTracePage, marks);
+  gtk_widget_class_bind_template_child(widget_class, LvTracePage, selection);
   gtk_widget_class_bind_template_child(widget_class, LvTracePage, row_bar);
   gtk_widget_class_bind_template_child(widget_class, LvTracePage, side_pane);
   gtk_widget_class_bind_template_child(widget_class, LvTracePage, side_pages);

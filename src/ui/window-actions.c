@@ -4,6 +4,7 @@
 
 #include "ui/open-dialogs.h"
 #include "ui/sample.h"
+#include "ui/shortcuts-window.h"
 
 static void open_files(GSimpleAction *action, GVariant *parameter, void *window) {
   lv_open_dialog_show_for_files(window);
@@ -34,6 +35,10 @@ static void close_window(GSimpleAction *action, GVariant *parameter, void *windo
   gtk_window_close(window);
 }
 
+static void show_shortcuts(GSimpleAction *action, GVariant *parameter, void *window) {
+  lv_shortcuts_window_show(window);
+}
+
 static void on_drop(LvWindow *window, GdkDragContext *context, int x, int y,
                     GtkSelectionData *dropped) {
   g_auto(GStrv) uris = gtk_selection_data_get_uris(dropped);
@@ -58,6 +63,7 @@ void lv_window_actions_add(LvWindow *window) {
       {.name = "open-path", .activate = open_path, .parameter_type = "ay"},
       {.name = "open-sample", .activate = open_sample},
       {.name = "new-window", .activate = new_window},
+      {.name = "shortcuts", .activate = show_shortcuts},
       {.name = "close", .activate = close_window},
   };
   g_action_map_add_action_entries(G_ACTION_MAP(window), entries, G_N_ELEMENTS(entries), window);
@@ -72,6 +78,7 @@ void lv_window_actions_set_keys(GtkApplication *application) {
       {"win.open", "<Control>o"},       {"win.open-folder", "<Control><Shift>o"},
       {"win.new-window", "<Control>n"}, {"win.close", "<Control><Shift>w"},
       {"win.main-menu", "F10"},
+      {"win.shortcuts", "<Control>question"},
   };
   for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
     gtk_application_set_accels_for_action(application, keys[i][0], &keys[i][1]);

@@ -81,16 +81,6 @@ def test_escape_abandons_a_dragged_range(app):
     app.wait_range(1.667, 8.333)
 
 
-def test_the_scrollbar_pans(app):
-    app.key("w")
-    app.wait_range(1.667, 8.333)
-    x, y, width, height = app.find("scroll bar", "Time").queryComponent().getExtents(0)
-    xdotool("mousemove", x + width // 2, y + height // 2, "mousedown", 1,
-            "mousemove", x + width // 3, y + height // 2, "mousemove", x, y + height // 2,
-            "mouseup", 1)
-    app.wait_range(0, 6.667)
-
-
 def test_rows_grow_and_scroll(launch, write):
     app = launch(write("many.paje", three_phases(n_nodes=30)))
     app.wait_range(0, 10)

@@ -1,0 +1,6 @@
+/* Asks for a time or a range, and shows it. */
+#pragma once
+
+#include "ui/canvas.h"
+
+void lv_go_to_popover_show(LvCanvas *canvas);
