@@ -40,7 +40,9 @@ render_sources = files(
   'survey.c',
   'text.c',
   'timeline.c',
+  'trace-match.c',
   'tree.c',
+  'view-transfer.c',
   'view.c',
   'wide-calls.c',
 )

@@ -35,6 +35,7 @@ G_DEFINE_FINAL_TYPE(LvCanvas, lv_canvas, GTK_TYPE_DRAWING_AREA)
 
 enum {
   LAYOUT_CHANGED,
+  DRAWN_EXACTLY,
   SETTLED,
   N_SIGNALS
 };
@@ -251,6 +252,7 @@ static gboolean lv_canvas_draw(GtkWidget *widget, cairo_t *cr) {
   if (!self->is_exact && lv_painter_has_painted(self->painter, layout)) {
     self->is_exact = true;
     self->settle_source = g_timeout_add(SETTLE_MS, settle, self);
+    g_signal_emit(self, signals[DRAWN_EXACTLY], 0);
   }
   return GDK_EVENT_PROPAGATE;
 }
@@ -302,6 +304,7 @@ static void lv_canvas_class_init(LvCanvasClass *class) {
   widget_class->size_allocate = lv_canvas_size_allocate;
   gtk_widget_class_set_css_name(widget_class, "timeline");
   signals[LAYOUT_CHANGED] = add_signal("layout-changed");
+  signals[DRAWN_EXACTLY] = add_signal("drawn-exactly");
   signals[SETTLED] = add_signal("settled");
 }
 

@@ -2,6 +2,7 @@
  *
  * Signals:
  *   layout-changed()   the view or the size has changed
+ *   drawn-exactly()    the exact picture of the layout has been drawn for the first time
  *   settled()          the exact picture of the layout is on screen, and has stood for a moment */
 #pragma once
 

@@ -1,5 +1,7 @@
 #include "ui/tab.h"
 
+#include "render/view-transfer.h"
+#include "ui/errand.h"
 #include "ui/file-watch.h"
 #include "ui/open-dialogs.h"
 #include "ui/progress-card.h"
@@ -18,6 +20,7 @@ struct _LvTab {
   GtkWidget *spinner;
   LvTracePage *page;
   LvLoadJob *job;
+  LvErrand *transfer;
   LvFileWatch *watch;
   char *path;
   char *time_unit; /* the one the user chose for the page, or NULL */
@@ -71,6 +74,7 @@ static void set_path(LvTab *self, const char *path) {
 static void set_job(LvTab *self, LvLoadJob *job) {
   if (self->job)
     lv_load_job_cancel(self->job);
+  lv_errand_cancel(self->transfer);
   g_set_object(&self->job, job);
   lv_progress_card_set_job(self->progress, job);
   gtk_widget_set_visible(self->spinner, job != NULL);
@@ -84,15 +88,7 @@ void lv_tab_cancel_loading(LvTab *self) {
     gtk_widget_destroy(GTK_WIDGET(self));
 }
 
-static LvView *new_first_view(LvTab *self, const LvTrace *trace) {
-  LvView *view = lv_view_new(trace);
-  if (lv_settings_has_choice("colors", "palette"))
-    view->colors = LV_COLORS_CATEGORY;
-  return view;
-}
-
-static void show_trace(LvTab *self, LvTrace *trace) {
-  g_autoptr(LvView) view = new_first_view(self, trace);
+static void show_page(LvTab *self, LvTrace *trace, const LvView *view) {
   g_autoptr(LvDocument) document = lv_document_new(self->path, trace, view);
   LvTracePage *old = self->page;
   self->page = lv_trace_page_new(document);
@@ -111,15 +107,67 @@ static gboolean remember(void *path) {
   return G_SOURCE_REMOVE;
 }
 
-static void on_loaded(LvTab *self, LvTrace *trace) {
+static void finish_loading(LvTab *self, LvTrace *trace, const LvView *view) {
   set_path(self, lv_load_job_get_path(self->job));
   g_free(self->time_unit);
   self->time_unit = g_strdup(lv_load_job_get_time_unit(self->job));
-  show_trace(self, trace);
+  show_page(self, trace, view);
   set_job(self, NULL);
   /* The desktop's list may be long, so it is read after the first picture is drawn. */
   if (!lv_sample_has_path(self->path))
     g_idle_add_full(G_PRIORITY_LOW, remember, g_strdup(self->path), g_free);
+}
+
+typedef struct {
+  LvTrace *trace;
+  LvView *view;
+} Viewed;
+
+typedef struct {
+  Viewed old;
+  LvTrace *trace;
+} Transfer;
+
+static void free_viewed(void *data) {
+  Viewed *viewed = data;
+  lv_trace_unref(viewed->trace);
+  lv_view_free(viewed->view);
+  g_free(viewed);
+}
+
+static void free_transfer(void *data) {
+  Transfer *transfer = data;
+  lv_trace_unref(transfer->old.trace);
+  lv_view_free(transfer->old.view);
+  lv_trace_unref(transfer->trace);
+  g_free(transfer);
+}
+
+static void *transfer_view(void *input, GCancellable *cancellable) {
+  const Transfer *transfer = input;
+  const Viewed viewed = {
+      lv_trace_ref(transfer->trace),
+      lv_view_transfer(transfer->old.view, transfer->old.trace, transfer->trace)};
+  return g_memdup2(&viewed, sizeof viewed);
+}
+
+static void on_transferred(void *tab, void *result) {
+  const Viewed *viewed = result;
+  finish_loading(tab, viewed->trace, viewed->view);
+}
+
+static void on_loaded(LvTab *self, LvTrace *trace) {
+  if (self->page) {
+    LvDocument *old = lv_trace_page_get_document(self->page);
+    const Transfer transfer = {
+        {lv_trace_ref(lv_document_get_trace(old)), lv_document_dup_view(old)}, lv_trace_ref(trace)};
+    lv_errand_request(self->transfer, g_memdup2(&transfer, sizeof transfer));
+    return;
+  }
+  g_autoptr(LvView) view = lv_view_new(trace);
+  if (lv_settings_has_choice("colors", "palette"))
+    view->colors = LV_COLORS_CATEGORY;
+  finish_loading(self, trace, view);
 }
 
 static void on_ambiguous(LvTab *self, const char *const *traces) {
@@ -167,6 +215,7 @@ static void lv_tab_destroy(GtkWidget *widget) {
   if (self->job)
     lv_load_job_cancel(self->job);
   g_clear_object(&self->job);
+  g_clear_pointer(&self->transfer, lv_errand_free);
   g_clear_object(&self->watch);
   g_clear_pointer(&self->path, g_free);
   g_clear_pointer(&self->time_unit, g_free);
@@ -193,5 +242,6 @@ static void lv_tab_class_init(LvTabClass *class) {
 }
 
 static void lv_tab_init(LvTab *self) {
+  self->transfer = lv_errand_new(transfer_view, free_transfer, free_viewed, on_transferred, self);
   gtk_widget_init_template(GTK_WIDGET(self));
 }

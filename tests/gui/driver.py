@@ -88,8 +88,11 @@ class Loomview:
         xdotool("mousemove", x + width // 2, y + height // 2, "click", 1)
 
     def choose_from_menu(self, *names):
-        """Presses the items through AT-SPI, since they slide into place."""
         self.click("toggle button", "Main Menu")
+        self.choose_from_open_menu(*names)
+
+    def choose_from_open_menu(self, *names):
+        """Presses the items through AT-SPI, since they slide into place."""
         for name in names:
             self.until(lambda: [widget for widget in showing_below(self.root)
                                 if widget.name == name and self.is_in_menu(widget)],

@@ -18,17 +18,19 @@ def runs(home):
 
 
 def assert_shows_only(app, *titles):
-    for title in titles:
-        app.find("frame", title)
+    app.find("frame", titles[0])
     app.find("table cell", "stencil")
-    assert len(app.showing("frame")) == len(titles)
+    app.until(lambda: not app.loaders(), "all to load")
+    tabs = list(titles) if len(titles) > 1 else []
+    app.until(lambda: [tab.name for tab in app.showing("page tab", ".+")] == tabs, "the tabs")
+    assert len(app.showing("frame")) == 1
     assert not app.showing("alert") and not app.showing("label", ".*problem.*")
 
 
 @pytest.mark.parametrize("dropped, title", [
     (["run.paje"], "run.paje"), (["run.row"], "run.prv"), (PARAVER_PARTS, "run.prv"),
     (["scorep-ring"], "scorep-ring"), (OTF2_PARTS[:1], "scorep-ring"), (OTF2_PARTS, "scorep-ring")])
-def test_a_drop_opens_one_window(launch, desktop, runs, dropped, title):
+def test_a_drop_opens_one_trace(launch, desktop, runs, dropped, title):
     app = launch()
     app.find("label", "Drop a Trace Here")
     desktop.drop([runs / name for name in dropped], 500, 300)

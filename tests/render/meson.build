@@ -9,3 +9,9 @@ foreach name : ['pixels', 'search', 'sweep', 'timeline']
 endforeach
 
 executable('bench-frames', 'bench-frames.c', dependencies: render_dep)
+
+test('render-transfer',
+  executable('test-transfer', 'test-transfer.c', link_with: sketch_library, dependencies: render_dep),
+  kwargs: test_options)
+test('render-view-members', python, args: [pytest, files('test_view_members.py')],
+  kwargs: test_options)

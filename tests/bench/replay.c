@@ -1,0 +1,184 @@
+/* A GTK module that plays a script in the real window and times it. Each line of the file that
+ * LOOMVIEW_REPLAY names is "PHASE<tab>VERB<tab>ARGUMENT":
+ *   frame ACTION   activates it as a frame starts, and waits for the exact picture
+ *   do ACTION      activates it
+ *   press NAME     activates the control with that accessible name
+ *   type TEXT      replaces the text of the focused entry
+ * The last three then wait until the program is idle. It prints "PHASE<tab>KIND<tab>MILLISECONDS",
+ * where KIND is exact, stretched (a stretched picture came first) or hold (the longest time that
+ * the main loop was kept from polling during a step). */
+#include <gtk/gtk.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <time.h>
+
+#define REST_MS 300
+#define IDLE_CPU_SECONDS 0.015
+
+static struct {
+  GStrv lines;
+  size_t n_played;
+  GStrv step;
+  GtkWidget *window;
+  GtkWidget *canvas;
+  int64_t polled_us;
+  int64_t longest_hold_us;
+  int64_t frame_started_us; /* 0 between frames */
+  bool is_exact;
+  bool was_stretched;
+  clock_t cpu_at_last_look;
+} replay;
+
+G_GNUC_NORETURN static void fail(const char *what) {
+  g_printerr("the window has no %s\n", what);
+  _exit(EXIT_FAILURE);
+}
+
+static int poll_and_time(GPollFD *fds, guint n_fds, int timeout) {
+  if (replay.polled_us)
+    replay.longest_hold_us = MAX(replay.longest_hold_us, g_get_monotonic_time() - replay.polled_us);
+  const int n_ready = g_poll(fds, n_fds, timeout);
+  replay.polled_us = g_get_monotonic_time();
+  return n_ready;
+}
+
+static void report(const char *kind, int64_t microseconds) {
+  g_print("%s\t%s\t%" G_GINT64_FORMAT "e-3\n", replay.step ? replay.step[0] : "opening", kind,
+          microseconds);
+}
+
+static void push(GtkWidget *widget, void *queue) {
+  g_queue_push_tail(queue, widget);
+}
+
+static GtkWidget *find_named(const char *name) {
+  g_autoptr(GQueue) queue = g_queue_new();
+  for (GtkWidget *widget = replay.window; widget; widget = g_queue_pop_head(queue)) {
+    if (!gtk_widget_get_mapped(widget))
+      continue;
+    if (gtk_widget_get_can_focus(widget) &&
+        g_strcmp0(atk_object_get_name(gtk_widget_get_accessible(widget)), name) == 0)
+      return widget;
+    if (GTK_IS_CONTAINER(widget))
+      gtk_container_forall(GTK_CONTAINER(widget), push, queue);
+  }
+  return NULL;
+}
+
+static void activate(const char *detailed_name) {
+  g_autofree char *name = NULL;
+  g_autoptr(GVariant) target = NULL;
+  if (!g_action_parse_detailed_name(detailed_name, &name, &target, NULL) ||
+      !g_action_group_has_action(G_ACTION_GROUP(replay.window), name))
+    fail(detailed_name);
+  g_action_group_activate_action(G_ACTION_GROUP(replay.window), name, target);
+}
+
+static void press(const char *name) {
+  GtkWidget *control = find_named(name);
+  if (!control)
+    fail(name);
+  gtk_widget_grab_focus(control);
+  if (GTK_IS_BUTTON(control))
+    gtk_button_clicked(GTK_BUTTON(control));
+}
+
+static void type(const char *text) {
+  GtkWidget *focus = gtk_window_get_focus(GTK_WINDOW(replay.window));
+  if (!GTK_IS_ENTRY(focus))
+    fail("focused entry");
+  gtk_entry_set_text(GTK_ENTRY(focus), text);
+}
+
+static void play_next(void);
+
+static gboolean start_frame(GtkWidget *window, GdkFrameClock *clock, void *data) {
+  replay.frame_started_us = g_get_monotonic_time();
+  replay.was_stretched = false;
+  activate(replay.step[2]);
+  if (replay.is_exact) { /* nothing moved, so there is no frame to time */
+    replay.frame_started_us = 0;
+    g_idle_add_once((GSourceOnceFunc)play_next, NULL);
+  }
+  return G_SOURCE_REMOVE;
+}
+
+static void after_paint(void) {
+  if (!replay.frame_started_us)
+    return;
+  if (!replay.is_exact) {
+    replay.was_stretched = true;
+    return;
+  }
+  gdk_display_sync(gdk_display_get_default());
+  report(replay.was_stretched ? "stretched" : "exact",
+         g_get_monotonic_time() - replay.frame_started_us);
+  replay.frame_started_us = 0;
+  play_next();
+}
+
+static gboolean go_on_if_idle(void *data) {
+  const clock_t used = clock() - replay.cpu_at_last_look;
+  replay.cpu_at_last_look += used;
+  if ((double)used > IDLE_CPU_SECONDS * CLOCKS_PER_SEC || !replay.is_exact)
+    return G_SOURCE_CONTINUE;
+  play_next();
+  return G_SOURCE_REMOVE;
+}
+
+static void play_next(void) {
+  report("hold", replay.longest_hold_us);
+  replay.longest_hold_us = 0;
+  const char *line = replay.lines[replay.n_played++];
+  if (!line || !*line)
+    _exit(EXIT_SUCCESS);
+  g_strfreev(replay.step);
+  replay.step = g_strsplit(line, "\t", 3);
+  const char *verb = replay.step[1];
+  if (g_str_equal(verb, "frame")) {
+    gtk_widget_add_tick_callback(replay.window, start_frame, NULL, NULL);
+    return;
+  }
+  (g_str_equal(verb, "do") ? activate : g_str_equal(verb, "press") ? press : type)(replay.step[2]);
+  g_timeout_add(REST_MS, go_on_if_idle, NULL);
+}
+
+static void set_exact(void *is_exact) {
+  replay.is_exact = is_exact != NULL;
+}
+
+static gboolean on_first_picture(GSignalInvocationHint *hint, guint n_values, const GValue *values,
+                                 void *data) {
+  replay.canvas = g_value_get_object(values);
+  replay.window = gtk_widget_get_toplevel(replay.canvas);
+  replay.is_exact = true;
+  g_signal_connect_swapped(replay.canvas, "layout-changed", G_CALLBACK(set_exact), NULL);
+  g_signal_connect_swapped(replay.canvas, "drawn-exactly", G_CALLBACK(set_exact), &replay);
+  g_signal_connect(gtk_widget_get_frame_clock(replay.window), "after-paint", after_paint, NULL);
+  g_timeout_add(REST_MS, go_on_if_idle, NULL);
+  return FALSE;
+}
+
+/* The canvas's type exists only once a trace has loaded, and it is realized before it draws. */
+static gboolean on_realized(GSignalInvocationHint *hint, guint n_values, const GValue *values,
+                            void *data) {
+  GtkWidget *widget = g_value_get_object(values);
+  if (!g_str_equal(G_OBJECT_TYPE_NAME(widget), "LvCanvas"))
+    return TRUE;
+  g_signal_add_emission_hook(g_signal_lookup("drawn-exactly", G_OBJECT_TYPE(widget)), 0,
+                             on_first_picture, NULL, NULL);
+  return FALSE;
+}
+
+G_MODULE_EXPORT void gtk_module_init(int *argc, char ***argv);
+
+void gtk_module_init(int *argc, char ***argv) {
+  g_autofree char *script = NULL;
+  if (!g_file_get_contents(g_getenv("LOOMVIEW_REPLAY"), &script, NULL, NULL))
+    fail("script");
+  replay.lines = g_strsplit(script, "\n", -1);
+  g_main_context_set_poll_func(NULL, poll_and_time);
+  g_type_class_ref(GTK_TYPE_WIDGET);
+  g_signal_add_emission_hook(g_signal_lookup("realize", GTK_TYPE_WIDGET), 0, on_realized, NULL,
+                             NULL);
+}

@@ -1,0 +1,152 @@
+/* A view carried over to another trace, against the same choices made there by name.
+ * test_view_members.py sees to it that choose() sets every member. */
+#include "render/view-transfer.h"
+#include "sketch.h"
+
+typedef struct {
+  LvTrace *trace;
+  LvTime second;
+  LvId node, ranks[2], state_type, counter, work, group;
+} Run;
+
+static void run_clear(Run *run) {
+  lv_trace_unref(run->trace);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Run, run_clear)
+
+/* A run of 10 s on two ranks of one name. `n_extra` other things come first and shift every id. */
+static Run make_run(const char *file, LvTime second, int n_extra) {
+  Sketch sketch = sketch_begin();
+  sketch.builder->info.path = lv_builder_string(sketch.builder, file, -1);
+  lv_builder_set_clock(sketch.builder, second, second);
+  for (int i = 0; i < n_extra; i++) {
+    const LvId member = sketch_container(&sketch, sketch_container(&sketch, LV_ROOT, "x"), "rank");
+    sketch_value(&sketch, sketch_type(&sketch, LV_KIND_EVENT, "Cycles"), "extra", 0);
+    lv_builder_add_group(sketch.builder, lv_builder_string(sketch.builder, "x", -1), &member, 1);
+  }
+  Run run = {.second = second, .node = sketch_container(&sketch, LV_ROOT, "node")};
+  run.state_type = sketch.state_type = sketch_type(&sketch, LV_KIND_STATE, "Phase");
+  run.counter = sketch_type(&sketch, LV_KIND_COUNTER, "Cycles");
+  run.work = sketch_value(&sketch, run.state_type, "work", 0);
+  for (int i = 0; i < 2; i++) {
+    run.ranks[i] = sketch_container(&sketch, run.node, "rank");
+    sketch_call(&sketch, run.ranks[i], run.work, 0, (i ? 10 : 3) * second);
+    run.group = lv_builder_add_group(sketch.builder, lv_builder_string(sketch.builder, "half", -1),
+                                     &run.ranks[i], 1);
+  }
+  run.trace = sketch_finish(&sketch);
+  return run;
+}
+
+static LvSortOrder *sort_by_work(const Run *run) {
+  g_autofree LvId *tracks = g_new(LvId, run->trace->n_containers);
+  for (LvId id = 0; id < run->trace->n_containers; id++)
+    tracks[id] = run->trace->containers[id].main_track;
+  const LvSortKey key = {LV_SORT_STATE, run->trace->values[run->work].name, run->second,
+                         5 * run->second};
+  return lv_sort_order_new_by_time(run->trace, tracks, key, NULL);
+}
+
+/* Nothing is left at its default. */
+static LvView *choose(const Run *run) {
+  const LvTrace *trace = run->trace;
+  LvView *view = lv_view_new(trace);
+  view->from = 2 * run->second;
+  view->to = 6 * run->second;
+  g_autoptr(LvSortOrder) order = sort_by_work(run);
+  lv_row_choice_set_order(&view->rows, order);
+  lv_row_choice_set_filter(&view->rows, "ra*");
+  lv_row_choice_set_type(&view->rows, trace->types[run->state_type].name, true);
+  view->rows.shows_empty = true;
+  view->depth = 2;
+  view->color_by = LV_COLOR_BY_CALLER;
+  view->row_height = 31;
+  view->scroll = 7;
+  lv_selection_extend(&view->selection, trace, run->second, 4 * run->second, run->ranks[1]);
+  lv_bookmarks_put(&view->bookmarks, run->second, 2 * run->second, "start");
+  view->theme = LV_THEME_DARK;
+  view->colors = LV_COLORS_CATEGORY;
+  view->shows_messages = false;
+  view->shows_other_links = false;
+  view->shows_collectives = false;
+  view->message_filter.min_size = 8;
+  view->message_filter.max_size = 64;
+  view->message_filter.tag = 3;
+  view->message_filter.group = run->group;
+  view->message_filter.container = run->ranks[1];
+  view->heat_map = trace->types[run->counter].name;
+  view->is_bare = true;
+  lv_view_set_type_mark(view, trace, run->counter, LV_TYPE_GRAPHED, true);
+  lv_view_set_mark(view, run->node, LV_MARK_FOLDED, true);
+  lv_view_set_mark(view, run->ranks[1], LV_MARK_FLAME, true);
+  lv_view_set_query(view, "work");
+  lv_view_add_color_rule(view, "work=#102030", NULL);
+  return view;
+}
+
+/* Views compare these two by identity, so they are compared here and then shared. */
+static void assert_same(LvView *view, const LvView *expected, const LvTrace *trace) {
+  g_assert_nonnull(view->rows.order);
+  g_assert_cmpmem(view->rows.order->ticks, trace->n_containers * sizeof(LvTime),
+                  expected->rows.order->ticks, trace->n_containers * sizeof(LvTime));
+  lv_row_choice_set_order(&view->rows, expected->rows.order);
+
+  const LvBookmark *bookmark = lv_bookmarks_get(expected->bookmarks, 0);
+  g_assert_cmpuint(lv_bookmarks_find(view->bookmarks, bookmark->from, bookmark->to), ==, 0);
+  g_assert_cmpstr(lv_bookmarks_get(view->bookmarks, 0)->name, ==, bookmark->name);
+  lv_bookmarks_unref(view->bookmarks);
+  view->bookmarks = lv_bookmarks_ref(expected->bookmarks);
+  g_assert_true(lv_view_equal(view, expected));
+}
+
+static void test_other_ids_and_clock(void) {
+  g_auto(Run) first = make_run("first", 1000, 0);
+  g_auto(Run) second = make_run("second", 30000, 2);
+  g_autoptr(LvView) in_first = choose(&first);
+  g_autoptr(LvView) in_second = choose(&second);
+  g_autoptr(LvView) there = lv_view_transfer(in_first, first.trace, second.trace);
+  assert_same(there, in_second, second.trace);
+  g_autoptr(LvView) back = lv_view_transfer(in_second, second.trace, first.trace);
+  assert_same(back, in_first, first.trace);
+}
+
+static LvTrace *make_stranger(LvTime end) {
+  Sketch sketch = sketch_begin();
+  lv_builder_set_clock(sketch.builder, 1000, 1000);
+  sketch_call(&sketch, sketch_container(&sketch, LV_ROOT, "rank"),
+              sketch_value(&sketch, sketch.state_type, "other", 0), 0, end);
+  return sketch_finish(&sketch);
+}
+
+static void test_what_is_missing_falls_back(void) {
+  g_auto(Run) run = make_run("run", 1000, 1);
+  g_autoptr(LvTrace) stranger = make_stranger(1500);
+  g_autoptr(LvView) view = choose(&run);
+  g_autoptr(LvView) moved = lv_view_transfer(view, run.trace, stranger);
+  g_assert_true(lv_view_shows_all(moved));
+  g_assert_null(moved->rows.order);
+  g_assert_false(lv_row_choice_has_types(&moved->rows));
+  g_assert_true(lv_selection_is_empty(&moved->selection));
+  g_assert_cmpuint(moved->heat_map, ==, LV_NONE);
+  g_assert_cmpuint(moved->message_filter.group, ==, LV_NONE);
+  g_assert_cmpuint(moved->message_filter.container, ==, LV_ROOT);
+  g_assert_false(lv_view_has_mark(moved, 1, LV_MARK_FOLDED | LV_MARK_FLAME));
+}
+
+static void test_the_whole_run_grows(void) {
+  g_autoptr(LvTrace) before = make_stranger(1000);
+  g_autoptr(LvTrace) after = make_stranger(5000);
+  g_autoptr(LvView) view = lv_view_new(before);
+  g_autoptr(LvView) moved = lv_view_transfer(view, before, after);
+  g_autoptr(LvView) expected = lv_view_new(after);
+  g_assert_true(lv_view_equal(moved, expected));
+}
+
+int main(int argc, char **argv) {
+  g_test_init(&argc, &argv, NULL);
+  g_test_add_func("/transfer/other-ids-and-clock", test_other_ids_and_clock);
+  g_test_add_func("/transfer/what-is-missing-falls-back", test_what_is_missing_falls_back);
+  g_test_add_func("/transfer/the-whole-run-grows", test_the_whole_run_grows);
+  return g_test_run();
+}

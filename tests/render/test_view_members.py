@@ -1,0 +1,34 @@
+"""A member that a view gains must be carried over by lv_view_transfer, and so be in its test."""
+import re
+from pathlib import Path
+
+HERE = Path(__file__).parent
+HEADERS = "".join(path.read_text() for path in HERE.parents[1].glob("src/render/*.h"))
+FACTS_OF_THE_TRACE = {"start", "end", "n_containers"}
+# How test-transfer.c sets the members that it does not name.
+SETTERS = {
+    "marks": "lv_view_set_mark", "type_marks": "lv_view_set_type_mark",
+    "color_rules": "lv_view_add_color_rule", "rows.filter": "lv_row_choice_set_filter",
+    "rows.order": "lv_row_choice_set_order", "rows.state_types": "lv_row_choice_set_type",
+    "query": "lv_view_set_query",
+    **dict.fromkeys(["selection.from", "selection.to", "selection.containers"],
+                    "lv_selection_extend"),
+}
+
+
+def members(struct):
+    """Those of a member that is itself a struct come as "outer.inner"."""
+    found = re.search(r"typedef struct \{([^{}]*)\} " + struct + ";", HEADERS)
+    body = re.sub(r"(?s)/\*.*?\*/", "", found[1]) if found else ""
+    for kind, pointer, name in re.findall(r"(\w+) (\**)(\w+)(?:\[\w+\])?;", body):
+        inner = [] if pointer else list(members(kind))
+        yield from [f"{name}.{each}" for each in inner] or [name]
+
+
+def test_the_transfer_is_tested_with_every_member_set():
+    source = (HERE / "test-transfer.c").read_text()
+    choices = re.search(r"(?s)LvView \*choose\(.*?\n}", source)[0]
+    everything = set(members("LvView"))
+    assert everything > FACTS_OF_THE_TRACE | set(SETTERS)
+    assert [name for name in sorted(everything - FACTS_OF_THE_TRACE)
+            if not re.search(SETTERS.get(name, f"view->{name}") + r"\b", choices)] == []
