@@ -15,6 +15,9 @@
     <file>ui/problems-bar.ui</file>
     <file>ui/progress-card.ui</file>
     <file>ui/recent-menu.ui</file>
+    <file>ui/row-menu.ui</file>
+    <file>ui/rows-section.ui</file>
+    <file>ui/stacks-section.ui</file>
     <file>ui/tab.ui</file>
     <file>ui/trace-page.ui</file>
     <file>ui/trace-row.ui</file>

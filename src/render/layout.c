@@ -200,6 +200,10 @@ double lv_layout_row_height(const LvLayout *layout) {
   return layout->pitch / layout->scale;
 }
 
+double lv_layout_lane_height(const LvLayout *layout) {
+  return layout->lane_pitch / layout->scale;
+}
+
 LvRect lv_layout_row_rect(const LvLayout *layout, uint32_t row) {
   return (LvRect){layout->plot.x, layout->plot.y + lv_layout_row_top(layout, row) / layout->scale,
                   layout->plot.width, lv_layout_row_lines(layout, row) / layout->scale};

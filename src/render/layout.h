@@ -35,6 +35,9 @@ double lv_layout_content_height(const LvLayout *layout);
 /* Of a row of states, also when rows are fitted. */
 double lv_layout_row_height(const LvLayout *layout);
 
+/* Of a pinned row, or one depth of a flame chart. */
+double lv_layout_lane_height(const LvLayout *layout);
+
 /* The container of the row at `y`, or LV_NONE. */
 LvId lv_layout_container_at(const LvLayout *layout, double y);
 

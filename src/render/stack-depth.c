@@ -78,3 +78,10 @@ void lv_rows_unfold_flames(LvRows *rows, const LvTrace *trace, const LvView *vie
     row->n_lanes = MIN(depth, limit);
   }
 }
+
+uint32_t lv_trace_find_deepest(const LvTrace *trace) {
+  uint32_t deepest = 0;
+  for (LvId path = 1; path < trace->n_paths; path++)
+    deepest = MAX(deepest, trace->paths[path].depth);
+  return deepest;
+}

@@ -14,3 +14,6 @@ const uint32_t *lv_palette_lane_shades(LvPalette *palette, const LvTrace *trace,
 
 /* Makes flame charts of the rows that ask for it and have nested calls. */
 void lv_rows_unfold_flames(LvRows *rows, const LvTrace *trace, const LvView *view);
+
+/* The depth of the trace's deepest call. The cost follows its call paths. */
+uint32_t lv_trace_find_deepest(const LvTrace *trace);

@@ -8,7 +8,10 @@
 #include "ui/marks-pane.h"
 #include "ui/overview-strip.h"
 #include "ui/problems-bar.h"
+#include "ui/row-menu.h"
+#include "ui/rows-section.h"
 #include "ui/scrollbars.h"
+#include "ui/stacks-section.h"
 #include "ui/undo.h"
 
 struct _LvTracePage {
@@ -74,6 +77,8 @@ static gboolean draw_backdrop(LvTracePage *self, cairo_t *cr) {
  * nothing for it. */
 static void fill_display_page(LvTracePage *self) {
   static GtkWidget *(*const new_sections[])(LvCanvas * canvas) = {
+      lv_rows_section_new,
+      lv_stacks_section_new,
       NULL,
   };
   g_signal_handlers_disconnect_by_func(self->display_sections, fill_display_page, self);
@@ -88,6 +93,7 @@ LvTracePage *lv_trace_page_new(LvDocument *document) {
   LvTracePage *self = g_object_new(LV_TYPE_TRACE_PAGE, NULL);
   lv_canvas_set_document(self->canvas, document);
   lv_canvas_input_attach(self->canvas);
+  lv_row_menu_attach(self->canvas);
   lv_scrollbars_attach(self->canvas, self->row_bar);
   lv_overview_strip_set_canvas(self->overview, self->canvas);
   lv_marks_pane_set_document(self->marks, document);
