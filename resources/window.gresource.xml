@@ -5,6 +5,7 @@
     <file>icons/scalable/apps/org.loomview.Loomview.svg</file>
     <file>style.css</file>
     <file>ui/choice-dialog.ui</file>
+    <file>ui/details-pane.ui</file>
     <file>ui/find-bar.ui</file>
     <file>ui/go-to-popover.ui</file>
     <file>ui/legend-pane.ui</file>
@@ -17,6 +18,7 @@
     <file>ui/recent-menu.ui</file>
     <file>ui/row-menu.ui</file>
     <file>ui/rows-section.ui</file>
+    <file>ui/source-window.ui</file>
     <file>ui/stacks-section.ui</file>
     <file>ui/tab.ui</file>
     <file>ui/trace-page.ui</file>

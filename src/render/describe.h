@@ -5,22 +5,20 @@
 #include "render/hit.h"
 #include "render/layout-private.h"
 
-LvHit *lv_describe_container(const LvLayout *layout, LvId id);
+typedef enum {
+  LV_DESCRIBE_BRIEFLY, /* what a tooltip has room for, at a bounded cost */
+  LV_DESCRIBE_FULLY,   /* all that is known; a long call may cost a pass over the messages */
+} LvDetail;
 
-/* The call on top of the stack after transition `row`, with its messages. */
-LvHit *lv_describe_call(const LvLayout *layout, const LvTrack *track, uint64_t row);
+/* With nothing picked, it describes the trace. Any thread may call it. */
+LvHit *lv_describe_pick(const LvLayout *layout, LvPick pick, LvDetail detail);
+
+/* Briefly, the first of `count` links in a bundle or events under the pointer. */
+LvHit *lv_describe_first_of(const LvLayout *layout, LvPick pick, uint64_t count);
 
 /* NULL if those rows are in no state during [from, to). */
 LvHit *lv_describe_shares(const LvLayout *layout, uint32_t first_row, uint32_t end_row, LvTime from,
                           LvTime to);
-
-/* `count` is the size of the bundle that the link is the first of. */
-LvHit *lv_describe_link(const LvLayout *layout, LvLinkClass link_class, uint64_t row,
-                        uint32_t count);
-
-/* `count` events lie under the pointer, from `row` on. */
-LvHit *lv_describe_event(const LvLayout *layout, const LvTrack *track, uint64_t row,
-                         uint64_t count);
 
 /* NULL if it has no data during [from, to). */
 LvHit *lv_describe_counter(const LvLayout *layout, const LvRow *row, LvTime from, LvTime to);

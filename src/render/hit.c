@@ -6,11 +6,11 @@
 #include "render/describe.h"
 #include "render/frame-private.h"
 #include "render/row-details.h"
+#include "render/stepping.h"
 
 /* Logical pixels. */
 #define ARROW_REACH 2.5
 #define EVENT_REACH 4.0
-#define HEAD_LENGTH 8.0
 
 /* Among more arrows than this, the pointer would hardly ever reach a state. */
 #define MAX_POINTABLE_CROSSING 0.05
@@ -56,7 +56,10 @@ static LvHit *test_arrows(const LvFrame *frame, LvLinkClass link_class, double x
       nearest = arrow;
     }
   }
-  return nearest ? lv_describe_link(layout, link_class, nearest->row, nearest->count) : NULL;
+  if (!nearest)
+    return NULL;
+  return lv_describe_first_of(layout, lv_pick_link(layout->trace, link_class, nearest->row),
+                              nearest->count);
 }
 
 static LvHit *test_events(const LvLayout *layout, uint32_t index, double x, double y) {
@@ -77,32 +80,51 @@ static LvHit *test_events(const LvLayout *layout, uint32_t index, double x, doub
     const uint64_t end =
         lv_series_seek(&series, first, lv_layout_time_at(layout, x + EVENT_REACH) + 1);
     if (end > first)
-      return lv_describe_event(layout, track, first, end - first);
+      return lv_describe_first_of(layout, lv_pick_record(layout->trace, track, first), end - first);
   }
   return NULL;
 }
 
-/* A pixel with one border in it still belongs to a call; with more, it is a mix. */
-static LvHit *test_track(const LvLayout *layout, uint32_t index, LvTime from, LvTime to) {
-  const LvTrack *track = lv_rows_track(layout->rows, layout->trace, &layout->rows->rows[index], 0);
-  LvStateTrack states;
-  lv_state_track_init(&states, layout->trace, track);
-  const uint64_t first = lv_series_seek(&states.series, 0, from);
-  const uint64_t end = lv_series_seek(&states.series, first, to);
-  if (end > first + 1) {
-    if (lv_series_get(&states.series, first, LV_STATE_TIME) !=
-        lv_series_get(&states.series, end - 1, LV_STATE_TIME))
-      return lv_describe_shares(layout, index, index + 1, from, to);
-    /* All at one time: the zero-length call that the mark there stands for. */
-    for (uint64_t row = first; row + 1 < end; row++)
-      if (lv_code_enters(lv_series_get(&states.series, row, LV_STATE_CODE)))
-        return lv_describe_call(layout, track, row);
+static LvHit *describe_container(const LvLayout *layout, LvId container) {
+  return lv_describe_pick(layout, lv_pick_container(container), LV_DESCRIBE_BRIEFLY);
+}
+
+/* The call of no length that a mark stands for, if the row draws it at `y`. */
+static LvPick find_instant(const LvLayout *layout, uint32_t index, double y, const LvTrack *track,
+                           uint64_t first, uint64_t end) {
+  const LvSeries series = lv_track_series(layout->trace, track);
+  for (uint64_t row = first; row + 1 < end; row++) {
+    const int64_t code = lv_series_get(&series, row, LV_STATE_CODE);
+    const uint32_t depth = layout->trace->paths[lv_code_path(code)].depth;
+    if (lv_code_enters(code) && lv_layout_depth_at(layout, index, y, lv_code_path(code)) == depth)
+      return lv_pick_call(layout->trace, track, row, depth);
   }
-  uint64_t row = 0;
-  if (!lv_state_track_row_at(&states, from + (to - from) / 2, &row) ||
-      lv_state_track_path(&states, row) == LV_EMPTY_PATH)
-    return NULL;
-  return lv_describe_call(layout, track, row);
+  return (LvPick){0};
+}
+
+static bool covers(const LvTrace *trace, LvPick call, LvTime from, LvTime to) {
+  const LvCall span = lv_pick_get_call(trace, call);
+  return span.begin <= from && span.end >= to;
+}
+
+/* A pixel with one border in it still belongs to a call; with more, it is a mix. */
+static LvHit *test_track(const LvLayout *layout, uint32_t index, double y, LvTime from, LvTime to) {
+  const LvRow *row = &layout->rows->rows[index];
+  const LvTrack *track = lv_rows_track(layout->rows, layout->trace, row, 0);
+  const LvSeries series = lv_track_series(layout->trace, track);
+  const uint64_t first = lv_series_seek(&series, 0, from);
+  const uint64_t end = lv_series_seek(&series, first, to);
+  LvPick pick = lv_pick_in_row(layout, index, from + (to - from) / 2, y);
+  if (end > first + 1 &&
+      !(row->is_flame && (pick.kind != LV_PICK_CALL || covers(layout->trace, pick, from, to)))) {
+    if (lv_series_get(&series, first, LV_STATE_TIME) !=
+        lv_series_get(&series, end - 1, LV_STATE_TIME))
+      return row->is_flame ? lv_describe_pick(layout, pick, LV_DESCRIBE_BRIEFLY)
+                           : lv_describe_shares(layout, index, index + 1, from, to);
+    const LvPick instant = find_instant(layout, index, y, track, first, end);
+    pick = instant.kind == LV_PICK_CALL ? instant : pick;
+  }
+  return pick.kind == LV_PICK_CALL ? lv_describe_pick(layout, pick, LV_DESCRIBE_BRIEFLY) : NULL;
 }
 
 static LvHit *test_row(const LvLayout *layout, uint32_t index, double x, double y) {
@@ -116,13 +138,13 @@ static LvHit *test_row(const LvLayout *layout, uint32_t index, double x, double 
     return lv_describe_counter(layout, row, from, to);
   if (row->kind != LV_ROW_STATES)
     return NULL;
-  if (layout->pitch < 1) {
+  if (layout->pitch < 1 && row->n_lanes == 0) {
     const double top = floor(y * layout->scale) * pixel;
     const uint32_t first = MIN(lv_layout_row_at(layout, top + 1e-9), index);
     const uint32_t last = MIN(lv_layout_row_at(layout, top + pixel - 1e-9), layout->end_row - 1);
     return lv_describe_shares(layout, first, last + 1, from, to);
   }
-  return row->n_tracks == 1 ? test_track(layout, index, from, to)
+  return row->n_tracks == 1 ? test_track(layout, index, y, from, to)
                             : lv_describe_shares(layout, index, index + 1, from, to);
 }
 
@@ -130,7 +152,7 @@ LvHit *lv_hit_test(const LvFrame *frame, double x, double y) {
   const LvLayout *layout = frame->layout;
   if (x < layout->plot.x) {
     const LvBranch *branch = lv_tree_branch_at(layout, x, y);
-    return branch ? lv_describe_container(layout, branch->container) : NULL;
+    return branch ? describe_container(layout, branch->container) : NULL;
   }
   if (x >= layout->plot.x + layout->plot.width)
     return NULL;
@@ -145,7 +167,9 @@ LvHit *lv_hit_test(const LvFrame *frame, double x, double y) {
     hit = test_arrows(frame, link_class, x, y);
   if (!hit)
     hit = test_row(layout, row, x, y);
-  return hit ? hit : lv_describe_container(layout, layout->rows->rows[row].container);
+  if (hit && hit->pick.kind == LV_PICK_NOTHING)
+    hit->pick = lv_pick_at(layout, x, y);
+  return hit ? hit : describe_container(layout, layout->rows->rows[row].container);
 }
 
 void lv_hit_free(LvHit *hit) {
@@ -161,64 +185,10 @@ char *lv_hit_dup_text(const LvHit *hit) {
   GString *text = g_string_new(hit->title);
   for (guint i = 0; i < hit->lines->len; i++) {
     const LvHitLine *line = &g_array_index(hit->lines, LvHitLine, i);
-    g_string_append_printf(text, "\n%s: %s", line->label, line->value);
+    if (line->value)
+      g_string_append_printf(text, "\n%s: %s", line->label, line->value);
+    else
+      g_string_append_printf(text, "\n\n%s", line->label);
   }
   return g_string_free(text, FALSE);
-}
-
-/* Strokes the path in `color` over a halo, so that it shows on any state. */
-static void stroke_with_halo(const LvLayout *layout, cairo_t *cr, LvColor color) {
-  lv_color_set_source(cr, layout->inks->background, 0.75);
-  cairo_set_line_width(cr, 3.5);
-  cairo_stroke_preserve(cr);
-  lv_color_set_source(cr, color, 1);
-  cairo_set_line_width(cr, 1.5);
-  cairo_stroke(cr);
-}
-
-static void outline_call(const LvHit *hit, const LvLayout *layout, cairo_t *cr) {
-  const double anchor = layout->rows->anchors[hit->container];
-  if (anchor < 0)
-    return;
-  const LvRect row = lv_layout_row_rect(layout, (uint32_t)anchor);
-  const double left = CLAMP(lv_layout_x_of(layout, hit->from), row.x - 4, row.x + row.width + 4);
-  const double right = CLAMP(lv_layout_x_of(layout, hit->to), row.x - 4, row.x + row.width + 4);
-  cairo_rectangle(cr, left, row.y, right - left, row.height);
-  stroke_with_halo(layout, cr, layout->inks->text);
-}
-
-static void draw_link(const LvLink *link, const LvLayout *layout, cairo_t *cr) {
-  const double margin = 2 * HEAD_LENGTH * layout->scale;
-  LvSegment segment;
-  if (!lv_link_segment(layout, link, &segment) ||
-      !lv_segment_clip(&segment, -margin, -margin, layout->n_columns + margin,
-                       layout->n_lines + margin))
-    return;
-  const double length = hypot(segment.x1 - segment.x0, segment.y1 - segment.y0) / layout->scale;
-  const double head = fmin(HEAD_LENGTH, length / 2 + 1);
-  cairo_save(cr);
-  cairo_translate(cr, layout->plot.x + segment.x1 / layout->scale,
-                  layout->plot.y + segment.y1 / layout->scale);
-  cairo_rotate(cr, atan2(segment.y1 - segment.y0, segment.x1 - segment.x0));
-  cairo_move_to(cr, -length, 0);
-  cairo_line_to(cr, 0, 0);
-  cairo_move_to(cr, -head, -0.4 * head);
-  cairo_line_to(cr, 0, 0);
-  cairo_line_to(cr, -head, 0.4 * head);
-  const bool is_backward = link->receive.done.time < link->send.begun.time;
-  stroke_with_halo(layout, cr, is_backward ? layout->inks->warning : layout->inks->arrow);
-  cairo_restore(cr);
-}
-
-void lv_hit_draw(const LvHit *hit, const LvLayout *layout, cairo_t *cr) {
-  cairo_save(cr);
-  cairo_rectangle(cr, layout->plot.x, layout->plot.y, layout->plot.width, layout->plot.height);
-  cairo_clip(cr);
-  cairo_set_line_join(cr, CAIRO_LINE_JOIN_ROUND);
-  cairo_set_line_cap(cr, CAIRO_LINE_CAP_ROUND);
-  if (hit->kind == LV_HIT_CALL)
-    outline_call(hit, layout, cr);
-  for (guint i = 0; i < hit->links->len; i++)
-    draw_link(&g_array_index(hit->links, LvLink, i), layout, cr);
-  cairo_restore(cr);
 }

@@ -2,15 +2,43 @@
 
 #include "model/links.h"
 #include "model/records.h"
-#include "model/state-track.h"
 
-static void span_of_call(const LvTrace *trace, LvPick pick, LvTime *from, LvTime *to) {
+LvPick lv_pick_call(const LvTrace *trace, const LvTrack *track, uint64_t row, uint32_t depth) {
+  LvStateTrack states;
+  lv_state_track_init(&states, trace, track);
+  depth = MIN(depth, trace->paths[lv_state_track_path(&states, row)].depth);
+  if (depth == 0)
+    return (LvPick){0};
+  return (LvPick){.kind = LV_PICK_CALL,
+                  .container = track->container,
+                  .track = (LvId)(track - trace->tracks),
+                  .row = lv_state_track_call_begin(&states, row, depth)};
+}
+
+LvPick lv_pick_record(const LvTrace *trace, const LvTrack *track, uint64_t row) {
+  return (LvPick){.kind = LV_PICK_RECORD,
+                  .container = track->container,
+                  .track = (LvId)(track - trace->tracks),
+                  .row = row};
+}
+
+LvPick lv_pick_link(const LvTrace *trace, LvLinkClass link_class, uint64_t row) {
+  LvPick pick = {.kind = LV_PICK_LINK, .link_class = link_class, .row = row};
+  pick.container = lv_pick_get_link(trace, pick).receive.container;
+  return pick;
+}
+
+LvCall lv_pick_get_call(const LvTrace *trace, LvPick pick) {
   LvStateTrack states;
   lv_state_track_init(&states, trace, &trace->tracks[pick.track]);
-  const LvId path = lv_state_track_path(&states, pick.row);
-  const LvCall call = lv_state_track_call(&states, pick.row, trace->paths[path].depth);
-  *from = call.begin;
-  *to = call.end;
+  return lv_state_track_call(&states, pick.row,
+                             trace->paths[lv_state_track_path(&states, pick.row)].depth);
+}
+
+LvLink lv_pick_get_link(const LvTrace *trace, LvPick pick) {
+  LvLinks links;
+  lv_links_init(&links, trace, pick.link_class);
+  return lv_links_get(&links, pick.row);
 }
 
 static void span_of_record(const LvTrace *trace, LvPick pick, LvTime *from, LvTime *to) {
@@ -26,9 +54,7 @@ static void span_of_record(const LvTrace *trace, LvPick pick, LvTime *from, LvTi
 }
 
 static void span_of_link(const LvTrace *trace, LvPick pick, LvTime *from, LvTime *to) {
-  LvLinks links;
-  lv_links_init(&links, trace, pick.link_class);
-  const LvLink link = lv_links_get(&links, pick.row);
+  const LvLink link = lv_pick_get_link(trace, pick);
   *from = MIN(link.send.begun.time, link.receive.done.time);
   *to = MAX(link.send.begun.time, link.receive.done.time);
 }
@@ -36,10 +62,13 @@ static void span_of_link(const LvTrace *trace, LvPick pick, LvTime *from, LvTime
 void lv_pick_span(const LvTrace *trace, LvPick pick, LvTime *from, LvTime *to) {
   *from = trace->containers[pick.container].start;
   *to = trace->containers[pick.container].end;
-  if (pick.kind == LV_PICK_CALL)
-    span_of_call(trace, pick, from, to);
-  else if (pick.kind == LV_PICK_RECORD)
+  if (pick.kind == LV_PICK_CALL) {
+    const LvCall call = lv_pick_get_call(trace, pick);
+    *from = call.begin;
+    *to = call.end;
+  } else if (pick.kind == LV_PICK_RECORD) {
     span_of_record(trace, pick, from, to);
-  else if (pick.kind == LV_PICK_LINK)
+  } else if (pick.kind == LV_PICK_LINK) {
     span_of_link(trace, pick, from, to);
+  }
 }

@@ -9,7 +9,8 @@
  *     Letting a frame finish keeps a drag lively; cancel when the trace closes.
  *  3. To draw, call lv_timeline_draw with the newest layout and the last frame, which is moved and
  *     stretched into place until the exact one arrives.
- *  4. On hover, call lv_hit_test and draw lv_hit_draw (hit.h) on top. That needs no new frame.
+ *  4. On hover, call lv_hit_test and draw lv_hit_draw (highlight.h) on top. That needs no new
+ * frame.
  *  5. Once the view rests, get lv_legend_new (legend.h) on a worker. */
 #pragma once
 

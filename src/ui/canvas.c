@@ -4,8 +4,9 @@
 #include <math.h>
 
 #include "analysis/units.h"
-#include "render/hit.h"
+#include "render/highlight.h"
 #include "render/selecting.h"
+#include "render/stepping.h"
 #include "ui/hit-card.h"
 #include "ui/painter.h"
 
@@ -22,6 +23,8 @@ struct _LvCanvas {
   LvPainter *painter;
   bool is_exact; /* the picture on screen is the layout's own */
   guint settle_source;
+  char *settled_range; /* for screen readers, as is the announcement */
+  char *announcement;
   bool has_pointer;
   double pointer_x;
   double pointer_y;
@@ -65,12 +68,23 @@ char *lv_canvas_dup_range_text(LvCanvas *self) {
   return g_strdup_printf(_("%s to %s (%s)"), from, to, length);
 }
 
+static void update_description(LvCanvas *self) {
+  g_autofree char *text = g_strjoin(". ", self->settled_range, self->announcement, NULL);
+  atk_object_set_description(gtk_widget_get_accessible(GTK_WIDGET(self)), text);
+}
+
+void lv_canvas_set_announcement(LvCanvas *self, const char *text) {
+  g_free(self->announcement);
+  self->announcement = g_strdup(text);
+  update_description(self);
+}
+
 static gboolean settle(void *data) {
   LvCanvas *self = data;
   self->settle_source = 0;
-  AtkObject *accessible = gtk_widget_get_accessible(GTK_WIDGET(self));
-  g_autofree char *range = lv_canvas_dup_range_text(self);
-  atk_object_set_description(accessible, range);
+  g_free(self->settled_range);
+  self->settled_range = lv_canvas_dup_range_text(self);
+  update_description(self);
   g_signal_emit(self, signals[SETTLED], 0);
   return G_SOURCE_REMOVE;
 }
@@ -195,6 +209,16 @@ void lv_canvas_go_to(LvCanvas *self, LvPick pick) {
   lv_document_set_pick(self->document, pick);
 }
 
+void lv_canvas_pick_at(LvCanvas *self, double x, double y) {
+  LvLayout *layout = lv_canvas_get_layout(self);
+  g_autoptr(LvHit) hit = lv_painter_has_painted(self->painter, layout)
+                             ? lv_hit_test(lv_painter_get_frame(self->painter), x, y)
+                             : NULL;
+  const LvPick pick = hit ? hit->pick : lv_pick_at(layout, x, y);
+  if (pick.kind != LV_PICK_NOTHING)
+    lv_document_set_pick(self->document, pick);
+}
+
 /* A stretched frame would name what is no longer under the pointer. */
 static LvHit *hit_test(LvCanvas *self, double x, double y) {
   if (!self->has_pointer || self->band_from != self->band_to ||
@@ -287,6 +311,8 @@ static void lv_canvas_finalize(GObject *object) {
   LvCanvas *self = LV_CANVAS(object);
   g_clear_pointer(&self->layout, lv_layout_unref);
   g_clear_object(&self->painter);
+  g_free(self->settled_range);
+  g_free(self->announcement);
   g_clear_object(&self->document);
   G_OBJECT_CLASS(lv_canvas_parent_class)->finalize(object);
 }

@@ -39,6 +39,12 @@ void lv_canvas_zoom_rows(LvCanvas *self, double factor);
 /* Moves the view by pixels: to later times and lower rows if positive. */
 void lv_canvas_move(LvCanvas *self, double dx, double dy);
 
+/* Picks what lies there, if anything. */
+void lv_canvas_pick_at(LvCanvas *self, double x, double y);
+
+/* What a screen reader says after the range; or NULL. */
+void lv_canvas_set_announcement(LvCanvas *self, const char *text);
+
 /* Picks it and, as far as needed to see it, scrolls, pans and zooms. */
 void lv_canvas_go_to(LvCanvas *self, LvPick pick);
 

@@ -11,6 +11,7 @@ struct _LvDocument {
   LvTimeline *timeline;
   LvView *view;
   LvPick pick;
+  char *source_folder;
 };
 
 G_DEFINE_FINAL_TYPE(LvDocument, lv_document, G_TYPE_OBJECT)
@@ -93,6 +94,15 @@ void lv_document_set_pick(LvDocument *self, LvPick pick) {
   g_signal_emit(self, pick_changed_signal, 0);
 }
 
+const char *lv_document_get_source_folder(LvDocument *self) {
+  return self->source_folder;
+}
+
+void lv_document_set_source_folder(LvDocument *self, const char *folder) {
+  g_free(self->source_folder);
+  self->source_folder = g_strdup(folder);
+}
+
 static guint add_signal(const char *name) {
   return g_signal_new(name, LV_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
                       0);
@@ -103,6 +113,7 @@ static void lv_document_finalize(GObject *object) {
   lv_view_free(self->view);
   lv_timeline_unref(self->timeline);
   g_free(self->path);
+  g_free(self->source_folder);
   G_OBJECT_CLASS(lv_document_parent_class)->finalize(object);
 }
 

@@ -34,3 +34,7 @@ void lv_document_set_view(LvDocument *self, const LvView *view);
 /* What the user is inspecting. It is no part of the view: it is neither undone nor exported. */
 LvPick lv_document_get_pick(LvDocument *self);
 void lv_document_set_pick(LvDocument *self, LvPick pick);
+
+/* Where the user keeps the traced program's source; NULL until they have said. */
+const char *lv_document_get_source_folder(LvDocument *self);
+void lv_document_set_source_folder(LvDocument *self, const char *folder);

@@ -27,6 +27,8 @@ extern const LvPageAction lv_selection_actions[];
 
 extern const LvPageAction lv_undo_actions[];
 
+extern const LvPageAction lv_pick_actions[];
+
 extern const LvPageAction lv_row_actions[];
 extern const LvPageAction lv_row_menu_actions[];
 extern const LvPageAction lv_stack_actions[];

@@ -4,6 +4,7 @@
 
 #include "render/color.h"
 #include "ui/canvas-input.h"
+#include "ui/details-pane.h"
 #include "ui/legend-pane.h"
 #include "ui/marks-pane.h"
 #include "ui/overview-strip.h"
@@ -26,6 +27,7 @@ struct _LvTracePage {
   GtkWidget *side_pane;
   GtkStack *side_pages;
   LvLegendPane *legend;
+  LvDetailsPane *details;
   GtkContainer *display_sections;
   GtkLabel *range;
   GtkButton *time_unit;
@@ -89,6 +91,11 @@ static void fill_display_page(LvTracePage *self) {
   }
 }
 
+static void open_details(LvTracePage *self) {
+  if (lv_document_get_pick(lv_trace_page_get_document(self)).kind != LV_PICK_NOTHING)
+    lv_trace_page_show_side_page(self, "details");
+}
+
 LvTracePage *lv_trace_page_new(LvDocument *document) {
   LvTracePage *self = g_object_new(LV_TYPE_TRACE_PAGE, NULL);
   lv_canvas_set_document(self->canvas, document);
@@ -99,6 +106,9 @@ LvTracePage *lv_trace_page_new(LvDocument *document) {
   lv_marks_pane_set_document(self->marks, document);
   lv_undo_attach(self);
   lv_legend_pane_set_canvas(self->legend, self->canvas);
+  lv_details_pane_set_canvas(self->details, self->canvas);
+  g_signal_connect_object(document, "pick-changed", G_CALLBACK(open_details), self,
+                          G_CONNECT_SWAPPED);
   self->find_bar = lv_find_bar_new(self->canvas);
   gtk_container_add(GTK_CONTAINER(self), GTK_WIDGET(self->find_bar));
   gtk_box_reorder_child(GTK_BOX(self), GTK_WIDGET(self->find_bar), 0);
@@ -144,6 +154,7 @@ GtkWidget *lv_trace_page_get_problems_bar(LvTracePage *self) {
 static void lv_trace_page_class_init(LvTracePageClass *class) {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
   g_type_ensure(LV_TYPE_CANVAS);
+  g_type_ensure(LV_TYPE_DETAILS_PANE);
   g_type_ensure(LV_TYPE_LEGEND_PANE);
   g_type_ensure(LV_TYPE_MARKS_PANE);
   g_type_ensure(LV_TYPE_OVERVIEW_STRIP);
@@ -159,6 +170,7 @@ static void lv_trace_page_class_init(LvTracePageClass *class) {
   gtk_widget_class_bind_template_child(widget_class, LvTracePage, side_pane);
   gtk_widget_class_bind_template_child(widget_class, LvTracePage, side_pages);
   gtk_widget_class_bind_template_child(widget_class, LvTracePage, legend);
+  gtk_widget_class_bind_template_child(widget_class, LvTracePage, details);
   gtk_widget_class_bind_template_child(widget_class, LvTracePage, display_sections);
   gtk_widget_class_bind_template_child(widget_class, LvTracePage, range);
   gtk_widget_class_bind_template_child(widget_class, LvTracePage, time_unit);

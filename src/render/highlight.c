@@ -1,0 +1,87 @@
+#include "render/highlight.h"
+
+#include <math.h>
+
+#include "render/arrows.h"
+#include "render/stepping.h"
+
+/* Logical pixels. */
+#define HEAD_LENGTH 8.0
+#define HOVER_WIDTH 1.5
+#define PICK_WIDTH 2.0
+#define HALO_WIDTH 2.0
+#define LEAST_OUTLINE 4.0
+
+/* Strokes the path in `color` over a halo, so that it shows on any state. */
+static void stroke_with_halo(const LvLayout *layout, cairo_t *cr, LvColor color, double width) {
+  lv_color_set_source(cr, layout->inks->background, 0.75);
+  cairo_set_line_width(cr, width + HALO_WIDTH);
+  cairo_stroke_preserve(cr);
+  lv_color_set_source(cr, color, 1);
+  cairo_set_line_width(cr, width);
+  cairo_stroke(cr);
+}
+
+static void outline(LvPick pick, const LvLayout *layout, cairo_t *cr, double width) {
+  LvRect row;
+  if (pick.kind == LV_PICK_NOTHING || pick.kind == LV_PICK_LINK ||
+      !lv_pick_find_lane(layout, pick, &row))
+    return;
+  LvTime from = 0;
+  LvTime to = 0;
+  lv_pick_span(layout->trace, pick, &from, &to);
+  const double beyond = 2 * LEAST_OUTLINE;
+  const double left =
+      round(CLAMP(lv_layout_x_of(layout, from), row.x - beyond, row.x + row.width + beyond));
+  const double right =
+      round(CLAMP(lv_layout_x_of(layout, to), row.x - beyond, row.x + row.width + beyond));
+  const double wider = fmax(LEAST_OUTLINE - (right - left), 0);
+  const double taller = fmax(LEAST_OUTLINE - row.height, 0);
+  cairo_rectangle(cr, left - wider / 2, row.y - taller / 2, right - left + wider,
+                  row.height + taller);
+  stroke_with_halo(layout, cr, layout->inks->text, width);
+}
+
+static void draw_link(const LvLink *link, const LvLayout *layout, cairo_t *cr, double width) {
+  const double margin = 2 * HEAD_LENGTH * layout->scale;
+  LvSegment segment;
+  if (!lv_link_segment(layout, link, &segment) ||
+      !lv_segment_clip(&segment, -margin, -margin, layout->n_columns + margin,
+                       layout->n_lines + margin))
+    return;
+  const double length = hypot(segment.x1 - segment.x0, segment.y1 - segment.y0) / layout->scale;
+  const double head = fmin(HEAD_LENGTH, length / 2 + 1);
+  cairo_save(cr);
+  cairo_translate(cr, layout->plot.x + segment.x1 / layout->scale,
+                  layout->plot.y + segment.y1 / layout->scale);
+  cairo_rotate(cr, atan2(segment.y1 - segment.y0, segment.x1 - segment.x0));
+  cairo_move_to(cr, -length, 0);
+  cairo_line_to(cr, 0, 0);
+  cairo_move_to(cr, -head, -0.4 * head);
+  cairo_line_to(cr, 0, 0);
+  cairo_line_to(cr, -head, 0.4 * head);
+  const bool is_backward = link->receive.done.time < link->send.begun.time;
+  stroke_with_halo(layout, cr, is_backward ? layout->inks->warning : layout->inks->arrow, width);
+  cairo_restore(cr);
+}
+
+static void draw(LvPick pick, const GArray *links, const LvLayout *layout, cairo_t *cr,
+                 double width) {
+  cairo_save(cr);
+  cairo_rectangle(cr, layout->plot.x, layout->plot.y, layout->plot.width, layout->plot.height);
+  cairo_clip(cr);
+  cairo_set_line_join(cr, CAIRO_LINE_JOIN_ROUND);
+  cairo_set_line_cap(cr, CAIRO_LINE_CAP_ROUND);
+  outline(pick, layout, cr, width);
+  for (guint i = 0; links && i < links->len; i++)
+    draw_link(&g_array_index(links, LvLink, i), layout, cr, width);
+  cairo_restore(cr);
+}
+
+void lv_hit_draw(const LvHit *hit, const LvLayout *layout, cairo_t *cr) {
+  draw(hit->kind == LV_HIT_CALL ? hit->pick : (LvPick){0}, hit->links, layout, cr, HOVER_WIDTH);
+}
+
+void lv_pick_draw(LvPick pick, const GArray *links, const LvLayout *layout, cairo_t *cr) {
+  draw(pick, links, layout, cr, PICK_WIDTH);
+}

@@ -1,0 +1,10 @@
+/* Outlines what is hovered or picked and draws its links in full, on top of lv_timeline_draw with
+ * the same layout. */
+#pragma once
+
+#include "render/hit.h"
+
+void lv_hit_draw(const LvHit *hit, const LvLayout *layout, cairo_t *cr);
+
+/* `links` are those of its description, or NULL. */
+void lv_pick_draw(LvPick pick, const GArray *links, const LvLayout *layout, cairo_t *cr);
