@@ -19,8 +19,7 @@ struct LvMatcher {
   LvStateTrack states;
   LvTime least;
   LvMatchTotal total;
-  uint64_t *begins;
-  uint64_t *inside;
+  LvMatchMarks *marks; /* or NULL */
 };
 
 LvMatcher *lv_matcher_new(const LvQuery *query) {
@@ -44,6 +43,14 @@ static void set_bits(uint64_t *words, uint64_t first, uint64_t end) {
     words[first / 64] |= UINT64_MAX >> (64 - (next - first)) << first % 64;
     first = next;
   }
+}
+
+static inline void mark_call(LvMatchMarks *marks, uint64_t begin, uint64_t end, LvTime ticks,
+                             uint32_t depth) {
+  set_bits(marks->begins, begin, begin + 1);
+  marks->ticks += (double)ticks;
+  if (marks->inside && depth <= marks->depth)
+    set_bits(marks->inside, begin, end);
 }
 
 static LvConditions met_by_value(const LvQuery *query, LvId value) {
@@ -94,10 +101,8 @@ static LvId scan_calls(LvMatcher *matcher, LvId path, uint64_t first, uint64_t e
                            (!has_conditions || has_attributes(matcher, path, begin.row, row));
       total.count += matches;
       total.longest = MAX(total.longest, (time - begin.time) * matches);
-      if (matcher->begins)
-        matcher->begins[begin.row / 64] |= (uint64_t)matches << begin.row % 64;
-      if (matcher->inside && matches)
-        set_bits(matcher->inside, begin.row, row);
+      if (matcher->marks && matches)
+        mark_call(matcher->marks, begin.row, row, time - begin.time, depth);
     }
     path = lv_code_path(code);
     depth = paths[path].depth;
@@ -118,7 +123,7 @@ static bool take_node(LvMatcher *matcher, const LvStateNode *node) {
     const LvId value = matcher->paths[tally->path].value;
     if (!query->names_value[value] || tally->longest < matcher->least)
       continue;
-    if (matcher->begins || tally->shortest < matcher->least ||
+    if (matcher->marks || tally->shortest < matcher->least ||
         met_by_value(query, value) != query->conditions)
       return false;
     total.count += tally->calls;
@@ -158,13 +163,13 @@ static void walk_calls(LvMatcher *matcher, uint64_t row, uint64_t end) {
   }
 }
 
-/* The matches that begin before `row`, and end there or later. */
-static uint64_t count_open(const LvMatcher *matcher, uint64_t row) {
+/* The matches down to `depth` that begin before `row`, and end there or later. */
+static uint64_t count_open(const LvMatcher *matcher, uint64_t row, uint32_t depth) {
   const LvQuery *query = matcher->query;
   uint64_t count = 0;
   for (LvId path = row > 0 ? lv_state_track_path(&matcher->states, row - 1) : LV_EMPTY_PATH;
        path != LV_EMPTY_PATH; path = matcher->paths[path].parent) {
-    if (!query->names_value[matcher->paths[path].value])
+    if (matcher->paths[path].depth > depth || !query->names_value[matcher->paths[path].value])
       continue;
     const LvCall call = lv_state_track_call(&matcher->states, row - 1, matcher->paths[path].depth);
     count += call.end - call.begin >= matcher->least &&
@@ -191,8 +196,8 @@ static void walk_events(LvMatcher *matcher, const LvTrack *track, uint64_t row, 
            (has_numbers ? 0 : met_by_value(query, value))) != query->conditions)
         continue;
       matcher->total.count++;
-      if (matcher->begins)
-        set_bits(matcher->begins, row, row + 1);
+      if (matcher->marks)
+        set_bits(matcher->marks->begins, row, row + 1);
     }
   }
 }
@@ -207,7 +212,8 @@ static void walk(LvMatcher *matcher, const LvTrack *track, uint64_t first, uint6
   }
   lv_state_track_init(&matcher->states, matcher->query->trace, track);
   walk_calls(matcher, first, end);
-  matcher->total.count += count_open(matcher, end) - count_open(matcher, first);
+  matcher->total.count +=
+      count_open(matcher, end, UINT32_MAX) - count_open(matcher, first, UINT32_MAX);
 }
 
 LvMatchTotal lv_matcher_total(LvMatcher *matcher, const LvTrack *track) {
@@ -221,9 +227,15 @@ uint64_t lv_matcher_count(LvMatcher *matcher, const LvTrack *track, uint64_t fir
   return matcher->total.count;
 }
 
-void lv_matcher_mark(LvMatcher *matcher, const LvTrack *track, uint64_t *begins, uint64_t *inside) {
-  matcher->begins = begins;
-  matcher->inside = inside;
-  lv_matcher_total(matcher, track);
-  matcher->begins = matcher->inside = NULL;
+uint64_t lv_matcher_mark(LvMatcher *matcher, const LvTrack *track, LvMatchMarks *marks) {
+  matcher->marks = marks;
+  const uint64_t count = lv_matcher_total(matcher, track).count;
+  matcher->marks = NULL;
+  return count;
+}
+
+bool lv_matcher_is_inside(LvMatcher *matcher, const LvTrack *track, LvTime time, uint32_t depth) {
+  matcher->least = matcher->query->least;
+  lv_state_track_init(&matcher->states, matcher->query->trace, track);
+  return count_open(matcher, lv_series_seek(&matcher->states.series, 0, time + 1), depth) > 0;
 }

@@ -23,8 +23,18 @@ LvMatchTotal lv_matcher_total(LvMatcher *matcher, const LvTrack *track);
 uint64_t lv_matcher_count(LvMatcher *matcher, const LvTrack *track, uint64_t first, uint64_t end,
                           LvTime least);
 
-/* Sets a bit for each row, in a zeroed word for each block: in `begins` where a match begins, and
- * in `inside`, unless that is NULL, where a matching call is open afterwards. */
-void lv_matcher_mark(LvMatcher *matcher, const LvTrack *track, uint64_t *begins, uint64_t *inside);
+/* Each list starts zeroed, and has a word for each block, with a bit for each row. */
+typedef struct {
+  uint64_t *begins; /* a match begins here */
+  uint64_t *inside; /* a matching call down to `depth` is open afterwards; may be NULL */
+  uint32_t depth;
+  double ticks; /* gets the matches' durations added */
+} LvMatchMarks;
+
+/* Returns the number of matches. */
+uint64_t lv_matcher_mark(LvMatcher *matcher, const LvTrack *track, LvMatchMarks *marks);
+
+/* Whether a matching call down to `depth` is open at `time`. */
+bool lv_matcher_is_inside(LvMatcher *matcher, const LvTrack *track, LvTime time, uint32_t depth);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LvMatcher, lv_matcher_free)

@@ -4,6 +4,7 @@
 
 #include "model/parallel.h"
 #include "render/counter-painter.h"
+#include "render/match-marks.h"
 #include "render/row-details.h"
 #include "render/state-painter.h"
 #include "render/timeline-private.h"
@@ -25,6 +26,7 @@ typedef struct {
   uint32_t n_bands;
   uint32_t n_slices;
   GArray **labels; /* of each slice */
+  GArray *match_marks;
 } Job;
 
 static bool has_lanes(const LvLayout *layout) {
@@ -149,6 +151,7 @@ static void paint_second_pass(size_t slice, unsigned worker, void *data) {
   /* Messages come last, to lie on top. */
   for (LvLinkClass link_class = LV_N_LINK_CLASSES; link_class-- > 0;)
     lv_arrows_paint(&frame->arrows[link_class], layout, link_class, &raster);
+  lv_match_marks_paint(job->match_marks, layout, &raster);
 }
 
 static uint32_t count_bands(const LvLayout *layout) {
@@ -178,6 +181,8 @@ LvFrame *lv_frame_paint(LvLayout *layout, GCancellable *cancellable) {
              .n_bands = count_bands(layout),
              .n_slices = n_slices,
              .labels = labels};
+  g_autoptr(GArray) match_marks = lv_match_marks_plan(layout, cancellable);
+  job.match_marks = match_marks;
   lv_parallel_for(job.n_bands + 1, paint_first_pass, &job);
   if (g_cancellable_is_cancelled(cancellable))
     return NULL;
@@ -186,6 +191,7 @@ LvFrame *lv_frame_paint(LvLayout *layout, GCancellable *cancellable) {
     g_array_append_vals(frame->labels, labels[slice]->data, labels[slice]->len);
     g_array_unref(labels[slice]);
   }
+  lv_match_marks_drop_labels(layout, frame->labels);
   cairo_surface_mark_dirty(frame->image);
   return g_steal_pointer(&frame);
 }

@@ -9,9 +9,15 @@ typedef struct {
   LvColor color;    /* 0xffRRGGBB */
   LvTime ticks;     /* states: on top of the stack, over all rows; it saturates */
   double share;     /* states: of the time in all states, 0 to 1 */
+  bool is_hidden;
+  bool is_absent; /* from the range */
 } LvLegendEntry;
 
-/* An LvLegendEntry for each state name with time in the view's range, over all its rows whether
+/* An LvLegendEntry for each shown state with time in the view's range, over all its rows whether
  * scrolled into sight or not, largest first; then the states that only have marks, and the
  * counters. The cost follows the rows, so a window calls it on a worker. */
 GArray *lv_legend_new(const LvLayout *layout);
+
+/* The same with the hidden states. With a `search` other than "", only the names that it finds,
+ * also those of states that are absent from the range. */
+GArray *lv_legend_new_for_editing(const LvLayout *layout, const char *search);

@@ -2,6 +2,7 @@
 
 #include "analysis/names.h"
 #include "render/category-colors.h"
+#include "render/dimming.h"
 #include "render/stack-depth.h"
 
 /* Painting a folded row costs by shades. Beyond this many, colours that look alike share one. */
@@ -99,6 +100,23 @@ static void color_names(LvPalette *palette, const LvTrace *trace, const LvView *
   grant(counters, view->theme);
 }
 
+/* After all names have a colour, so that one choice leaves the others as they are. */
+static void apply_chosen_colors(LvPalette *palette, const LvTrace *trace,
+                                const LvNameStyles *styles) {
+  for (LvId id = 0; id < trace->n_values; id++) {
+    const LvColor color =
+        lv_name_styles_color(styles, lv_trace_string(trace, trace->values[id].name));
+    if (color != 0)
+      palette->value_colors[id] = color;
+  }
+  for (LvId id = 0; id < trace->n_types; id++) {
+    const LvColor color =
+        lv_name_styles_color(styles, lv_trace_string(trace, trace->types[id].name));
+    if (color != 0)
+      palette->type_colors[id] = color;
+  }
+}
+
 static int compare_state_values(const void *a, const void *b) {
   const StateValue *first = a;
   const StateValue *second = b;
@@ -150,18 +168,21 @@ static void assign_shades(LvPalette *palette, LvColor mask, uint32_t *shade_of_s
   }
 }
 
-static void list_shades(LvPalette *palette, const LvTrace *trace) {
+static void list_shades(LvPalette *palette, const LvTrace *trace, const LvNameStyles *styles) {
   g_autofree uint32_t *shade_of_swatch = g_new0(uint32_t, palette->n_swatches);
   palette->shades = g_new0(LvColor, palette->n_swatches);
   assign_shades(palette, UINT32_MAX, shade_of_swatch);
   if (palette->n_shades > MAX_SHADES)
     assign_shades(palette, COARSE_COLOR_MASK, shade_of_swatch);
+  for (uint32_t swatch = 1; swatch < palette->n_swatches; swatch++)
+    if (lv_name_styles_hides(styles, lv_trace_string(trace, palette->swatches[swatch].name)))
+      shade_of_swatch[swatch] = 0;
   palette->shade_of_path = g_new(uint32_t, trace->n_paths);
   for (LvId path = 0; path < trace->n_paths; path++)
     palette->shade_of_path[path] = shade_of_swatch[palette->swatch_of_path[path]];
 }
 
-LvPalette *lv_palette_new(const LvTrace *trace, const LvView *view) {
+LvPalette *lv_palette_new(LvTrace *trace, const LvView *view) {
   LvPalette *palette = g_atomic_rc_box_new0(LvPalette);
   palette->value_colors = g_new0(LvColor, trace->n_values + 1);
   palette->shown_path = lv_list_shown_paths(trace, view);
@@ -171,8 +192,10 @@ LvPalette *lv_palette_new(const LvTrace *trace, const LvView *view) {
   for (LvId path = 1; path < trace->n_paths; path++)
     is_state[trace->paths[path].value] = true;
   color_names(palette, trace, view, is_state);
+  apply_chosen_colors(palette, trace, &view->styles);
   list_swatches(palette, trace, is_state);
-  list_shades(palette, trace);
+  list_shades(palette, trace, &view->styles);
+  lv_palette_dim(palette, trace, view);
   return palette;
 }
 
@@ -190,6 +213,7 @@ static void clear_palette(void *data) {
   g_free(palette->shown_path);
   g_free(palette->swatch_of_path);
   g_free(palette->shades);
+  lv_spotlight_free(palette->spotlight);
   g_free(palette->shade_of_path);
 }
 

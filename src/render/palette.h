@@ -3,6 +3,7 @@
 #pragma once
 
 #include "render/color.h"
+#include "render/spotlight.h"
 
 /* A flame chart has no more lanes. Its last shows the innermost call of any deeper stack. */
 #define LV_MAX_LANES 32
@@ -23,11 +24,14 @@ typedef struct {
   uint32_t *swatch_of_path;
   LvColor *shades; /* the states' distinct colours, in the order in which they stack, upwards */
   uint32_t n_shades;
+  /* 0 where it is hidden. With `dims_by_call`, a second half holds the shades inside a match. */
   uint32_t *shade_of_path;
+  LvSpotlight *spotlight; /* NULL without a query */
+  bool dims_by_call;
   uint32_t *lane_shades[LV_MAX_LANES]; /* only through lv_palette_lane_shades */
 } LvPalette;
 
-LvPalette *lv_palette_new(const LvTrace *trace, const LvView *view);
+LvPalette *lv_palette_new(LvTrace *trace, const LvView *view);
 LvPalette *lv_palette_ref(LvPalette *palette);
 void lv_palette_unref(LvPalette *palette);
 

@@ -61,7 +61,7 @@ static void visit_instant(Walker *walker, LvId path, double column, bool has_roo
   /* Half the height, so that it does not pass for a short call. */
   lv_raster_fill(walker->raster, (int)column, top_of(walker, path) + walker->height / 2,
                  walker->thickness, walker->height - walker->height / 2,
-                 lv_palette_path_color(palette, path), 1);
+                 palette->shades[palette->shade_of_path[path]], palette->shade_of_path[path] != 0);
   if (walker->is_marked)
     walker->is_marked[palette->swatch_of_path[path]] = true;
   walker->free_from = column + MIN_ROOM * walker->layout->scale;

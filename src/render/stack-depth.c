@@ -23,11 +23,15 @@ LvId *lv_list_shown_paths(const LvTrace *trace, const LvView *view) {
 const uint32_t *lv_palette_lane_shades(LvPalette *palette, const LvTrace *trace, uint32_t depth) {
   uint32_t **kept = &palette->lane_shades[depth - 1];
   if (g_once_init_enter(kept)) {
-    uint32_t *shades = g_new0(uint32_t, trace->n_paths);
-    for (LvId id = 1; id < trace->n_paths; id++) {
-      const LvPath *path = &trace->paths[id];
+    const LvId n_entries = (palette->dims_by_call ? 2 : 1) * trace->n_paths;
+    uint32_t *shades = g_new0(uint32_t, n_entries);
+    for (LvId id = 1; id < n_entries; id++) {
+      const LvId half = id < trace->n_paths ? 0 : trace->n_paths;
+      const LvPath *path = &trace->paths[id - half];
+      if (id == half)
+        continue;
       const bool is_drawn = path->depth == depth || (path->depth > depth && depth == LV_MAX_LANES);
-      shades[id] = is_drawn ? palette->shade_of_path[id] : shades[path->parent];
+      shades[id] = is_drawn ? palette->shade_of_path[id] : shades[half + path->parent];
     }
     g_once_init_leave(kept, shades);
   }

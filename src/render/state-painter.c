@@ -20,6 +20,7 @@ struct LvStatePainter {
   LvHairlinePen pen;
   double share_of_run; /* that lies before the band */
   LvSweep *sweep;
+  uint32_t depth; /* of the lane being painted, or LV_ANY_DEPTH */
   LvColor ground;
   LvTint *tints; /* of each shade against the ground */
 
@@ -74,10 +75,22 @@ static const LvTrack *track_of(const LvStatePainter *painter, const LvRow *row, 
   return lv_rows_track(painter->layout->rows, painter->layout->trace, row, index);
 }
 
+/* NULL where paths alone tell what is dimmed. */
+static const LvLitTrack *find_lit(const LvStatePainter *painter, const LvTrack *track) {
+  const LvPalette *palette = painter->layout->palette;
+  const LvLitTrack *lit =
+      palette->dims_by_call ? lv_spotlight_track(palette->spotlight, track, painter->depth) : NULL;
+  return lit && lit->inside ? lit : NULL;
+}
+
 static LvSwept sweep_track(const LvStatePainter *painter, const LvTrack *track) {
   LvStateTrack states;
   lv_state_track_init(&states, painter->layout->trace, track);
-  return lv_sweep_track(painter->sweep, &states, painter->cells);
+  const LvLitTrack *lit = find_lit(painter, track);
+  if (!lit)
+    return lv_sweep_track(painter->sweep, &states, painter->cells);
+  lv_lit_track_apply(lit, &states);
+  return lv_sweep_flagged_track(painter->sweep, &states, lit->inside, painter->cells);
 }
 
 /* With thousands of rows, finding the place in each is a wait for memory unless it is asked for
@@ -202,7 +215,8 @@ static void paint_hairline(LvStatePainter *painter, const LvTrack *track, uint32
   const LvSeries series = lv_track_series(painter->layout->trace, track);
   const uint64_t first = lv_sweep_find_block(&series, 0, painter->pen.first_tick);
   const uint64_t limit = first + 1 + cells->n_cells * MAX_DIRECT_TRANSITIONS / LV_BLOCK_ROWS;
-  if (series.n_blocks > limit && series.blocks[limit].start < painter->pen.last_tick) {
+  if (find_lit(painter, track) ||
+      (series.n_blocks > limit && series.blocks[limit].start < painter->pen.last_tick)) {
     lv_band_advance(painter->band, top >> LV_BAND_SHIFT);
     paint_blended(painter, sweep_track(painter, track), top, bottom);
     return;
@@ -246,6 +260,8 @@ void lv_state_painter_paint_lane(LvStatePainter *painter, const LvRow *row, uint
                                  double top, double bottom) {
   const LvLayout *layout = painter->layout;
   use_shades(painter, lv_palette_lane_shades(layout->palette, layout->trace, depth));
+  painter->depth = depth < LV_MAX_LANES ? depth : LV_ANY_DEPTH;
   lv_state_painter_paint(painter, row, top, bottom);
+  painter->depth = LV_ANY_DEPTH;
   use_shades(painter, layout->palette->shade_of_path);
 }

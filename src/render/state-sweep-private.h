@@ -29,6 +29,8 @@ typedef struct {
 
 struct LvSweep {
   const uint32_t *key_of_path;
+  const uint64_t *flags; /* of the track being swept, or NULL */
+  LvId flagged_offset;
   uint32_t n_keys;
   int group_shift; /* a bit of a mask stands for 2^group_shift keys */
   Amount *amounts;
@@ -52,12 +54,15 @@ typedef struct {
   LvTime origin;
   uint32_t n_few_keys; /* 0 unless they are so few that looking at each beats keeping a mask */
   bool has_few_keys;
+  const uint64_t *flags;
+  LvId flagged_offset;
 } Walk;
 
 typedef struct {
   LvColumn times;
   LvColumn codes;
   unsigned n_rows;
+  uint64_t flags;
 } Block;
 
 /* For a track with many transitions in the cells, which lie in the blocks `first` to `last`. */
@@ -65,32 +70,39 @@ void lv_sweep_summaries(LvSweep *sweep, const LvStateTrack *states, uint64_t fir
                         const LvCells *cells);
 
 G_ALWAYS_INLINE static inline Walk make_walk(const LvSweep *sweep, const LvCells *cells,
-                                             int group_shift, bool has_few_keys) {
+                                             int group_shift, bool has_few_keys,
+                                             const uint64_t *flags) {
   return (Walk){sweep->key_of_path, sweep->amounts, group_shift,
                 cells->shift,       cells->origin,  has_few_keys ? sweep->n_keys : 0,
-                has_few_keys};
+                has_few_keys,       flags,          sweep->flagged_offset};
 }
 
 /* Calls `func (sweep, walk, ..., cells)`, inlined apart for the usual numbers of keys. */
 #define WITH_WALK(func, sweep, cells, ...)                                                         \
   G_STMT_START {                                                                                   \
-    if ((sweep)->n_keys <= FEW_KEYS)                                                               \
-      func(sweep, make_walk(sweep, cells, 0, true), __VA_ARGS__, cells);                           \
+    if ((sweep)->flags && (sweep)->n_keys <= FEW_KEYS)                                             \
+      func(sweep, make_walk(sweep, cells, 0, true, (sweep)->flags), __VA_ARGS__, cells);           \
+    else if ((sweep)->flags)                                                                       \
+      func(sweep, make_walk(sweep, cells, (sweep)->group_shift, false, (sweep)->flags),            \
+           __VA_ARGS__, cells);                                                                    \
+    else if ((sweep)->n_keys <= FEW_KEYS)                                                          \
+      func(sweep, make_walk(sweep, cells, 0, true, NULL), __VA_ARGS__, cells);                     \
     else if ((sweep)->group_shift == 0)                                                            \
-      func(sweep, make_walk(sweep, cells, 0, false), __VA_ARGS__, cells);                          \
+      func(sweep, make_walk(sweep, cells, 0, false, NULL), __VA_ARGS__, cells);                    \
     else                                                                                           \
-      func(sweep, make_walk(sweep, cells, (sweep)->group_shift, false), __VA_ARGS__, cells);       \
+      func(sweep, make_walk(sweep, cells, (sweep)->group_shift, false, NULL), __VA_ARGS__, cells); \
   }                                                                                                \
   G_STMT_END
 
-G_ALWAYS_INLINE static inline Block open_block(const LvSeries *series, uint64_t block) {
+G_ALWAYS_INLINE static inline Block open_block(Walk walk, const LvSeries *series, uint64_t block) {
   return (Block){lv_series_column(series, block, LV_STATE_TIME),
                  lv_series_column(series, block, LV_STATE_CODE),
-                 lv_series_block_rows(series, block)};
+                 lv_series_block_rows(series, block), walk.flags ? walk.flags[block] : 0};
 }
 
 G_ALWAYS_INLINE static inline uint32_t key_at(Walk walk, const Block *block, unsigned row) {
-  return walk.key_of_path[lv_code_path(lv_column_get(&block->codes, row))];
+  const LvId offset = walk.flags ? -(LvId)(block->flags >> row & 1) & walk.flagged_offset : 0;
+  return walk.key_of_path[lv_code_path(lv_column_get(&block->codes, row)) + offset];
 }
 
 G_ALWAYS_INLINE static inline uint64_t position_of(Walk walk, LvTime time) {

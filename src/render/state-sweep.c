@@ -112,7 +112,7 @@ G_ALWAYS_INLINE static inline unsigned read_until(Walk walk, const Block *block,
 G_ALWAYS_INLINE static inline void sweep_transitions(LvSweep *sweep, Walk walk,
                                                      const LvSeries *series, uint64_t index,
                                                      const LvCells *cells) {
-  Block block = open_block(series, index);
+  Block block = open_block(walk, series, index);
   Cursor cursor = {0};
   unsigned row = 0;
   for (; row < block.n_rows && lv_column_get(&block.times, row) <= lv_cells_tick(cells, 0); row++)
@@ -124,7 +124,7 @@ G_ALWAYS_INLINE static inline void sweep_transitions(LvSweep *sweep, Walk walk,
     const LvTime tick = lv_cells_tick(cells, cell + 1);
     row = read_until(walk, &block, row, tick, &cursor);
     while (row == block.n_rows && index + 1 < series->n_blocks) {
-      block = open_block(series, ++index);
+      block = open_block(walk, series, ++index);
       row = read_until(walk, &block, 0, tick, &cursor);
       lv_series_prefetch(series, index + 2);
     }
@@ -156,4 +156,13 @@ LvSwept lv_sweep_track(LvSweep *sweep, const LvStateTrack *states, const LvCells
   else
     sweep_sparse(sweep, series, first, cells);
   return (LvSwept){sweep->runs, sweep->parts, sweep->n_runs};
+}
+
+LvSwept lv_sweep_flagged_track(LvSweep *sweep, const LvStateTrack *states, const uint64_t *flags,
+                               const LvCells *cells) {
+  sweep->flags = flags;
+  sweep->flagged_offset = states->trace->n_paths;
+  const LvSwept swept = lv_sweep_track(sweep, states, cells);
+  sweep->flags = NULL;
+  return swept;
 }

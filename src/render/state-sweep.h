@@ -53,6 +53,11 @@ void lv_sweep_set_keys(LvSweep *sweep, const uint32_t *key_of_path);
 /* The result holds until the next use of `sweep`. */
 LvSwept lv_sweep_track(LvSweep *sweep, const LvStateTrack *states, const LvCells *cells);
 
+/* The same, where a transition whose bit is set in its block's word of `flags` has the trace's
+ * number of paths added to its path. The keys, and the shares of `states`, must do likewise. */
+LvSwept lv_sweep_flagged_track(LvSweep *sweep, const LvStateTrack *states, const uint64_t *flags,
+                               const LvCells *cells);
+
 /* The last block from `first` on that starts by `time`, or else `first`. It starts from
  * where even spacing would put it, and costs the logarithm of how far that is off. */
 uint64_t lv_sweep_find_block(const LvSeries *series, uint64_t first, LvTime time);

@@ -17,7 +17,7 @@ G_ALWAYS_INLINE static inline uint64_t *field_of(Walk walk, uint32_t key, const 
 G_ALWAYS_INLINE static inline uint64_t add_block(Walk walk, const LvSeries *series, uint64_t index,
                                                  Term term) {
   lv_series_prefetch(series, index + 3);
-  const Block block = open_block(series, index);
+  const Block block = open_block(walk, series, index);
   const uint64_t factor = (uint64_t)term.sign << walk.shift;
   uint64_t mask = 0;
   LvTime end = series->blocks[index + 1].start;
@@ -220,7 +220,7 @@ sweep_summaries(LvSweep *sweep, Walk walk, const LvStateTrack *states, const LvC
     lv_series_prefetch(series, sweep->edges[MIN(edge + PREFETCH_EDGES, cells->n_cells)].block);
     const uint64_t index = sweep->edges[edge].block;
     const LvTime tick = sweep->edges[edge].tick;
-    const Block block = open_block(series, index);
+    const Block block = open_block(walk, series, index);
     uint64_t mask =
         is_in_tail(series, index, tick)
             ? reclaim_tail(walk, &block, series->blocks[index + 1].start, tick, cells->edges[edge])

@@ -32,6 +32,7 @@ LvView *lv_view_copy(const LvView *view) {
   copy->type_marks = g_bytes_ref(view->type_marks);
   copy->rows = lv_row_choice_copy(&view->rows);
   copy->marks = g_bytes_ref(view->marks);
+  copy->styles = lv_name_styles_copy(&view->styles);
   copy->query = g_strdup(view->query);
   copy->color_rules = g_strdupv(view->color_rules);
   return copy;
@@ -45,6 +46,7 @@ void lv_view_free(LvView *view) {
   g_bytes_unref(view->type_marks);
   lv_row_choice_clear(&view->rows);
   g_bytes_unref(view->marks);
+  lv_name_styles_clear(&view->styles);
   g_free(view->query);
   g_strfreev(view->color_rules);
   g_free(view);
@@ -65,8 +67,8 @@ bool lv_view_same_rows(const LvView *a, const LvView *b) {
 
 bool lv_view_same_colors(const LvView *a, const LvView *b) {
   return a->theme == b->theme && a->colors == b->colors && a->depth == b->depth &&
-         a->color_by == b->color_by &&
-         g_str_equal(a->query, b->query) &&
+         a->color_by == b->color_by && g_str_equal(a->query, b->query) &&
+         lv_name_styles_equal(&a->styles, &b->styles) &&
          g_strv_equal((const char *const *)a->color_rules, (const char *const *)b->color_rules);
 }
 

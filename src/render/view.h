@@ -5,6 +5,7 @@
 #include "model/trace.h"
 #include "render/bookmarks.h"
 #include "render/message-filter.h"
+#include "render/name-styles.h"
 #include "render/row-choice.h"
 #include "render/selection.h"
 
@@ -55,7 +56,8 @@ typedef struct {
   LvBookmarks *bookmarks;
   LvTheme theme;
   LvColorScheme colors;
-  char *query; /* as analysis/query.h reads it, or ""; lv_view_set_query sets it */
+  LvNameStyles styles;
+  char *query;         /* as analysis/query.h reads it, or ""; lv_view_set_query sets it */
   bool shows_messages; /* without it, no links or collectives are drawn either */
   bool shows_other_links;
   bool shows_collectives;

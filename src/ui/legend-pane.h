@@ -1,4 +1,5 @@
-/* The colours of the visible range, with each state's share of the time. */
+/* The colours of the visible range, with each state's share of the time. It hides, isolates and
+ * recolours states. */
 #pragma once
 
 #include "ui/canvas.h"

@@ -1,0 +1,70 @@
+#include "render/dimming.h"
+
+#define FADE 0.84
+
+static LvColor fade(LvColor color, const LvView *view) {
+  return lv_color_mix(color, lv_theme_inks(view->theme)->lane, FADE);
+}
+
+static void dim_events(LvPalette *palette, const LvQuery *query, const LvView *view) {
+  const LvTrace *trace = query->trace;
+  for (LvId id = 0; id < trace->n_values; id++)
+    if (trace->types[trace->values[id].type].kind == LV_KIND_EVENT &&
+        (!query->names_value[id] || query->least > 0))
+      palette->value_colors[id] = fade(palette->value_colors[id], view);
+  for (LvId id = 0; id < trace->n_types; id++)
+    if (trace->types[id].kind == LV_KIND_EVENT && (!query->names_type[id] || query->least > 0))
+      palette->type_colors[id] = fade(palette->type_colors[id], view);
+}
+
+/* Each path's shade, plus the number of shades where it is dimmed. */
+static uint32_t *list_dimmed_shades(const LvPalette *palette, const LvQuery *query) {
+  const LvTrace *trace = query->trace;
+  const bool is_by_name = lv_query_is_by_name(query);
+  uint32_t *shades = g_new0(uint32_t, (is_by_name ? 1 : 2) * (size_t)trace->n_paths);
+  g_autofree bool *is_named = g_new0(bool, trace->n_paths);
+  for (LvId id = 1; id < trace->n_paths; id++) {
+    is_named[id] = is_named[trace->paths[id].parent] || query->names_value[trace->paths[id].value];
+    const uint32_t shade = palette->shade_of_path[id];
+    if (shade == 0)
+      continue;
+    shades[id] = shade + palette->n_shades;
+    shades[is_by_name ? id : trace->n_paths + id] = is_named[id] ? shade : shades[id];
+  }
+  return shades;
+}
+
+/* Painting costs by shades, so only those in use stay. The bright ones stack first. */
+static void dim_states(LvPalette *palette, const LvQuery *query, const LvView *view) {
+  const uint32_t n_bright = palette->n_shades;
+  uint32_t *shades = list_dimmed_shades(palette, query);
+  const size_t n_entries = (lv_query_is_by_name(query) ? 1 : 2) * (size_t)query->trace->n_paths;
+  g_autofree uint32_t *renumbered = g_new0(uint32_t, 2 * (size_t)n_bright);
+  for (size_t i = 0; i < n_entries; i++)
+    renumbered[shades[i]] = shades[i] != 0;
+
+  g_autofree LvColor *bright = palette->shades;
+  palette->shades = g_new0(LvColor, 2 * (size_t)n_bright);
+  palette->n_shades = 1;
+  for (uint32_t shade = 1; shade < 2 * n_bright; shade++) {
+    if (renumbered[shade] == 0)
+      continue;
+    renumbered[shade] = palette->n_shades;
+    palette->shades[palette->n_shades++] =
+        shade < n_bright ? bright[shade] : fade(bright[shade - n_bright], view);
+  }
+  for (size_t i = 0; i < n_entries; i++)
+    shades[i] = renumbered[shades[i]];
+  g_free(palette->shade_of_path);
+  palette->shade_of_path = shades;
+}
+
+void lv_palette_dim(LvPalette *palette, LvTrace *trace, const LvView *view) {
+  g_autoptr(LvQuery) query = *view->query != '\0' ? lv_query_new(trace, view->query, NULL) : NULL;
+  if (!query)
+    return;
+  dim_events(palette, query, view);
+  dim_states(palette, query, view);
+  palette->spotlight = lv_spotlight_new(query);
+  palette->dims_by_call = !lv_query_is_by_name(query);
+}
