@@ -95,6 +95,13 @@ static unsigned take_slot(uint64_t *taken, unsigned wanted, unsigned n_tones) {
   return wanted;
 }
 
+/* Idle time recedes into the background of either theme. */
+static LvColor in_theme(LvColor color, LvCategory category, LvTheme theme) {
+  if (category == LV_CATEGORY_IDLE && theme == LV_THEME_DARK)
+    return lv_color_mix(color ^ 0xffffff, LV_RGB(0xa0a8b4), 0.2);
+  return color;
+}
+
 LvColor lv_category_colors_pick(LvCategoryColors *colors, LvCategory category, const char *key,
                                 LvTheme theme) {
   const unsigned n_tones = count_tones(category);
@@ -105,8 +112,11 @@ LvColor lv_category_colors_pick(LvCategoryColors *colors, LvCategory category, c
   LvColor color = LV_RGB(tones[category][slot % n_tones].rgb);
   if (slot >= n_tones)
     color = lv_color_mix(color, slot < 2 * n_tones ? LV_RGB(0xffffff) : LV_RGB(0), 0.28);
-  /* Idle time recedes into the background of either theme. */
-  if (category == LV_CATEGORY_IDLE && theme == LV_THEME_DARK)
-    color = lv_color_mix(color ^ 0xffffff, LV_RGB(0xa0a8b4), 0.2);
-  return color;
+  return in_theme(color, category, theme);
+}
+
+LvColor lv_category_colors_main(LvCategory category, LvTheme theme) {
+  /* The first tone of point-to-point calls is too near those of I/O and runtimes. */
+  const unsigned tone = category == LV_CATEGORY_MPI_POINT_TO_POINT;
+  return in_theme(LV_RGB(tones[category][tone].rgb), category, theme);
 }

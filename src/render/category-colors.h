@@ -17,3 +17,6 @@ bool lv_category_colors_is_reserved(LvCategory category, const char *key);
 
 LvColor lv_category_colors_pick(LvCategoryColors *colors, LvCategory category, const char *key,
                                 LvTheme theme);
+
+/* The one colour that stands for a whole category. */
+LvColor lv_category_colors_main(LvCategory category, LvTheme theme);

@@ -27,7 +27,7 @@ LvHit *lv_describe_shares(const LvLayout *layout, uint32_t first_row, uint32_t e
       others += share->ticks;
       continue;
     }
-    g_autofree char *name = lv_dup_name(trace, share->swatch->name);
+    g_autofree char *name = lv_name_dup_display(share->swatch->name);
     const double ratio =
         shares->len == 1 && share->ticks > whole * (1 - 1e-6) ? 1 : share->ticks / whole;
     lv_hit_add(hit, name, lv_format_ratio(ratio))->color = share->swatch->color;

@@ -7,7 +7,7 @@
 #include "render/shares.h"
 
 static LvLegendEntry entry_of(const LvLayout *layout, const LvSwatch *swatch) {
-  const char *name = lv_trace_string(layout->trace, swatch->name);
+  const char *name = swatch->name;
   return (LvLegendEntry){.kind = LV_KIND_STATE,
                          .name = name,
                          .color = swatch->color,

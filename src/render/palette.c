@@ -124,16 +124,28 @@ static int compare_state_values(const void *a, const void *b) {
     return first->category < second->category ? -1 : 1;
   if (first->swatch.color != second->swatch.color)
     return first->swatch.color < second->swatch.color ? -1 : 1;
-  return (first->swatch.name > second->swatch.name) - (first->swatch.name < second->swatch.name);
+  return strcmp(first->swatch.name, second->swatch.name);
 }
 
-static void list_swatches(LvPalette *palette, const LvTrace *trace, const bool *is_state) {
+static LvSwatch swatch_of(const LvPalette *palette, const LvTrace *trace, const LvView *view,
+                          LvId id) {
+  const LvValue *value = &trace->values[id];
+  if (view->color_by != LV_COLOR_BY_CATEGORY)
+    return (LvSwatch){lv_trace_string(trace, value->name), palette->value_colors[id]};
+  const char *label = lv_category_label(value->category);
+  const LvColor given = given_color(view, label, 0);
+  return (LvSwatch){label,
+                    given != 0 ? given : lv_category_colors_main(value->category, view->theme)};
+}
+
+static void list_swatches(LvPalette *palette, const LvTrace *trace, const LvView *view,
+                          const bool *is_state) {
   g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(StateValue));
   for (LvId id = 0; id < trace->n_values; id++) {
-    const StateValue value = {
-        id, trace->values[id].category, {trace->values[id].name, palette->value_colors[id]}};
-    if (is_state[id])
-      g_array_append_val(values, value);
+    if (!is_state[id])
+      continue;
+    const StateValue value = {id, trace->values[id].category, swatch_of(palette, trace, view, id)};
+    g_array_append_val(values, value);
   }
   g_array_sort(values, compare_state_values);
 
@@ -175,7 +187,7 @@ static void list_shades(LvPalette *palette, const LvTrace *trace, const LvNameSt
   if (palette->n_shades > MAX_SHADES)
     assign_shades(palette, COARSE_COLOR_MASK, shade_of_swatch);
   for (uint32_t swatch = 1; swatch < palette->n_swatches; swatch++)
-    if (lv_name_styles_hides(styles, lv_trace_string(trace, palette->swatches[swatch].name)))
+    if (lv_name_styles_hides(styles, palette->swatches[swatch].name))
       shade_of_swatch[swatch] = 0;
   palette->shade_of_path = g_new(uint32_t, trace->n_paths);
   for (LvId path = 0; path < trace->n_paths; path++)
@@ -193,7 +205,7 @@ LvPalette *lv_palette_new(LvTrace *trace, const LvView *view) {
     is_state[trace->paths[path].value] = true;
   color_names(palette, trace, view, is_state);
   apply_chosen_colors(palette, trace, &view->styles);
-  list_swatches(palette, trace, is_state);
+  list_swatches(palette, trace, view, is_state);
   list_shades(palette, trace, &view->styles);
   lv_palette_dim(palette, trace, view);
   return palette;

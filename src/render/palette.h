@@ -8,9 +8,9 @@
 /* A flame chart has no more lanes. Its last shows the innermost call of any deeper stack. */
 #define LV_MAX_LANES 32
 
-/* States of one name and colour: a line of the legend. */
+/* States of one name and colour, or of one category: a line of the legend. */
 typedef struct {
-  LvId name;
+  const char *name; /* owned by the trace; or a category's label */
   LvColor color;
 } LvSwatch;
 

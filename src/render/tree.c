@@ -159,39 +159,49 @@ static void draw_time(const Pen *pen, const LvBranch *branch, double right, doub
   lv_text_draw(pen->text, pen->cr, right - width, y);
 }
 
-/* How many bytes of whole words a label begins with that its neighbour does too. */
-static size_t count_shared_words(const LvTrace *trace, const char *label,
-                                 const LvBranch *neighbour) {
-  g_autofree char *other = dup_label(trace, neighbour);
-  size_t length = 0;
-  for (size_t i = 0; label[i] != '\0' && label[i] == other[i]; i++)
-    if (g_ascii_ispunct(label[i]) || label[i] == ' ')
-      length = i + 1;
-  return length;
+/* The most bytes that a label has in common with one of its neighbours, at each end. */
+static void count_shared(const LvLayout *layout, const LvBranch *branch, const char *label,
+                         size_t *head, size_t *tail) {
+  const LvRows *rows = layout->rows;
+  const uint32_t index = branch - rows->branches;
+  const size_t length = strlen(label);
+  for (uint32_t i = MAX(index, rows->level_starts[branch->level] + 1) - 1;
+       i <= index + 1 && i < rows->level_starts[branch->level + 1]; i++) {
+    g_autofree char *other = dup_label(layout->trace, &rows->branches[i]);
+    const size_t other_length = strlen(other);
+    if (g_str_equal(other, label))
+      continue;
+    size_t count = 0;
+    while (label[count] == other[count])
+      count++;
+    *head = MAX(*head, count);
+    for (count = 0; count < MIN(length, other_length) &&
+                    label[length - 1 - count] == other[other_length - 1 - count];)
+      count++;
+    *tail = MAX(*tail, count);
+  }
 }
 
-/* Shortening in the middle could take out all that tells a label from its neighbours, so the words
- * that it shares with both go first, as many as need be. */
+/* Shortening in the middle could take out all that tells a label from its neighbours. One that
+ * begins like them loses its beginning instead, and most of a long end that it shares too. */
 static void set_label(const Pen *pen, const LvBranch *branch, double room) {
-  const LvRows *rows = pen->layout->rows;
-  const LvTrace *trace = pen->layout->trace;
-  g_autofree char *label = dup_label(trace, branch);
+  g_autofree char *label = dup_label(pen->layout->trace, branch);
   const double width = lv_text_set(pen->text, label, -1);
   if (width <= room)
     return;
-  const LvBranch *first = &rows->branches[rows->level_starts[branch->level]];
-  const LvBranch *last = &rows->branches[rows->level_starts[branch->level + 1] - 1];
+  size_t head = 0;
+  size_t tail = 0;
+  count_shared(pen->layout, branch, label, &head, &tail);
   const size_t length = strlen(label);
-  size_t shared = first == last ? 0 : length;
-  if (branch > first)
-    shared = MIN(shared, count_shared_words(trace, label, branch - 1));
-  if (branch < last)
-    shared = MIN(shared, count_shared_words(trace, label, branch + 1));
-  size_t dropped = MIN((size_t)((1 - room / width) * (double)length) + 3, shared);
-  while (dropped < shared && !g_ascii_ispunct(label[dropped - 1]) && label[dropped - 1] != ' ')
-    dropped++;
-  g_autofree char *rest = g_strconcat(dropped > 0 ? "…" : "", label + dropped, NULL);
-  lv_text_set(pen->text, rest, room);
+  const size_t half_shown = (size_t)(room / width * (double)length / 2);
+  const bool begins_alike = head + 2 > half_shown;
+  const char *end = begins_alike && tail > half_shown
+                        ? g_utf8_find_next_char(label + length - tail + half_shown / 2, NULL)
+                        : label + length;
+  g_autofree char *kept = g_strdup_printf("%.*s%s", (int)(end - label), label, *end ? "…" : "");
+  pango_layout_set_ellipsize(pen->text,
+                             begins_alike ? PANGO_ELLIPSIZE_START : PANGO_ELLIPSIZE_MIDDLE);
+  lv_text_set(pen->text, kept, room);
 }
 
 static void draw_branch(const Pen *pen, const LvBranch *branch, double y, double bottom) {
@@ -272,7 +282,7 @@ static void draw_rows(Pen *pen, uint32_t first_row, uint32_t end_row, uint32_t s
       const LvBranch *branch = next[level];
       if (branch == &rows->branches[rows->level_starts[level + 1]] || branch->first_row > row)
         continue;
-      const bool due = rows->rows[row].n_lanes > 0 || is_due(branch, row, stride);
+      const bool due = rows->rows[row].n_lanes > 0 || is_due(branch, row - rows->n_pinned, stride);
       if (due)
         try_branch(pen, branch);
       if (due || row + 1 == branch->first_row + branch->n_rows)

@@ -33,6 +33,14 @@ static void clear_mark(LvTracePage *page, double mark) {
   lv_trace_page_set_view(page, view);
 }
 
+static bool has_groups(LvTracePage *page) {
+  const LvTrace *trace = lv_document_get_trace(lv_trace_page_get_document(page));
+  for (LvId container = trace->n_containers - 1; container > LV_ROOT; container--)
+    if (trace->containers[container].depth > 1)
+      return true;
+  return false;
+}
+
 static bool has_folds(LvTracePage *page) {
   return lv_view_has_any_mark(lv_trace_page_get_view(page), LV_MARK_FOLDED);
 }
@@ -95,7 +103,7 @@ const LvPageAction lv_row_actions[] = {
     {"page-down", scroll, .amount = PAGE_STEP},
     {"fold-all", .run = fold_all},
     {"unfold-all", clear_mark, .amount = LV_MARK_FOLDED},
-    {"fold-level", step_folds, .amount = 1, .keys = {"l"}},
+    {"fold-level", step_folds, .amount = 1, .keys = {"l"}, .is_possible = has_groups},
     {"unfold-level", step_folds, .amount = -1, .keys = {"<Shift>l"}, .is_possible = has_folds},
     {"show-hidden", clear_mark, .amount = LV_MARK_HIDDEN, .keys = {"<Shift>h"},
      .is_possible = has_hidden},

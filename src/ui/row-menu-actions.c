@@ -52,10 +52,6 @@ static bool is_flame(LvTracePage *page) {
   return lv_view_has_mark(lv_trace_page_get_view(page), spot_of(page).container, LV_MARK_FLAME);
 }
 
-static bool has_stacks(LvTracePage *page) {
-  return lv_layout_has_stacks(lv_canvas_get_layout(lv_trace_page_get_canvas(page)));
-}
-
 static void toggle_flame(LvTracePage *page, double unused) {
   const LvRowSpot spot = spot_of(page);
   if (spot.has_stacks)
@@ -71,12 +67,28 @@ static void sort_by_state(LvTracePage *page, double unused) {
     lv_row_sorter_sort(lv_trace_page_get_document(page), LV_SORT_STATE, spot_of(page).state);
 }
 
-/* Those with a key stay enabled, since the pointer moves on without a word to them. */
+/* Keys work wherever the pointer goes, so only the open menu disables what does not apply. */
+static bool is_for_keys(LvTracePage *page) {
+  return !lv_row_menu_is_open(lv_trace_page_get_canvas(page));
+}
+
+static bool can_fold(LvTracePage *page) {
+  return is_for_keys(page) || spot_of(page).group != LV_NONE;
+}
+
+static bool can_mark(LvTracePage *page) {
+  return is_for_keys(page) || has_row(page);
+}
+
+static bool can_flame(LvTracePage *page) {
+  return is_for_keys(page) || spot_of(page).has_stacks;
+}
+
 const LvPageAction lv_row_menu_actions[] = {
-    {"fold-row", toggle_fold, .keys = {"x"}, .is_on = is_folded},
-    {"pin-row", toggle_pin, .keys = {"p"}, .is_on = is_pinned},
-    {"hide-row", hide, .keys = {"h"}},
-    {"flame-row", toggle_flame, .keys = {"c"}, .is_on = is_flame, .is_possible = has_stacks},
+    {"fold-row", toggle_fold, .keys = {"x"}, .is_on = is_folded, .is_possible = can_fold},
+    {"pin-row", toggle_pin, .keys = {"p"}, .is_on = is_pinned, .is_possible = can_mark},
+    {"hide-row", hide, .keys = {"h"}, .is_possible = can_mark},
+    {"flame-row", toggle_flame, .keys = {"c"}, .is_on = is_flame, .is_possible = can_flame},
     {"sort-by-state", sort_by_state, .is_possible = has_state},
     {0},
 };

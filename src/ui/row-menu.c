@@ -7,11 +7,12 @@
 #define MIN_FITTED_LANE 11.0
 #define SCROLLED_LANE 16.0
 
+#define MAX_TITLE_LENGTH 40
+
 typedef struct {
   LvCanvas *canvas;
   GtkGesture *click;
-  GtkWidget *menu; /* NULL until first shown */
-  GtkWidget *title;
+  GtkWidget *menu; /* the last one shown, or NULL */
   bool has_spot;
   LvRowSpot spot;
   guint forget_source;
@@ -51,6 +52,11 @@ LvRowSpot lv_row_menu_find_spot(LvCanvas *canvas) {
   return lv_row_spot_at(lv_canvas_get_layout(canvas), x, y);
 }
 
+bool lv_row_menu_is_open(LvCanvas *canvas) {
+  const RowMenu *self = g_object_get_data(G_OBJECT(canvas), "row-menu");
+  return self->has_spot;
+}
+
 void lv_canvas_set_flames(LvCanvas *canvas, LvId container, bool are_shown) {
   LvDocument *document = lv_canvas_get_document(canvas);
   g_autoptr(LvView) view = lv_document_dup_view(document);
@@ -85,35 +91,40 @@ static void on_closed(RowMenu *self) {
     self->forget_source = g_idle_add(forget_spot, self);
 }
 
+/* The end of the container's path, as a label without mnemonics. */
+static char *dup_title(const RowMenu *self) {
+  const LvTrace *trace = lv_document_get_trace(lv_canvas_get_document(self->canvas));
+  g_autofree char *path = lv_trace_dup_container_path(trace, self->spot.container);
+  g_autofree char *printable = lv_name_dup_printable(path);
+  const long excess = MAX(g_utf8_strlen(printable, -1) - MAX_TITLE_LENGTH, 0);
+  GString *title = g_string_new(excess > 0 ? "…" : "");
+  g_string_append(title, g_utf8_offset_to_pointer(printable, excess));
+  g_string_replace(title, "_", "__", 0);
+  return g_string_free(title, FALSE);
+}
+
 static void make_menu(RowMenu *self) {
   g_autoptr(GtkBuilder) builder =
       gtk_builder_new_from_resource("/org/loomview/Loomview/ui/row-menu.ui");
-  self->menu = gtk_menu_new_from_model(G_MENU_MODEL(gtk_builder_get_object(builder, "row_menu")));
+  GMenu *model = G_MENU(gtk_builder_get_object(builder, "row_menu"));
+  if (self->spot.container != LV_NONE) {
+    g_autofree char *title = dup_title(self);
+    /* An item whose action does not exist is drawn dim, as a heading. */
+    g_menu_prepend(model, title, "win.none");
+  }
+  g_clear_pointer(&self->menu, gtk_widget_destroy);
+  self->menu = gtk_menu_new_from_model(G_MENU_MODEL(model));
   gtk_menu_attach_to_widget(GTK_MENU(self->menu), GTK_WIDGET(self->canvas), NULL);
-  self->title = gtk_menu_item_new_with_label("");
-  GtkLabel *label = GTK_LABEL(gtk_bin_get_child(GTK_BIN(self->title)));
-  gtk_label_set_ellipsize(label, PANGO_ELLIPSIZE_START);
-  gtk_label_set_max_width_chars(label, 36);
-  gtk_widget_set_sensitive(self->title, FALSE);
-  gtk_menu_shell_prepend(GTK_MENU_SHELL(self->menu), self->title);
   g_signal_connect_swapped(self->menu, "deactivate", G_CALLBACK(on_closed), self);
 }
 
 static void pop_up(RowMenu *self, double x, double y) {
   GtkWidget *widget = GTK_WIDGET(self->canvas);
-  if (!self->menu)
-    make_menu(self);
   g_clear_handle_id(&self->forget_source, g_source_remove);
   self->spot = lv_row_spot_at(lv_canvas_get_layout(self->canvas), x, y);
   self->has_spot = true;
   update_actions(self);
-  gtk_widget_set_visible(self->title, self->spot.container != LV_NONE);
-  if (self->spot.container != LV_NONE) {
-    const LvTrace *trace = lv_document_get_trace(lv_canvas_get_document(self->canvas));
-    g_autofree char *path = lv_trace_dup_container_path(trace, self->spot.container);
-    g_autofree char *title = lv_name_dup_printable(path);
-    gtk_menu_item_set_label(GTK_MENU_ITEM(self->title), title);
-  }
+  make_menu(self);
   gtk_menu_popup_at_rect(GTK_MENU(self->menu), gtk_widget_get_window(widget),
                          &(GdkRectangle){(int)x, (int)y, 1, 1}, GDK_GRAVITY_SOUTH_EAST,
                          GDK_GRAVITY_NORTH_WEST, NULL);

@@ -5,6 +5,7 @@
 #include "ui/canvas.h"
 
 void lv_row_menu_attach(LvCanvas *canvas);
+bool lv_row_menu_is_open(LvCanvas *canvas);
 
 /* What a command on one row applies to: the place of the open menu, or else the pick, the pointer
  * or the top row. */
