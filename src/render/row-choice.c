@@ -94,3 +94,13 @@ LvId lv_row_choice_first_track(const LvRowChoice *choice, const LvTrace *trace, 
       return track;
   return LV_NONE;
 }
+
+LvSortOrder *lv_row_choice_sort(const LvRowChoice *choice, const LvTrace *trace, LvSortKey key,
+                                GCancellable *cancellable) {
+  if (key.kind == LV_SORT_NAME)
+    return lv_sort_order_new_by_name(trace);
+  g_autofree LvId *tracks = g_new(LvId, trace->n_containers);
+  for (LvId id = 0; id < trace->n_containers; id++)
+    tracks[id] = lv_row_choice_first_track(choice, trace, id);
+  return lv_sort_order_new_by_time(trace, tracks, key, cancellable);
+}

@@ -35,3 +35,7 @@ bool lv_row_choice_shows_track(const LvRowChoice *choice, const LvTrace *trace, 
 
 /* The state track that a container shows first, or LV_NONE. */
 LvId lv_row_choice_first_track(const LvRowChoice *choice, const LvTrace *trace, LvId container);
+
+/* An order of any kind, timed on each container's first track. NULL only if cancelled. */
+LvSortOrder *lv_row_choice_sort(const LvRowChoice *choice, const LvTrace *trace, LvSortKey key,
+                                GCancellable *cancellable);

@@ -16,19 +16,13 @@ static void transfer_range(const LvTraceMatch *match, LvTime *from, LvTime *to) 
 }
 
 static LvSortOrder *sort_again(const LvTraceMatch *match, LvSortKey key, const LvRowChoice *rows) {
-  const LvTrace *target = match->target;
-  if (key.kind == LV_SORT_NAME)
-    return lv_sort_order_new_by_name(target);
   if (key.kind == LV_SORT_STATE) {
     key.state = lv_trace_match_value_name(match, key.state);
     if (key.state == LV_NONE)
       return NULL;
   }
   transfer_range(match, &key.from, &key.to);
-  g_autofree LvId *tracks = g_new(LvId, target->n_containers);
-  for (LvId id = 0; id < target->n_containers; id++)
-    tracks[id] = lv_row_choice_first_track(rows, target, id);
-  return lv_sort_order_new_by_time(target, tracks, key, NULL);
+  return lv_row_choice_sort(rows, match->target, key, NULL);
 }
 
 static void transfer_rows(const LvTraceMatch *match, const LvRowChoice *old, LvRowChoice *rows) {

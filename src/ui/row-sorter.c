@@ -17,13 +17,7 @@ static void free_request(void *data) {
 
 static void *sort(void *input, GCancellable *cancellable) {
   const Request *request = input;
-  const LvTrace *trace = request->trace;
-  if (request->key.kind == LV_SORT_NAME)
-    return lv_sort_order_new_by_name(trace);
-  g_autofree LvId *tracks = g_new(LvId, trace->n_containers);
-  for (LvId id = 0; id < trace->n_containers; id++)
-    tracks[id] = lv_row_choice_first_track(&request->choice, trace, id);
-  return lv_sort_order_new_by_time(trace, tracks, request->key, cancellable);
+  return lv_row_choice_sort(&request->choice, request->trace, request->key, cancellable);
 }
 
 static void apply(void *document, void *result) {

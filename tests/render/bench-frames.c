@@ -110,6 +110,19 @@ int main(int argc, char **argv) {
     lv_view_set_mark(view, id, LV_MARK_FOLDED, trace->containers[id].depth == 1);
   run(&replay, "top level folded");
 
+  lv_view_show_all(view);
+  lv_view_set_marks(view, LV_MARK_FOLDED, NULL);
+  lv_view_set_mark_below(view, trace, LV_ROOT, LV_MARK_FLAME, true);
+  view->row_height = SCROLLED_ROW_HEIGHT;
+  run(&replay, "flame charts, 64 lanes in view");
+
+  lv_view_show_all(view);
+  lv_view_set_marks(view, LV_MARK_FLAME, NULL);
+  view->depth = 2;
+  run(&replay, "cut at depth 2, 64 rows in view");
+  view->depth = LV_ALL_DEPTHS;
+  view->row_height = LV_FIT_ROWS;
+
   cairo_destroy(replay.cr);
   cairo_surface_destroy(screen);
   return 0;

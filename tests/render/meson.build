@@ -1,6 +1,6 @@
 sketch_library = static_library('sketch', 'sketch.c', dependencies: render_dep)
 
-foreach name : ['pixels', 'search', 'sweep', 'timeline']
+foreach name : ['pixels', 'rows', 'stacks', 'search', 'sweep', 'timeline']
   program = executable('test-' + name, 'test-' + name + '.c',
     link_with: sketch_library,
     dependencies: render_dep,
@@ -8,6 +8,7 @@ foreach name : ['pixels', 'search', 'sweep', 'timeline']
   test('render-' + name, program, kwargs: test_options)
 endforeach
 
+executable('bench-rows', 'bench-rows.c', dependencies: render_dep)
 executable('bench-frames', 'bench-frames.c', dependencies: render_dep)
 
 test('render-transfer',
