@@ -45,9 +45,37 @@ static inline bool find_segment(const LvLayout *layout, LvId sender, LvId receiv
   return true;
 }
 
+/* In a flame chart, an arrow ends in the lane of its call. */
+static void move_to_call(const LvLayout *layout, LvId container, LvMoment moment, double *line) {
+  const uint32_t index = (uint32_t)layout->rows->anchors[container];
+  const LvRow *row = &layout->rows->rows[index];
+  if (!row->is_flame || row->container != container || index >= layout->end_row ||
+      (index >= layout->n_fixed && index < layout->first_row))
+    return;
+  LvStateTrack states;
+  lv_state_track_init(&states, layout->trace, lv_rows_track(layout->rows, layout->trace, row, 0));
+  uint64_t transition = 0;
+  if (!lv_state_track_row_at_moment(&states, moment, &transition))
+    return;
+  const uint32_t depth = layout->trace->paths[lv_state_track_path(&states, transition)].depth;
+  *line =
+      lv_layout_anchor_line(layout, index + (CLAMP(depth, 1, row->n_lanes) - 0.5) / row->n_lanes);
+}
+
 bool lv_link_segment(const LvLayout *layout, const LvLink *link, LvSegment *segment) {
-  return find_segment(layout, link->send.container, link->receive.container, link->send.begun.time,
-                      link->receive.done.time, segment);
+  if (!find_segment(layout, link->send.container, link->receive.container, link->send.begun.time,
+                    link->receive.done.time, segment))
+    return false;
+  move_to_call(layout, link->send.container, link->send.begun, &segment->y0);
+  move_to_call(layout, link->receive.container, link->receive.done, &segment->y1);
+  return true;
+}
+
+/* Cuts it off just outside the plot, where a head does not show. False if nothing is left. */
+static inline bool clip_to_plot(const LvLayout *layout, LvSegment *segment) {
+  const double margin = 1.2 * HEAD_LENGTH * layout->scale;
+  return lv_segment_clip(segment, -margin, -margin, layout->n_columns + margin,
+                         layout->n_lines + margin);
 }
 
 static double length_of(const LvSegment *segment) {
@@ -63,15 +91,13 @@ double lv_arrows_crossed_share(const LvArrows *arrows, const LvLayout *layout) {
   return arrows->length * layout->scale / rows_area(layout);
 }
 
-/* Writes the block's arrows that cross the plot, and returns how many. They are cut off just
- * outside it, where a head does not show. */
+/* Writes the block's arrows that cross the plot, and returns how many. */
 static unsigned gather_block(LvArrow *arrows, const LvLayout *layout, const LvSeries *series,
                              uint64_t block, uint64_t mask) {
   const LvColumn times = lv_series_column(series, block, LV_LINK_SEND_TIME);
   const LvColumn flights = lv_series_column(series, block, LV_LINK_FLIGHT);
   const LvColumn senders = lv_series_column(series, block, LV_LINK_SENDER);
   const LvColumn receivers = lv_series_column(series, block, LV_LINK_RECEIVER);
-  const double margin = 1.2 * HEAD_LENGTH * layout->scale;
   unsigned count = 0;
   for (; mask != 0; mask &= mask - 1) {
     const unsigned row = __builtin_ctzll(mask);
@@ -82,8 +108,7 @@ static unsigned gather_block(LvArrow *arrows, const LvLayout *layout, const LvSe
     if (MAX(sent, received) >= layout->view->from && MIN(sent, received) <= layout->view->to &&
         find_segment(layout, lv_column_get(&senders, row), lv_column_get(&receivers, row), sent,
                      received, &arrow.segment) &&
-        lv_segment_clip(&arrow.segment, -margin, -margin, layout->n_columns + margin,
-                        layout->n_lines + margin))
+        clip_to_plot(layout, &arrow.segment))
       arrows[count++] = arrow;
   }
   return count;
@@ -178,6 +203,17 @@ static LvArrowStyle choose_style(LvArrows *arrows, const LvLayout *layout, const
   return LV_ARROWS_RATE;
 }
 
+/* Finding the calls is a search for each end, so it is left to the arrows that are drawn. */
+static void aim_at_calls(const LvArrows *arrows, const LvLayout *layout, const LvLinks *links) {
+  for (guint i = 0; i < arrows->arrows->len; i++) {
+    LvArrow *arrow = &g_array_index(arrows->arrows, LvArrow, i);
+    const LvLink link = lv_links_get(links, arrow->row);
+    LvSegment segment;
+    if (lv_link_segment(layout, &link, &segment) && clip_to_plot(layout, &segment))
+      arrow->segment = segment;
+  }
+}
+
 static LvArrows plan(const LvLayout *layout, LvLinkClass link_class, const Source *source) {
   LvArrows arrows = {LV_ARROWS_NONE, g_array_new(FALSE, FALSE, sizeof(LvArrow)), 0};
   if (!lv_view_shows_links(layout->view, link_class) || layout->rows->n_rows == 0)
@@ -185,6 +221,8 @@ static LvArrows plan(const LvLayout *layout, LvLinkClass link_class, const Sourc
   arrows.style = choose_style(&arrows, layout, source);
   if (arrows.style == LV_ARROWS_RATE)
     g_array_set_size(arrows.arrows, 0);
+  if (layout->rows->n_flames > 0)
+    aim_at_calls(&arrows, layout, &source->links);
   return arrows;
 }
 

@@ -41,6 +41,18 @@ static const Entry entries[] = {
     {N_("Shorter"), .action = "win.shorter-rows"},
     {N_("Scroll"), .keys = "Up Down"},
     {N_("Scroll by a page"), .keys = "Page_Up Page_Down"},
+    {N_("Menu of a row"), .keys = "Menu <Shift>F10"},
+    {N_("Fold a level"), .action = "win.fold-level"},
+    {N_("Unfold a level"), .action = "win.unfold-level"},
+    {N_("Fold or unfold the row’s group"), .action = "win.fold-row"},
+    {N_("Pin or unpin the row"), .action = "win.pin-row"},
+    {N_("Unpin all"), .action = "win.unpin-all"},
+    {N_("Hide the row"), .action = "win.hide-row"},
+    {N_("Show hidden rows"), .action = "win.show-hidden"},
+
+    {.title = N_("Call Stacks")},
+    {N_("Flame chart of the row"), .action = "win.flame-row"},
+    {N_("Flame charts of all rows"), .action = "win.flames"},
 
     {.title = N_("Find")},
     {N_("Find"), .action = "win.find"},
