@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "model/state-track.h"
+
 /* Limits on the work of a frame. */
 #define MAX_LINKS_READ 300000
 #define MAX_LINKS_BUNDLED 40000

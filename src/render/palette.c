@@ -133,7 +133,8 @@ static LvSwatch swatch_of(const LvPalette *palette, const LvTrace *trace, const 
   if (view->color_by != LV_COLOR_BY_CATEGORY)
     return (LvSwatch){lv_trace_string(trace, value->name), palette->value_colors[id]};
   const char *label = lv_category_label(value->category);
-  const LvColor given = given_color(view, label, 0);
+  const LvColor chosen = lv_name_styles_color(&view->styles, label);
+  const LvColor given = chosen != 0 ? chosen : given_color(view, label, 0);
   return (LvSwatch){label,
                     given != 0 ? given : lv_category_colors_main(value->category, view->theme)};
 }
