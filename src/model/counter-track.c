@@ -190,19 +190,12 @@ LvCounterRange lv_counter_track_range(const LvCounterTrack *counter, LvTime from
   return range;
 }
 
-LvRef lv_counter_summary_build(const LvTrace *trace, const LvTrack *track, LvSlab *slab) {
-  LvCounterTrack counter;
-  lv_counter_track_init(&counter, trace, track,
-                        lv_counter_natural_reading(&trace->types[track->type]));
-  const LvPyramid *pyramid = &counter.pyramid;
+static void fill_summary(const LvCounterTrack *counter, const LvPyramid *pyramid,
+                         LvCounterRange *nodes) {
   const uint64_t n_nodes = lv_pyramid_n_nodes(pyramid);
-  if (n_nodes == 0)
-    return 0;
-  const LvRef ref = lv_slab_alloc(slab, n_nodes * sizeof(LvCounterRange));
-  LvCounterRange *nodes = (LvCounterRange *)(slab->base + ref);
   Steps steps = {0};
   for (uint64_t block = 0; block < pyramid->n_blocks; block++) {
-    read_steps(&counter, block, &steps);
+    read_steps(counter, block, &steps);
     LvCounterRange range = NO_DATA;
     for (unsigned step = 0; step < steps.n_steps; step++)
       add_step(&range, steps.values[step], steps.times[step + 1] - steps.times[step]);
@@ -214,5 +207,31 @@ LvRef lv_counter_summary_build(const LvTrace *trace, const LvTrack *track, LvSla
     for (uint64_t block = 0; block < pyramid->n_blocks; block += lv_pyramid_span(level - 1))
       merge_range(&nodes[lv_pyramid_node(pyramid, level, block)],
                   nodes[lv_pyramid_node(pyramid, level - 1, block)]);
+}
+
+LvCounterRange *lv_counter_track_summarise(const LvCounterTrack *counter) {
+  LvPyramid pyramid;
+  lv_pyramid_init(&pyramid, counter->series.n_blocks);
+  LvCounterRange *nodes = g_new(LvCounterRange, lv_pyramid_n_nodes(&pyramid));
+  if (nodes)
+    fill_summary(counter, &pyramid, nodes);
+  return nodes;
+}
+
+void lv_counter_track_use_summary(LvCounterTrack *counter, const LvCounterRange *summary) {
+  counter->nodes = summary;
+  lv_pyramid_init(&counter->pyramid, counter->series.n_blocks);
+}
+
+LvRef lv_counter_summary_build(const LvTrace *trace, const LvTrack *track, LvSlab *slab) {
+  LvCounterTrack counter;
+  lv_counter_track_init(&counter, trace, track,
+                        lv_counter_natural_reading(&trace->types[track->type]));
+  const LvPyramid *pyramid = &counter.pyramid;
+  const uint64_t n_nodes = lv_pyramid_n_nodes(pyramid);
+  if (n_nodes == 0)
+    return 0;
+  const LvRef ref = lv_slab_alloc(slab, n_nodes * sizeof(LvCounterRange));
+  fill_summary(&counter, pyramid, (LvCounterRange *)(slab->base + ref));
   return ref;
 }

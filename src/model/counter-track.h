@@ -44,6 +44,11 @@ LvReading lv_counter_natural_reading(const LvType *type);
 void lv_counter_track_init(LvCounterTrack *counter, const LvTrace *trace, const LvTrack *track,
                            LvReading reading);
 
+/* Summaries for the reading that has none. The caller frees them, and keeps them while any view of
+ * this track and reading uses them. NULL if the track is too short to need any. */
+LvCounterRange *lv_counter_track_summarise(const LvCounterTrack *counter);
+void lv_counter_track_use_summary(LvCounterTrack *counter, const LvCounterRange *summary);
+
 /* The sample of `row` as recorded, unscaled. False where the row has none for this counter. */
 bool lv_counter_track_sample(const LvCounterTrack *counter, uint64_t row, LvNumber *sample);
 

@@ -1,5 +1,6 @@
 /* Paints counters: a filled graph whose outline covers each column's least and greatest value, so
- * that a spike of one sample shows. Rows too thin for that show the greatest value as intensity. */
+ * that a spike of one sample shows. Rows too thin for that show the greatest value as intensity.
+ * A value beyond the scale is marked in the warning colour. */
 #pragma once
 
 #include "model/counter-track.h"
@@ -7,7 +8,16 @@
 #include "render/layout-private.h"
 #include "render/state-sweep.h"
 
-/* Over all of a row's tracks, in their natural reading. */
+const LvGauge *lv_counter_row_gauge(const LvLayout *layout, const LvRow *row);
+
+/* The tick before the first cell, the cells, and the tick after them. */
+#define LV_COUNTER_N_RANGES(cells) ((cells)->n_cells + 2)
+
+/* Merges all of a row's tracks into `sums`, which start as zeros. */
+void lv_counter_row_sweep(const LvLayout *layout, const LvRow *row, const LvCells *cells,
+                          LvCounterRange *sums);
+
+/* Over all of a row's tracks, in the view's reading. */
 LvCounterRange lv_counter_row_range(const LvLayout *layout, const LvRow *row, LvTime from,
                                     LvTime to);
 

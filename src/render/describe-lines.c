@@ -84,9 +84,13 @@ char *lv_dup_amount(const LvTrace *trace, const LvType *type, double value) {
                          *unit != '\0' ? " " : "", unit);
 }
 
-char *lv_dup_level(const LvTrace *trace, const LvType *type, double value) {
+char *lv_dup_reading(const LvTrace *trace, const LvType *type, LvReading reading, double value) {
   g_autofree char *amount = lv_dup_amount(trace, type, value);
-  return g_strconcat(amount, lv_counter_natural_reading(type) == LV_READING_RATE ? "/s" : "", NULL);
+  return g_strconcat(amount, reading == LV_READING_RATE ? "/s" : "", NULL);
+}
+
+char *lv_dup_level(const LvTrace *trace, const LvType *type, double value) {
+  return lv_dup_reading(trace, type, lv_counter_natural_reading(type), value);
 }
 
 void lv_hit_add_span(LvHit *hit, const LvLayout *layout) {

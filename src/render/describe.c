@@ -47,16 +47,18 @@ LvHit *lv_describe_counter(const LvLayout *layout, const LvRow *row, LvTime from
     return NULL;
   const LvId id = lv_rows_track(layout->rows, trace, row, 0)->type;
   const LvType *type = &trace->types[id];
+  const LvGauge *gauge = lv_counter_row_gauge(layout, row);
   LvHit *hit = lv_hit_new(LV_HIT_COUNTER, lv_dup_name(trace, type->name), row->container, from, to);
   hit->color = layout->palette->type_colors[id];
   if (range.least == range.most) {
-    lv_hit_add(hit, _("Value"), lv_dup_level(trace, type, range.most));
+    lv_hit_add(hit, _("Value"), lv_dup_reading(trace, type, gauge->reading, range.most));
   } else {
-    lv_hit_add(hit, _("Greatest"), lv_dup_level(trace, type, range.most));
-    lv_hit_add(hit, _("Mean"), lv_dup_level(trace, type, range.integral / (double)range.covered));
-    lv_hit_add(hit, _("Least"), lv_dup_level(trace, type, range.least));
+    lv_hit_add(hit, _("Greatest"), lv_dup_reading(trace, type, gauge->reading, range.most));
+    lv_hit_add(hit, _("Mean"),
+               lv_dup_reading(trace, type, gauge->reading, range.integral / (double)range.covered));
+    lv_hit_add(hit, _("Least"), lv_dup_reading(trace, type, gauge->reading, range.least));
   }
-  lv_hit_add(hit, _("Top of the row"), lv_dup_level(trace, type, layout->survey->scales[id].most));
+  lv_hit_add(hit, _("Top of the scale"), lv_dup_reading(trace, type, gauge->reading, gauge->most));
   lv_hit_add(hit, _("Container"), lv_dup_container(trace, row->container));
   lv_hit_add(hit, _("Time"), lv_dup_time(layout, from));
   return hit;

@@ -5,6 +5,7 @@
 
 #include "analysis/names.h"
 #include "analysis/units.h"
+#include "render/counter-scales.h"
 #include "render/frame.h"
 #include "render/layout-private.h"
 #include "render/legend.h"
@@ -114,8 +115,9 @@ void lv_figure_draw(LvTimeline *timeline, const LvView *view, cairo_t *cr, doubl
   cairo_rectangle(cr, 0, 0, ceil(width), ceil(height));
   cairo_fill(cr);
   draw_timeline(layout, cr);
+  const double bar_room = lv_layout_has_color_bar(layout) ? LV_COLOR_BAR_ROOM : 0;
   const double rows_height = fmin(layout->plot.height, lv_layout_content_height(layout));
-  flow_legend(&legend, cr, layout->plot.y + rows_height + LEGEND_MARGIN + 2);
+  flow_legend(&legend, cr, layout->plot.y + rows_height + bar_room + LEGEND_MARGIN + 2);
   cairo_restore(cr);
 }
 

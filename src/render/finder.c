@@ -8,7 +8,7 @@ static void list_events(const LvLayout *layout, LvId id, GArray *tracks) {
     return;
   for (LvId track = container->first_track; track < container->first_track + container->n_tracks;
        track++)
-    if (layout->trace->tracks[track].kind == LV_KIND_EVENT)
+    if (lv_view_shows_events(layout->view, &layout->trace->tracks[track]))
       g_array_append_val(tracks, track);
 }
 
@@ -85,8 +85,8 @@ void lv_finder_step(LvFinder *finder, const LvView *view, LvPick pick, bool is_b
     if (is_at_match || (from <= view->to && to >= view->from))
       spot = (LvSpot){from, pick.track, pick.row + !is_backward};
   }
-  spot = is_backward ? lv_search_previous(finder->search, spot)
-                      : lv_search_next(finder->search, spot);
+  spot =
+      is_backward ? lv_search_previous(finder->search, spot) : lv_search_next(finder->search, spot);
   move_to(finder, spot,
           is_at_match ? (finder->index + (is_backward ? finder->count - 1 : 1)) % finder->count
                       : lv_search_rank(finder->search, spot));

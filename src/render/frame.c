@@ -4,6 +4,8 @@
 
 #include "model/parallel.h"
 #include "render/counter-painter.h"
+#include "render/counter-scales.h"
+#include "render/heat-map.h"
 #include "render/match-marks.h"
 #include "render/row-details.h"
 #include "render/state-painter.h"
@@ -91,6 +93,11 @@ static void paint_band(const Job *job, uint32_t index) {
   LvBand band;
   lv_band_init(&band, job->frame->image, first, cells.n_cells,
                (uint32_t)fmin(ceil(layout->lane_pitch), layout->n_lines), layout->inks->background);
+  if (layout->view->heat_map != LV_NONE) {
+    lv_heat_map_paint(layout, &band, &cells, job->cancellable);
+    lv_band_finish(&band);
+    return;
+  }
   g_autoptr(LvStatePainter) states = lv_state_painter_new(layout, &band, &cells, ground);
   const Brush brush = {layout, &band, &cells, states, ground};
   for (uint32_t row = lv_layout_first_row(layout);
@@ -262,6 +269,7 @@ void lv_frame_draw(const LvFrame *frame, const LvLayout *layout, cairo_t *cr) {
   if (frame->layout->rows == layout->rows)
     lv_state_labels_draw(frame->labels, layout, cr);
   cairo_restore(cr);
+  lv_counter_scales_draw(layout, cr);
   if (frame->layout->view->shows_messages)
     lv_message_rate_draw(&frame->rate, frame->layout, lv_frame_arrow_style(frame), layout, cr);
 }

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "render/counter-scales.h"
 #include "render/figure.h"
 #include "render/ruler.h"
 #include "render/timeline-private.h"
@@ -39,7 +40,7 @@ static void place_plot(LvLayout *layout, const LvTreeWidths *widths) {
     plot.x = snap(layout, floor(fmax(layout->tree.width, fmin(min_tree, max_tree))));
     plot.y = snap(layout, LV_RULER_HEIGHT + (has_strip ? RATE_STRIP_HEIGHT + 3 : 1));
     plot.width -= plot.x + RIGHT_MARGIN;
-    plot.height -= plot.y + BOTTOM_MARGIN;
+    plot.height -= plot.y + (lv_layout_has_color_bar(layout) ? LV_COLOR_BAR_ROOM : BOTTOM_MARGIN);
     layout->rate_strip.height = has_strip ? RATE_STRIP_HEIGHT : 0;
   }
   layout->n_columns = (int)CLAMP(plot.width * layout->scale + 1e-6, 1, LV_FIGURE_MAX_SIDE);

@@ -197,7 +197,7 @@ void lv_row_list_event_tracks(const LvLayout *layout, const LvRow *row, GArray *
       lv_view_has_mark(layout->view, row->container, LV_MARK_HIDDEN))
     return;
   for (LvId id = container->first_track; id < container->first_track + container->n_tracks; id++)
-    if (layout->trace->tracks[id].kind == LV_KIND_EVENT)
+    if (lv_view_shows_events(layout->view, &layout->trace->tracks[id]))
       g_array_append_val(tracks, id);
 }
 

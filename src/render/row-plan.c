@@ -28,35 +28,56 @@ static void plan_states(const Planner *planner, LvId id) {
       add_own(planner, id, LV_ROW_STATES, i);
 }
 
-static void plan_counters(const Planner *planner, LvId id, bool shows_constants) {
+static void plan_counters(const Planner *planner, LvId id, bool lacks_states) {
   const LvContainer *container = &planner->trace->containers[id];
-  for (LvId i = container->first_track; i < container->first_track + container->n_tracks; i++)
-    if (planner->trace->tracks[i].kind == LV_KIND_COUNTER &&
-        (shows_constants || planner->survey->track_varies[i]))
+  for (LvId i = container->first_track; i < container->first_track + container->n_tracks; i++) {
+    const LvTrack *track = &planner->trace->tracks[i];
+    if (track->kind == LV_KIND_COUNTER &&
+        !lv_view_type_has_mark(planner->view, track->type, LV_TYPE_LEFT_OUT) &&
+        (lv_view_type_has_mark(planner->view, track->type, LV_TYPE_GRAPHED) ||
+         (lacks_states && lv_survey_favours(planner->survey, planner->trace, i))))
       add_own(planner, id, LV_ROW_COUNTER, i);
+  }
+}
+
+/* A container with states but not this counter keeps an empty row, so that the lack shows. */
+static void plan_heat_row(const Planner *planner, LvId id) {
+  const LvTrace *trace = planner->trace;
+  const LvContainer *container = &trace->containers[id];
+  for (LvId i = container->first_track; i < container->first_track + container->n_tracks; i++) {
+    if (trace->tracks[i].kind == LV_KIND_COUNTER &&
+        trace->types[trace->tracks[i].type].name == planner->view->heat_map) {
+      add_own(planner, id, LV_ROW_COUNTER, i);
+      return;
+    }
+  }
+  if (container->main_track != LV_NONE)
+    add_own(planner, id, LV_ROW_EMPTY, LV_NONE);
 }
 
 static bool has_events(const Planner *planner, LvId id) {
   const LvContainer *container = &planner->trace->containers[id];
   for (LvId i = container->first_track; i < container->first_track + container->n_tracks; i++)
-    if (planner->trace->tracks[i].kind == LV_KIND_EVENT)
+    if (lv_view_shows_events(planner->view, &planner->trace->tracks[i]))
       return true;
   return false;
 }
 
-/* States come first; without them, counters; without those, events or the ends of links. Counters
- * that never change, such as a host's speed, would only take room from a trace's states. */
+/* States come first; without them, counters; without those, events or the ends of links. */
 static void plan_own_rows(const Planner *planner, LvId id) {
   const LvView *view = planner->view;
   const LvContainerPlan *plan = &planner->plan.containers[id];
   const bool is_leaf = planner->trace->containers[id].n_descendants == 0;
+  if (view->heat_map != LV_NONE) {
+    plan_heat_row(planner, id);
+    return;
+  }
   plan_states(planner, id);
   if (view->is_bare)
     return;
-  if (plan->n_own == 0 && !lv_row_choice_has_types(&view->rows)) {
-    plan_counters(planner, id, false);
-    if (plan->n_own == 0 && planner->trace->info.n_states == 0)
-      plan_counters(planner, id, true);
+  const bool lacks_states = plan->n_own == 0 && !lv_row_choice_has_types(&view->rows);
+  plan_counters(planner, id, lacks_states);
+  if (lacks_states) {
     if (plan->n_own == 0 && has_events(planner, id))
       add_own(planner, id, LV_ROW_EVENTS, LV_NONE);
     if (plan->n_own == 0 && is_leaf && planner->survey->is_link_end[id])

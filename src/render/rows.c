@@ -11,6 +11,8 @@ typedef struct {
 
 typedef struct {
   const LvTrace *trace;
+  const LvSurvey *survey;
+  const LvView *view;
   const LvSortOrder *order;
   const LvId *preorder;
   const LvRowPlan *plan;
@@ -55,20 +57,21 @@ static void add_own_tracks(Maker *maker, LvId id, const LvOwnRow *own) {
   if (own->kind != LV_ROW_EVENTS)
     return;
   for (LvId i = container->first_track; i < container->first_track + container->n_tracks; i++)
-    if (maker->trace->tracks[i].kind == LV_KIND_EVENT)
+    if (lv_view_shows_events(maker->view, &maker->trace->tracks[i]))
       add_track(maker, i);
 }
 
-/* Adds the first of a member's rows that suits the folded one. Counters must be of one type. */
+/* Adds the first of a member's rows that suits the folded one. Counters must be of one name. */
 static void add_member(Maker *maker, LvId id) {
   const LvRow *row = last_row(maker);
   const LvTrack *tracks = maker->trace->tracks;
+  const LvType *types = maker->trace->types;
   const LvOwnRow *own = lv_row_plan_own(maker->plan, id);
   for (const LvOwnRow *end = own + maker->plans[id].n_own; own < end; own++) {
     if (own->kind == row->kind &&
         (row->kind != LV_ROW_COUNTER || row->n_tracks == 0 ||
-         tracks[own->track].type ==
-             tracks[g_array_index(maker->tracks, LvId, row->first_track)].type)) {
+         types[tracks[own->track].type].name ==
+             types[tracks[g_array_index(maker->tracks, LvId, row->first_track)].type].name)) {
       add_own_tracks(maker, id, own);
       return;
     }
@@ -100,9 +103,11 @@ static void add_folded_row(Maker *maker, uint32_t position) {
   }
 }
 
-/* Whether a row is named by its type: a counter's always is, and states where there are several. */
+/* Whether a row is named by its type: a graph always is, and states where there are several. */
 static bool names_type(const Maker *maker, LvId id, const LvOwnRow *own) {
   const LvOwnRow *first = lv_row_plan_own(maker->plan, id);
+  if (maker->view->heat_map != LV_NONE)
+    return false;
   return own->kind == LV_ROW_COUNTER || (own->kind == LV_ROW_STATES && maker->plans[id].n_own > 1 &&
                                          first[1].kind == LV_ROW_STATES);
 }
@@ -113,19 +118,22 @@ static void add_own_rows(Maker *maker, LvId id, LvBranch *branch) {
   if (maker->plans[id].n_own > 0)
     maker->anchors[id] = maker->rows->len + 0.5;
   for (const LvOwnRow *end = own + maker->plans[id].n_own; own < end; own++) {
-    const LvBranch leaf = {
-        .top = LV_NONE,
-        .container = id,
-        .type = names_type(maker, id, own) ? maker->trace->tracks[own->track].type : LV_NONE,
-        .fold = LV_NONE,
-        .level = maker->places[id].level + 1,
-        .first_row = maker->rows->len,
-        .n_rows = 1,
-        .ticks = LV_NOT_TIMED};
-    if (branch)
-      branch->type = leaf.type;
-    else if (leaf.type != LV_NONE)
+    const LvId type = names_type(maker, id, own) ? maker->trace->tracks[own->track].type : LV_NONE;
+    const LvBranch leaf = {.top = LV_NONE,
+                           .container = id,
+                           .type = type,
+                           .type_label = type != LV_NONE ? maker->survey->type_labels[type] : NULL,
+                           .fold = LV_NONE,
+                           .level = maker->places[id].level + 1,
+                           .first_row = maker->rows->len,
+                           .n_rows = 1,
+                           .ticks = LV_NOT_TIMED};
+    if (branch) {
+      branch->type = type;
+      branch->type_label = leaf.type_label;
+    } else if (type != LV_NONE) {
       g_array_append_val(maker->branches, leaf);
+    }
     maker->last_level = leaf.level - (branch != NULL);
     add_row(maker, own->kind, id);
     add_own_tracks(maker, id, own);
@@ -350,6 +358,8 @@ LvRows *lv_rows_new(const LvTrace *trace, const LvSurvey *survey, const LvView *
   g_autofree Place *places = g_new0(Place, trace->n_containers);
   g_autoptr(GArray) branches = g_array_new(FALSE, FALSE, sizeof(LvBranch));
   Maker maker = {.trace = trace,
+                 .survey = survey,
+                 .view = view,
                  .order = order,
                  .preorder = order && order->preorder ? order->preorder : trace->preorder,
                  .plan = &plan,

@@ -32,9 +32,10 @@ typedef struct {
 typedef struct {
   LvId top; /* LV_NONE for one of several rows under its container's label */
   LvId container;
-  LvId type;      /* of states or a counter, named after the chain; or LV_NONE */
-  LvId fold;      /* the container that its triangle folds or unfolds, or LV_NONE */
-  uint32_t level; /* the number of labels that it lies under */
+  LvId type;              /* of states or a counter, named after the chain; or LV_NONE */
+  const char *type_label; /* printable; the survey owns it */
+  LvId fold;              /* the container that its triangle folds or unfolds, or LV_NONE */
+  uint32_t level;         /* the number of labels that it lies under */
   uint32_t first_row;
   uint32_t n_rows;
   LvTime ticks;      /* that it is sorted by, or LV_NOT_TIMED */

@@ -1,9 +1,8 @@
 #include "render/survey.h"
 
-#include <math.h>
-
 #include "model/counter-track.h"
 #include "model/links.h"
+#include "render/counter-names.h"
 
 static void survey_counters(LvSurvey *survey, const LvTrace *trace) {
   for (LvId id = 0; id < trace->n_tracks; id++) {
@@ -15,18 +14,31 @@ static void survey_counters(LvSurvey *survey, const LvTrace *trace) {
                           lv_counter_natural_reading(&trace->types[track->type]));
     const LvCounterRange range =
         lv_counter_track_range(&counter, trace->info.start, trace->info.end);
-    if (range.covered == 0)
-      continue;
-    survey->track_varies[id] = range.least != range.most;
-    LvCounterScale *scale = &survey->scales[track->type];
-    if (isfinite(range.least))
-      scale->least = MIN(scale->least, range.least);
-    if (isfinite(range.most))
-      scale->most = MAX(scale->most, range.most);
+    survey->track_varies[id] = range.covered > 0 && range.least != range.most;
+  }
+}
+
+bool lv_survey_favours(const LvSurvey *survey, const LvTrace *trace, LvId track) {
+  if (survey->track_varies[track] || trace->info.n_states > 0)
+    return survey->track_varies[track];
+  const LvContainer *container = &trace->containers[trace->tracks[track].container];
+  return !memchr(survey->track_varies + container->first_track, true, container->n_tracks);
+}
+
+static void find_graphed(LvSurvey *survey, const LvTrace *trace) {
+  g_autoptr(GHashTable) names = g_hash_table_new(NULL, NULL);
+  for (LvId id = 0; id < trace->n_tracks; id++) {
+    const LvTrack *track = &trace->tracks[id];
+    if (track->kind == LV_KIND_COUNTER && !survey->is_graphed[track->type] &&
+        trace->containers[track->container].main_track == LV_NONE &&
+        lv_survey_favours(survey, trace, id)) {
+      survey->is_graphed[track->type] = true;
+      g_hash_table_add(names, GUINT_TO_POINTER(trace->types[track->type].name));
+    }
   }
   for (LvId type = 0; type < trace->n_types; type++)
-    if (survey->scales[type].most <= survey->scales[type].least)
-      survey->scales[type].most = 1;
+    survey->is_graphed[type] =
+        g_hash_table_contains(names, GUINT_TO_POINTER(trace->types[type].name));
 }
 
 static void mark_ends(bool *is_link_end, const LvTrace *trace, LvLinkClass link_class) {
@@ -55,10 +67,13 @@ static bool has_empty_leaf(const LvTrace *trace) {
 }
 
 void lv_survey_init(LvSurvey *survey, const LvTrace *trace) {
-  survey->scales = g_new0(LvCounterScale, trace->n_types);
+  survey->gauges = lv_gauges_new(trace);
+  survey->type_labels = lv_counter_names_shorten(trace);
   survey->track_varies = g_new0(bool, trace->n_tracks);
   survey->is_link_end = g_new0(bool, trace->n_containers);
+  survey->is_graphed = g_new0(bool, trace->n_types);
   survey_counters(survey, trace);
+  find_graphed(survey, trace);
   if (!has_empty_leaf(trace))
     return;
   for (LvLinkClass link_class = 0; link_class < LV_N_LINK_CLASSES; link_class++)
@@ -66,7 +81,9 @@ void lv_survey_init(LvSurvey *survey, const LvTrace *trace) {
 }
 
 void lv_survey_clear(LvSurvey *survey) {
-  g_free(survey->scales);
+  lv_gauges_free(survey->gauges);
+  g_strfreev(survey->type_labels);
+  g_free(survey->is_graphed);
   g_free(survey->track_varies);
   g_free(survey->is_link_end);
 }

@@ -60,6 +60,15 @@ const LvSurvey *lv_timeline_survey(const LvTimeline *timeline) {
   return &timeline->survey;
 }
 
+const char *lv_timeline_type_label(const LvTimeline *timeline, LvId type) {
+  return timeline->survey.type_labels[type];
+}
+
+bool lv_timeline_graphs(const LvTimeline *timeline, const LvView *view, LvId type) {
+  return view->heat_map == LV_NONE && !lv_view_type_has_mark(view, type, LV_TYPE_LEFT_OUT) &&
+         (lv_view_type_has_mark(view, type, LV_TYPE_GRAPHED) || timeline->survey.is_graphed[type]);
+}
+
 LvMessageSieve *lv_timeline_sieve(LvTimeline *timeline) {
   return &timeline->sieve;
 }

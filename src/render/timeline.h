@@ -29,6 +29,12 @@ void lv_timeline_unref(LvTimeline *timeline);
 
 LvTrace *lv_timeline_trace(const LvTimeline *timeline);
 
+/* A type's name for a narrow place: printable, and without what many counters begin with. */
+const char *lv_timeline_type_label(const LvTimeline *timeline, LvId type);
+
+/* Whether the view has graphs of this counter, asked for or by default. */
+bool lv_timeline_graphs(const LvTimeline *timeline, const LvView *view, LvId type);
+
 /* Draws the background, the ruler, the container tree and `frame`, which may be NULL or come from
  * another layout of the same timeline. It reads no records, so it suits the main thread. */
 void lv_timeline_draw(const LvLayout *layout, const LvFrame *frame, cairo_t *cr);

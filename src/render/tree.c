@@ -28,9 +28,7 @@ static void prepend_name(GString *label, const LvTrace *trace, LvId name, const 
 }
 
 static char *dup_label(const LvTrace *trace, const LvBranch *branch) {
-  GString *label = g_string_new(NULL);
-  if (branch->type != LV_NONE)
-    prepend_name(label, trace, trace->types[branch->type].name, "");
+  GString *label = g_string_new(branch->type_label);
   LvId id = branch->container;
   for (int i = 0; branch->top != LV_NONE && i < MAX_CHAIN_NAMES; i++) {
     /* "node-3.cpu-0" says all that "node-3 / node-3.cpu-0" does. */
@@ -48,7 +46,7 @@ static char *dup_label(const LvTrace *trace, const LvBranch *branch) {
 static size_t label_length(const LvTrace *trace, const LvBranch *branch) {
   size_t length = 0;
   if (branch->type != LV_NONE)
-    length += strlen(lv_trace_string(trace, trace->types[branch->type].name));
+    length += strlen(branch->type_label);
   if (branch->top != LV_NONE)
     length += strlen(lv_trace_string(trace, trace->containers[branch->container].name));
   if (branch->top != LV_NONE && branch->top != branch->container)

@@ -125,6 +125,11 @@ bool lv_view_type_has_mark(const LvView *view, LvId type, LvTypeMark mark);
 void lv_view_set_type_mark(LvView *view, const LvTrace *trace, LvId type, LvTypeMark mark,
                            bool is_set);
 
+static inline bool lv_view_shows_events(const LvView *view, const LvTrack *track) {
+  return track->kind == LV_KIND_EVENT &&
+         !lv_view_type_has_mark(view, track->type, LV_TYPE_LEFT_OUT);
+}
+
 bool lv_view_shows_links(const LvView *view, LvLinkClass link_class);
 
 /* Whether the switches and the message filter let it through, wherever its ends lie. */
