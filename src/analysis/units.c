@@ -69,6 +69,22 @@ char *lv_format_bytes(uint64_t bytes) {
   return g_format_size_full(bytes, G_FORMAT_SIZE_IEC_UNITS);
 }
 
+bool lv_bytes_parse(const char *text, int64_t *bytes) {
+  static const char prefixes[] = "kmgt";
+  if (!g_regex_match_simple("^[0-9]+(\\.[0-9]+)? *([kmgt]i?)?b?\\z", text, G_REGEX_CASELESS, 0))
+    return false;
+  char *unit = NULL;
+  double number = g_ascii_strtod(text, &unit);
+  unit += strspn(unit, " ");
+  const char *prefix = *unit != '\0' ? strchr(prefixes, g_ascii_tolower(*unit)) : NULL;
+  if (prefix)
+    number *= pow(g_ascii_tolower(unit[1]) == 'b' ? 1000 : 1024, (double)(prefix - prefixes + 1));
+  if (number >= (double)INT64_MAX)
+    return false;
+  *bytes = llround(number);
+  return true;
+}
+
 char *lv_format_bandwidth(double bytes_per_second) {
   g_autofree char *bytes = lv_format_bytes((uint64_t)MIN(bytes_per_second + 0.5, 0x1p63));
   /* Translators: a size per second, as in “1.5 KiB/s”. */

@@ -20,6 +20,10 @@ char *lv_format_exact_time(const LvTrace *trace, LvTime time);
 /* "1.5 KiB" */
 char *lv_format_bytes(uint64_t bytes);
 
+/* Reads "512", "4k" or "1.5 MiB", whatever the locale. Prefixes are powers of 1024, but for those
+ * written as "kB", "MB"… */
+bool lv_bytes_parse(const char *text, int64_t *bytes);
+
 /* "1.5 KiB/s" */
 char *lv_format_bandwidth(double bytes_per_second);
 

@@ -33,6 +33,10 @@ extern const LvPageAction lv_row_actions[];
 extern const LvPageAction lv_row_menu_actions[];
 extern const LvPageAction lv_stack_actions[];
 
+extern const LvPageAction lv_counter_actions[];
+
+extern const LvPageAction lv_message_actions[];
+
 extern const LvPageAction lv_find_actions[];
 
 extern const LvPageAction lv_display_actions[];

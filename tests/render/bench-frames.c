@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <time.h>
 
+#include "model/links.h"
 #include "readers/load.h"
 #include "render/frame.h"
 
@@ -79,6 +80,40 @@ static void run(const Replay *replay, const char *title) {
   report("CPU", replay->cpu_times);
 }
 
+static void run_messages(const Replay *replay) {
+  const LvTrace *trace = lv_timeline_trace(replay->timeline);
+  if (trace->info.links[LV_LINK_MESSAGE].series.n_rows == 0)
+    return;
+  LvLinks links;
+  lv_links_init(&links, trace, LV_LINK_MESSAGE);
+  replay->view->message_filter.container = lv_links_get(&links, 0).send.container;
+  lv_view_show_all(replay->view);
+  run(replay, "messages of one container");
+  replay->view->message_filter = LV_ALL_MESSAGES;
+}
+
+static void run_counters(const Replay *replay) {
+  const LvTrace *trace = lv_timeline_trace(replay->timeline);
+  const LvTrack *track = trace->tracks;
+  while (track < trace->tracks + trace->n_tracks && track->kind != LV_KIND_COUNTER)
+    track++;
+  if (track == trace->tracks + trace->n_tracks)
+    return;
+  LvView *view = replay->view;
+  lv_view_show_all(view);
+  lv_view_set_type_mark(view, trace, track->type, LV_TYPE_GRAPHED, true);
+  run(replay, "a counter graph under each row");
+  lv_view_show_all(view);
+  lv_view_set_type_mark(view, trace, track->type, LV_TYPE_OTHER_READING, true);
+  run(replay, "the same in the other reading");
+  lv_view_set_type_mark(view, trace, track->type, LV_TYPE_OTHER_READING, false);
+  lv_view_set_type_mark(view, trace, track->type, LV_TYPE_GRAPHED, false);
+  lv_view_show_all(view);
+  view->heat_map = trace->types[track->type].name;
+  run(replay, "a heat map");
+  view->heat_map = LV_NONE;
+}
+
 int main(int argc, char **argv) {
   if (argc != 2) {
     g_printerr("Usage: bench-frames TRACE\n");
@@ -103,6 +138,8 @@ int main(int argc, char **argv) {
   lv_view_show_all(view);
   view->row_height = SCROLLED_ROW_HEIGHT;
   run(&replay, "64 rows in view");
+  run_messages(&replay);
+  run_counters(&replay);
 
   lv_view_show_all(view);
   view->row_height = LV_FIT_ROWS;

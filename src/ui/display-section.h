@@ -1,0 +1,6 @@
+#pragma once
+
+#include <gtk/gtk.h>
+
+/* A vertical box for the Display page, which begins with a heading. */
+GtkWidget *lv_display_section_new(const char *title);
