@@ -10,6 +10,7 @@ struct _LvMarksPane {
   LvDocument *document;
   GtkListBox *list;
   LvBookmarks *listed; /* a row's index is its bookmark's */
+  GtkListBoxRow *renamed; /* whose entry is open, or NULL */
 };
 
 G_DEFINE_FINAL_TYPE(LvMarksPane, lv_marks_pane, GTK_TYPE_BOX)
@@ -35,26 +36,30 @@ static void go_to_row(LvMarksPane *self, GtkListBoxRow *row) {
 static void delete_row(GtkListBoxRow *row) {
   LvMarksPane *self = pane_of(row);
   g_autoptr(LvView) view = lv_document_dup_view(self->document);
-  lv_bookmarks_remove(&view->bookmarks, gtk_list_box_row_get_index(row));
+  const int index = gtk_list_box_row_get_index(row);
+  lv_bookmarks_remove(&view->bookmarks, index);
   lv_document_set_view(self->document, view);
+  const int n_left = (int)lv_bookmarks_count(self->listed);
+  if (n_left > 0)
+    gtk_widget_grab_focus(GTK_WIDGET(gtk_list_box_get_row_at_index(self->list, MIN(index, n_left - 1))));
 }
 
 static void begin_renaming(GtkListBoxRow *row) {
   gtk_entry_set_text(part_of(row, "entry"), bookmark_of(row)->name);
   gtk_widget_show(part_of(row, "entry"));
   gtk_widget_grab_focus(part_of(row, "entry"));
+  pane_of(row)->renamed = row;
 }
 
 static void stop_renaming(GtkListBoxRow *row) {
   const bool had_focus = gtk_widget_has_focus(part_of(row, "entry"));
+  pane_of(row)->renamed = NULL;
   gtk_widget_hide(part_of(row, "entry"));
   if (had_focus)
     gtk_widget_grab_focus(GTK_WIDGET(row));
 }
 
 static void finish_renaming(GtkListBoxRow *row) {
-  if (!gtk_widget_get_visible(part_of(row, "entry")))
-    return;
   stop_renaming(row);
   LvDocument *document = pane_of(row)->document;
   g_autofree char *name = g_strstrip(g_strdup(gtk_entry_get_text(part_of(row, "entry"))));
@@ -65,12 +70,12 @@ static void finish_renaming(GtkListBoxRow *row) {
 }
 
 static void on_focus_changed(GtkListBoxRow *row) {
-  if (!gtk_widget_is_focus(part_of(row, "entry")) && gtk_widget_get_mapped(GTK_WIDGET(row)))
+  if (gtk_widget_get_mapped(GTK_WIDGET(row)) && pane_of(row)->renamed == row && !gtk_widget_is_focus(part_of(row, "entry")))
     finish_renaming(row);
 }
 
 static gboolean on_row_key(GtkListBoxRow *row, GdkEventKey *event) {
-  const bool is_renaming = gtk_widget_get_visible(part_of(row, "entry"));
+  const bool is_renaming = pane_of(row)->renamed == row;
   if (is_renaming && event->keyval == GDK_KEY_Escape)
     stop_renaming(row);
   else if (!is_renaming && event->keyval == GDK_KEY_F2)
@@ -112,6 +117,8 @@ static void update(LvMarksPane *self) {
   LvBookmarks *bookmarks = lv_document_get_view(self->document)->bookmarks;
   if (bookmarks == self->listed)
     return;
+  if (self->renamed)
+    stop_renaming(self->renamed);
   const int n_old = (int)lv_bookmarks_count(self->listed);
   const int n_new = (int)lv_bookmarks_count(bookmarks);
   for (int i = n_old; i-- > n_new;)

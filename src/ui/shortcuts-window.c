@@ -54,6 +54,14 @@ static const Entry entries[] = {
     {N_("Flame chart of the row"), .action = "win.flame-row"},
     {N_("Flame charts of all rows"), .action = "win.flames"},
 
+    {.title = N_("Inspecting")},
+    {N_("Previous state"), .action = "win.previous-state"},
+    {N_("Next state"), .action = "win.next-state"},
+    {N_("Row above"), .action = "win.pick-above"},
+    {N_("Row below"), .action = "win.pick-below"},
+    {N_("Back along a message"), .action = "win.go-to-sender"},
+    {N_("Forward along a message"), .action = "win.go-to-receiver"},
+
     {.title = N_("Find")},
     {N_("Find"), .action = "win.find"},
     {N_("Next match"), .action = "win.find-next", .keys = "Return"},
@@ -61,6 +69,7 @@ static const Entry entries[] = {
 
     {.title = N_("Mouse")},
     {N_("Inspect"), .gesture = N_("Point or click")},
+    {N_("Actions on a row"), .gesture = N_("Right click")},
     {N_("Zoom"), .gesture = N_("Drag, Ctrl+wheel or pinch")},
     {N_("Pan"), .gesture = N_("Shift+wheel or middle drag")},
     {N_("Select and measure"), .gesture = N_("Shift+drag; Ctrl stops snapping")},

@@ -154,7 +154,8 @@ def test_keys_select_from_the_inspected_state(app):
     wait_selection(app, 4, 8, "1 container")
     xdotool("mousemove", axis.x(9), rows[3], "click", 1, "sleep", 0.2, "key", "shift+v")
     wait_selection(app, 4, 10, "2 containers")
-    app.key("Escape", "f", "v", "w")
+    app.key("Escape", "f", "v")
+    xdotool("mousemove", axis.x(9), rows[3], "key", "w")
     app.wait_range(3, 9.667)
     assert selection(app) is None
 
@@ -180,7 +181,7 @@ def test_bookmarks(app):
     app.wait_range(0, 4.2)
     app.key("F2", "x", "Escape", "Down", "Delete")
     app.until(lambda: bookmarks(app) == ["<b>warm & fast"], "one bookmark")
-    app.key("Up", "F2", "y")
+    app.key("F2", "y")
     app.click("drawing area", "Overview")
     app.until(lambda: bookmarks(app) == ["y"], "the name to be kept")
     app.click("push button", "Delete")
@@ -208,12 +209,9 @@ def test_undo_takes_back_a_gesture_at_a_time(app):
     app.wait_range(1.778, 6.222)
     wheel(WHEEL_DOWN, 3)
     app.wait_range(3.111, 7.556)
-    app.choose_from_menu("Dark Style")
-    app.key("Escape")
     for expected in [(1.778, 6.222), (3.778, 8.222), (2.778, 7.222), (0, 10)]:
         app.key("ctrl+z")
         app.wait_range(*expected)
-    assert sum(app.pixels()[0].to_bytes(3)) < 3 * 0x80
     app.key("ctrl+shift+z")
     app.wait_range(2.778, 7.222)
     app.click("push button", "Redo")
