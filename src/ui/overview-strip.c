@@ -95,6 +95,7 @@ static void on_drag_begin(LvOverviewStrip *self, double x, double y) {
     gtk_gesture_set_state(self->drag, GTK_EVENT_SEQUENCE_DENIED);
     return;
   }
+  gtk_widget_grab_focus(GTK_WIDGET(self->canvas));
   self->part = part_at(self, x);
   self->has_moved = false;
   self->first_from = view->from;

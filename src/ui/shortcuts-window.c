@@ -138,8 +138,7 @@ static void warn_of_unlisted(GtkApplication *application) {
       g_warning("The list of shortcuts lacks %s", *action);
 }
 
-void lv_shortcuts_window_show(GtkWindow *parent) {
-  GtkApplication *application = gtk_window_get_application(parent);
+static GtkShortcutsWindow *new_window(GtkApplication *application) {
   warn_of_unlisted(application);
   GtkContainer *section = g_object_new(GTK_TYPE_SHORTCUTS_SECTION, "visible", TRUE, "section-name",
                                        "shortcuts", "max-height", LINES_TO_A_COLUMN, NULL);
@@ -152,9 +151,15 @@ void lv_shortcuts_window_show(GtkWindow *parent) {
     group = g_object_new(GTK_TYPE_SHORTCUTS_GROUP, "visible", TRUE, "title", _(entry->title), NULL);
     gtk_container_add(section, GTK_WIDGET(group));
   }
-  GtkWindow *window =
-      g_object_new(GTK_TYPE_SHORTCUTS_WINDOW, "transient-for", parent, "modal", TRUE,
-                   "destroy-with-parent", TRUE, "title", _("Keyboard Shortcuts"), NULL);
+  GtkShortcutsWindow *window =
+      g_object_new(GTK_TYPE_SHORTCUTS_WINDOW, "title", _("Keyboard Shortcuts"), NULL);
   gtk_container_add(GTK_CONTAINER(window), GTK_WIDGET(section));
-  gtk_window_present(window);
+  return window;
+}
+
+/* Built on first use, to keep it out of the start. */
+void lv_shortcuts_window_show(GtkApplicationWindow *parent) {
+  if (!gtk_application_window_get_help_overlay(parent))
+    gtk_application_window_set_help_overlay(parent, new_window(gtk_window_get_application(GTK_WINDOW(parent))));
+  gtk_window_present(GTK_WINDOW(gtk_application_window_get_help_overlay(parent)));
 }

@@ -5,6 +5,7 @@
 #include "model/links.h"
 #include "readers/load.h"
 #include "render/frame.h"
+#include "render/overview.h"
 
 #define WIDTH 1920
 #define HEIGHT 1080
@@ -12,6 +13,7 @@
 #define PANS_PER_LEVEL 4
 #define PAN_SHARE 0.3
 #define SCROLLED_ROW_HEIGHT 16
+#define N_BOOKMARKS 20
 
 /* The replay zooms in until a row has about this many records in view. */
 #define FEWEST_RECORDS 4
@@ -114,6 +116,25 @@ static void run_counters(const Replay *replay) {
   view->heat_map = LV_NONE;
 }
 
+static void run_annotated(const Replay *replay) {
+  const LvTrace *trace = lv_timeline_trace(replay->timeline);
+  g_autoptr(LvView) view = lv_view_new(trace);
+  g_autoptr(LvLayout) layout = lv_layout_new(replay->timeline, view, WIDTH, HEIGHT, 1);
+  const clock_t start = clock();
+  cairo_surface_destroy(lv_overview_paint(layout, NULL));
+  printf("overview, once, on one core: CPU %.1f ms\n", (double)(clock() - start) * 1000 / CLOCKS_PER_SEC);
+
+  const LvTime length = view->to - view->from;
+  lv_selection_set_range(&view->selection, trace, view->from, view->to - length / 10);
+  for (int i = 0; i < N_BOOKMARKS; i++) {
+    const LvTime time = view->from + length / N_BOOKMARKS * i;
+    lv_bookmarks_put(&view->bookmarks, time, time, NULL);
+  }
+  Replay annotated = *replay;
+  annotated.view = view;
+  run(&annotated, "selection and bookmarks");
+}
+
 int main(int argc, char **argv) {
   if (argc != 2) {
     g_printerr("Usage: bench-frames TRACE\n");
@@ -135,6 +156,7 @@ int main(int argc, char **argv) {
   draw_frame(&replay);
   printf("first frame, with fonts and rows: %.1f ms\n", g_array_index(times, double, 0));
   run(&replay, "all rows fitted");
+  run_annotated(&replay);
   lv_view_show_all(view);
   view->row_height = SCROLLED_ROW_HEIGHT;
   run(&replay, "64 rows in view");
