@@ -93,6 +93,14 @@ double lv_arrows_crossed_share(const LvArrows *arrows, const LvLayout *layout) {
   return arrows->length * layout->scale / rows_area(layout);
 }
 
+/* Among many rows, most links lie wholly above or below those in sight. */
+static inline bool is_out_of_sight(const LvLayout *layout, LvId sender, LvId receiver) {
+  const double from = layout->rows->anchors[sender];
+  const double to = layout->rows->anchors[receiver];
+  return MIN(from, to) >= layout->end_row ||
+         (MAX(from, to) < layout->first_row && MIN(from, to) >= layout->n_fixed);
+}
+
 /* Writes the block's arrows that cross the plot, and returns how many. */
 static unsigned gather_block(LvArrow *arrows, const LvLayout *layout, const LvSeries *series,
                              uint64_t block, uint64_t mask) {
@@ -103,13 +111,16 @@ static unsigned gather_block(LvArrow *arrows, const LvLayout *layout, const LvSe
   unsigned count = 0;
   for (; mask != 0; mask &= mask - 1) {
     const unsigned row = __builtin_ctzll(mask);
+    const LvId sender = lv_column_get(&senders, row);
+    const LvId receiver = lv_column_get(&receivers, row);
+    if (is_out_of_sight(layout, sender, receiver))
+      continue;
     const LvTime sent = lv_column_get(&times, row);
     const LvTime received = sent + lv_column_get(&flights, row);
     LvArrow arrow = {
         .row = (block << LV_BLOCK_SHIFT) + row, .count = 1, .is_backward = received < sent};
     if (MAX(sent, received) >= layout->view->from && MIN(sent, received) <= layout->view->to &&
-        find_segment(layout, lv_column_get(&senders, row), lv_column_get(&receivers, row), sent,
-                     received, &arrow.segment) &&
+        find_segment(layout, sender, receiver, sent, received, &arrow.segment) &&
         clip_to_plot(layout, &arrow.segment))
       arrows[count++] = arrow;
   }

@@ -79,8 +79,8 @@ def test_fold_to_nodes(run):
 
 def test_a_flame_chart_by_key_and_by_its_button(run):
     first = top_row(run)
-    place = next(down / 100 for down in range(10, 30, 2) if row_at(run, down / 100) != first
-                 and "rank" in row_at(run, down / 100).lower())
+    place = 0.115  # in the second or third row
+    assert row_at(run, place) != first
     xdotool("mousemove", 1279, 0)
     run.key("c")
     run.until(lambda: row_at(run, place) == first, "the first row to grow")
@@ -121,7 +121,8 @@ def test_sort_by_a_typed_state_and_cut_the_stacks(run):
     run.click("combo box", "Sort Rows|As in the trace")
     run.key("End", "Return")
     run.find("text", "State to Sort By")
-    xdotool("type", "stencil\n")
+    xdotool("type", "stencil")
+    run.key("Return")
     run.until(lambda: str(SLOW_RANK) in top_row(run), "the slow rank on top")
     run.click("check box", "Cut at depth")
     run.click("radio button", "Legend")
