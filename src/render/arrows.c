@@ -12,6 +12,7 @@
 
 /* Shares of the rows' area: what all lines may cross, and what their ink should come to. */
 #define MAX_CROSSED 0.2
+#define MAX_CROSSED_BY_FEW 0.5
 #define INK_BUDGET 0.025
 
 #define MIN_ALPHA 0.17
@@ -206,6 +207,7 @@ static LvArrowStyle choose_style(LvArrows *arrows, const LvLayout *layout, const
     return LV_ARROWS_NONE;
   if (is_drawable(arrows, layout))
     return LV_ARROWS_SINGLE;
+  const guint n_links = arrows->arrows->len;
   /* The finest grid would not thin out a crowd enough to be worth a pass. */
   const int first = arrows->arrows->len > 2 * MAX_ARROWS ? 4 : 1;
   for (int factor = first; FINEST_GRID * factor <= COARSEST_GRID; factor *= 2) {
@@ -213,7 +215,11 @@ static LvArrowStyle choose_style(LvArrows *arrows, const LvLayout *layout, const
     if (is_drawable(arrows, layout))
       return LV_ARROWS_BUNDLES;
   }
-  return LV_ARROWS_RATE;
+  /* A few long ones in a small window still show who talks to whom, and they fade to make room. */
+  if (arrows->arrows->len > MAX_HEADS ||
+      lv_arrows_crossed_share(arrows, layout) > MAX_CROSSED_BY_FEW)
+    return LV_ARROWS_RATE;
+  return arrows->arrows->len < n_links ? LV_ARROWS_BUNDLES : LV_ARROWS_SINGLE;
 }
 
 /* Finding the calls is a search for each end, so it is left to the arrows that are drawn. */

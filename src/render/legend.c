@@ -6,6 +6,8 @@
 #include "render/row-details.h"
 #include "render/shares.h"
 
+#define MAX_EVENT_VALUES 8
+
 static LvLegendEntry entry_of(const LvLayout *layout, const LvSwatch *swatch) {
   const char *name = swatch->name;
   return (LvLegendEntry){.kind = LV_KIND_STATE,
@@ -41,7 +43,7 @@ static void add_states(GArray *legend, const LvLayout *layout) {
   }
 }
 
-static bool has_counter(const GArray *legend, guint first, const LvLegendEntry *entry) {
+static bool has_entry(const GArray *legend, guint first, const LvLegendEntry *entry) {
   for (guint i = first; i < legend->len; i++) {
     const LvLegendEntry *other = &g_array_index(legend, LvLegendEntry, i);
     if (other->name == entry->name && other->color == entry->color)
@@ -54,7 +56,8 @@ static void add_counters(GArray *legend, const LvLayout *layout) {
   const LvTrace *trace = layout->trace;
   const guint first = legend->len;
   g_autofree bool *is_seen = g_new0(bool, trace->n_types);
-  for (uint32_t i = 0; i < layout->rows->n_rows; i++) {
+  /* A heat map has its colour bar. */
+  for (uint32_t i = 0; layout->view->heat_map == LV_NONE && i < layout->rows->n_rows; i++) {
     const LvRow *row = &layout->rows->rows[i];
     if (row->kind != LV_ROW_COUNTER)
       continue;
@@ -62,9 +65,55 @@ static void add_counters(GArray *legend, const LvLayout *layout) {
     const LvLegendEntry entry = {.kind = LV_KIND_COUNTER,
                                  .name = lv_trace_string(trace, trace->types[type].name),
                                  .color = layout->palette->type_colors[type]};
-    if (!is_seen[type] && !has_counter(legend, first, &entry))
+    if (!is_seen[type] && !has_entry(legend, first, &entry))
       g_array_append_val(legend, entry);
     is_seen[type] = true;
+  }
+}
+
+/* For each type, whether a row in sight marks any of its events. */
+static bool *find_event_types(const LvLayout *layout) {
+  bool *is_marked = g_new0(bool, layout->trace->n_types);
+  g_autoptr(GArray) tracks = g_array_new(FALSE, FALSE, sizeof(LvId));
+  for (uint32_t row = lv_layout_first_row(layout); row < layout->end_row;
+       row = lv_layout_next_row(layout, row))
+    lv_row_list_event_tracks(layout, &layout->rows->rows[row], tracks);
+  for (guint i = 0; i < tracks->len; i++) {
+    const LvTrack *track = &layout->trace->tracks[g_array_index(tracks, LvId, i)];
+    const LvSeries series = lv_track_series(layout->trace, track);
+    const uint64_t first = lv_series_seek(&series, 0, layout->view->from);
+    is_marked[track->type] |= lv_series_seek(&series, first, layout->view->to + 1) > first;
+  }
+  return is_marked;
+}
+
+/* Marks have their value's colour. A type with too many values to list stands for them all, in the
+ * colour of the marks' outline. */
+static void add_events(GArray *legend, const LvLayout *layout) {
+  const LvTrace *trace = layout->trace;
+  const guint first = legend->len;
+  g_autofree bool *is_marked = find_event_types(layout);
+  g_autofree uint32_t *n_values = g_new0(uint32_t, trace->n_types);
+  for (LvId id = 0; id < trace->n_values; id++)
+    n_values[trace->values[id].type]++;
+  for (LvId id = 0; id < trace->n_types; id++) {
+    const LvType *type = &trace->types[id];
+    const LvLegendEntry entry = {.kind = LV_KIND_EVENT,
+                                 .name = lv_trace_string(trace, type->name),
+                                 .color = type->has_numbers ? layout->palette->type_colors[id]
+                                                            : layout->inks->text};
+    if (!is_marked[id] || (!type->has_numbers && n_values[id] <= MAX_EVENT_VALUES))
+      continue;
+    is_marked[id] = false;
+    if (!has_entry(legend, first, &entry))
+      g_array_append_val(legend, entry);
+  }
+  for (LvId id = 0; id < trace->n_values; id++) {
+    const LvLegendEntry entry = {.kind = LV_KIND_EVENT,
+                                 .name = lv_trace_string(trace, trace->values[id].name),
+                                 .color = layout->palette->value_colors[id]};
+    if (is_marked[trace->values[id].type] && !has_entry(legend, first, &entry))
+      g_array_append_val(legend, entry);
   }
 }
 
@@ -79,6 +128,7 @@ static GArray *list_entries(const LvLayout *layout, const char *folded) {
   GArray *legend = g_array_new(FALSE, FALSE, sizeof(LvLegendEntry));
   add_states(legend, layout);
   add_counters(legend, layout);
+  add_events(legend, layout);
   LvLegendEntry *entries = (LvLegendEntry *)legend->data;
   guint n_kept = 0;
   for (guint i = 0; i < legend->len; i++)

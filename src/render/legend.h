@@ -4,7 +4,7 @@
 #include "render/layout.h"
 
 typedef struct {
-  LvKind kind;      /* LV_KIND_STATE or LV_KIND_COUNTER */
+  LvKind kind;      /* LV_KIND_STATE, LV_KIND_COUNTER or LV_KIND_EVENT */
   const char *name; /* plain text, owned by the trace */
   LvColor color;    /* 0xffRRGGBB */
   LvTime ticks;     /* states: on top of the stack, over all rows; it saturates */
@@ -14,8 +14,8 @@ typedef struct {
 } LvLegendEntry;
 
 /* An LvLegendEntry for each shown state with time in the view's range, over all its rows whether
- * scrolled into sight or not, largest first; then the states that only have marks, and the
- * counters. The cost follows the rows, so a window calls it on a worker. */
+ * scrolled into sight or not, largest first; then the states that only have marks, the
+ * counters and the events. The cost follows the rows, so a window calls it on a worker. */
 GArray *lv_legend_new(const LvLayout *layout);
 
 /* The same with the hidden states. With a `search` other than "", only the names that it finds,

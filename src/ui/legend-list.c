@@ -21,6 +21,12 @@ struct _LvLegendList {
 
 G_DEFINE_FINAL_TYPE(LvLegendList, lv_legend_list, GTK_TYPE_TREE_VIEW)
 
+static const char *name_kind(LvKind kind) {
+  if (kind == LV_KIND_STATE)
+    return "";
+  return kind == LV_KIND_COUNTER ? _("counter") : _("event");
+}
+
 static guint toggled_signal;
 static guint selected_signal;
 
@@ -140,7 +146,7 @@ static void show_share(GtkTreeViewColumn *column, GtkCellRenderer *cell, GtkTree
   const LvLegendEntry *entry = entry_at(list, row);
   g_autofree char *share = entry->kind == LV_KIND_STATE && !entry->is_absent
                                ? lv_format_ratio(entry->share)
-                               : g_strdup(entry->kind == LV_KIND_COUNTER ? _("counter") : "");
+                               : g_strdup(name_kind(entry->kind));
   g_object_set(cell, "text", share, "sensitive", !entry->is_hidden, NULL);
 }
 
@@ -156,7 +162,7 @@ static gboolean lv_legend_list_query_tooltip(GtkWidget *widget, int x, int y, gb
   g_autofree char *name = lv_name_dup_display(entry->name);
   g_autofree char *time = entry->kind == LV_KIND_STATE
                               ? lv_format_duration(self->trace, entry->ticks)
-                              : g_strdup(_("counter"));
+                              : g_strdup(name_kind(entry->kind));
   g_autofree char *markup = g_markup_printf_escaped("<b>%s</b>\n%s", name, time);
   gtk_tooltip_set_markup(tooltip, markup);
   gtk_tree_view_set_tooltip_row(GTK_TREE_VIEW(self), tooltip, path);

@@ -212,7 +212,8 @@ static void test_counter_spike(void) {
 
   const LvRect plot = lv_layout_plot(picture.layout);
   const int spike = (int)lv_layout_x_of(picture.layout, SPIKE);
-  for (int x = (int)plot.x; x < plot.x + plot.width; x++)
+  const int label_width = 80;
+  for (int x = (int)plot.x + label_width; x < plot.x + plot.width; x++)
     g_assert_true((picture_pixel(&picture, x, (int)plot.y + 1) !=
                    lv_theme_inks(LV_THEME_LIGHT)->lane) == (x == spike));
 

@@ -101,7 +101,7 @@ def run(workspace: Workspace) -> None:
     with workspace.simulated("ring", RECORDS, "trace.paje", "--counters=1") as trace:
         measure(workspace, "ring with a counter", trace, [
             *pan_and_zoom("states and arrows", 35),
-            *steps("flames and counters on", "do", "flames"),
+            *steps("flames and counters on", "do", "flames", "counter-graphs"),
             *pan_and_zoom("with flames and counters", 35)], FRAME_MS)
     with workspace.simulated("many", RECORDS) as trace:
         measure(workspace, "10,000 rows", trace, pan_and_zoom("all rows fitted", 15), PATIENCE_MS)
