@@ -1,7 +1,6 @@
 sketch_library = static_library('sketch', 'sketch.c', dependencies: render_dep)
 
-foreach name : ['navigation', 'pixels', 'rows', 'search', 'stacks', 'sweep', 'timeline']
-foreach name : ['counters', 'messages', 'pixels', 'rows', 'stacks', 'search', 'sweep', 'timeline']
+foreach name : ['counters', 'messages', 'navigation', 'pixels', 'rows', 'search', 'stacks', 'sweep', 'timeline']
   program = executable('test-' + name, 'test-' + name + '.c',
     link_with: sketch_library,
     dependencies: render_dep,
