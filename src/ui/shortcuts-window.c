@@ -138,7 +138,7 @@ static void warn_of_unlisted(GtkApplication *application) {
       g_warning("The list of shortcuts lacks %s", *action);
 }
 
-static GtkShortcutsWindow *new_window(GtkApplication *application) {
+static GtkWindow *new_window(GtkApplication *application) {
   warn_of_unlisted(application);
   GtkContainer *section = g_object_new(GTK_TYPE_SHORTCUTS_SECTION, "visible", TRUE, "section-name",
                                        "shortcuts", "max-height", LINES_TO_A_COLUMN, NULL);
@@ -151,15 +151,17 @@ static GtkShortcutsWindow *new_window(GtkApplication *application) {
     group = g_object_new(GTK_TYPE_SHORTCUTS_GROUP, "visible", TRUE, "title", _(entry->title), NULL);
     gtk_container_add(section, GTK_WIDGET(group));
   }
-  GtkShortcutsWindow *window =
-      g_object_new(GTK_TYPE_SHORTCUTS_WINDOW, "title", _("Keyboard Shortcuts"), NULL);
+  GtkWindow *window = g_object_new(GTK_TYPE_SHORTCUTS_WINDOW, "modal", TRUE, "title", _("Keyboard Shortcuts"), NULL);
   gtk_container_add(GTK_CONTAINER(window), GTK_WIDGET(section));
+  g_signal_connect(window, "delete-event", G_CALLBACK(gtk_widget_hide_on_delete), NULL);
   return window;
 }
 
-/* Built on first use, to keep it out of the start. */
-void lv_shortcuts_window_show(GtkApplicationWindow *parent) {
-  if (!gtk_application_window_get_help_overlay(parent))
-    gtk_application_window_set_help_overlay(parent, new_window(gtk_window_get_application(GTK_WINDOW(parent))));
-  gtk_window_present(GTK_WINDOW(gtk_application_window_get_help_overlay(parent)));
+/* It is never destroyed: with accessibility on, GTK 3 would then use a part that is gone. */
+void lv_shortcuts_window_show(GtkWindow *parent) {
+  static GtkWindow *window;
+  if (!window)
+    window = new_window(gtk_window_get_application(parent));
+  gtk_window_set_transient_for(window, parent);
+  gtk_window_present(window);
 }

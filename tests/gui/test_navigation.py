@@ -185,7 +185,7 @@ def test_bookmarks(app):
     app.click("drawing area", "Overview")
     app.until(lambda: bookmarks(app) == ["y"], "the name to be kept")
     app.click("push button", "Delete")
-    app.find("label", "Press M .*")
+    app.wait_gone("list item")
 
 
 def test_go_to_a_time(app):
