@@ -172,7 +172,7 @@ static void draw_selection(const LvLayout *layout, cairo_t *cr) {
   cairo_rectangle(cr, plot->x, plot->y - 1, plot->width, plot->height + 2);
   cairo_clip(cr);
   trace_selected_rows(layout, cr);
-  lv_color_set_source(cr, layout->inks->background, SELECTION_ALPHA);
+  lv_color_set_source(cr, LV_RGB(0xffffff), SELECTION_ALPHA);
   cairo_fill_preserve(cr);
   lv_color_set_source(cr, layout->inks->accent, SELECTION_ALPHA);
   cairo_fill_preserve(cr);

@@ -111,7 +111,8 @@ double lv_selecting_scroll_into_sight(const LvLayout *layout) {
   if (!lv_selecting_find_rows(layout, &first, &last) || first < layout->n_fixed ||
       (first < layout->end_row && last >= layout->first_row))
     return layout->view->scroll;
-  return layout->view->scroll + (lv_layout_row_top(layout, first) - layout->fixed_lines) / layout->scale;
+  return layout->view->scroll +
+         (lv_layout_row_top(layout, first) - layout->fixed_lines) / layout->scale;
 }
 
 static LvEdge row_edge_at(const LvLayout *layout, double y) {

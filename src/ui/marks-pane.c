@@ -9,7 +9,7 @@ struct _LvMarksPane {
   GtkBox parent_instance;
   LvDocument *document;
   GtkListBox *list;
-  LvBookmarks *listed; /* a row's index is its bookmark's */
+  LvBookmarks *listed;    /* a row's index is its bookmark's */
   GtkListBoxRow *renamed; /* whose entry is open, or NULL */
 };
 
@@ -41,7 +41,8 @@ static void delete_row(GtkListBoxRow *row) {
   lv_document_set_view(self->document, view);
   const int n_left = (int)lv_bookmarks_count(self->listed);
   if (n_left > 0)
-    gtk_widget_grab_focus(GTK_WIDGET(gtk_list_box_get_row_at_index(self->list, MIN(index, n_left - 1))));
+    gtk_widget_grab_focus(
+        GTK_WIDGET(gtk_list_box_get_row_at_index(self->list, MIN(index, n_left - 1))));
 }
 
 static void begin_renaming(GtkListBoxRow *row) {
@@ -70,7 +71,8 @@ static void finish_renaming(GtkListBoxRow *row) {
 }
 
 static void on_focus_changed(GtkListBoxRow *row) {
-  if (gtk_widget_get_mapped(GTK_WIDGET(row)) && pane_of(row)->renamed == row && !gtk_widget_is_focus(part_of(row, "entry")))
+  if (gtk_widget_get_mapped(GTK_WIDGET(row)) && pane_of(row)->renamed == row &&
+      !gtk_widget_is_focus(part_of(row, "entry")))
     finish_renaming(row);
 }
 

@@ -151,7 +151,8 @@ static GtkWindow *new_window(GtkApplication *application) {
     group = g_object_new(GTK_TYPE_SHORTCUTS_GROUP, "visible", TRUE, "title", _(entry->title), NULL);
     gtk_container_add(section, GTK_WIDGET(group));
   }
-  GtkWindow *window = g_object_new(GTK_TYPE_SHORTCUTS_WINDOW, "modal", TRUE, "title", _("Keyboard Shortcuts"), NULL);
+  GtkWindow *window = g_object_new(GTK_TYPE_SHORTCUTS_WINDOW, "modal", TRUE, "title",
+                                   _("Keyboard Shortcuts"), NULL);
   gtk_container_add(GTK_CONTAINER(window), GTK_WIDGET(section));
   g_signal_connect(window, "delete-event", G_CALLBACK(gtk_widget_hide_on_delete), NULL);
   return window;

@@ -122,7 +122,8 @@ static void run_annotated(const Replay *replay) {
   g_autoptr(LvLayout) layout = lv_layout_new(replay->timeline, view, WIDTH, HEIGHT, 1);
   const clock_t start = clock();
   cairo_surface_destroy(lv_overview_paint(layout, NULL));
-  printf("overview, once, on one core: CPU %.1f ms\n", (double)(clock() - start) * 1000 / CLOCKS_PER_SEC);
+  printf("overview, once, on one core: CPU %.1f ms\n",
+         (double)(clock() - start) * 1000 / CLOCKS_PER_SEC);
 
   const LvTime length = view->to - view->from;
   lv_selection_set_range(&view->selection, trace, view->from, view->to - length / 10);
