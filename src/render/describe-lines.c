@@ -178,7 +178,7 @@ void lv_subject_add_attributes(const LvSubject *subject, LvId list) {
   const LvAttribute *attributes = lv_trace_attributes(trace, list, &n_attributes);
   for (size_t i = 0; i < MIN(n_attributes, subject->is_full ? SIZE_MAX : MAX_LISTED); i++) {
     const LvAttribute *attribute = &attributes[i];
-    if (attribute == number)
+    if (number && attribute == number)
       continue;
     const bool is_source = attribute == file && number;
     g_autofree char *name = is_source ? g_strdup(_("Source")) : lv_dup_name(trace, attribute->name);
@@ -188,7 +188,7 @@ void lv_subject_add_attributes(const LvSubject *subject, LvId list) {
     const bool is_symbol = g_str_has_prefix(name, "caller") && !g_str_has_suffix(name, "line");
     LvHitLine *line = lv_hit_add(
         subject->hit, name, is_symbol ? lv_name_dup_display(text) : lv_name_dup_printable(text));
-    if (!link_to_source(line, text) && attribute == file)
+    if (!link_to_source(line, text) && file && attribute == file)
       line->source_file = lv_trace_dup_attribute_text(trace, file);
   }
 }

@@ -11,6 +11,8 @@
 #define PICK_WIDTH 2.0
 #define HALO_WIDTH 2.0
 #define LEAST_OUTLINE 4.0
+#define LEAST_STRIKING 12.0
+#define SIGHT_GAP 14.0
 
 /* Strokes the path in `color` over a halo, so that it shows on any state. */
 static void stroke_with_halo(const LvLayout *layout, cairo_t *cr, LvColor color, double width) {
@@ -19,6 +21,22 @@ static void stroke_with_halo(const LvLayout *layout, cairo_t *cr, LvColor color,
   cairo_stroke_preserve(cr);
   lv_color_set_source(cr, color, 1);
   cairo_set_line_width(cr, width);
+  cairo_stroke(cr);
+}
+
+/* Lines from the plot's edges lead the eye to a pick that is too small to strike it. */
+static void draw_sights(const LvLayout *layout, cairo_t *cr, double x, double y) {
+  const LvRect plot = layout->plot;
+  x = floor(x) + 0.5;
+  y = floor(y) + 0.5;
+  if (x < plot.x || x > plot.x + plot.width + 1 || y < plot.y || y > plot.y + plot.height)
+    return;
+  cairo_move_to(cr, plot.x - SIGHT_GAP, y);
+  cairo_line_to(cr, x - SIGHT_GAP, y);
+  cairo_move_to(cr, x, plot.y - SIGHT_GAP);
+  cairo_line_to(cr, x, y - SIGHT_GAP);
+  lv_color_set_source(cr, layout->inks->text, 0.7);
+  cairo_set_line_width(cr, 1);
   cairo_stroke(cr);
 }
 
@@ -40,6 +58,8 @@ static void outline(LvPick pick, const LvLayout *layout, cairo_t *cr, double wid
   cairo_rectangle(cr, left - wider / 2, row.y - taller / 2, right - left + wider,
                   row.height + taller);
   stroke_with_halo(layout, cr, layout->inks->text, width);
+  if (width == PICK_WIDTH && right - left < LEAST_STRIKING && row.height < 2 * LEAST_STRIKING)
+    draw_sights(layout, cr, (left + right) / 2, row.y + row.height / 2);
 }
 
 static void draw_link(const LvLink *link, const LvLayout *layout, cairo_t *cr, double width) {

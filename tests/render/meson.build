@@ -16,3 +16,8 @@ test('render-transfer',
   kwargs: test_options)
 test('render-view-members', python, args: [pytest, files('test_view_members.py')],
   kwargs: test_options)
+
+test('render-picks',
+  executable('test-picks', 'test-picks.c', link_with: sketch_library, dependencies: render_dep),
+  kwargs: test_options)
+executable('bench-picks', 'bench-picks.c', dependencies: render_dep)
