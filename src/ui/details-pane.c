@@ -161,8 +161,9 @@ static void show_description(LvDetailsPane *self) {
   gtk_adjustment_set_value(gtk_scrolled_window_get_vadjustment(self->scroller), 0);
 }
 
-static void on_pick_changed(LvDetailsPane *self) {
+static void on_described(LvDetailsPane *self) {
   self->is_current = false;
+  show_description(self);
 }
 
 static void copy_all(LvDetailsPane *self) {
@@ -175,10 +176,8 @@ static void copy_all(LvDetailsPane *self) {
 
 void lv_details_pane_set_canvas(LvDetailsPane *self, LvCanvas *canvas) {
   self->canvas = canvas;
-  g_signal_connect_object(lv_inspector_of(canvas), "described", G_CALLBACK(show_description), self,
+  g_signal_connect_object(lv_inspector_of(canvas), "described", G_CALLBACK(on_described), self,
                           G_CONNECT_SWAPPED);
-  g_signal_connect_object(lv_canvas_get_document(canvas), "pick-changed",
-                          G_CALLBACK(on_pick_changed), self, G_CONNECT_SWAPPED);
   g_signal_connect_after(self, "map", G_CALLBACK(show_description), NULL);
 }
 

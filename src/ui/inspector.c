@@ -21,7 +21,8 @@ struct _LvInspector {
   LvErrand *errand;
   bool is_describing;
   LvHit *description;
-  GArray *steps; /* that wait for the description */
+  LvView *colored_as; /* the view that the description has its swatch from */
+  GArray *steps;      /* that wait for the description */
 };
 
 G_DEFINE_FINAL_TYPE(LvInspector, lv_inspector, G_TYPE_OBJECT)
@@ -118,15 +119,23 @@ void lv_inspector_describe(LvInspector *self) {
   if (self->description || self->is_describing)
     return;
   self->is_describing = true;
+  g_clear_pointer(&self->colored_as, lv_view_free);
+  self->colored_as = lv_document_dup_view(lv_canvas_get_document(self->canvas));
   const Request request = {lv_layout_ref(lv_canvas_get_layout(self->canvas)), get_pick(self)};
   lv_errand_request(self->errand, g_memdup2(&request, sizeof request));
 }
 
-static void on_pick_changed(LvInspector *self) {
+static void describe_anew(LvInspector *self) {
   g_clear_pointer(&self->description, lv_hit_free);
   self->is_describing = false;
   lv_inspector_describe(self);
   gtk_widget_queue_draw(GTK_WIDGET(self->canvas));
+}
+
+static void follow_colors(LvInspector *self) {
+  const LvView *view = lv_document_get_view(lv_canvas_get_document(self->canvas));
+  if (self->colored_as && !lv_view_same_colors(self->colored_as, view))
+    describe_anew(self);
 }
 
 static gboolean draw_pick(LvInspector *self, cairo_t *cr) {
@@ -159,6 +168,7 @@ static void on_release(LvInspector *self) {
 
 static void detach(LvInspector *self) {
   g_signal_handlers_disconnect_by_data(lv_canvas_get_document(self->canvas), self);
+  g_signal_handlers_disconnect_by_data(self->canvas, self);
   g_clear_pointer(&self->errand, lv_errand_free);
   g_clear_object(&self->click);
 }
@@ -175,9 +185,10 @@ LvInspector *lv_inspector_of(LvCanvas *canvas) {
   g_signal_connect_swapped(self->click, "drag-update", G_CALLBACK(on_slip), self);
   g_signal_connect_swapped(self->click, "drag-end", G_CALLBACK(on_release), self);
   g_signal_connect_swapped(lv_canvas_get_document(canvas), "pick-changed",
-                           G_CALLBACK(on_pick_changed), self);
+                           G_CALLBACK(describe_anew), self);
   g_signal_connect_object(canvas, "draw", G_CALLBACK(draw_pick), self,
                           G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+  g_signal_connect_swapped(canvas, "layout-changed", G_CALLBACK(follow_colors), self);
   g_signal_connect_swapped(canvas, "destroy", G_CALLBACK(detach), self);
   return self;
 }
@@ -185,6 +196,7 @@ LvInspector *lv_inspector_of(LvCanvas *canvas) {
 static void lv_inspector_finalize(GObject *object) {
   LvInspector *self = LV_INSPECTOR(object);
   lv_hit_free(self->description);
+  g_clear_pointer(&self->colored_as, lv_view_free);
   g_array_unref(self->steps);
   G_OBJECT_CLASS(lv_inspector_parent_class)->finalize(object);
 }
