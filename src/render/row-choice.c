@@ -42,8 +42,8 @@ static const LvId *list_types(const LvRowChoice *choice, size_t *n_types) {
   return names;
 }
 
-bool lv_row_choice_has_types(const LvRowChoice *choice) {
-  return choice->state_types != NULL;
+size_t lv_row_choice_count_types(const LvRowChoice *choice) {
+  return choice->state_types ? g_bytes_get_size(choice->state_types) / sizeof(LvId) : 0;
 }
 
 bool lv_row_choice_has_type(const LvRowChoice *choice, LvId name) {

@@ -25,7 +25,7 @@ void lv_row_choice_set_filter(LvRowChoice *choice, const char *text);
 void lv_row_choice_set_order(LvRowChoice *choice, LvSortOrder *order);
 
 /* State types go by name. While none is chosen, each container shows its main track. */
-bool lv_row_choice_has_types(const LvRowChoice *choice);
+size_t lv_row_choice_count_types(const LvRowChoice *choice);
 bool lv_row_choice_has_type(const LvRowChoice *choice, LvId name);
 void lv_row_choice_set_type(LvRowChoice *choice, LvId name, bool is_chosen);
 void lv_row_choice_reset_types(LvRowChoice *choice);

@@ -75,7 +75,9 @@ static void plan_own_rows(const Planner *planner, LvId id) {
   plan_states(planner, id);
   if (view->is_bare)
     return;
-  const bool lacks_states = plan->n_own == 0 && !lv_row_choice_has_types(&view->rows);
+  /* Choosing one state type leaves only its rows; adding a second must not take any away. */
+  const size_t n_types = lv_row_choice_count_types(&view->rows);
+  const bool lacks_states = n_types != 1 && planner->trace->containers[id].main_track == LV_NONE;
   plan_counters(planner, id, lacks_states);
   if (lacks_states) {
     if (plan->n_own == 0 && has_events(planner, id))

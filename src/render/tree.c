@@ -252,6 +252,9 @@ static void try_branch(Pen *pen, const LvBranch *branch) {
   double y = first.y + first.height / 2;
   if (branch->has_children || layout->rows->rows[branch->first_row].is_flame)
     y = fmin(fmax(y, fmax(first.y, ceiling) + half_line), fmax(y, bottom - half_line));
+  /* The first row under the pinned ones may be the slowest rank, however thin it is. */
+  if (layout->n_fixed > 0 && branch->first_row == layout->n_fixed && layout->scroll == 0)
+    y = fmax(y, ceiling + half_line);
   if (y < ceiling || y + half_line - 2 > layout->height)
     return;
 

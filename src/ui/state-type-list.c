@@ -44,7 +44,7 @@ static void follow_view(GtkWidget *box) {
   list->is_following = true;
   for (guint i = 0; i < list->types->len; i++) {
     const Type *type = &g_array_index(list->types, Type, i);
-    gtk_toggle_button_set_active(type->button, lv_row_choice_has_types(choice)
+    gtk_toggle_button_set_active(type->button, lv_row_choice_count_types(choice) > 0
                                                    ? lv_row_choice_has_type(choice, type->name)
                                                    : type->is_main);
   }
