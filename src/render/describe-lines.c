@@ -180,7 +180,7 @@ void lv_subject_add_attributes(const LvSubject *subject, LvId list) {
     const LvAttribute *attribute = &attributes[i];
     if (number && attribute == number)
       continue;
-    const bool is_source = attribute == file && number;
+    const bool is_source = number && attribute == file;
     g_autofree char *name = is_source ? g_strdup(_("Source")) : lv_dup_name(trace, attribute->name);
     g_autofree char *text =
         is_source ? dup_place(trace, file, number) : lv_trace_dup_attribute_text(trace, attribute);
