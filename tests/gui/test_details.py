@@ -113,6 +113,8 @@ def test_the_longest_mpi_call_leads_to_its_sender(launch, run):
     longest = max((call for call in run.calls if call.name.startswith("MPI_")),
                   key=lambda call: call.end - call.start)
     wait_call(app, longest)
+    app.key("Escape")
+    app.wait_gone("push button", "Longest")
     app.key("bracketleft")
     wait_call(app, run.sender_of(longest))
 
