@@ -77,3 +77,22 @@ def test_tabs_load_and_fail_on_their_own(launch, write):
     app.key("Escape")
     app.find("frame", "good.paje")
     app.until(lambda: not app.loaders(), "the loader to end")
+
+
+def drag_tab(app, name, to_x, to_y):
+    x, y, width, height = app.find("page tab", name).queryComponent().getExtents(0)
+    x, y = x + width // 2, y + height // 2
+    xdotool("mousemove", x, y, "mousedown", 1)
+    for step in range(1, 11):
+        xdotool("mousemove", x + (to_x - x) * step // 10,
+                y if to_y is None else y + (to_y - y) * step // 10, "sleep", 0.05)
+    xdotool("mouseup", 1)
+
+
+def test_drag_a_tab_along_the_bar_and_out(three):
+    drag_tab(three, "a.paje", 1150, None)
+    wait_tabs(three, *"bca")
+    drag_tab(three, "c.paje", 640, 700)
+    wait_tabs(three, *"ba")
+    three.find("frame", "c.paje")
+    assert len(three.showing("frame")) == 2

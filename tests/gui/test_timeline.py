@@ -177,8 +177,6 @@ def test_the_style_follows_the_desktop(launch, write):
             portal.kill()
 
 
-
-
 def test_about(app):
     app.choose_from_menu("About Loomview")
     app.find("label", "See where a parallel program spends its time")
