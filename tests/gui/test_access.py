@@ -6,8 +6,8 @@ import pytest
 
 from traces import BLUE, RED
 
-# Their content speaks for them.
-HOLDERS = {"scroll pane", "split pane", "table cell", "viewport"}
+# Their content speaks for them; a link is a range of its label's text.
+HOLDERS = {"link", "scroll pane", "split pane", "table cell", "viewport"}
 
 
 def controls(widget):
