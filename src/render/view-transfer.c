@@ -104,6 +104,7 @@ static void transfer_looks(const LvView *old, LvView *view) {
   view->colors = old->colors;
   view->is_bare = old->is_bare;
   lv_view_set_query(view, old->query);
+  view->styles = lv_name_styles_copy(&old->styles);
   g_strfreev(view->color_rules);
   view->color_rules = g_strdupv(old->color_rules);
 }

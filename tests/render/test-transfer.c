@@ -81,6 +81,8 @@ static LvView *choose(const Run *run) {
   lv_view_set_mark(view, run->node, LV_MARK_FOLDED, true);
   lv_view_set_mark(view, run->ranks[1], LV_MARK_FLAME, true);
   lv_view_set_query(view, "work");
+  lv_name_styles_show_only(&view->styles, "work");
+  lv_name_styles_set_color(&view->styles, "work", 0xff405060);
   lv_view_add_color_rule(view, "work=#102030", NULL);
   return view;
 }
@@ -126,7 +128,7 @@ static void test_what_is_missing_falls_back(void) {
   g_autoptr(LvView) moved = lv_view_transfer(view, run.trace, stranger);
   g_assert_true(lv_view_shows_all(moved));
   g_assert_null(moved->rows.order);
-  g_assert_false(lv_row_choice_has_types(&moved->rows));
+  g_assert_cmpuint(lv_row_choice_count_types(&moved->rows), ==, 0);
   g_assert_true(lv_selection_is_empty(&moved->selection));
   g_assert_cmpuint(moved->heat_map, ==, LV_NONE);
   g_assert_cmpuint(moved->message_filter.group, ==, LV_NONE);
