@@ -142,13 +142,17 @@ static void spread_block(const LvCounterTrack *counter, uint64_t block, const Lv
                          size_t cell, size_t n_cells, LvCounterRange *cells) {
   Steps steps;
   read_steps(counter, block, &steps);
-  for (unsigned step = 0; step < steps.n_steps && cell < n_cells;) {
-    const LvTime end = MIN(steps.times[step + 1], edges[cell + 1]);
-    add_step(&cells[cell], steps.values[step], end - MAX(steps.times[step], edges[cell]));
-    if (steps.times[step + 1] <= edges[cell + 1])
-      step++;
-    else
-      cell++;
+  lv_series_prefetch(&counter->series, block + 1);
+  for (unsigned step = 0; step < steps.n_steps && cell < n_cells; cell++) {
+    /* A local sum stays in registers. */
+    LvCounterRange range = cells[cell];
+    const LvTime start = edges[cell];
+    const LvTime end = edges[cell + 1];
+    for (; step < steps.n_steps && steps.times[step + 1] <= end; step++)
+      add_step(&range, steps.values[step], steps.times[step + 1] - MAX(steps.times[step], start));
+    if (step < steps.n_steps)
+      add_step(&range, steps.values[step], end - MAX(steps.times[step], start));
+    cells[cell] = range;
   }
 }
 

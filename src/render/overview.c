@@ -53,6 +53,10 @@ static GArray *list_state_tracks(const LvLayout *layout) {
         g_array_append_val(tracks, track);
       is_listed[track] = true;
     }
+  /* A heat map has no rows of states, but the phases still help to find one's way. */
+  for (LvId id = 0; layout->view->heat_map != LV_NONE && id < layout->trace->n_containers; id++)
+    if (layout->trace->containers[id].main_track != LV_NONE && rows->anchors[id] >= 0)
+      g_array_append_val(tracks, layout->trace->containers[id].main_track);
   return tracks;
 }
 

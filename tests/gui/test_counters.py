@@ -17,8 +17,13 @@ def reveal(app, role, name):
     """Turns the wheel over the page's margin until the control is well inside it."""
     app.click("radio button", "Display")
     left, top, _, _ = extents(app.find("radio button", "Legend"))
-    xdotool("mousemove", left + 2, top + 80, "click", "--repeat", 30, "--delay", 5, 5)
-    widget = app.find(role, name)
+    app.find("label", "Rows")
+
+    def scroll():
+        xdotool("mousemove", left + 2, top + 80, "click", "--repeat", 20, "--delay", 5, 5)
+        return app.showing(role, name)
+
+    widget = app.until(scroll, name)[0]
     places = [None]
     app.until(lambda: places.append(extents(widget)) or places[-5:] == places[-1:] * 5, "rest")
     return widget
