@@ -10,6 +10,9 @@
 #define MAX_TERMS 7
 #define IS_KNOWN (1U << MAX_TERMS)
 
+/* This many attribute lists take a few milliseconds to look at. */
+#define FEW_LISTS 10000
+
 /* Both are case-folded, and empty for any. */
 struct LvCondition {
   char *key;
@@ -78,8 +81,8 @@ static bool add_duration(LvQuery *query, const char *text, bool is_strict, GErro
 static bool parse(LvQuery *query, const char *text, GString *name, GError **error) {
   g_autoptr(GRegex) word = g_regex_new(
       "(?<sign>>=?)\\s*(?<time>[\\d.]\\S*(?:\\s+[mnpuµμ]?s(?!\\S))?|$)|"
-      "(?<key>(?:\"[^\"]*\"|[^\\s\"=])*+)(?<!operator)=(?<value>(?:\"[^\"]*\"?|[^\\s\"])*+)|"
-      "(?<name>(?:\"[^\"]*\"?|[^\\s\"])++)",
+      "(?<key>(?:\"[^\"]*\"|[^\\s\"=>])*+)(?<!operator)=(?<value>(?:\"[^\"]*\"?|[^\\s\"])*+)|"
+      "(?<name>(?:\"[^\"]*\"?|(?!>=?\\.?\\d)[^\\s\"])++)",
       0, 0, NULL);
   g_autoptr(GMatchInfo) match = NULL;
   for (g_regex_match(word, text, 0, &match); g_match_info_matches(match);
@@ -120,6 +123,20 @@ static bool match_names(LvQuery *query, const char *pattern) {
   return has_any;
 }
 
+/* Spares a slip of the finger the look at every call. */
+static void rule_out_unmet_conditions(LvQuery *query) {
+  const LvTrace *trace = query->trace;
+  if (trace->n_attribute_lists > FEW_LISTS)
+    return;
+  LvConditions met = 0;
+  for (LvId list = 0; list < trace->n_attribute_lists && met != query->conditions; list++)
+    met |= lv_query_met(query, list);
+  if (met == query->conditions)
+    return;
+  memset(query->names_value, 0, trace->n_values * sizeof(bool));
+  memset(query->names_type, 0, trace->n_types * sizeof(bool));
+}
+
 LvQuery *lv_query_new(LvTrace *trace, const char *text, GError **error) {
   g_autoptr(LvQuery) query = g_atomic_rc_box_new0(LvQuery);
   query->trace = lv_trace_ref(trace);
@@ -137,6 +154,7 @@ LvQuery *lv_query_new(LvTrace *trace, const char *text, GError **error) {
   }
   if (query->n_terms > 0)
     query->met = g_new0(LvConditions, trace->n_attribute_lists);
+  rule_out_unmet_conditions(query);
   return g_steal_pointer(&query);
 }
 

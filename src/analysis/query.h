@@ -27,7 +27,8 @@ typedef struct {
   LvConditions *met; /* by attribute list, filled in on demand */
 } LvQuery;
 
-/* The cost follows the trace's names. A blank text is an error. */
+/* The cost follows the trace's names, and a bounded number of its attributes. A blank text is an
+ * error. */
 LvQuery *lv_query_new(LvTrace *trace, const char *text, GError **error);
 LvQuery *lv_query_ref(LvQuery *query);
 void lv_query_unref(LvQuery *query);

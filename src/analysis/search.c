@@ -188,6 +188,5 @@ LvSpot lv_search_previous(const LvSearch *search, LvSpot spot) {
 }
 
 LvSpot lv_search_longest(const LvSearch *search) {
-  return step_around(
-      (Pass){.search = search, .spot = FIRST_SPOT, .least = search->total.longest});
+  return step_around((Pass){.search = search, .spot = FIRST_SPOT, .least = search->total.longest});
 }

@@ -10,55 +10,57 @@ typedef struct {
   const char *names; /* those it is reserved for, each between spaces */
 } Tone;
 
-/* Within a category, tones differ in lightness, which every kind of colour vision sees. */
+/* Within a category, tones differ in lightness, which every kind of colour vision sees. Any of them
+ * may fill the picture, so none is so dark or pale that black or white arrows vanish on it. */
 static const Tone tones[LV_N_CATEGORIES][MAX_TONES] = {
-    [LV_CATEGORY_USEFUL] = {{0x6ba3d6, " computing compute running executing working "},
+    [LV_CATEGORY_USEFUL] = {{0x6ba3d6,
+                             " main application computing compute running executing working "},
                             {0x4db6a0, NULL},
-                            {0x2f6399, NULL},
-                            {0xa9d3ee, NULL},
-                            {0x8286cc, NULL},
-                            {0x24807a, NULL},
-                            {0xa3dbcb, NULL},
-                            {0x4a4f9e, NULL},
-                            {0x3fb4d8, NULL},
-                            {0xbfc1ec, NULL},
-                            {0x1c4a66, NULL},
-                            {0x2d87c4, NULL}},
+                            {0x4a7fc0, NULL},
+                            {0x8fc4e6, NULL},
+                            {0x8a90d8, NULL},
+                            {0x35948c, NULL},
+                            {0x84ccb8, NULL},
+                            {0x5a8ea0, NULL},
+                            {0x45b8d8, NULL},
+                            {0x88a8b8, NULL},
+                            {0x6c78b8, NULL},
+                            {0x2f97cc, NULL}},
     [LV_CATEGORY_MPI_POINT_TO_POINT] = {{0xf2b134, " mpi_send "},
                                         {0xe2702a, " mpi_recv "},
-                                        {0xf7d77e, " mpi_isend "},
-                                        {0xf5b592, " mpi_irecv "},
+                                        {0xe6c866, " mpi_isend "},
+                                        {0xf0a888, " mpi_irecv "},
                                         {0xf09440, " mpi_waitall "},
-                                        {0xb84a12, " mpi_wait "},
+                                        {0xc4561c, " mpi_wait "},
                                         {0xc4891c, " mpi_sendrecv "},
-                                        {0x8c4a14, NULL},
-                                        {0xfbe3b8, NULL}},
+                                        {0xa06830, NULL},
+                                        {0xd8b080, NULL}},
     [LV_CATEGORY_MPI_COLLECTIVE] = {{0xc8466a, " mpi_allreduce "},
-                                    {0x822552, " mpi_barrier "},
+                                    {0xa04070, " mpi_barrier "},
                                     {0xd98cb8, " mpi_bcast "},
                                     {0xee8585, " mpi_reduce "},
-                                    {0xa82a2e, " mpi_alltoall "},
-                                    {0xf4c0cc, " mpi_allgather "},
-                                    {0xb0559b, " mpi_gather "},
-                                    {0x5e1f30, NULL}},
+                                    {0xc84038, " mpi_alltoall "},
+                                    {0xeeacbc, " mpi_allgather "},
+                                    {0xbc64ac, " mpi_gather "},
+                                    {0xa86870, NULL}},
     [LV_CATEGORY_MPI_OTHER] = {{0xb8977e, " mpi_init mpi_init_thread "},
-                               {0x7d6050, " mpi_finalize "},
-                               {0xdcc6b0, NULL},
-                               {0x9c7a4a, NULL}},
-    [LV_CATEGORY_OPENMP] = {{0xa070c0, NULL}, {0x6e4090, NULL}, {0xd2b4e4, NULL}, {0x4a2a66, NULL}},
-    [LV_CATEGORY_IO] = {{0xc9bd3c, NULL}, {0x8c8424, NULL}, {0xe8e28c, NULL}, {0x5e5a1c, NULL}},
+                               {0x886a58, " mpi_finalize "},
+                               {0xd0b8a0, NULL},
+                               {0xa4844c, NULL}},
+    [LV_CATEGORY_OPENMP] = {{0xa070c0, NULL}, {0x8458b0, NULL}, {0xc4a4dc, NULL}, {0x90789c, NULL}},
+    [LV_CATEGORY_IO] = {{0xc9bd3c, NULL}, {0x8c8424, NULL}, {0xccc87c, NULL}, {0xa8a060, NULL}},
     [LV_CATEGORY_ACCELERATOR] = {{0x6aaa4a, NULL},
-                                 {0x3a7434, NULL},
-                                 {0xb0d690, NULL},
-                                 {0x244d26, NULL}},
+                                 {0x488440, NULL},
+                                 {0xa0cc80, NULL},
+                                 {0x749470, NULL}},
     [LV_CATEGORY_RUNTIME] = {{0xd9a066, NULL},
                              {0xa8807c, NULL},
-                             {0xecd0a8, NULL},
-                             {0x7c5a68, NULL},
+                             {0xe0c098, NULL},
+                             {0x8c6878, NULL},
                              {0xcfaab8, NULL},
                              {0xa86c3c, NULL}},
     [LV_CATEGORY_IDLE] = {{0xd0d3d8, " idle "}, {0xb4b9c1, " sleeping "}, {0x989ea8, NULL}},
-    [LV_CATEGORY_OVERHEAD] = {{0x6e737b, NULL}, {0x50545a, NULL}},
+    [LV_CATEGORY_OVERHEAD] = {{0x6e737b, NULL}, {0x8a8478, NULL}},
 };
 
 char *lv_category_colors_dup_key(const char *name) {
@@ -111,7 +113,7 @@ LvColor lv_category_colors_pick(LvCategoryColors *colors, LvCategory category, c
 
   LvColor color = LV_RGB(tones[category][slot % n_tones].rgb);
   if (slot >= n_tones)
-    color = lv_color_mix(color, slot < 2 * n_tones ? LV_RGB(0xffffff) : LV_RGB(0), 0.28);
+    color = lv_color_mix(color, slot < 2 * n_tones ? LV_RGB(0xffffff) : LV_RGB(0), 0.2);
   return in_theme(color, category, theme);
 }
 

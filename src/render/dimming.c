@@ -1,9 +1,12 @@
 #include "render/dimming.h"
 
-#define FADE 0.84
+/* Greying keeps a garish colour from passing for a pale match. */
+#define GREYING 0.45
+#define FADE 0.8
 
 static LvColor fade(LvColor color, const LvView *view) {
-  return lv_color_mix(color, lv_theme_inks(view->theme)->lane, FADE);
+  const LvInks *inks = lv_theme_inks(view->theme);
+  return lv_color_mix(lv_color_mix(color, inks->dim_text, GREYING), inks->lane, FADE);
 }
 
 static void dim_events(LvPalette *palette, const LvQuery *query, const LvView *view) {

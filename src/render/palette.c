@@ -15,6 +15,7 @@ typedef struct {
   char *key;
   LvCategory category;
   bool is_reserved;
+  bool is_prominent;
 } Request;
 
 typedef struct {
@@ -35,9 +36,11 @@ static LvColor given_color(const LvView *view, const char *name, LvColor declare
   return view->colors == LV_COLORS_DECLARED ? declared : 0;
 }
 
-static void request(GArray *requests, LvColor *color, const char *name, LvCategory category) {
+static void request(GArray *requests, LvColor *color, const char *name, LvCategory category,
+                    bool is_prominent) {
   char *key = lv_category_colors_dup_key(name);
-  Request entry = {NULL, key, category, lv_category_colors_is_reserved(category, key)};
+  Request entry = {NULL, key, category, lv_category_colors_is_reserved(category, key),
+                   is_prominent};
   entry.color = color;
   g_array_append_val(requests, entry);
 }
@@ -47,6 +50,8 @@ static int compare_requests(const void *a, const void *b) {
   const Request *second = b;
   if (first->is_reserved != second->is_reserved)
     return first->is_reserved ? -1 : 1;
+  if (first->is_prominent != second->is_prominent)
+    return first->is_prominent ? -1 : 1;
   if (first->category != second->category)
     return first->category < second->category ? -1 : 1;
   return strcmp(first->key, second->key);
@@ -68,9 +73,22 @@ static void grant(GArray *requests, LvTheme theme) {
   g_array_set_size(requests, 0);
 }
 
+/* By string: the names in the first picture, which choose before other types use the tones up. */
+static bool *list_prominent_names(const LvTrace *trace) {
+  g_autofree bool *is_main_type = g_new0(bool, trace->n_types);
+  for (LvId id = 0; id < trace->n_containers; id++)
+    if (trace->containers[id].main_track != LV_NONE)
+      is_main_type[trace->tracks[trace->containers[id].main_track].type] = true;
+  bool *is_prominent = g_new0(bool, trace->n_strings);
+  for (LvId id = 0; id < trace->n_values; id++)
+    is_prominent[trace->values[id].name] |= is_main_type[trace->values[id].type];
+  return is_prominent;
+}
+
 /* States, events and counters each have the whole palette to themselves. */
 static void color_names(LvPalette *palette, const LvTrace *trace, const LvView *view,
                         const bool *is_state) {
+  g_autofree bool *is_prominent = list_prominent_names(trace);
   g_autoptr(GArray) states = g_array_new(FALSE, FALSE, sizeof(Request));
   g_autoptr(GArray) events = g_array_new(FALSE, FALSE, sizeof(Request));
   g_autoptr(GArray) counters = g_array_new(FALSE, FALSE, sizeof(Request));
@@ -81,7 +99,8 @@ static void color_names(LvPalette *palette, const LvTrace *trace, const LvView *
     const char *name = lv_trace_string(trace, value->name);
     palette->value_colors[id] = given_color(view, name, value->color);
     if (palette->value_colors[id] == 0)
-      request(is_state[id] ? states : events, &palette->value_colors[id], name, value->category);
+      request(is_state[id] ? states : events, &palette->value_colors[id], name, value->category,
+              is_prominent[value->name]);
   }
   for (LvId id = 0; id < trace->n_types; id++) {
     const LvType *type = &trace->types[id];
@@ -93,7 +112,7 @@ static void color_names(LvPalette *palette, const LvTrace *trace, const LvView *
     palette->type_colors[id] = given_color(view, name, declared);
     if (palette->type_colors[id] == 0)
       request(type->kind == LV_KIND_COUNTER ? counters : events, &palette->type_colors[id], name,
-              LV_CATEGORY_USEFUL);
+              LV_CATEGORY_USEFUL, false);
   }
   grant(states, view->theme);
   grant(events, view->theme);

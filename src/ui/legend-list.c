@@ -247,7 +247,7 @@ static void lv_legend_list_init(LvLegendList *self) {
   self->entries = g_array_new(FALSE, FALSE, sizeof(LvLegendEntry));
   add_columns(self);
   g_object_set(self, "model", self->numbers, "fixed-height-mode", TRUE, "headers-visible", FALSE,
-               "enable-search", FALSE, "has-tooltip", TRUE, NULL);
+               "enable-search", FALSE, "search-column", -1, "has-tooltip", TRUE, NULL);
   g_signal_connect_swapped(selection_of(self), "changed", G_CALLBACK(on_selection_changed), self);
   g_signal_connect(self, "notify::vadjustment", G_CALLBACK(follow_scrolling), NULL);
 }

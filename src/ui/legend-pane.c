@@ -218,6 +218,8 @@ static bool declares_colors(const LvTrace *trace) {
 void lv_legend_pane_set_canvas(LvLegendPane *self, LvCanvas *canvas) {
   g_set_weak_pointer(&self->canvas, canvas);
   g_signal_connect_object(canvas, "settled", G_CALLBACK(refresh), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object(document_of(self), "view-changed", G_CALLBACK(update_controls), self,
+                          G_CONNECT_SWAPPED);
   g_signal_connect_after(self, "map", G_CALLBACK(refresh), NULL);
   gtk_widget_set_visible(self->scheme_check,
                          declares_colors(lv_document_get_trace(document_of(self))));

@@ -66,6 +66,7 @@ static const Entry entries[] = {
     {N_("Find"), .action = "win.find"},
     {N_("Next match"), .action = "win.find-next", .keys = "Return"},
     {N_("Previous match"), .action = "win.find-previous", .keys = "<Shift>Return"},
+    {N_("Longest match"), .keys = "<Control>Return"},
 
     {.title = N_("Mouse")},
     {N_("Inspect"), .gesture = N_("Point or click")},

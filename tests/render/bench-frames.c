@@ -4,6 +4,7 @@
 
 #include "model/links.h"
 #include "readers/load.h"
+#include "render/finder.h"
 #include "render/frame.h"
 #include "render/overview.h"
 
@@ -136,6 +137,32 @@ static void run_annotated(const Replay *replay) {
   run(&annotated, "selection and bookmarks");
 }
 
+static double lap(int64_t *start) {
+  const int64_t before = *start;
+  *start = g_get_monotonic_time();
+  return (double)(*start - before) / 1000;
+}
+
+static void run_query(const Replay *replay, const char *query) {
+  lv_view_show_all(replay->view);
+  lv_view_set_query(replay->view, query);
+  int64_t start = g_get_monotonic_time();
+  g_autoptr(LvLayout) layout = lv_layout_new(replay->timeline, replay->view, WIDTH, HEIGHT, 1);
+  g_autoptr(LvFinder) finder = lv_finder_new(layout, NULL, NULL);
+  printf("finding %s: %" G_GUINT64_FORMAT " counted in %.1f ms", query, finder->count, lap(&start));
+  if (finder->count > 0) {
+    lv_finder_go_to_longest(finder);
+    printf(", longest %.1f ms", lap(&start));
+    lv_finder_step(finder, replay->view, finder->pick, false);
+    printf(", next %.1f ms", lap(&start));
+  }
+  draw_frame(replay);
+  printf(", first picture %.1f ms\n", lap(&start));
+  run(replay, "dimmed");
+  lv_view_set_query(replay->view, "");
+  lv_view_show_all(replay->view);
+}
+
 int main(int argc, char **argv) {
   if (argc != 2) {
     g_printerr("Usage: bench-frames TRACE\n");
@@ -158,6 +185,9 @@ int main(int argc, char **argv) {
   printf("first frame, with fonts and rows: %.1f ms\n", g_array_index(times, double, 0));
   run(&replay, "all rows fitted");
   run_annotated(&replay);
+  run_query(&replay, "MPI_Recv");
+  run_query(&replay, "MPI >1ms");
+  run_query(&replay, "MPI >5us");
   lv_view_show_all(view);
   view->row_height = SCROLLED_ROW_HEIGHT;
   run(&replay, "64 rows in view");

@@ -1,6 +1,9 @@
 /* The view, the ruler, rows, colours, the legend and tooltips. */
 #include <math.h>
 
+#include <math.h>
+
+#include "render/category-colors.h"
 #include "render/hit.h"
 #include "render/layout-private.h"
 #include "render/legend.h"
@@ -260,6 +263,49 @@ static void test_colors(void) {
   g_assert_cmpuint(few[1] >> 16 & 0xff, <, few[1] & 0xff);
 }
 
+static double luminance_of(LvColor color) {
+  return 0.2126 * pow((color >> 16 & 0xff) / 255.0, 2.2) +
+         0.7152 * pow((color >> 8 & 0xff) / 255.0, 2.2) + 0.0722 * pow((color & 0xff) / 255.0, 2.2);
+}
+
+/* As WCAG measures contrast. */
+static void test_tones_carry_arrows(void) {
+  for (LvCategory category = LV_CATEGORY_USEFUL; category < LV_N_CATEGORIES; category++) {
+    for (char key[] = "a"; *key <= 'z' && category != LV_CATEGORY_IDLE; (*key)++) {
+      LvCategoryColors fresh = {0};
+      const double tone =
+          luminance_of(lv_category_colors_pick(&fresh, category, key, LV_THEME_LIGHT)) + 0.05;
+      g_assert_cmpfloat(tone / (luminance_of(lv_theme_inks(LV_THEME_LIGHT)->arrow) + 0.05), >, 3);
+      g_assert_cmpfloat((luminance_of(lv_theme_inks(LV_THEME_DARK)->arrow) + 0.05) / tone, >, 1.6);
+    }
+  }
+  g_autofree LvColor *outer = colors_of((const char *[]){"Application", NULL});
+  g_autofree LvColor *inner = colors_of((const char *[]){"main", "a", "b", NULL});
+  g_assert_cmphex(outer[0], ==, inner[0]);
+}
+
+static void test_main_type_chooses_first(void) {
+  Sketch sketch = sketch_begin();
+  const LvId rank = sketch_container(&sketch, LV_ROOT, "rank");
+  const LvType type = {.kind = LV_KIND_STATE, .parent = sketch.container_type, .priority = -1};
+  Sketch other = sketch;
+  other.state_type = lv_builder_add_type(sketch.builder, &type);
+  for (int i = 0; i < 100; i++) {
+    g_autofree char *name = g_strdup_printf("%d", i);
+    sketch_call(&other, rank, sketch_value(&other, other.state_type, name, 0), i, i + 1);
+  }
+  /* These two hash to the same tone. */
+  const LvId first = sketch_value(&sketch, sketch.state_type, "a", 0);
+  const LvId second = sketch_value(&sketch, sketch.state_type, "m", 0);
+  sketch_call(&sketch, rank, first, 0, 1);
+  sketch_call(&sketch, rank, second, 1, 2);
+  g_autoptr(LvTrace) trace = sketch_finish(&sketch);
+  g_autoptr(LvView) view = lv_view_new(trace);
+  LvPalette *palette = lv_palette_new(trace, view);
+  g_assert_cmphex(palette->value_colors[first], !=, palette->value_colors[second]);
+  lv_palette_unref(palette);
+}
+
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/view/zoom-and-pan", test_zoom_and_pan);
@@ -272,5 +318,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/hit/tooltips", test_tooltips);
   g_test_add_func("/legend/shares-and-rules", test_legend_and_rules);
   g_test_add_func("/colors/stable-and-distinct", test_colors);
+  g_test_add_func("/colors/carry-arrows", test_tones_carry_arrows);
+  g_test_add_func("/colors/main-type-first", test_main_type_chooses_first);
   return g_test_run();
 }
