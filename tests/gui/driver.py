@@ -1,4 +1,5 @@
 """One run of the window, seen through AT-SPI as a screen reader sees it."""
+import itertools
 import os
 import re
 import subprocess
@@ -13,8 +14,8 @@ UNITS = {"s": 1, "ms": 1e-3, "µs": 1e-6, "ns": 1e-9}
 
 
 def showing_below(widget):
-    """Leaves out the many widgets inside a file chooser."""
-    for child in widget:
+    """Leaves out the many widgets inside a file chooser, and the far end of a long list."""
+    for child in itertools.islice(widget, 300):
         if child is not None and child.getState().contains(pyatspi.STATE_SHOWING):
             yield child
             if child.getRoleName() != "file chooser":
