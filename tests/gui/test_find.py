@@ -42,7 +42,7 @@ def test_the_legend_hides_and_isolates(launch, write):
     wait_colors(app, GREEN, BLUE)
     app.key("Return")
     wait_colors(app, RED)
-    app.click("push button", "Show All")
+    app.click("push button", "Show All States")
     wait_colors(app, RED, GREEN, BLUE)
     app.click("table cell", "output")
     app.key("Menu")
