@@ -93,7 +93,7 @@ static void split_summary(LvLitTrack *lit, const LvTrace *trace, const LvTrack *
   lit->nodes = g_memdup2(split.states.nodes, lv_pyramid_n_nodes(pyramid) * sizeof(LvStateNode));
   split.shares = g_array_new(FALSE, FALSE, sizeof(LvShare));
   split.sums = g_new0(LvTime, 2 * (size_t)trace->n_paths);
-  split.summed = g_new(LvId, 2 * (size_t)trace->n_paths + 1);
+  split.summed = g_new0(LvId, 2 * (size_t)trace->n_paths + 1);
   for (int level = 0; level < pyramid->n_levels; level++)
     for (uint64_t block = 0; block < pyramid->n_blocks; block += lv_pyramid_span(level))
       split_node(&split, level, block);
