@@ -13,6 +13,12 @@ def extents(widget):
     return driver.extents(widget)
 
 
+def below(widget):
+    for child in widget:
+        yield child
+        yield from below(child)
+
+
 def reveal(app, role, name):
     """Turns the wheel over the page's margin until the control is well inside it."""
     app.click("radio button", "Display")
@@ -36,11 +42,13 @@ def test_a_counter_as_graph_and_heat_map(launch, home, name, file):
                     "--format", name, "-o", home / file], check=True)
     app = launch(file)
     app.range()
-    reveal(app, "table", "Counters")
-    _, y, _, height = extents(app.find("table cell", "PAPI.*"))
+    # GTK does not call a list within a scrolled page "showing", so go by its heading.
+    parts = list(below(reveal(app, "label", "Counters").parent))
+    cells = dict(zip(["Name", "Graph", "Heat", "Rate"],
+                     (part for part in parts if part.getRoleName() == "table cell")))
 
     def toggle(column):
-        x, _, width, _ = extents(app.find("table column header", column))
+        x, y, width, height = extents(cells[column])
         xdotool("mousemove", x + width // 2, y + height // 2, "click", 1)
 
     def is_hot(pixel):
@@ -77,7 +85,8 @@ def test_filtering_a_message_by_container_and_size(launch, write):
         app.until(lambda: shows_arrow() == is_shown, f"the filter {container}")
 
     app.click("text", "Least Size")
-    xdotool("type", "4k\n")
+    xdotool("type", "4k")
+    app.key("Return")
     app.until(lambda: not shows_arrow(), "a message without a size to go")
     app.click("push button", "Clear Filter")
     app.until(shows_arrow, "the message to come back")
