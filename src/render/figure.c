@@ -93,7 +93,7 @@ static void draw_timeline(LvLayout *layout, cairo_t *cr) {
   lv_timeline_draw(layout, frame, cr);
 }
 
-void lv_figure_draw(LvTimeline *timeline, const LvView *view, cairo_t *cr, double width,
+static void lv_figure_draw(LvTimeline *timeline, const LvView *view, cairo_t *cr, double width,
                     double height, double scale) {
   g_autoptr(LvLayout) whole = lv_layout_new(timeline, view, width, height, scale);
   const int max_lines = MIN((int)(height * MAX_LEGEND_SHARE / LINE_HEIGHT), MAX_LEGEND_LINES);

@@ -1,21 +1,51 @@
-/* A picture that stands on its own: the timeline with a legend under it. */
+/* A picture that stands on its own, as PDF, SVG or PNG. Any thread may make one. */
 #pragma once
 
+#include "render/figure-settings.h"
 #include "render/timeline.h"
 
-/* cairo's limit, in device pixels. */
-#define LV_FIGURE_MAX_SIDE 32767
+/* What a picture is drawn for. Its lengths are logical pixels, in which text is LV_TEXT_SIZE. */
+typedef struct {
+  const LvFigureSettings *settings;
+  double width;
+  double height;
+  double scale;   /* pixels of an image to a logical one */
+  bool is_vector; /* shapes stay shapes, and should while they are few */
+} LvSheet;
 
-/* Fills `width` × `height` logical pixels; the rows are painted at `scale` device pixels to each.
+/* What a figure shows under its title. A kind of view embeds this at the start of its own struct.
  */
-void lv_figure_draw(LvTimeline *timeline, const LvView *view, cairo_t *cr, double width,
-                    double height, double scale);
+typedef struct LvPicture LvPicture;
+struct LvPicture {
+  /* On white. All text from text.h comes in the figure's font and size. */
+  void (*draw)(const LvPicture *picture, const LvSheet *sheet, cairo_t *cr);
+  void (*free)(LvPicture *picture);
+};
 
-/* The bytes of the file that lv_figure_write_png would write, or NULL. */
+void lv_picture_free(LvPicture *picture);
+
+/* The timeline with its legend. Copies `view`. `screen` is the layout that shows it in a window, or
+ * NULL: where only some rows are in sight there, the figure has just those. */
+LvPicture *lv_timeline_picture_new(LvTimeline *timeline, const LvView *view,
+                                   const LvLayout *screen);
+
+/* The bytes of the file, which depend on nothing but the arguments and the installed fonts. NULL
+ * if the settings fail lv_figure_settings_check, or memory does not suffice. */
+GBytes *lv_figure_encode(const LvPicture *picture, const LvFigureSettings *settings,
+                         GError **error);
+
+/* Replaces `path` only once the file is complete. */
+bool lv_figure_write(const LvPicture *picture, const LvFigureSettings *settings, const char *path,
+                     GError **error);
+
+/* A preview: the same figure, scaled to `width` units of `cr`, from its origin. It reads records,
+ * so a window draws it into an image on a worker. The settings must pass their check. */
+void lv_figure_draw_preview(const LvPicture *picture, const LvFigureSettings *settings, cairo_t *cr,
+                            double width);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LvPicture, lv_picture_free)
+
 GBytes *lv_figure_encode_png(LvTimeline *timeline, const LvView *view, int width, int height,
                              double scale, GError **error);
-
-/* The file has `width` × `height` pixels, with text and lines enlarged by `scale`, normally 1. It
- * replaces `path` only once it is complete. Any thread may call it. */
 bool lv_figure_write_png(LvTimeline *timeline, const LvView *view, int width, int height,
                          double scale, const char *path, GError **error);

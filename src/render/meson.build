@@ -17,6 +17,7 @@ render_sources = files(
   'describe.c',
   'destination.c',
   'dimming.c',
+  'figure-settings.c',
   'figure.c',
   'finder.c',
   'fold-levels.c',

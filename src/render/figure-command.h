@@ -1,0 +1,14 @@
+/* The command line that makes a figure again. */
+#pragma once
+
+#include "render/figure-settings.h"
+#include "render/view.h"
+
+/* `loomview-cli render TRACE options… -o OUTPUT`, quoted for a shell; or NULL where options cannot
+ * express the view, which must then be saved. `reader_options` are the loader's, or NULL. */
+char *lv_figure_dup_command(const LvTrace *trace, const char *trace_path,
+                            const char *const *reader_options, const LvView *view,
+                            const LvFigureSettings *settings, const char *output);
+
+/* `loomview-cli render VIEW -o OUTPUT`, for a saved view. */
+char *lv_figure_dup_saved_command(const char *view_path, const char *output);
