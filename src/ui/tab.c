@@ -3,6 +3,7 @@
 #include "render/view-transfer.h"
 #include "ui/errand.h"
 #include "ui/file-watch.h"
+#include "ui/lone-file.h"
 #include "ui/open-dialogs.h"
 #include "ui/progress-card.h"
 #include "ui/recent-list.h"
@@ -113,6 +114,7 @@ static void finish_loading(LvTab *self, LvTrace *trace, const LvView *view) {
   self->time_unit = g_strdup(lv_load_job_get_time_unit(self->job));
   show_page(self, trace, view);
   set_job(self, NULL);
+  lv_lone_file_offer_folder(window_of(self), GTK_WIDGET(self), self->path, trace);
   /* The desktop's list may be long, so it is read after the first picture is drawn. */
   if (!lv_sample_has_path(self->path))
     g_idle_add_full(G_PRIORITY_LOW, remember, g_strdup(self->path), g_free);
@@ -177,6 +179,7 @@ static void on_ambiguous(LvTab *self, const char *const *traces) {
 
 static void on_failed(LvTab *self, const char *message) {
   lv_notice_show_error(lv_window_get_notice(window_of(self)), message);
+  lv_lone_file_offer_folder(window_of(self), GTK_WIDGET(self), self->path, NULL);
   lv_tab_cancel_loading(self);
 }
 
