@@ -51,8 +51,8 @@ if get_option('gui')
   gtk_dep = dependency('gtk+-3.0', version: '>= 3.24', include_type: 'system')
 endif
 
+subdir('data')
 if get_option('gui')
-  subdir('data')
   subdir('resources')
 endif
 subdir('src')

@@ -26,6 +26,7 @@ test('generator', python, args: [pytest, meson.current_source_dir() / 'generator
 subdir('unit')
 subdir('bench')
 subdir('cli')
+subdir('data')
 subdir('paraver')
 if otf2_dep.found()
   subdir('otf2')
