@@ -13,7 +13,7 @@
 
 struct _LvApplication {
   GtkApplication parent_instance;
-  GPtrArray *first_jobs; /* of LvLoadJob: those of the command line, until they have tabs */
+  GPtrArray *new_jobs; /* of LvLoadJob: those of a command line, until they have tabs */
 };
 
 G_DEFINE_FINAL_TYPE(LvApplication, lv_application, GTK_TYPE_APPLICATION)
@@ -21,44 +21,81 @@ G_DEFINE_FINAL_TYPE(LvApplication, lv_application, GTK_TYPE_APPLICATION)
 static const GOptionEntry options[] = {
     {"event-type", 0, 0, G_OPTION_ARG_STRING_ARRAY, NULL,
      N_("How a Paraver event type is meant; may repeat"), N_("TYPE=MEANING")},
+    {"new-window", 0, 0, G_OPTION_ARG_NONE, NULL,
+     N_("Open a separate window, even if Loomview is running"), NULL},
     {"sample", 0, 0, G_OPTION_ARG_NONE, NULL, N_("Open the sample trace"), NULL},
     {"version", 0, 0, G_OPTION_ARG_NONE, NULL, N_("Print the version and exit"), NULL},
     {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, NULL, N_("[TRACE…]")},
     {0},
 };
 
-/* Runs before GTK opens the display, so the traces load while it does. */
+/* Relative paths are taken from `folder`. */
+static GStrv dup_traces(GVariantDict *given, const char *folder) {
+  g_autofree const char **paths = NULL;
+  g_variant_dict_lookup(given, G_OPTION_REMAINING, "^a&ay", &paths);
+  g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+  for (const char **path = paths; path && *path; path++) {
+    g_autofree char *whole = g_build_filename(g_path_is_absolute(*path) ? "" : folder, *path, NULL);
+    g_strv_builder_add(builder, whole);
+  }
+  g_auto(GStrv) whole_paths = g_strv_builder_end(builder);
+  return lv_distinct_traces((const char *const *)whole_paths);
+}
+
+/* Adds an LvLoadJob to `jobs` for each trace of a command line. */
+static bool start_jobs(GVariantDict *given, const char *folder, GPtrArray *jobs, GError **error) {
+  g_autofree const char **event_types = NULL;
+  g_variant_dict_lookup(given, "event-type", "^a&s", &event_types);
+  if (g_variant_dict_contains(given, "sample")) {
+    g_autofree char *path = lv_sample_unpack(error);
+    if (!path)
+      return false;
+    g_ptr_array_add(jobs, lv_load_job_start_full(path, NULL, NULL));
+  }
+  g_auto(GStrv) traces = dup_traces(given, folder);
+  for (char **path = traces; *path; path++)
+    g_ptr_array_add(jobs, lv_load_job_start_full(*path, NULL, event_types));
+  return true;
+}
+
+/* Such as /dev/stdin, which means another file in another process. */
+static bool names_own_descriptor(GVariantDict *given) {
+  g_autofree const char **paths = NULL;
+  g_variant_dict_lookup(given, G_OPTION_REMAINING, "^a&ay", &paths);
+  for (const char **path = paths; path && *path; path++) {
+    if (g_str_equal(*path, "/dev/stdin") || g_str_has_prefix(*path, "/dev/fd/") ||
+        g_str_has_prefix(*path, "/proc/self/"))
+      return true;
+  }
+  return false;
+}
+
+/* Runs before GTK opens the display, so the traces load while it does. That is also before the bus
+ * tells whether Loomview is already running; if it is, these loaders end with this process. */
 static int lv_application_handle_local_options(GApplication *application, GVariantDict *given) {
-  LvApplication *self = LV_APPLICATION(application);
   if (g_variant_dict_contains(given, "version")) {
     g_print("loomview %s\n", LV_VERSION);
     return EXIT_SUCCESS;
   }
+  if (g_variant_dict_contains(given, "new-window") || names_own_descriptor(given))
+    g_application_set_flags(application,
+                            g_application_get_flags(application) | G_APPLICATION_NON_UNIQUE);
   g_autofree const char **event_types = NULL;
   if (g_variant_dict_lookup(given, "event-type", "^a&s", &event_types))
     lv_load_job_set_event_types(event_types);
-  if (g_variant_dict_contains(given, "sample")) {
-    g_autoptr(GError) error = NULL;
-    g_autofree char *path = lv_sample_unpack(&error);
-    if (!path) {
-      g_printerr("loomview: %s\n", error->message);
-      return EXIT_FAILURE;
-    }
-    g_ptr_array_add(self->first_jobs, lv_load_job_start(path, NULL));
-  }
-  g_autofree const char **paths = NULL;
-  if (g_variant_dict_lookup(given, G_OPTION_REMAINING, "^a&ay", &paths)) {
-    g_auto(GStrv) traces = lv_distinct_traces(paths);
-    for (char **path = traces; *path; path++)
-      g_ptr_array_add(self->first_jobs, lv_load_job_start(*path, NULL));
-  }
-  return -1;
+  g_autofree char *folder = g_get_current_dir();
+  g_autoptr(GError) error = NULL;
+  if (start_jobs(given, folder, LV_APPLICATION(application)->new_jobs, &error))
+    return -1;
+  g_printerr("loomview: %s\n", error->message);
+  return EXIT_FAILURE;
 }
 
 static void show_about(GSimpleAction *action, GVariant *parameter, void *application) {
   gtk_show_about_dialog(gtk_application_get_active_window(application), "version", LV_VERSION,
-                        "comments", _("See where a parallel program spends its time"),
-                        "logo-icon-name", LV_APP_ID, "license-type", GTK_LICENSE_MIT_X11, NULL);
+                        "comments", _("See where a parallel program spends its time"), "copyright",
+                        "© 2027 The Loomview authors", "logo-icon-name", LV_APP_ID, "license-type",
+                        GTK_LICENSE_MIT_X11, NULL);
 }
 
 static void show_preferences(GSimpleAction *action, GVariant *parameter, void *application) {
@@ -107,17 +144,42 @@ static void lv_application_startup(GApplication *application) {
   add_actions(GTK_APPLICATION(application));
 }
 
+/* The one that had the focus last, or a new one. */
+static LvWindow *ensure_window(GtkApplication *application) {
+  for (GList *item = gtk_application_get_windows(application); item; item = item->next) {
+    if (LV_IS_WINDOW(item->data))
+      return item->data;
+  }
+  return lv_window_new(application);
+}
+
 static void lv_application_activate(GApplication *application) {
-  LvApplication *self = LV_APPLICATION(application);
-  LvWindow *window = lv_window_new(GTK_APPLICATION(self));
-  for (guint i = 0; i < self->first_jobs->len; i++)
-    lv_window_add_tab(window, lv_tab_new(self->first_jobs->pdata[i]));
+  gtk_window_present(GTK_WINDOW(ensure_window(GTK_APPLICATION(application))));
+}
+
+/* That of this process, and those that later ones hand over. */
+static int lv_application_command_line(GApplication *application, GApplicationCommandLine *line) {
+  GPtrArray *jobs = LV_APPLICATION(application)->new_jobs;
+  g_autoptr(GError) error = NULL;
+  if (g_application_command_line_get_is_remote(line) &&
+      !start_jobs(g_application_command_line_get_options_dict(line),
+                  g_application_command_line_get_cwd(line) ?: "/", jobs, &error)) {
+    g_application_command_line_printerr(line, "loomview: %s\n", error->message);
+    return EXIT_FAILURE;
+  }
+  LvWindow *window = ensure_window(GTK_APPLICATION(application));
+  for (guint i = 0; i < jobs->len; i++) {
+    const int place = lv_window_add_tab(window, lv_tab_new(jobs->pdata[i]));
+    if (i == 0)
+      gtk_notebook_set_current_page(lv_window_get_tabs(window), place);
+  }
+  g_ptr_array_set_size(jobs, 0);
   gtk_window_present(GTK_WINDOW(window));
-  g_ptr_array_set_size(self->first_jobs, 0);
+  return EXIT_SUCCESS;
 }
 
 static void lv_application_finalize(GObject *object) {
-  g_ptr_array_unref(LV_APPLICATION(object)->first_jobs);
+  g_ptr_array_unref(LV_APPLICATION(object)->new_jobs);
   G_OBJECT_CLASS(lv_application_parent_class)->finalize(object);
 }
 
@@ -126,10 +188,11 @@ static void lv_application_class_init(LvApplicationClass *class) {
   G_APPLICATION_CLASS(class)->handle_local_options = lv_application_handle_local_options;
   G_APPLICATION_CLASS(class)->startup = lv_application_startup;
   G_APPLICATION_CLASS(class)->activate = lv_application_activate;
+  G_APPLICATION_CLASS(class)->command_line = lv_application_command_line;
 }
 
 static void lv_application_init(LvApplication *self) {
-  self->first_jobs = g_ptr_array_new_with_free_func(g_object_unref);
+  self->new_jobs = g_ptr_array_new_with_free_func(g_object_unref);
   g_application_add_main_option_entries(G_APPLICATION(self), options);
   g_application_set_option_context_summary(G_APPLICATION(self),
                                            _("Shows traces of parallel programs. A TRACE is a "
@@ -139,5 +202,5 @@ static void lv_application_init(LvApplication *self) {
 LvApplication *lv_application_new(void) {
   g_set_application_name("Loomview");
   return g_object_new(LV_TYPE_APPLICATION, "application-id", LV_APP_ID, "flags",
-                      G_APPLICATION_NON_UNIQUE, NULL);
+                      G_APPLICATION_HANDLES_COMMAND_LINE, NULL);
 }

@@ -15,6 +15,7 @@ struct _LvLoadJob {
   GObject parent_instance;
   char *path;
   char *time_unit;
+  GStrv event_types;
   int store_fd;
   GSubprocess *child;
   GDataInputStream *reports;
@@ -117,11 +118,11 @@ static void read_report(LvLoadJob *self) {
                                       on_report, g_object_ref(self));
 }
 
-static char *event_types; /* joined by commas; NULL if there are none */
+static GStrv default_event_types;
 
 void lv_load_job_set_event_types(const char *const *choices) {
-  g_free(event_types);
-  event_types = g_strjoinv(",", (char **)choices);
+  g_strfreev(default_event_types);
+  default_event_types = g_strdupv((char **)choices);
 }
 
 static bool spawn(LvLoadJob *self, GError **error) {
@@ -143,6 +144,7 @@ static bool spawn(LvLoadJob *self, GError **error) {
 
   g_autofree char *folder = lv_plugins_dup_library_folder();
   g_autofree char *program = g_build_filename(folder, "loomview-loader", NULL);
+  g_autofree char *event_types = self->event_types ? g_strjoinv(",", self->event_types) : NULL;
   self->child = g_subprocess_launcher_spawn(
       launcher, error, program, self->path, bindtextdomain(GETTEXT_PACKAGE, NULL),
       self->time_unit ? self->time_unit : "", event_types, NULL);
@@ -157,11 +159,17 @@ static void on_spawn_failed(GObject *job, GAsyncResult *result, void *data) {
 }
 
 LvLoadJob *lv_load_job_start(const char *path, const char *time_unit) {
+  return lv_load_job_start_full(path, time_unit, (const char *const *)default_event_types);
+}
+
+LvLoadJob *lv_load_job_start_full(const char *path, const char *time_unit,
+                                  const char *const *event_types) {
   LvLoadJob *self = g_object_new(LV_TYPE_LOAD_JOB, NULL);
   g_autofree char *here = g_get_current_dir();
   /* Not canonicalised: "link/.." must keep the meaning that it has for the kernel. */
   self->path = g_path_is_absolute(path) ? g_strdup(path) : g_build_filename(here, path, NULL);
   self->time_unit = g_strdup(time_unit);
+  self->event_types = event_types && *event_types ? g_strdupv((char **)event_types) : NULL;
   GError *error = NULL;
   if (spawn(self, &error))
     read_report(self);
@@ -176,6 +184,10 @@ const char *lv_load_job_get_path(LvLoadJob *self) {
 
 const char *lv_load_job_get_time_unit(LvLoadJob *self) {
   return self->time_unit;
+}
+
+const char *const *lv_load_job_get_event_types(LvLoadJob *self) {
+  return (const char *const *)self->event_types;
 }
 
 void lv_load_job_cancel(LvLoadJob *self) {
@@ -194,6 +206,7 @@ static void lv_load_job_finalize(GObject *object) {
   g_strv_builder_unref(self->candidates);
   g_free(self->path);
   g_free(self->time_unit);
+  g_strfreev(self->event_types);
   G_OBJECT_CLASS(lv_load_job_parent_class)->finalize(object);
 }
 

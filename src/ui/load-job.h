@@ -13,13 +13,20 @@
 #define LV_TYPE_LOAD_JOB (lv_load_job_get_type())
 G_DECLARE_FINAL_TYPE(LvLoadJob, lv_load_job, LV, LOAD_JOB, GObject)
 
-/* The command line's TYPE=MEANING choices, which hold for every job that starts later. */
+/* The command line's TYPE=MEANING choices, which lv_load_job_start uses from now on. */
 void lv_load_job_set_event_types(const char *const *choices);
 
 /* Main thread only: the child dies with the thread that started it. `time_unit` is that of a Pajé
  * file, or NULL to leave it to the reader. */
 LvLoadJob *lv_load_job_start(const char *path, const char *time_unit);
+
+/* The same with TYPE=MEANING choices of its own, or NULL for none. */
+LvLoadJob *lv_load_job_start_full(const char *path, const char *time_unit,
+                                  const char *const *event_types);
+
+/* Each may be NULL. */
 const char *lv_load_job_get_time_unit(LvLoadJob *self);
+const char *const *lv_load_job_get_event_types(LvLoadJob *self);
 
 /* Absolute. Once loaded, it is the file that was read, whichever part or folder was named. */
 const char *lv_load_job_get_path(LvLoadJob *self);

@@ -25,6 +25,7 @@ struct _LvTab {
   LvFileWatch *watch;
   char *path;
   char *time_unit; /* the one the user chose for the page, or NULL */
+  GStrv event_types;
 };
 
 G_DEFINE_FINAL_TYPE(LvTab, lv_tab, GTK_TYPE_OVERLAY)
@@ -195,13 +196,15 @@ void lv_tab_reload(LvTab *self, const char *time_unit) {
   lv_notice_dismiss(lv_window_get_notice(window_of(self)));
   /* A new watch forgets the changes that this load will read. */
   watch_file(self);
-  g_autoptr(LvLoadJob) job = lv_load_job_start(self->path, time_unit ? time_unit : self->time_unit);
+  g_autoptr(LvLoadJob) job = lv_load_job_start_full(
+      self->path, time_unit ? time_unit : self->time_unit, (const char *const *)self->event_types);
   wait_for(self, job);
 }
 
 LvTab *lv_tab_new(LvLoadJob *job) {
   LvTab *self = g_object_new(LV_TYPE_TAB, NULL);
   set_path(self, lv_load_job_get_path(job));
+  self->event_types = g_strdupv((char **)lv_load_job_get_event_types(job));
   wait_for(self, job);
   return self;
 }
@@ -222,6 +225,7 @@ static void lv_tab_destroy(GtkWidget *widget) {
   g_clear_object(&self->watch);
   g_clear_pointer(&self->path, g_free);
   g_clear_pointer(&self->time_unit, g_free);
+  g_clear_pointer(&self->event_types, g_strfreev);
   self->page = NULL;
   GTK_WIDGET_CLASS(lv_tab_parent_class)->destroy(widget);
 }

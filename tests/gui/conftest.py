@@ -26,10 +26,14 @@ def home(tmp_path):
 def launch(desktop, home):
     from driver import Loomview  # AT-SPI connects on import, which needs the desktop
 
+    started = []
     with contextlib.ExitStack() as runs:
         def start(*arguments, **environment):
             xdotool("mousemove", 1279, 0)
+            if any(other.process.poll() is None for other in started):
+                arguments = ("--new-window", *arguments)
             app = Loomview(desktop, home, arguments, environment)
+            started.append(app)
             runs.callback(app.quit)
             app.connect()
             return app

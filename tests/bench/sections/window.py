@@ -53,7 +53,8 @@ def play(workspace: Workspace, trace: Path, script: list[Step]) -> Timings:
                         "GTK3_MODULES": str(workspace.program("tests/bench/libreplay.so")),
                         "LOOMVIEW_REPLAY": str(home / "script")}
         try:
-            output = subprocess.run([workspace.program("src/ui/loomview"), trace], env=environment,
+            output = subprocess.run([workspace.program("src/ui/loomview"), "--new-window", trace],
+                                    env=environment,
                                     stdout=subprocess.PIPE, text=True, check=True,
                                     timeout=TIMEOUT_SECONDS).stdout
         except subprocess.TimeoutExpired as error:
