@@ -2,20 +2,12 @@
 
 #include <math.h>
 
+#include "counter-steps.h"
 #include "summaries.h"
 
-/* The steps that begin in one block. Step n runs from `times[n]` to `times[n + 1]`. */
-typedef struct {
-  unsigned n_steps;
-  LvTime times[LV_BLOCK_ROWS + 1];
-  double values[LV_BLOCK_ROWS]; /* NaN where there is no data */
-} Steps;
-
-typedef struct {
-  LvTime time;
-  LvNumber number;
-  bool is_present;
-} Sample;
+/* In blocks that a cell's edge cuts. */
+#define PREFETCH_DISTANCE 2
+#define CACHE_LINE 64
 
 static const LvCounterRange NO_DATA = {INFINITY, -INFINITY, 0, 0};
 
@@ -37,123 +29,86 @@ void lv_counter_track_init(LvCounterTrack *counter, const LvTrace *trace, const 
   lv_pyramid_init(&counter->pyramid, is_natural ? counter->series.n_blocks : 0);
 }
 
-G_ALWAYS_INLINE static inline Sample sample_at(const LvCounterTrack *counter, uint64_t row) {
-  const LvSeries *series = &counter->series;
-  return (Sample){lv_series_get(series, row, LV_COUNTER_TIME),
-                  {.integer = lv_series_get(series, row, counter->column)},
-                  (lv_series_get(series, row, LV_COUNTER_PRESENT) & counter->present_bit) != 0};
-}
-
 bool lv_counter_track_sample(const LvCounterTrack *counter, uint64_t row, LvNumber *sample) {
-  const Sample found = sample_at(counter, row);
-  *sample = found.number;
-  return found.is_present;
-}
-
-G_ALWAYS_INLINE static inline double step_value(const LvCounterTrack *counter, Sample before,
-                                                Sample after) {
-  const LvType *type = counter->type;
-  const bool is_amount = type->mode == LV_COUNTER_DELTA || type->mode == LV_COUNTER_DELTA_AFTER;
-  double value = NAN;
-  if (counter->reading == LV_READING_LEVEL || is_amount) {
-    const bool ends_at_sample =
-        type->mode == LV_COUNTER_DELTA || type->mode == LV_COUNTER_LEVEL_BEFORE;
-    const Sample own = ends_at_sample ? after : before;
-    if (own.is_present)
-      value = lv_number_to_double(own.number, type->number);
-  } else if (before.is_present && after.is_present) {
-    /* Totals pass 2^53, so integers are subtracted as such. */
-    value = type->number == LV_NUMBER_DOUBLE
-                ? after.number.real - before.number.real
-                : (double)(int64_t)(after.number.natural - before.number.natural);
-  }
-  value *= type->scale;
-  if (counter->reading == LV_READING_RATE)
-    value *= counter->ticks_per_second / (double)(after.time - before.time);
-  return isfinite(value) ? value : NAN;
+  sample->integer = lv_series_get(&counter->series, row, counter->column);
+  return (lv_series_get(&counter->series, row, LV_COUNTER_PRESENT) & counter->present_bit) != 0;
 }
 
 bool lv_counter_track_step(const LvCounterTrack *counter, uint64_t row, double *value) {
   if (row + 1 >= counter->series.n_rows)
     return false;
-  *value = step_value(counter, sample_at(counter, row), sample_at(counter, row + 1));
+  LvCounterSteps steps;
+  lv_counter_steps_read(&steps, counter, row >> LV_BLOCK_SHIFT);
+  *value = steps.values[row % LV_BLOCK_ROWS];
   return !isnan(*value);
 }
 
-G_ALWAYS_INLINE static inline void read_any_steps(const LvCounterTrack *counter, uint64_t block,
-                                                  Steps *restrict steps) {
-  const LvSeries *series = &counter->series;
-  const LvColumn times = lv_series_column(series, block, LV_COUNTER_TIME);
-  const LvColumn present = lv_series_column(series, block, LV_COUNTER_PRESENT);
-  const LvColumn numbers = lv_series_column(series, block, counter->column);
-  const unsigned n_rows = lv_series_block_rows(series, block);
-  Sample before = {0};
-  for (unsigned row = 0; row < n_rows; row++) {
-    const Sample after = {lv_column_get(&times, row),
-                          {.integer = lv_column_get(&numbers, row)},
-                          (lv_column_get(&present, row) & counter->present_bit) != 0};
-    steps->times[row] = after.time;
-    if (row > 0)
-      steps->values[row - 1] = step_value(counter, before, after);
-    before = after;
-  }
-  steps->n_steps = MAX(n_rows, 1) - 1;
-  if (block + 1 < series->n_blocks) {
-    const Sample after = sample_at(counter, (block + 1) << LV_BLOCK_SHIFT);
-    steps->values[steps->n_steps++] = step_value(counter, before, after);
-    steps->times[steps->n_steps] = after.time;
-  }
-}
-
-/* Hardware counters have most of all samples, so they get a loop in which nothing is left to ask.
- */
-static void read_steps(const LvCounterTrack *counter, uint64_t block, Steps *steps) {
-  const LvType *type = counter->type;
-  if (type->mode != LV_COUNTER_DELTA || type->number != LV_NUMBER_UNSIGNED || type->scale != 1 ||
-      counter->reading != LV_READING_RATE) {
-    read_any_steps(counter, block, steps);
-    return;
-  }
-  static const LvType hardware = {
-      .mode = LV_COUNTER_DELTA, .number = LV_NUMBER_UNSIGNED, .scale = 1};
-  const LvCounterTrack known = {.series = counter->series,
-                                .type = &hardware,
-                                .column = counter->column,
-                                .present_bit = counter->present_bit,
-                                .reading = LV_READING_RATE,
-                                .ticks_per_second = counter->ticks_per_second};
-  read_any_steps(&known, block, steps);
-}
-
-static void merge_range(LvCounterRange *range, LvCounterRange other) {
-  range->least = MIN(range->least, other.least);
-  range->most = MAX(range->most, other.most);
-  range->integral += other.integral;
-  range->covered += other.covered;
-}
-
-static void add_step(LvCounterRange *range, double value, LvTime ticks) {
+static void add_part(LvCounterRange *range, double value, LvTime ticks) {
   if (ticks > 0 && !isnan(value))
-    merge_range(range, (LvCounterRange){value, value, value * (double)ticks, ticks});
+    lv_counter_range_merge(range, (LvCounterRange){value, value, value * (double)ticks, ticks});
+}
+
+/* The first step from `step` on that ends after `time`, or the number of steps. */
+static unsigned find_step(const LvCounterSteps *steps, unsigned step, LvTime time) {
+  if (steps->times[step + 1] > time)
+    return step;
+  if (steps->times[steps->n_steps] <= time)
+    return steps->n_steps;
+  unsigned found = 0;
+  for (unsigned stride = LV_BLOCK_ROWS / 2; stride > 0; stride /= 2)
+    found += steps->times[found + stride] <= time ? stride : 0;
+  return found;
 }
 
 /* `cell` is the first that ends after the block's start. */
 static void spread_block(const LvCounterTrack *counter, uint64_t block, const LvTime *edges,
                          size_t cell, size_t n_cells, LvCounterRange *cells) {
-  Steps steps;
-  read_steps(counter, block, &steps);
-  lv_series_prefetch(&counter->series, block + 1);
-  for (unsigned step = 0; step < steps.n_steps && cell < n_cells; cell++) {
-    /* A local sum stays in registers. */
-    LvCounterRange range = cells[cell];
-    const LvTime start = edges[cell];
+  LvCounterSteps steps;
+  lv_counter_steps_read(&steps, counter, block);
+  for (unsigned step = find_step(&steps, 0, edges[cell]); step < steps.n_steps && cell < n_cells;
+       cell++) {
     const LvTime end = edges[cell + 1];
-    for (; step < steps.n_steps && steps.times[step + 1] <= end; step++)
-      add_step(&range, steps.values[step], steps.times[step + 1] - MAX(steps.times[step], start));
-    if (step < steps.n_steps)
-      add_step(&range, steps.values[step], end - MAX(steps.times[step], start));
-    cells[cell] = range;
+    add_part(&cells[cell], steps.values[step],
+             MIN(steps.times[step + 1], end) - MAX(steps.times[step], edges[cell]));
+    const unsigned last = find_step(&steps, step, end);
+    lv_counter_steps_add(&steps, step + 1, last, &cells[cell]);
+    if (last > step && last < steps.n_steps)
+      add_part(&cells[cell], steps.values[last], end - steps.times[last]);
+    step = last;
   }
+}
+
+G_ALWAYS_INLINE static inline void prefetch_column(const LvSeries *series, uint64_t block,
+                                                   unsigned index) {
+  const LvColumn column = lv_series_column(series, block, index);
+  for (size_t offset = 0; offset <= LV_BLOCK_ROWS * column.width; offset += CACHE_LINE)
+    __builtin_prefetch(column.offsets + offset);
+}
+
+/* Runs ahead of a sweep through the blocks that edges cut. Their heads are asked for first, since
+ * those say where the columns are. */
+typedef struct {
+  size_t edge;
+  uint64_t blocks[PREFETCH_DISTANCE]; /* the latest first */
+} Scout;
+
+static void scout_ahead(Scout *scout, const LvCounterTrack *counter, const LvTime *edges,
+                        size_t n_cells) {
+  const LvSeries *series = &counter->series;
+  const uint64_t next = scout->blocks[0] + 1;
+  prefetch_column(series, scout->blocks[PREFETCH_DISTANCE - 1], LV_COUNTER_TIME);
+  prefetch_column(series, scout->blocks[PREFETCH_DISTANCE - 1], counter->column);
+  memmove(scout->blocks + 1, scout->blocks, sizeof scout->blocks - sizeof scout->blocks[0]);
+  while (next < series->n_blocks && scout->edge <= n_cells &&
+         edges[scout->edge] <= series->blocks[next].start)
+    scout->edge++;
+  if (next >= series->n_blocks || scout->edge > n_cells)
+    return;
+  const uint64_t block = scout->blocks[0] = lv_series_seek_block(series, next, edges[scout->edge]);
+  __builtin_prefetch(series->store + series->blocks[block].bytes);
+  __builtin_prefetch(series->store + series->blocks[MIN(block + 1, series->n_blocks - 1)].bytes);
+  __builtin_prefetch(&counter->nodes[block - block % LV_PYRAMID_FAN]);
+  __builtin_prefetch(&counter->nodes[block | (LV_PYRAMID_FAN - 1)]);
 }
 
 /* The highest level whose node at `block` lies within [from, to], or -1. */
@@ -172,18 +127,24 @@ void lv_counter_track_sweep(const LvCounterTrack *counter, const LvTime *edges, 
   const LvSeries *series = &counter->series;
   for (size_t cell = 0; cell < n_cells; cell++)
     cells[cell] = NO_DATA;
-  const uint64_t first_row = lv_series_seek(series, 0, edges[0]);
+  const uint64_t first = lv_series_seek_block(series, 0, edges[0]);
+  Scout scout = {.blocks = {first, first}};
+  for (int i = 0; i < PREFETCH_DISTANCE && n_cells > 1; i++)
+    scout_ahead(&scout, counter, edges, n_cells);
   size_t cell = 0;
-  for (uint64_t block = (MAX(first_row, 1) - 1) >> LV_BLOCK_SHIFT; block < series->n_blocks;) {
+  for (uint64_t block = first; block < series->n_blocks;) {
     while (cell < n_cells && edges[cell + 1] <= series->blocks[block].start)
       cell++;
     if (cell == n_cells)
       return;
     const int level = fitting_level(counter, block, edges[cell], edges[cell + 1]);
-    if (level >= 0)
-      merge_range(&cells[cell], counter->nodes[lv_pyramid_node(&counter->pyramid, level, block)]);
-    else
+    if (level >= 0) {
+      lv_counter_range_merge(&cells[cell],
+                             counter->nodes[lv_pyramid_node(&counter->pyramid, level, block)]);
+    } else {
+      scout_ahead(&scout, counter, edges, n_cells);
       spread_block(counter, block, edges, cell, n_cells, cells);
+    }
     block += lv_pyramid_span(MAX(level, 0));
   }
 }
@@ -197,20 +158,19 @@ LvCounterRange lv_counter_track_range(const LvCounterTrack *counter, LvTime from
 static void fill_summary(const LvCounterTrack *counter, const LvPyramid *pyramid,
                          LvCounterRange *nodes) {
   const uint64_t n_nodes = lv_pyramid_n_nodes(pyramid);
-  Steps steps = {0};
   for (uint64_t block = 0; block < pyramid->n_blocks; block++) {
-    read_steps(counter, block, &steps);
-    LvCounterRange range = NO_DATA;
-    for (unsigned step = 0; step < steps.n_steps; step++)
-      add_step(&range, steps.values[step], steps.times[step + 1] - steps.times[step]);
-    nodes[block] = range;
+    LvCounterSteps steps;
+    lv_series_prefetch(&counter->series, block + 2);
+    lv_counter_steps_read(&steps, counter, block);
+    nodes[block] = NO_DATA;
+    lv_counter_steps_add(&steps, 0, steps.n_steps, &nodes[block]);
   }
   for (uint64_t node = pyramid->n_blocks; node < n_nodes; node++)
     nodes[node] = NO_DATA;
   for (int level = 1; level < pyramid->n_levels; level++)
     for (uint64_t block = 0; block < pyramid->n_blocks; block += lv_pyramid_span(level - 1))
-      merge_range(&nodes[lv_pyramid_node(pyramid, level, block)],
-                  nodes[lv_pyramid_node(pyramid, level - 1, block)]);
+      lv_counter_range_merge(&nodes[lv_pyramid_node(pyramid, level, block)],
+                             nodes[lv_pyramid_node(pyramid, level - 1, block)]);
 }
 
 LvCounterRange *lv_counter_track_summarise(const LvCounterTrack *counter) {

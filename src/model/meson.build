@@ -4,6 +4,7 @@ model_sources = files(
   'builder.c',
   'category.c',
   'collectives.c',
+  'counter-steps.c',
   'counter-track.c',
   'counter-writer.c',
   'deferred-halves.c',

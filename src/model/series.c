@@ -22,8 +22,7 @@ void lv_series_get_row(const LvSeries *series, uint64_t row, unsigned n_columns,
     values[i] = 0;
 }
 
-/* The last block from `block` on that starts before `time`, or else `block`. */
-static uint64_t seek_block(const LvSeries *series, uint64_t block, LvTime time) {
+uint64_t lv_series_seek_block(const LvSeries *series, uint64_t block, LvTime time) {
   uint64_t step = 1;
   while (block + step < series->n_blocks && series->blocks[block + step].start < time) {
     block += step;
@@ -38,7 +37,7 @@ static uint64_t seek_block(const LvSeries *series, uint64_t block, LvTime time) 
 uint64_t lv_series_seek(const LvSeries *series, uint64_t first, LvTime time) {
   if (first >= series->n_rows)
     return series->n_rows;
-  const uint64_t block = seek_block(series, first >> LV_BLOCK_SHIFT, time);
+  const uint64_t block = lv_series_seek_block(series, first >> LV_BLOCK_SHIFT, time);
   const LvColumn times = lv_series_column(series, block, 0);
   unsigned low = 0;
   for (unsigned high = lv_series_block_rows(series, block); low < high;) {

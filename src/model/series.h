@@ -100,3 +100,6 @@ void lv_series_get_row(const LvSeries *series, uint64_t row, unsigned n_columns,
 /* In a series ordered by time: the first row from `first` on whose time is at least `time`, or
  * `n_rows`. It costs the logarithm of the distance from `first`. */
 uint64_t lv_series_seek(const LvSeries *series, uint64_t first, LvTime time);
+
+/* Likewise, the last block from `block` on that starts before `time`, or else `block`. */
+uint64_t lv_series_seek_block(const LvSeries *series, uint64_t block, LvTime time);
