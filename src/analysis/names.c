@@ -42,10 +42,15 @@ static char *demangle_fortran(const char *name) {
   return NULL;
 }
 
-char *lv_name_dup_display(const char *name) {
+/* NULL for a name that is no symbol. */
+static char *demangle(const char *name) {
   /* Without the prefix, the demangler would take a state called "i" for the type int. */
-  g_autofree char *demangled = g_str_has_prefix(name, "_Z") ? __cxa_demangle(name, NULL, NULL, NULL)
-                                                            : demangle_fortran(name);
+  return g_str_has_prefix(name, "_Z") ? __cxa_demangle(name, NULL, NULL, NULL)
+                                      : demangle_fortran(name);
+}
+
+char *lv_name_dup_display(const char *name) {
+  g_autofree char *demangled = demangle(name);
   return lv_name_dup_printable(demangled != NULL ? demangled : name);
 }
 
@@ -59,12 +64,12 @@ char *lv_name_dup_folded(const char *name) {
 
 static bool holds(const char *name, const char *folded) {
   g_autofree char *text = lv_name_dup_folded(name);
-  return strstr(text, folded) != NULL || lv_name_matches(text, folded);
+  return strstr(text, folded) != NULL || (strpbrk(folded, "*?[") && lv_name_matches(text, folded));
 }
 
 bool lv_name_is_found(const char *name, const char *folded) {
   if (*folded == '\0' || holds(name, folded))
     return true;
-  g_autofree char *shown = lv_name_dup_display(name);
-  return !g_str_equal(shown, name) && holds(shown, folded);
+  g_autofree char *demangled = demangle(name);
+  return demangled != NULL && holds(demangled, folded);
 }

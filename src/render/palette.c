@@ -20,6 +20,7 @@ typedef struct {
 
 typedef struct {
   LvId value;
+  LvId namesake; /* the first value that shares its swatch's name: quicker to compare than text */
   LvCategory category;
   LvSwatch swatch;
 } StateValue;
@@ -143,7 +144,7 @@ static int compare_state_values(const void *a, const void *b) {
     return first->category < second->category ? -1 : 1;
   if (first->swatch.color != second->swatch.color)
     return first->swatch.color < second->swatch.color ? -1 : 1;
-  return strcmp(first->swatch.name, second->swatch.name);
+  return LV_COMPARE(first->namesake, second->namesake);
 }
 
 static LvSwatch swatch_of(const LvPalette *palette, const LvTrace *trace, const LvView *view,
@@ -161,10 +162,14 @@ static LvSwatch swatch_of(const LvPalette *palette, const LvTrace *trace, const 
 static void list_swatches(LvPalette *palette, const LvTrace *trace, const LvView *view,
                           const bool *is_state) {
   g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(StateValue));
+  g_autofree LvId *first_named = g_new0(LvId, trace->n_strings);
   for (LvId id = 0; id < trace->n_values; id++) {
     if (!is_state[id])
       continue;
-    const StateValue value = {id, trace->values[id].category, swatch_of(palette, trace, view, id)};
+    LvId *first = &first_named[view->color_by == LV_COLOR_BY_CATEGORY ? 0 : trace->values[id].name];
+    *first = *first ?: id + 1;
+    const StateValue value = {id, *first, trace->values[id].category,
+                              swatch_of(palette, trace, view, id)};
     g_array_append_val(values, value);
   }
   g_array_sort(values, compare_state_values);

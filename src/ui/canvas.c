@@ -115,6 +115,8 @@ void lv_canvas_set_document(LvCanvas *self, LvDocument *document) {
   g_signal_connect(self, "notify::scale-factor", G_CALLBACK(drop_layout), NULL);
   g_signal_connect(self, "style-updated", G_CALLBACK(follow_theme), NULL);
   g_signal_connect(self, "realize", G_CALLBACK(follow_theme), NULL);
+  /* Rows, colours and fonts are made now, or they would all add to the first frame. */
+  lv_canvas_get_layout(self);
 }
 
 void lv_canvas_set_pointer(LvCanvas *self, double x, double y) {
