@@ -36,6 +36,7 @@ render_sources = files(
   'message-sieve.c',
   'overview.c',
   'name-styles.c',
+  'named-view.c',
   'palette.c',
   'pick.c',
   'raster.c',
@@ -47,6 +48,10 @@ render_sources = files(
   'row-spot.c',
   'rows.c',
   'ruler.c',
+  'saved-palette.c',
+  'saved-view-format.c',
+  'saved-view-xml.c',
+  'saved-view.c',
   'selection.c',
   'shares.c',
   'spotlight.c',
@@ -65,6 +70,6 @@ render_sources = files(
   'view.c',
   'wide-calls.c',
 )
-render_dependencies = [analysis_dep, pangocairo_dep]
+render_dependencies = [analysis_dep, pangocairo_dep, xml_dep]
 render_library = static_library('render', render_sources, dependencies: render_dependencies)
 render_dep = declare_dependency(link_with: render_library, dependencies: render_dependencies)

@@ -76,3 +76,7 @@ LvColor lv_name_styles_color(const LvNameStyles *styles, const char *name) {
 void lv_name_styles_set_color(LvNameStyles *styles, const char *name, LvColor color) {
   replace(&styles->colors, name, color);
 }
+
+GList *lv_name_styles_list(GHashTable *table) {
+  return table ? g_list_sort(g_hash_table_get_keys(table), (GCompareFunc)strcmp) : NULL;
+}

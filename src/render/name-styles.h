@@ -24,3 +24,6 @@ void lv_name_styles_show_only(LvNameStyles *styles, const char *name);
 /* 0 stands for no choice. */
 LvColor lv_name_styles_color(const LvNameStyles *styles, const char *name);
 void lv_name_styles_set_color(LvNameStyles *styles, const char *name, LvColor color);
+
+/* The names in `exceptions` or `colors`, sorted. Free only the list. */
+GList *lv_name_styles_list(GHashTable *table);

@@ -10,6 +10,7 @@ struct _LvDocument {
   char *path;
   LvTimeline *timeline;
   LvView *view;
+  LvFigureSettings *figure;
   LvPick pick;
   char *source_folder;
 };
@@ -83,6 +84,15 @@ void lv_document_set_view(LvDocument *self, const LvView *view) {
   g_signal_emit(self, view_changed_signal, 0);
 }
 
+const LvFigureSettings *lv_document_get_figure(LvDocument *self) {
+  return self->figure;
+}
+
+void lv_document_set_figure(LvDocument *self, const LvFigureSettings *figure) {
+  g_autofree LvFigureSettings *old = self->figure;
+  self->figure = g_memdup2(figure, sizeof *figure);
+}
+
 LvPick lv_document_get_pick(LvDocument *self) {
   return self->pick;
 }
@@ -112,6 +122,7 @@ static void lv_document_finalize(GObject *object) {
   LvDocument *self = LV_DOCUMENT(object);
   lv_view_free(self->view);
   lv_timeline_unref(self->timeline);
+  g_free(self->figure);
   g_free(self->path);
   g_free(self->source_folder);
   G_OBJECT_CLASS(lv_document_parent_class)->finalize(object);

@@ -5,6 +5,7 @@
 
 #include <glib-object.h>
 
+#include "render/figure-settings.h"
 #include "render/pick.h"
 #include "render/timeline.h"
 
@@ -30,6 +31,10 @@ const LvView *lv_document_get_view(LvDocument *self);
 /* Every change of the view passes through here: edit a copy, then set it. */
 LvView *lv_document_dup_view(LvDocument *self);
 void lv_document_set_view(LvDocument *self, const LvView *view);
+
+/* The settings of its last figure, which a saved view keeps; NULL while there are none. */
+const LvFigureSettings *lv_document_get_figure(LvDocument *self);
+void lv_document_set_figure(LvDocument *self, const LvFigureSettings *figure);
 
 /* What the user is inspecting. It is no part of the view: it is neither undone nor exported. */
 LvPick lv_document_get_pick(LvDocument *self);

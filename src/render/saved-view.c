@@ -1,0 +1,163 @@
+#include "render/saved-view.h"
+
+#include "render/saved-view-format.h"
+
+#define ROOT "loomview"
+
+LvSavedView *lv_saved_view_new(const LvTrace *trace, const char *trace_path, const char *time_unit,
+                               const char *const *event_types, const LvView *view,
+                               const LvFigureSettings *figure) {
+  LvSavedView *saved = g_new0(LvSavedView, 1);
+  saved->trace_path = g_strdup(trace_path);
+  saved->time_unit = g_strdup(time_unit);
+  saved->event_types = g_strdupv((char **)event_types);
+  saved->view = lv_named_view_new_from(view, trace);
+  saved->has_figure = figure != NULL;
+  if (figure)
+    saved->figure = *figure;
+  return saved;
+}
+
+void lv_saved_view_free(LvSavedView *saved) {
+  g_free(saved->trace_path);
+  g_free(saved->time_unit);
+  g_strfreev(saved->event_types);
+  lv_named_view_unref(saved->view);
+  g_free(saved);
+}
+
+/* Paths */
+
+/* Absolute, and through no link to a folder: after one, ".." would lead elsewhere. */
+static char *dup_plain_path(const char *path) {
+  g_autofree char *folder = g_path_get_dirname(path);
+  g_autofree char *name = g_path_get_basename(path);
+  g_autofree char *real_folder = realpath(folder, NULL);
+  return real_folder ? g_build_filename(real_folder, name, NULL)
+                     : g_canonicalize_filename(path, NULL);
+}
+
+static char *dup_real_folder(const char *path) {
+  g_autofree char *real = realpath(path, NULL);
+  g_autofree char *plain = dup_plain_path(real ? real : path);
+  return g_path_get_dirname(plain);
+}
+
+static char *dup_relative_path(const char *folder, const char *path) {
+  g_autoptr(GFile) file = g_file_new_for_path(path);
+  g_autoptr(GFile) above = g_file_new_for_path(folder);
+  GString *way = g_string_new(NULL);
+  while (!g_file_has_prefix(file, above) && g_file_has_parent(above, NULL)) {
+    g_autoptr(GFile) below = above;
+    above = g_file_get_parent(below);
+    g_string_append(way, "../");
+  }
+  g_autofree char *down = g_file_get_relative_path(above, file);
+  return g_string_free(g_string_append(way, down ? down : "."), FALSE);
+}
+
+/* The relative path comes first, so that a copied folder uses its own trace. */
+static char *locate(const char *view_path, const char *relative, const char *absolute) {
+  g_autofree char *folder = dup_real_folder(view_path);
+  g_autofree char *beside = relative ? g_canonicalize_filename(relative, folder) : NULL;
+  return !absolute || (beside && g_file_test(beside, G_FILE_TEST_EXISTS))
+             ? g_steal_pointer(&beside)
+             : g_canonicalize_filename(absolute, folder);
+}
+
+bool lv_saved_view_finds_trace(const LvSavedView *saved) {
+  return g_file_test(saved->trace_path, G_FILE_TEST_EXISTS);
+}
+
+/* Elements */
+
+static void write_trace(LvXml *xml, const LvSavedView *saved) {
+  xmlNode *node = lv_xml_child(xml, xml->root, "trace");
+  g_autofree char *folder = dup_real_folder(xml->path);
+  g_autofree char *absolute = dup_plain_path(saved->trace_path);
+  g_autofree char *relative = dup_relative_path(folder, absolute);
+  lv_xml_bytes(xml, node, "relative", &relative);
+  lv_xml_bytes(xml, node, "absolute", &absolute);
+  lv_xml_text(xml, node, "time-unit", &(char *){saved->time_unit});
+  for (char **choice = saved->event_types; choice && *choice; choice++)
+    lv_xml_text(xml, lv_xml_child(xml, node, "event-type"), "choice", choice);
+}
+
+static void read_trace(LvXml *xml, LvSavedView *saved) {
+  static const char *const units[] = {"s", "ms", "us", "ns", NULL};
+  xmlNode *node = lv_xml_child(xml, xml->root, "trace");
+  g_autofree char *relative = NULL;
+  g_autofree char *absolute = NULL;
+  lv_xml_bytes(xml, node, "relative", &relative);
+  lv_xml_bytes(xml, node, "absolute", &absolute);
+  lv_xml_require(xml, xml->root, "trace", relative || absolute);
+  saved->trace_path = locate(xml->path, relative, absolute);
+  lv_xml_text(xml, node, "time-unit", &saved->time_unit);
+  lv_xml_require(xml, node, "time-unit",
+                 !saved->time_unit || g_strv_contains(units, saved->time_unit));
+  g_autoptr(GStrvBuilder) choices = g_strv_builder_new();
+  xmlNode *first = lv_xml_child(xml, node, "event-type");
+  for (xmlNode *item = first; item; item = lv_xml_next(item)) {
+    g_autofree char *choice = NULL;
+    lv_xml_text(xml, item, "choice", &choice);
+    if (lv_xml_require(xml, item, "choice", choice != NULL))
+      g_strv_builder_add(choices, choice);
+  }
+  saved->event_types = first ? g_strv_builder_end(choices) : NULL;
+}
+
+/* The words are the file's own, so that renaming an option breaks no file. */
+static void exchange_figure(LvXml *xml, xmlNode *node, LvFigureSettings *figure) {
+  static const char *const formats[] = {
+      [LV_FIGURE_PDF] = "pdf", [LV_FIGURE_SVG] = "svg", [LV_FIGURE_PNG] = "png", NULL};
+  static const char *const palettes[] = {[LV_FIGURE_PALETTE_VIEW] = "view",
+                                         [LV_FIGURE_PALETTE_COLOR_BLIND] = "colorblind",
+                                         [LV_FIGURE_PALETTE_GREY] = "grey",
+                                         NULL};
+  g_autofree char *font = g_strdup(figure->font);
+  g_autofree char *title = g_strdup(figure->title);
+  figure->format = lv_xml_word(xml, node, "format", figure->format, formats);
+  lv_xml_number(xml, node, "width", &figure->width, 0, G_MAXINT);
+  lv_xml_number(xml, node, "height", &figure->height, 0, G_MAXINT);
+  figure->is_mm = lv_xml_word(xml, node, "unit", figure->is_mm, (const char *[]){"px", "mm", NULL});
+  lv_xml_number(xml, node, "dpi", &figure->dpi, LV_FIGURE_MIN_DPI, LV_FIGURE_MAX_DPI);
+  lv_xml_text(xml, node, "font", &font);
+  lv_xml_number(xml, node, "font-size", &figure->font_size, LV_FIGURE_MIN_FONT_SIZE,
+                LV_FIGURE_MAX_FONT_SIZE);
+  lv_xml_text(xml, node, "title", &title);
+  lv_xml_switch(xml, node, "legend", &figure->shows_legend);
+  lv_xml_switch(xml, node, "arrows", &figure->shows_arrows);
+  figure->palette = lv_xml_word(xml, node, "palette", figure->palette, palettes);
+  lv_figure_settings_set_font(figure, font);
+  lv_figure_settings_set_title(figure, title);
+}
+
+bool lv_saved_view_write(const LvSavedView *saved, const char *path, GError **error) {
+  g_autoptr(LvXml) xml = lv_xml_new(path, ROOT);
+  write_trace(xml, saved);
+  lv_xml_exchange_view(xml, saved->view);
+  LvFigureSettings figure = saved->figure;
+  if (saved->has_figure)
+    exchange_figure(xml, lv_xml_child(xml, xml->root, "figure"), &figure);
+  return lv_xml_write(xml, error);
+}
+
+bool lv_is_saved_view(const char *path) {
+  return lv_xml_has_root(path, ROOT);
+}
+
+LvSavedView *lv_saved_view_read(const char *path, GError **error) {
+  g_autoptr(LvXml) xml = lv_xml_read(path, ROOT, error);
+  if (!xml)
+    return NULL;
+  g_autoptr(LvSavedView) saved = g_new0(LvSavedView, 1);
+  saved->view = lv_named_view_new();
+  read_trace(xml, saved);
+  saved->view->clock.path = g_strdup(saved->trace_path);
+  lv_xml_exchange_view(xml, saved->view);
+  xmlNode *figure = lv_xml_child(xml, xml->root, "figure");
+  saved->has_figure = figure != NULL;
+  saved->figure = lv_figure_settings_of_preset(LV_FIGURE_ONE_COLUMN);
+  exchange_figure(xml, figure, &saved->figure);
+  return lv_xml_check(xml, error) ? g_steal_pointer(&saved) : NULL;
+}
