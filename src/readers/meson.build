@@ -9,7 +9,8 @@ foreach name : ['paje', 'paraver'] + (otf2_dep.found() ? ['otf2'] : [])
     gnu_symbol_visibility: 'hidden',
     install: true,
     install_dir: private_libdir / 'readers',
-    install_rpath: '$ORIGIN/..',
+    # The second finds a libotf2 that is installed under the same prefix.
+    install_rpath: '$ORIGIN/..:$ORIGIN/../..',
   )
 endforeach
 
