@@ -69,3 +69,11 @@ build() {
   [[ -f $folder/build.ninja ]] || meson setup "$@" "$folder" "$root"
   ninja -C "$folder"
 }
+
+# Builds the trace generator alone, where scripts/test does, and exports its path.
+build_generator() {
+  local folder=$root/build-test target=tests/generator/loomview-generate
+  [[ -f $folder/build.ninja ]] || meson setup -Dwerror=true "$folder" "$root"
+  ninja -C "$folder" "$target"
+  export LOOMVIEW_GENERATE=$folder/$target
+}
