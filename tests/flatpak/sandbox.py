@@ -36,7 +36,7 @@ class ByName(Loomview):
 
     def focus(self, title):
         window = xdotool("search", "--sync", "--onlyvisible", "--name",
-                         f"^{re.escape(title)}$").split()[-1]
+                         f"^{re.escape(title)}$").split()[0]
         xdotool("windowraise", window, "windowfocus", "--sync", window)
 
 
