@@ -3,54 +3,50 @@
 #include <sys/stat.h>
 
 #include "cli/commands.h"
-#include "cli/picture-size.h"
+#include "cli/figure-options.h"
+#include "render/figure-command.h"
 #include "render/figure.h"
 
 typedef struct {
-  char *output;
+  LvFigureOptions figure;
   char *view_name;
-  char *size_text;
-  char *dpi_text;
   GStrv color_rules;
-  gboolean hides_messages;
   gboolean is_bare;
   gboolean shows_flames;
   int depth;
-  LvPictureSize size;
+  LvFigureSettings settings;
 } RenderOptions;
 
 static void render_options_clear(RenderOptions *options) {
-  g_free(options->output);
+  lv_figure_options_clear(&options->figure);
   g_free(options->view_name);
-  g_free(options->size_text);
-  g_free(options->dpi_text);
   g_strfreev(options->color_rules);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RenderOptions, render_options_clear)
 
-static bool check_output(const char *output, GError **error) {
-  if (output == NULL)
-    return lv_usage_error(error, _("Name the picture to write, with -o FILE.png."));
-  g_autofree char *folded = g_ascii_strdown(output, -1);
-  return g_str_has_suffix(folded, ".png") ||
-         lv_usage_error(error, _("Only PNG is written, so “%s” must end in .png."), output);
-}
-
 static bool parse(LvInvocation *invocation, RenderOptions *options, GError **error) {
   static const char *const views[] = {"timeline", NULL};
+  LvFigureOptions *figure = &options->figure;
   const GOptionEntry entries[] = {
-      {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options->output, N_("The picture to write"),
-       N_("FILE.png")},
+      {"output", 'o', 0, G_OPTION_ARG_FILENAME, &figure->output, N_("The picture to write"),
+       N_("FILE.pdf|svg|png")},
       LV_TEXT_OPTION("view", &options->view_name, N_("What to draw"), "timeline"),
-      LV_TEXT_OPTION("size", &options->size_text, N_("Such as 1600x900, the default, or 88mmx50mm"),
+      LV_TEXT_OPTION("preset", &figure->preset, N_("A size with its dpi and font size"),
+                     "one-column|two-columns|slide|screen"),
+      LV_TEXT_OPTION("size", &figure->size, N_("Such as 1600x900, the default, or 88mmx50mm"),
                      N_("SIZE")),
-      LV_TEXT_OPTION("dpi", &options->dpi_text,
-                     N_("Pixels to an inch: 96, or 300 for a size in mm"), N_("NUMBER")),
+      LV_TEXT_OPTION("dpi", &figure->dpi, N_("Pixels to an inch: 96, or 300 for a size in mm"),
+                     N_("NUMBER")),
+      LV_TEXT_OPTION("font", &figure->font, N_("The family of all text"), N_("NAME")),
+      LV_TEXT_OPTION("font-size", &figure->font_size, N_("In points: 9, or 7 for a size in mm"),
+                     N_("NUMBER")),
+      LV_TEXT_OPTION("title", &figure->title, N_("A line above the picture"), N_("TEXT")),
+      {"no-legend", 0, 0, G_OPTION_ARG_NONE, &figure->hides_legend, N_("Draw no legend"), NULL},
+      LV_TEXT_OPTION("palette", &figure->palette, N_("The colours to use"), "view|colorblind|grey"),
       {"color", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->color_rules,
        N_("Colour the names that match; may repeat, later wins"), N_("GLOB=#rrggbb")},
-      {"no-messages", 0, 0, G_OPTION_ARG_NONE, &options->hides_messages, N_("Draw no arrows"),
-       NULL},
+      {"no-messages", 0, 0, G_OPTION_ARG_NONE, &figure->hides_messages, N_("Draw no arrows"), NULL},
       {"bare", 0, 0, G_OPTION_ARG_NONE, &options->is_bare,
        N_("Only the rows of states, filling the picture"), NULL},
       {"flame", 0, 0, G_OPTION_ARG_NONE, &options->shows_flames,
@@ -61,9 +57,8 @@ static bool parse(LvInvocation *invocation, RenderOptions *options, GError **err
   };
   unsigned view = 0;
   return lv_invocation_parse(invocation, LV_TAKES_SCOPE, entries, error) &&
-         check_output(options->output, error) &&
          lv_option_choose("view", options->view_name, views, &view, error) &&
-         lv_picture_size_parse(&options->size, options->size_text, options->dpi_text, error);
+         lv_figure_options_apply(figure, &options->settings, error);
 }
 
 static bool is_same_file(const char *a, const char *b) {
@@ -91,22 +86,12 @@ static bool apply_scope(LvView *view, const LvScope *scope, const LvTrace *trace
                         _("There is nothing to draw in this range."));
     return false;
   }
-  if (!is_whole)
-    lv_view_set_range(view, scope->from, scope->to);
-  if (scope->type_name != LV_NONE)
-    lv_row_choice_set_type(&view->rows, scope->type_name, true);
-  if (scope->containers != NULL) {
-    g_autofree bool *is_hidden = g_new(bool, trace->n_containers);
-    for (LvId container = 0; container < trace->n_containers; container++)
-      is_hidden[container] = !scope->containers[container];
-    lv_view_set_marks(view, LV_MARK_HIDDEN, is_hidden);
-  }
+  lv_view_narrow_to_scope(view, trace, scope);
   return true;
 }
 
 static bool apply_options(LvView *view, const LvTrace *trace, const RenderOptions *options,
                           GError **error) {
-  view->shows_messages = !options->hides_messages;
   view->is_bare = options->is_bare;
   if (options->depth < 0)
     return lv_usage_error(error, _("--depth counts calls from 1, or is 0 for all."));
@@ -121,9 +106,9 @@ static bool apply_options(LvView *view, const LvTrace *trace, const RenderOption
 }
 
 bool lv_render_command(LvInvocation *invocation, GError **error) {
-  g_auto(RenderOptions) options = {0};
+  g_auto(RenderOptions) options = {.settings = lv_figure_settings_of_preset(LV_FIGURE_SCREEN)};
   if (!parse(invocation, &options, error) || !lv_invocation_open(invocation, error) ||
-      !check_spares_trace(invocation, options.output, error))
+      !check_spares_trace(invocation, options.figure.output, error))
     return false;
 
   g_autoptr(LvView) view = lv_view_new(invocation->trace);
@@ -131,6 +116,6 @@ bool lv_render_command(LvInvocation *invocation, GError **error) {
       !apply_scope(view, &invocation->scope, invocation->trace, error))
     return false;
   g_autoptr(LvTimeline) timeline = lv_timeline_new(invocation->trace);
-  return lv_figure_write_png(timeline, view, options.size.width, options.size.height,
-                             options.size.scale, options.output, error);
+  g_autoptr(LvPicture) picture = lv_timeline_picture_new(timeline, view, NULL);
+  return lv_figure_write(picture, &options.settings, options.figure.output, error);
 }

@@ -298,7 +298,7 @@ void lv_arrows_paint(const LvArrows *arrows, const LvLayout *layout, LvLinkClass
     paint_arrow(raster, all[i].segment, 0, &halo);
   for (guint i = 0; i < arrows->arrows->len; i++) {
     const double weight = sqrt((double)all[i].count / largest);
-    LvStroke stroke = {layout->inks->arrow, layout->scale, alpha, MAX(alpha, 0.5)};
+    LvStroke stroke = {layout->inks->arrow, lv_layout_line_width(layout), alpha, MAX(alpha, 0.5)};
     if (largest > 1) {
       stroke.width *= 1 + (MAX_BUNDLE_WIDTH - 1) * weight * (1 - 1.0 / all[i].count);
       stroke.alpha *= 0.75 + 0.25 * weight;

@@ -14,6 +14,16 @@ const LvInks *lv_theme_inks(LvTheme theme) {
   return &inks[theme];
 }
 
+const LvInks *lv_paper_inks(bool is_grey) {
+  static const LvInks inks[] = {
+      {LV_RGB(0xffffff), LV_RGB(0xf4f4f4), LV_RGB(0x000000), LV_RGB(0x3c3c3c), LV_RGB(0x8c8c8c),
+       LV_RGB(0x000000), LV_RGB(0xe0004d), LV_RGB(0x1c5fd0), LV_RGB(0x8a3fb5)},
+      {LV_RGB(0xffffff), LV_RGB(0xf8f8f8), LV_RGB(0x000000), LV_RGB(0x3c3c3c), LV_RGB(0x8c8c8c),
+       LV_RGB(0x000000), LV_RGB(0x000000), LV_RGB(0x202020), LV_RGB(0x606060)},
+  };
+  return &inks[is_grey];
+}
+
 static double channel(LvColor color, int shift) {
   return (double)(color >> shift & 0xff) / 255;
 }

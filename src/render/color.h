@@ -21,6 +21,18 @@ typedef struct {
 
 const LvInks *lv_theme_inks(LvTheme theme);
 
+/* Black on white, which survives any printer. */
+const LvInks *lv_paper_inks(bool is_grey);
+
+/* From 0 to 255. */
+static inline int lv_color_lightness(LvColor color) {
+  return (int)(3 * (color >> 16 & 0xff) + 6 * (color >> 8 & 0xff) + (color & 0xff)) / 10;
+}
+
+static inline LvColor lv_color_to_grey(LvColor color) {
+  return LV_RGB(0x010101U * lv_color_lightness(color));
+}
+
 /* From `a` at 0 to `b` at 1, in sRGB values. */
 LvColor lv_color_mix(LvColor a, LvColor b, double amount);
 

@@ -13,6 +13,7 @@
 #define MIN_LABELLED_HEIGHT 12.0
 #define BAR_WIDTH 140.0
 #define BAR_HEIGHT 10.0
+#define STEP_REACH 4
 #define GAP 6.0
 #define WIDE_GAP 16.0
 
@@ -105,24 +106,39 @@ static void put_key(Pen *pen, LvColor color, const char *meaning) {
   put_text(pen, meaning, -1, inks->dim_text, WIDE_GAP);
 }
 
+static double measure_key(PangoLayout *text, const char *meaning) {
+  return BAR_HEIGHT + GAP + lv_text_set(text, meaning, -1);
+}
+
 static void draw_color_bar(const LvLayout *layout, const LvGauge *gauge, LvId type, cairo_t *cr) {
   const LvTrace *trace = layout->trace;
   const LvInks *inks = layout->inks;
   const double rows_height = fmin(layout->plot.height, lv_layout_content_height(layout));
   g_autoptr(PangoLayout) text = lv_text_new(LV_SMALL_TEXT_SIZE);
-  Pen pen = {layout, cr, text, layout->plot.x,
+  Pen pen = {layout, cr, text, layout->is_paper ? layout->tree.lefts[0] : layout->plot.x,
              round(layout->plot.y + rows_height + LV_COLOR_BAR_ROOM / 2 + 2)};
   g_autofree char *name = lv_name_dup_printable(lv_trace_string(trace, trace->types[type].name));
   g_autofree char *least = lv_gauge_dup_label(gauge, trace, type, gauge->least);
   g_autofree char *most = lv_gauge_dup_label(gauge, trace, type, gauge->most);
-  put_text(&pen, name, layout->plot.width / 3, inks->text, WIDE_GAP);
-  put_text(&pen, gauge->least < 0 ? least : "0", -1, inks->text, GAP);
+  const bool clips = gauge->clips_high || gauge->clips_low;
   const int n_steps = (int)fmin(BAR_WIDTH, layout->plot.width / 5);
-  for (int step = 0; step < n_steps; step++)
-    put_patch(&pen, lv_heat_color((step + 0.5) / n_steps), 1);
+  const double rest = lv_text_set(text, gauge->least < 0 ? least : "0", -1) + n_steps +
+                      lv_text_set(text, most, -1) + 2 * (GAP + WIDE_GAP) +
+                      measure_key(text, _("no data")) +
+                      (clips ? measure_key(text, _("off the scale")) + WIDE_GAP : 0);
+  put_text(&pen, name, CLAMP(layout->width - pen.x - rest - GAP, 0, layout->plot.width / 3),
+           inks->text, WIDE_GAP);
+  put_text(&pen, gauge->least < 0 ? least : "0", -1, inks->text, GAP);
+  /* Each step reaches under the next ones, which leaves no seam. */
+  const double left = pen.x;
+  for (int step = 0; step < n_steps; step++) {
+    pen.x = left + step;
+    put_patch(&pen, lv_layout_tone(layout, lv_heat_color((step + 0.5) / n_steps)),
+              MIN(n_steps - step, STEP_REACH));
+  }
   pen.x += GAP;
   put_text(&pen, most, -1, inks->text, WIDE_GAP);
-  if (gauge->clips_high || gauge->clips_low)
+  if (clips)
     put_key(&pen, inks->warning, _("off the scale"));
   put_key(&pen, inks->lane, _("no data"));
 }

@@ -1,6 +1,7 @@
 /* The command line that makes a figure again. */
 #pragma once
 
+#include "analysis/scope.h"
 #include "render/figure-settings.h"
 #include "render/view.h"
 
@@ -12,3 +13,6 @@ char *lv_figure_dup_command(const LvTrace *trace, const char *trace_path,
 
 /* `loomview-cli render VIEW -o OUTPUT`, for a saved view. */
 char *lv_figure_dup_saved_command(const char *view_path, const char *output);
+
+/* What --from, --to, --type and --containers do to a view. */
+void lv_view_narrow_to_scope(LvView *view, const LvTrace *trace, const LvScope *scope);

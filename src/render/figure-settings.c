@@ -4,8 +4,6 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-#define MM_PER_INCH 25.4
-
 const char *const lv_figure_format_names[] = {"pdf", "svg", "png", NULL};
 const char *const lv_figure_palette_names[] = {"view", "colorblind", "grey", NULL};
 const char *const lv_figure_preset_names[] = {"one-column", "two-columns", "slide", "screen", NULL};
@@ -63,7 +61,7 @@ bool lv_figure_format_of_path(const char *path, LvFigureFormat *format) {
 
 void lv_figure_settings_get_pixels(const LvFigureSettings *settings, double *width,
                                    double *height) {
-  const double per_unit = settings->is_mm ? settings->dpi / MM_PER_INCH : 1;
+  const double per_unit = settings->is_mm ? settings->dpi / LV_MM_PER_INCH : 1;
   *width = round(settings->width * per_unit);
   *height = round(settings->height * per_unit);
 }

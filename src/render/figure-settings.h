@@ -28,6 +28,8 @@ extern const char *const lv_figure_format_names[]; /* also the endings of file n
 extern const char *const lv_figure_palette_names[];
 extern const char *const lv_figure_preset_names[];
 
+#define LV_MM_PER_INCH 25.4
+
 #define LV_FIGURE_MAX_SIDE 32767 /* cairo's limit, in pixels */
 #define LV_FIGURE_MIN_DPI 24
 #define LV_FIGURE_MAX_DPI 2400

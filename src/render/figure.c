@@ -1,124 +1,90 @@
 #include "render/figure.h"
 
+#include <cairo-pdf.h>
+#include <cairo-svg.h>
+#include <gio/gio.h>
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
 #include "analysis/names.h"
-#include "analysis/units.h"
-#include "render/counter-scales.h"
-#include "render/frame.h"
-#include "render/layout-private.h"
-#include "render/legend.h"
+#include "render/color.h"
+#include "render/figure-file.h"
 #include "render/text.h"
 
+#define POINTS_PER_INCH 72.0
+
 /* Logical pixels. */
-#define LINE_HEIGHT 19.0
-#define LEGEND_MARGIN 6.0
-#define SWATCH_SIZE 10.0
-#define SWATCH_ROOM 15.0
-#define SHARE_GAP 5.0
-#define ENTRY_GAP 18.0
-#define MAX_NAME_WIDTH 240.0
-#define MORE_WIDTH 70.0
+#define TITLE_HEIGHT 18.0
 
-#define MAX_LEGEND_LINES 4
-#define MAX_LEGEND_SHARE 0.2
+/* Of a PDF or an SVG. A larger one is made again, with a coarser image in place of its shapes. */
+#define MAX_VECTOR_BYTES 1950000
+#define MAX_ATTEMPTS 6
+#define MAX_EMBEDDED_PIXELS 3e7
+#define MAX_PREVIEW_PIXELS 4e6
 
-typedef struct {
-  const GArray *entries;
-  const LvInks *inks;
-  PangoLayout *name;
-  PangoLayout *share;
-  double left;
-  double width;
-  int max_lines;
-} Legend;
-
-static void draw_swatch(const Legend *legend, cairo_t *cr, LvColor color, double x, double y) {
-  const double top = round(y - SWATCH_SIZE / 2);
-  lv_color_set_source(cr, lv_color_mix(color, legend->inks->text, 0.2), 1);
-  cairo_rectangle(cr, round(x), top, SWATCH_SIZE, SWATCH_SIZE);
-  cairo_fill(cr);
-  lv_color_set_source(cr, color, 1);
-  cairo_rectangle(cr, round(x) + 1, top + 1, SWATCH_SIZE - 2, SWATCH_SIZE - 2);
-  cairo_fill(cr);
+void lv_picture_free(LvPicture *picture) {
+  if (picture)
+    picture->free(picture);
 }
 
-static void draw_rest(const Legend *legend, cairo_t *cr, guint n_left, double x, double y) {
-  g_autofree char *count = lv_format_count(n_left);
-  g_autofree char *more = g_strdup_printf(ngettext("%s more", "%s more", n_left), count);
-  lv_text_set(legend->share, more, -1);
-  lv_color_set_source(cr, legend->inks->dim_text, 1);
-  lv_text_draw(legend->share, cr, x, y);
+static double points_per_logical_pixel(const LvFigureSettings *settings) {
+  return settings->font_size / LV_TEXT_SIZE;
 }
 
-/* Sets the entries in lines under `top`, and returns how many lines they take. Without `cr` it only
- * counts. */
-static int flow_legend(const Legend *legend, cairo_t *cr, double top) {
-  int line = 0;
-  double x = 0;
-  for (guint i = 0; i < legend->entries->len; i++) {
-    const LvLegendEntry *entry = &g_array_index(legend->entries, LvLegendEntry, i);
-    g_autofree char *name = lv_name_dup_display(entry->name);
-    g_autofree char *share = entry->share > 0 ? lv_format_ratio(entry->share) : g_strdup("");
-    const double name_width =
-        lv_text_set(legend->name, name, fmin(MAX_NAME_WIDTH, legend->width / 2));
-    const double width =
-        SWATCH_ROOM + name_width + SHARE_GAP + lv_text_set(legend->share, share, -1);
-    if (x > 0 && x + width > legend->width && line + 1 < legend->max_lines) {
-      line++;
-      x = 0;
-    }
-    const double y = top + (line + 0.5) * LINE_HEIGHT;
-    const bool needs_rest = line + 1 == legend->max_lines && i + 1 < legend->entries->len;
-    if (x > 0 && x + width + (needs_rest ? MORE_WIDTH : 0) > legend->width) {
-      if (cr)
-        draw_rest(legend, cr, legend->entries->len - i, legend->left + x, y);
-      break;
-    }
-    if (cr) {
-      draw_swatch(legend, cr, entry->color, legend->left + x, y);
-      lv_color_set_source(cr, legend->inks->text, 1);
-      lv_text_draw(legend->name, cr, legend->left + x + SWATCH_ROOM, y);
-      lv_color_set_source(cr, legend->inks->dim_text, 1);
-      lv_text_draw(legend->share, cr, legend->left + x + SWATCH_ROOM + name_width + SHARE_GAP, y);
-    }
-    x += width + ENTRY_GAP;
+static LvSheet sheet_of(const LvFigureSettings *settings, bool is_vector) {
+  const double scale = settings->dpi * points_per_logical_pixel(settings) / POINTS_PER_INCH;
+  double width = 0;
+  double height = 0;
+  lv_figure_settings_get_pixels(settings, &width, &height);
+  if (is_vector && settings->is_mm) {
+    width = settings->width * settings->dpi / LV_MM_PER_INCH;
+    height = settings->height * settings->dpi / LV_MM_PER_INCH;
   }
-  return legend->entries->len > 0 ? line + 1 : 0;
+  return (LvSheet){settings, width / scale, height / scale, scale, is_vector};
 }
 
-static void draw_timeline(LvLayout *layout, cairo_t *cr) {
-  g_autoptr(LvFrame) frame = lv_frame_paint(layout, NULL);
-  lv_timeline_draw(layout, frame, cr);
+static void limit_pixels(LvSheet *sheet, double most) {
+  sheet->scale = fmin(sheet->scale, sqrt(most / (sheet->width * sheet->height)));
 }
 
-static void lv_figure_draw(LvTimeline *timeline, const LvView *view, cairo_t *cr, double width,
-                    double height, double scale) {
-  g_autoptr(LvLayout) whole = lv_layout_new(timeline, view, width, height, scale);
-  const int max_lines = MIN((int)(height * MAX_LEGEND_SHARE / LINE_HEIGHT), MAX_LEGEND_LINES);
-  if (view->is_bare || max_lines == 0) {
-    draw_timeline(whole, cr);
-    return;
+static void draw_title(const LvSheet *sheet, cairo_t *cr) {
+  g_autofree char *title = lv_name_dup_printable(sheet->settings->title);
+  g_autoptr(PangoLayout) text = lv_text_new(LV_TEXT_SIZE);
+  g_autoptr(PangoAttrList) bold = pango_attr_list_new();
+  pango_attr_list_insert(bold, pango_attr_weight_new(PANGO_WEIGHT_BOLD));
+  pango_layout_set_attributes(text, bold);
+  const double width = lv_text_set(text, title, sheet->width);
+  lv_color_set_source(cr, lv_paper_inks(false)->text, 1);
+  lv_text_draw(text, cr, (sheet->width - width) / 2, TITLE_HEIGHT / 2);
+}
+
+/* `per_pixel` units of the surface make a logical pixel. */
+static cairo_status_t draw(const LvPicture *picture, LvSheet sheet, cairo_surface_t *surface,
+                           double per_pixel) {
+  cairo_t *cr = cairo_create(surface);
+  if (cairo_status(cr) == CAIRO_STATUS_SUCCESS) {
+    cairo_scale(cr, per_pixel, per_pixel);
+    lv_color_set_source(cr, lv_paper_inks(false)->background, 1);
+    cairo_paint(cr);
+    lv_text_begin_paper(sheet.settings->font);
+    if (*sheet.settings->title != '\0') {
+      draw_title(&sheet, cr);
+      const double room = round(TITLE_HEIGHT * sheet.scale) / sheet.scale;
+      cairo_translate(cr, 0, room);
+      sheet.height = fmax(sheet.height - room, 1);
+    }
+    picture->draw(picture, &sheet, cr);
+    lv_text_end_paper();
   }
+  const cairo_status_t status = cairo_status(cr);
+  cairo_destroy(cr);
+  return status;
+}
 
-  g_autoptr(GArray) entries = lv_legend_new(whole);
-  g_autoptr(PangoLayout) name = lv_text_new(LV_TEXT_SIZE);
-  g_autoptr(PangoLayout) share = lv_text_new(LV_SMALL_TEXT_SIZE);
-  const Legend legend = {entries,       whole->inks,       name,     share,
-                         whole->plot.x, whole->plot.width, max_lines};
-  const double legend_height = flow_legend(&legend, NULL, 0) * LINE_HEIGHT + 2 * LEGEND_MARGIN;
-  g_autoptr(LvLayout) layout = lv_layout_new(timeline, view, width, height - legend_height, scale);
-
-  cairo_save(cr);
-  lv_color_set_source(cr, layout->inks->background, 1);
-  cairo_rectangle(cr, 0, 0, ceil(width), ceil(height));
-  cairo_fill(cr);
-  draw_timeline(layout, cr);
-  const double bar_room = lv_layout_has_color_bar(layout) ? LV_COLOR_BAR_ROOM : 0;
-  const double rows_height = fmin(layout->plot.height, lv_layout_content_height(layout));
-  flow_legend(&legend, cr, layout->plot.y + rows_height + bar_room + LEGEND_MARGIN + 2);
-  cairo_restore(cr);
+static cairo_surface_t *new_image(const LvSheet *sheet) {
+  return cairo_image_surface_create(CAIRO_FORMAT_RGB24,
+                                    (int)fmax(round(sheet->width * sheet->scale), 1),
+                                    (int)fmax(round(sheet->height * sheet->scale), 1));
 }
 
 static cairo_status_t append_bytes(void *data, const unsigned char *bytes, unsigned length) {
@@ -126,36 +92,102 @@ static cairo_status_t append_bytes(void *data, const unsigned char *bytes, unsig
   return CAIRO_STATUS_SUCCESS;
 }
 
-GBytes *lv_figure_encode_png(LvTimeline *timeline, const LvView *view, int width, int height,
-                             double scale, GError **error) {
-  cairo_surface_t *image = cairo_image_surface_create(CAIRO_FORMAT_RGB24, width, height);
-  cairo_status_t status = cairo_surface_status(image);
-  g_autoptr(GString) png = g_string_new(NULL);
-  if (status == CAIRO_STATUS_SUCCESS) {
-    cairo_surface_set_device_scale(image, scale, scale);
-    cairo_t *cr = cairo_create(image);
-    lv_figure_draw(timeline, view, cr, width / scale, height / scale, scale);
-    status = cairo_status(cr);
-    cairo_destroy(cr);
-  }
+static cairo_status_t encode_png(const LvPicture *picture, const LvFigureSettings *settings,
+                                 GString *file) {
+  const LvSheet sheet = sheet_of(settings, false);
+  cairo_surface_t *image = new_image(&sheet);
+  cairo_status_t status = draw(picture, sheet, image, sheet.scale);
   if (status == CAIRO_STATUS_SUCCESS)
-    status = cairo_surface_write_to_png_stream(image, append_bytes, png);
+    status = cairo_surface_write_to_png_stream(image, append_bytes, file);
   cairo_surface_destroy(image);
-  if (status != CAIRO_STATUS_SUCCESS) {
-    g_set_error(error, G_IO_ERROR, G_IO_ERROR_FAILED,
-                _("Could not draw a picture of %d × %d pixels: %s"), width, height,
-                cairo_status_to_string(status));
-    return NULL;
-  }
-  return g_string_free_to_bytes(g_steal_pointer(&png));
+  if (status == CAIRO_STATUS_SUCCESS)
+    lv_figure_finish_png(file, settings->dpi);
+  return status;
 }
 
-bool lv_figure_write_png(LvTimeline *timeline, const LvView *view, int width, int height,
-                         double scale, const char *path, GError **error) {
-  g_autoptr(GBytes) png = lv_figure_encode_png(timeline, view, width, height, scale, error);
-  if (!png)
-    return false;
-  g_autoptr(GFile) file = g_file_new_for_path(path);
-  return g_file_replace_contents(file, g_bytes_get_data(png, NULL), g_bytes_get_size(png), NULL,
-                                 FALSE, G_FILE_CREATE_NONE, NULL, NULL, error);
+static cairo_surface_t *new_pdf(const LvSheet *sheet, double per_pixel, GString *file) {
+  cairo_surface_t *pdf = cairo_pdf_surface_create_for_stream(
+      append_bytes, file, sheet->width * per_pixel, sheet->height * per_pixel);
+  /* The newest that every pdfTeX includes without a warning. */
+  cairo_pdf_surface_restrict_to_version(pdf, CAIRO_PDF_VERSION_1_4);
+  cairo_pdf_surface_set_metadata(pdf, CAIRO_PDF_METADATA_CREATOR, "Loomview");
+  /* What is no date leaves the date out. */
+  cairo_pdf_surface_set_metadata(pdf, CAIRO_PDF_METADATA_CREATE_DATE, "");
+  return pdf;
+}
+
+static cairo_status_t encode_sheet(const LvPicture *picture, const LvSheet *sheet, GString *file) {
+  const bool is_pdf = sheet->settings->format == LV_FIGURE_PDF;
+  const double per_pixel = is_pdf ? points_per_logical_pixel(sheet->settings) : 1;
+  g_string_truncate(file, 0);
+  cairo_surface_t *surface =
+      is_pdf ? new_pdf(sheet, per_pixel, file)
+             : cairo_svg_surface_create_for_stream(append_bytes, file, sheet->width, sheet->height);
+  cairo_status_t status = draw(picture, *sheet, surface, per_pixel);
+  cairo_surface_finish(surface);
+  if (status == CAIRO_STATUS_SUCCESS)
+    status = cairo_surface_status(surface);
+  cairo_surface_destroy(surface);
+  return status;
+}
+
+static cairo_status_t encode_vector(const LvPicture *picture, const LvFigureSettings *settings,
+                                    GString *file) {
+  LvSheet sheet = sheet_of(settings, true);
+  limit_pixels(&sheet, MAX_EMBEDDED_PIXELS);
+  cairo_status_t status = encode_sheet(picture, &sheet, file);
+  for (int attempt = 1;
+       status == CAIRO_STATUS_SUCCESS && file->len > MAX_VECTOR_BYTES && attempt < MAX_ATTEMPTS;
+       attempt++) {
+    sheet.is_vector = false;
+    sheet.scale *= 0.9 * sqrt((double)MAX_VECTOR_BYTES / (double)file->len);
+    status = encode_sheet(picture, &sheet, file);
+  }
+  if (status == CAIRO_STATUS_SUCCESS && settings->format == LV_FIGURE_SVG)
+    lv_figure_finish_svg(file, settings);
+  return status;
+}
+
+GBytes *lv_figure_encode(const LvPicture *picture, const LvFigureSettings *settings,
+                         GError **error) {
+  if (!lv_figure_settings_check(settings, error))
+    return NULL;
+  g_autoptr(GString) file = g_string_new(NULL);
+  const cairo_status_t status = settings->format == LV_FIGURE_PNG
+                                    ? encode_png(picture, settings, file)
+                                    : encode_vector(picture, settings, file);
+  if (status == CAIRO_STATUS_SUCCESS)
+    return g_string_free_to_bytes(g_steal_pointer(&file));
+  double width = 0;
+  double height = 0;
+  lv_figure_settings_get_pixels(settings, &width, &height);
+  g_set_error(error, G_IO_ERROR, G_IO_ERROR_FAILED,
+              _("Could not draw a picture of %d × %d pixels: %s"), (int)width, (int)height,
+              cairo_status_to_string(status));
+  return NULL;
+}
+
+bool lv_figure_write(const LvPicture *picture, const LvFigureSettings *settings, const char *path,
+                     GError **error) {
+  g_autoptr(GBytes) bytes = lv_figure_encode(picture, settings, error);
+  return bytes && g_file_set_contents_full(path, g_bytes_get_data(bytes, NULL),
+                                           (gssize)g_bytes_get_size(bytes),
+                                           G_FILE_SET_CONTENTS_CONSISTENT, 0666, error);
+}
+
+void lv_figure_draw_preview(const LvPicture *picture, const LvFigureSettings *settings, cairo_t *cr,
+                            double width) {
+  LvSheet sheet = sheet_of(settings, false);
+  limit_pixels(&sheet, MAX_PREVIEW_PIXELS);
+  cairo_surface_t *image = new_image(&sheet);
+  draw(picture, sheet, image, sheet.scale);
+  const double factor = width / (sheet.width * sheet.scale);
+  cairo_save(cr);
+  cairo_rectangle(cr, 0, 0, width, width * sheet.height / sheet.width);
+  cairo_scale(cr, factor, factor);
+  cairo_set_source_surface(cr, image, 0, 0);
+  cairo_pattern_set_extend(cairo_get_source(cr), CAIRO_EXTEND_PAD);
+  cairo_fill(cr);
+  cairo_restore(cr);
+  cairo_surface_destroy(image);
 }

@@ -44,8 +44,3 @@ void lv_figure_draw_preview(const LvPicture *picture, const LvFigureSettings *se
                             double width);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LvPicture, lv_picture_free)
-
-GBytes *lv_figure_encode_png(LvTimeline *timeline, const LvView *view, int width, int height,
-                             double scale, GError **error);
-bool lv_figure_write_png(LvTimeline *timeline, const LvView *view, int width, int height,
-                         double scale, const char *path, GError **error);

@@ -5,9 +5,11 @@
 #include "model/parallel.h"
 #include "render/counter-painter.h"
 #include "render/counter-scales.h"
+#include "render/frame-print.h"
 #include "render/heat-map.h"
 #include "render/match-marks.h"
 #include "render/row-details.h"
+#include "render/state-blocks.h"
 #include "render/state-painter.h"
 #include "render/timeline-private.h"
 
@@ -17,6 +19,9 @@
 #define MANY_ROWS 500
 #define MIN_BAND_WIDTH 64
 #define SLICES_PER_WORKER 2
+
+/* Rounding depends on where bands end, and a figure must be the same on any machine. */
+#define PAPER_WORKERS 4
 
 /* Pixman's 16.16 coordinates cannot stretch a picture much further. */
 #define MAX_STRETCH 1000.0
@@ -28,7 +33,6 @@ typedef struct {
   uint32_t n_bands;
   uint32_t n_slices;
   GArray **labels; /* of each slice */
-  GArray *match_marks;
 } Job;
 
 static bool has_lanes(const LvLayout *layout) {
@@ -107,6 +111,23 @@ static void paint_band(const Job *job, uint32_t index) {
   lv_band_finish(&band);
 }
 
+static void plan_messages(const LvLayout *layout, LvMessageRate *rate, LvArrows *arrows) {
+  g_autoptr(GBytes) shown = lv_message_sieve_ref_masks(lv_timeline_sieve(layout->timeline), layout);
+  const uint64_t *masks = shown ? g_bytes_get_data(shown, NULL) : NULL;
+  *rate = lv_message_rate_count(layout, masks);
+  *arrows = lv_arrows_plan_messages(layout, masks, rate->n_messages);
+}
+
+LvArrowStyle lv_frame_foresee_messages(const LvLayout *layout, uint64_t *n_messages) {
+  LvMessageRate rate;
+  LvArrows arrows;
+  plan_messages(layout, &rate, &arrows);
+  *n_messages = rate.n_messages;
+  lv_message_rate_clear(&rate);
+  lv_arrows_clear(&arrows);
+  return arrows.style;
+}
+
 /* The links go first: they are the one item that may take longer than a band. */
 static void paint_first_pass(size_t item, unsigned worker, void *data) {
   const Job *job = data;
@@ -116,10 +137,7 @@ static void paint_first_pass(size_t item, unsigned worker, void *data) {
     return;
   }
   const LvLayout *layout = frame->layout;
-  g_autoptr(GBytes) shown = lv_message_sieve_ref_masks(lv_timeline_sieve(layout->timeline), layout);
-  const uint64_t *masks = shown ? g_bytes_get_data(shown, NULL) : NULL;
-  frame->rate = lv_message_rate_count(layout, masks);
-  frame->arrows[LV_LINK_MESSAGE] = lv_arrows_plan_messages(layout, masks, frame->rate.n_messages);
+  plan_messages(layout, &frame->rate, &frame->arrows[LV_LINK_MESSAGE]);
   for (LvLinkClass link_class = LV_LINK_MESSAGE + 1; link_class < LV_N_LINK_CLASSES; link_class++)
     frame->arrows[link_class] = lv_arrows_plan_others(layout, link_class);
   frame->joins = lv_joins_plan(layout);
@@ -144,6 +162,17 @@ static void paint_details(const LvLayout *layout, const LvRaster *slice, GArray 
   }
 }
 
+void lv_frame_paint_marks(const LvFrame *frame, const LvRaster *raster, GArray *labels) {
+  const LvLayout *layout = frame->layout;
+  if (!layout->view->is_bare)
+    paint_details(layout, raster, labels);
+  lv_joins_paint(&frame->joins, layout, raster);
+  /* Messages come last, to lie on top. */
+  for (LvLinkClass link_class = LV_N_LINK_CLASSES; link_class-- > 0;)
+    lv_arrows_paint(&frame->arrows[link_class], layout, link_class, raster);
+  lv_match_marks_paint(frame->match_marks, layout, raster);
+}
+
 static void paint_second_pass(size_t slice, unsigned worker, void *data) {
   const Job *job = data;
   const LvFrame *frame = job->frame;
@@ -152,21 +181,22 @@ static void paint_second_pass(size_t slice, unsigned worker, void *data) {
   raster.top = (int)(layout->n_lines * slice / job->n_slices);
   raster.bottom = (int)(layout->n_lines * (slice + 1) / job->n_slices);
   job->labels[slice] = g_array_new(FALSE, FALSE, sizeof(LvStateLabel));
-  if (!layout->view->is_bare)
-    paint_details(layout, &raster, job->labels[slice]);
-  lv_joins_paint(&frame->joins, layout, &raster);
-  /* Messages come last, to lie on top. */
-  for (LvLinkClass link_class = LV_N_LINK_CLASSES; link_class-- > 0;)
-    lv_arrows_paint(&frame->arrows[link_class], layout, link_class, &raster);
-  lv_match_marks_paint(job->match_marks, layout, &raster);
+  /* With no width it only finds the labels. */
+  if (frame->has_vector_marks)
+    raster.width = 0;
+  lv_frame_paint_marks(frame, &raster, job->labels[slice]);
+}
+
+static uint32_t count_workers(const LvLayout *layout) {
+  return layout->is_paper ? PAPER_WORKERS : lv_parallel_n_workers();
 }
 
 static uint32_t count_bands(const LvLayout *layout) {
   const uint32_t per_worker = layout->end_row - layout->first_row > MANY_ROWS
                                   ? BANDS_PER_WORKER_WITH_MANY_ROWS
                                   : BANDS_PER_WORKER;
-  return MAX(
-      MIN((uint32_t)layout->n_columns / MIN_BAND_WIDTH, per_worker * lv_parallel_n_workers()), 1);
+  return MAX(MIN((uint32_t)layout->n_columns / MIN_BAND_WIDTH, per_worker * count_workers(layout)),
+             1);
 }
 
 LvFrame *lv_frame_paint(LvLayout *layout, GCancellable *cancellable) {
@@ -179,7 +209,7 @@ LvFrame *lv_frame_paint(LvLayout *layout, GCancellable *cancellable) {
 
   g_autofree int64_t *edges = g_new(int64_t, layout->n_columns + 1);
   const uint32_t n_slices =
-      MIN(SLICES_PER_WORKER * lv_parallel_n_workers(), (uint32_t)layout->n_lines);
+      MIN(SLICES_PER_WORKER * count_workers(layout), (uint32_t)layout->n_lines);
   g_autofree GArray **labels = g_new(GArray *, n_slices);
   Job job = {.frame = frame,
              .cancellable = cancellable,
@@ -188,11 +218,15 @@ LvFrame *lv_frame_paint(LvLayout *layout, GCancellable *cancellable) {
              .n_bands = count_bands(layout),
              .n_slices = n_slices,
              .labels = labels};
-  g_autoptr(GArray) match_marks = lv_match_marks_plan(layout, cancellable);
-  job.match_marks = match_marks;
+  frame->match_marks = lv_match_marks_plan(layout, cancellable);
+  if (layout->paper.is_vector)
+    frame->blocks = lv_state_blocks_list(layout);
   lv_parallel_for(job.n_bands + 1, paint_first_pass, &job);
   if (g_cancellable_is_cancelled(cancellable))
     return NULL;
+  frame->has_vector_marks = layout->paper.is_vector && lv_frame_has_few_marks(frame);
+  if (!frame->has_vector_marks)
+    g_clear_pointer(&frame->blocks, g_array_unref);
   lv_parallel_for(n_slices, paint_second_pass, &job);
   for (uint32_t slice = 0; slice < n_slices; slice++) {
     g_array_append_vals(frame->labels, labels[slice]->data, labels[slice]->len);
@@ -212,6 +246,8 @@ void lv_frame_free(LvFrame *frame) {
   lv_joins_clear(&frame->joins);
   lv_message_rate_clear(&frame->rate);
   g_array_unref(frame->labels);
+  g_clear_pointer(&frame->match_marks, g_array_unref);
+  g_clear_pointer(&frame->blocks, g_array_unref);
   lv_layout_unref(frame->layout);
   g_free(frame);
 }
@@ -265,7 +301,10 @@ void lv_frame_draw(const LvFrame *frame, const LvLayout *layout, cairo_t *cr) {
   cairo_save(cr);
   cairo_rectangle(cr, layout->plot.x, layout->plot.y, layout->plot.width, layout->plot.height);
   cairo_clip(cr);
-  draw_image(frame, layout, cr);
+  if (layout->is_paper)
+    lv_frame_print(frame, cr);
+  else
+    draw_image(frame, layout, cr);
   if (frame->layout->rows == layout->rows)
     lv_state_labels_draw(frame->labels, layout, cr);
   cairo_restore(cr);

@@ -120,7 +120,7 @@ static void paint_dot(const LvRaster *raster, double x, double y, const LvStroke
 
 void lv_joins_paint(const LvJoins *joins, const LvLayout *layout, const LvRaster *raster) {
   const double alpha = fmin(INK_BUDGET / fmax(crossed_share(joins, layout), 1e-9), MAX_ALPHA);
-  const LvStroke line = {layout->inks->arrow, layout->scale, alpha, MAX_ALPHA};
+  const LvStroke line = {layout->inks->arrow, lv_layout_line_width(layout), alpha, MAX_ALPHA};
   const LvStroke dot = {layout->inks->arrow, DOT_SIZE * layout->scale, alpha, 1.5 * alpha};
   for (guint i = 0; i < joins->segments->len; i++) {
     const LvSegment *segment = &g_array_index(joins->segments, LvSegment, i);

@@ -4,6 +4,22 @@
 #include "render/palette.h"
 #include "render/tree.h"
 
+/* The rows in sight: the first `n_fixed`, and those from `first` to `end` - 1. */
+typedef struct {
+  uint32_t n_fixed;
+  uint32_t first;
+  uint32_t end; /* 0 for all rows */
+} LvRowWindow;
+
+/* What a figure asks of its layout. */
+typedef struct {
+  LvRowWindow rows; /* they are fitted to the height */
+  bool is_vector;
+  bool is_grey;
+  bool has_strip;
+  bool has_strip_caption;
+} LvPaper;
+
 struct LvLayout {
   LvTimeline *timeline;
   const LvTrace *trace;
@@ -13,6 +29,8 @@ struct LvLayout {
   LvRows *rows;
   LvPalette *palette;
   double scale;
+  bool is_paper;
+  LvPaper paper; /* zeros for a window */
 
   /* Logical pixels. */
   double width;
@@ -38,6 +56,24 @@ struct LvLayout {
   uint32_t first_row;
   uint32_t end_row;
 };
+
+/* It has no controls, and one size of text. Call it after lv_text_begin_paper. */
+LvLayout *lv_layout_new_for_paper(LvTimeline *timeline, const LvView *view, double width,
+                                  double height, double scale, const LvPaper *paper);
+
+static inline bool lv_layout_has_in_sight(const LvLayout *layout, uint32_t row) {
+  return row < layout->n_fixed || (row >= layout->first_row && row < layout->end_row);
+}
+
+/* Of an arrow, in device pixels. Print holds finer lines than a screen. */
+static inline double lv_layout_line_width(const LvLayout *layout) {
+  return layout->is_paper && layout->scale > 1.5 ? 0.7 * layout->scale : layout->scale;
+}
+
+/* For a colour that comes from neither the inks nor the palette's names. */
+static inline LvColor lv_layout_tone(const LvLayout *layout, LvColor color) {
+  return layout->paper.is_grey ? lv_color_to_grey(color) : color;
+}
 
 /* In device pixels from the top of the plot. */
 static inline double lv_layout_row_top(const LvLayout *layout, uint32_t row) {

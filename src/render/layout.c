@@ -3,12 +3,13 @@
 #include <math.h>
 
 #include "render/counter-scales.h"
-#include "render/figure.h"
+#include "render/figure-settings.h"
 #include "render/ruler.h"
 #include "render/timeline-private.h"
 
 /* Logical pixels. */
 #define RIGHT_MARGIN 10.0
+#define PAPER_MARGIN 2.0
 #define BOTTOM_MARGIN 4.0
 #define RATE_STRIP_HEIGHT 16.0
 #define MIN_TREE_WIDTH 64.0
@@ -27,19 +28,41 @@ static double snap(const LvLayout *layout, double length) {
   return floor(length * layout->scale + 1e-6) / layout->scale;
 }
 
+static double least_tree_width(const LvLayout *layout, bool has_strip) {
+  if (has_strip && (!layout->is_paper || layout->paper.has_strip_caption))
+    return MIN_TREE_WIDTH_WITH_CAPTION;
+  return layout->is_paper ? 0 : MIN_TREE_WIDTH;
+}
+
+/* Counts what is to be fitted, as the row after the last counts what lies above it. */
+static LvRow count_fitted(const LvLayout *layout) {
+  const LvRow *rows = layout->rows->rows;
+  const LvRowWindow *window = &layout->paper.rows;
+  if (window->end == 0)
+    return rows[layout->rows->n_rows];
+  const LvRow *fixed = &rows[window->n_fixed];
+  const LvRow *first = &rows[window->first];
+  const LvRow *end = &rows[window->end];
+  return (LvRow){.n_gaps = fixed->n_gaps + end->n_gaps - first->n_gaps,
+                 .n_plain_above = fixed->n_plain_above + end->n_plain_above - first->n_plain_above,
+                 .n_lanes_above = fixed->n_lanes_above + end->n_lanes_above - first->n_lanes_above};
+}
+
 static void place_plot(LvLayout *layout, const LvTreeWidths *widths) {
   LvRect plot = {0, 0, layout->width, layout->height};
   if (!layout->view->is_bare) {
-    const bool has_strip = layout->view->shows_messages &&
-                           layout->trace->info.links[LV_LINK_MESSAGE].series.n_rows > 0;
+    const bool has_strip = layout->is_paper
+                               ? layout->paper.has_strip
+                               : layout->view->shows_messages &&
+                                     layout->trace->info.links[LV_LINK_MESSAGE].series.n_rows > 0;
     const double max_tree = layout->width * MAX_TREE_SHARE;
-    const double min_tree = has_strip ? MIN_TREE_WIDTH_WITH_CAPTION : MIN_TREE_WIDTH;
-    const bool is_crowded =
-        !(layout->view->row_height > 0) && layout->rows->n_rows > layout->height;
+    const double min_tree = least_tree_width(layout, has_strip);
+    const bool is_crowded = !(layout->view->row_height > 0) && layout->paper.rows.end == 0 &&
+                            layout->rows->n_rows > layout->height;
     layout->tree = lv_tree_place_columns(widths, max_tree, is_crowded);
     plot.x = snap(layout, floor(fmax(layout->tree.width, fmin(min_tree, max_tree))));
     plot.y = snap(layout, LV_RULER_HEIGHT + (has_strip ? RATE_STRIP_HEIGHT + 3 : 1));
-    plot.width -= plot.x + RIGHT_MARGIN;
+    plot.width -= plot.x + (layout->is_paper ? PAPER_MARGIN : RIGHT_MARGIN);
     plot.height -= plot.y + (lv_layout_has_color_bar(layout) ? LV_COLOR_BAR_ROOM : BOTTOM_MARGIN);
     layout->rate_strip.height = has_strip ? RATE_STRIP_HEIGHT : 0;
   }
@@ -78,13 +101,14 @@ static double fitted_pitch(const LvLayout *layout, double lines, double n_rows, 
     return pitch;
   const double most = layout->rows->n_flames > 0 ? MAX_FITTED_LANE_PITCH : MAX_FITTED_PITCH;
   return CLAMP(lines / (fmax(n_rows, 1) + n_gaps * GAP_SHARE), MIN_SPACED_PITCH * layout->scale,
-               most * layout->scale);
+               layout->is_paper ? lines : most * layout->scale);
 }
 
 /* Rows with room get whole pixels and space between them; thinner ones share the height exactly. */
 static void size_rows(LvLayout *layout) {
   const LvView *view = layout->view;
-  const LvRow *total = &layout->rows->rows[layout->rows->n_rows];
+  const LvRow fitted = count_fitted(layout);
+  const LvRow *total = &fitted;
   const bool fits = view->is_bare || !(view->row_height > 0);
   layout->pitch = fits ? fitted_pitch(layout, layout->n_lines,
                                       total->n_plain_above + total->n_lanes_above, total->n_gaps)
@@ -138,20 +162,59 @@ static void scroll_rows(LvLayout *layout) {
   layout->end_row = find_row_below(layout, layout->n_fixed, rows->n_rows, layout->n_lines - 1e-9);
 }
 
-LvLayout *lv_layout_new(LvTimeline *timeline, const LvView *view, double width, double height,
-                        double scale) {
+/* The plot ends with the last of the rows, so that no other shows under it. */
+static void scroll_to_window(LvLayout *layout, LvRowWindow window) {
+  layout->n_fixed = window.n_fixed;
+  layout->first_row = window.first;
+  layout->end_row = window.end;
+  layout->fixed_lines = floor(lv_layout_row_top(layout, window.n_fixed));
+  layout->scroll = lv_layout_row_top(layout, window.first) - layout->fixed_lines;
+  const double bottom =
+      lv_layout_row_top(layout, window.end - 1) + lv_layout_row_lines(layout, window.end - 1);
+  layout->n_lines = (int)CLAMP(ceil(bottom - 1e-6), 1, layout->n_lines);
+  layout->plot.height = layout->n_lines / layout->scale;
+}
+
+static LvLayout *new_unplaced(LvTimeline *timeline, const LvView *view, double width, double height,
+                              double scale) {
   LvLayout *layout = g_atomic_rc_box_new0(LvLayout);
-  LvTreeWidths widths;
   layout->timeline = lv_timeline_ref(timeline);
   layout->trace = lv_timeline_trace(timeline);
   layout->survey = lv_timeline_survey(timeline);
   layout->inks = lv_theme_inks(view->theme);
   layout->view = lv_view_copy(view);
-  layout->rows = lv_timeline_ref_rows(timeline, view, &widths);
   layout->palette = lv_timeline_ref_palette(timeline, view);
   layout->width = width;
   layout->height = height;
   layout->scale = scale;
+  return layout;
+}
+
+LvLayout *lv_layout_new_for_paper(LvTimeline *timeline, const LvView *view, double width,
+                                  double height, double scale, const LvPaper *paper) {
+  LvLayout *layout = new_unplaced(timeline, view, width, height, scale);
+  layout->is_paper = true;
+  layout->paper = *paper;
+  layout->inks = lv_paper_inks(paper->is_grey);
+  layout->view->row_height = LV_FIT_ROWS;
+  layout->view->scroll = 0;
+  layout->rows = lv_timeline_ref_rows(timeline, view, NULL);
+  const LvTreeWidths widths =
+      view->is_bare ? (LvTreeWidths){0} : lv_tree_measure(layout->rows, layout->trace, false);
+  place_plot(layout, &widths);
+  size_rows(layout);
+  if (paper->rows.end > 0)
+    scroll_to_window(layout, paper->rows);
+  else
+    scroll_rows(layout);
+  return layout;
+}
+
+LvLayout *lv_layout_new(LvTimeline *timeline, const LvView *view, double width, double height,
+                        double scale) {
+  LvLayout *layout = new_unplaced(timeline, view, width, height, scale);
+  LvTreeWidths widths;
+  layout->rows = lv_timeline_ref_rows(timeline, view, &widths);
   place_plot(layout, &widths);
   size_rows(layout);
   scroll_rows(layout);

@@ -3,17 +3,56 @@
 #include <math.h>
 
 #include "analysis/names.h"
+#include "model/state-totals.h"
 #include "render/row-details.h"
 #include "render/shares.h"
 
 #define MAX_EVENT_VALUES 8
 
-static LvLegendEntry entry_of(const LvLayout *layout, const LvSwatch *swatch) {
+static LvLegendEntry entry_of(const LvLayout *layout, const LvSwatch *swatch,
+                              const LvColor *shown) {
   const char *name = swatch->name;
   return (LvLegendEntry){.kind = LV_KIND_STATE,
                          .name = name,
-                         .color = swatch->color,
+                         .color = shown ? shown[swatch - layout->palette->swatches] : swatch->color,
                          .is_hidden = lv_name_styles_hides(&layout->view->styles, name)};
+}
+
+/* A flame chart also shows the calls that are never on top of the stack. */
+static void find_callers(const LvLayout *layout, bool *is_marked) {
+  const LvTrace *trace = layout->trace;
+  g_autoptr(LvStateTotals) totals = lv_state_totals_new(trace);
+  g_autofree bool *is_seen = g_new0(bool, trace->n_paths);
+  for (uint32_t index = lv_layout_first_row(layout); index < layout->end_row;
+       index = lv_layout_next_row(layout, index)) {
+    const LvRow *row = &layout->rows->rows[index];
+    if (!row->is_flame)
+      continue;
+    size_t n_entries = 0;
+    const LvPathTotal *entries =
+        lv_state_totals_measure(totals, lv_rows_track(layout->rows, trace, row, 0),
+                                layout->view->from, layout->view->to, &n_entries);
+    for (size_t i = 0; i < n_entries; i++) {
+      for (LvId path = trace->paths[entries[i].path].parent;
+           entries[i].path != LV_EMPTY_PATH && path != LV_EMPTY_PATH && !is_seen[path];
+           path = trace->paths[path].parent)
+        is_seen[path] = is_marked[layout->palette->swatch_of_path[path]] = true;
+    }
+  }
+}
+
+/* For each swatch, its colour; faded where a query dims all of its calls. */
+static LvColor *list_shown_colors(const LvLayout *layout) {
+  const LvPalette *palette = layout->palette;
+  const uint32_t n_paths = layout->trace->n_paths;
+  LvColor *colors = g_new0(LvColor, palette->n_swatches);
+  for (LvId path = 1; path < n_paths; path++) {
+    const uint32_t swatch = palette->swatch_of_path[path];
+    const uint32_t inside = palette->dims_by_call ? palette->shade_of_path[n_paths + path] : 0;
+    if (colors[swatch] != palette->swatches[swatch].color)
+      colors[swatch] = palette->shades[inside != 0 ? inside : palette->shade_of_path[path]];
+  }
+  return colors;
 }
 
 static void add_states(GArray *legend, const LvLayout *layout) {
@@ -25,18 +64,22 @@ static void add_states(GArray *legend, const LvLayout *layout) {
   g_autofree bool *is_marked = g_new0(bool, palette->n_swatches);
   g_autofree bool *has_time = g_new0(bool, palette->n_swatches);
   lv_row_details_find_marked(layout, is_marked);
+  if (layout->is_paper && layout->rows->n_flames > 0)
+    find_callers(layout, is_marked);
+  g_autofree LvColor *shown =
+      layout->is_paper && palette->spotlight ? list_shown_colors(layout) : NULL;
   double total = 0;
   for (guint i = 0; i < shares->len; i++)
     total += all[i].ticks;
   for (guint i = 0; i < shares->len; i++) {
-    LvLegendEntry entry = entry_of(layout, all[i].swatch);
+    LvLegendEntry entry = entry_of(layout, all[i].swatch, shown);
     entry.ticks = llround(fmin(all[i].ticks, (double)LV_TIME_LIMIT));
     entry.share = all[i].ticks / total;
     g_array_append_val(legend, entry);
     has_time[all[i].swatch - palette->swatches] = true;
   }
   for (uint32_t i = 1; i < palette->n_swatches; i++) {
-    LvLegendEntry entry = entry_of(layout, &palette->swatches[i]);
+    LvLegendEntry entry = entry_of(layout, &palette->swatches[i], shown);
     entry.is_absent = !is_marked[i];
     if (!has_time[i])
       g_array_append_val(legend, entry);
@@ -59,7 +102,7 @@ static void add_counters(GArray *legend, const LvLayout *layout) {
   /* A heat map has its colour bar. */
   for (uint32_t i = 0; layout->view->heat_map == LV_NONE && i < layout->rows->n_rows; i++) {
     const LvRow *row = &layout->rows->rows[i];
-    if (row->kind != LV_ROW_COUNTER)
+    if (row->kind != LV_ROW_COUNTER || (layout->is_paper && !lv_layout_has_in_sight(layout, i)))
       continue;
     const LvId type = lv_rows_track(layout->rows, trace, row, 0)->type;
     const LvLegendEntry entry = {.kind = LV_KIND_COUNTER,

@@ -15,7 +15,8 @@ typedef struct {
 
 /* An LvLegendEntry for each shown state with time in the view's range, over all its rows whether
  * scrolled into sight or not, largest first; then the states that only have marks, the
- * counters and the events. The cost follows the rows, so a window calls it on a worker. */
+ * counters and the events. The cost follows the rows, so a window calls it on a worker.
+ * A layout for paper gets just what it draws, in the colours that it draws. */
 GArray *lv_legend_new(const LvLayout *layout);
 
 /* The same with the hidden states. With a `search` other than "", only the names that it finds,

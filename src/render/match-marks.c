@@ -131,6 +131,10 @@ GArray *lv_match_marks_plan(const LvLayout *layout, GCancellable *cancellable) {
 }
 
 static void paint_diamond(const LvRaster *raster, const Mark *mark, int radius, LvColor color) {
+  if (raster->cr) {
+    lv_raster_trace_marker(raster, mark->column, mark->line, radius, radius, true, color);
+    return;
+  }
   for (int line = -radius; line <= radius; line++) {
     const int half = radius - abs(line);
     lv_raster_fill(raster, mark->column - half, mark->line + line, 2 * half + 1, 1, color, 1);

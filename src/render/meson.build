@@ -17,12 +17,17 @@ render_sources = files(
   'describe.c',
   'destination.c',
   'dimming.c',
+  'figure-command.c',
+  'figure-file.c',
+  'figure-legend.c',
   'figure-settings.c',
   'figure.c',
   'finder.c',
   'fold-levels.c',
+  'frame-print.c',
   'frame.c',
   'gauge.c',
+  'greys.c',
   'hairline.c',
   'history.c',
   'highlight.c',
@@ -56,6 +61,7 @@ render_sources = files(
   'shares.c',
   'spotlight.c',
   'stack-depth.c',
+  'state-blocks.c',
   'state-labels.c',
   'state-painter.c',
   'state-sweep.c',
@@ -63,6 +69,7 @@ render_sources = files(
   'summary-sweep.c',
   'survey.c',
   'text.c',
+  'timeline-picture.c',
   'timeline.c',
   'trace-match.c',
   'tree.c',
@@ -70,6 +77,6 @@ render_sources = files(
   'view.c',
   'wide-calls.c',
 )
-render_dependencies = [analysis_dep, pangocairo_dep, xml_dep]
+render_dependencies = [analysis_dep, pangocairo_dep, dependency('zlib', include_type: 'system'), xml_dep]
 render_library = static_library('render', render_sources, dependencies: render_dependencies)
 render_dep = declare_dependency(link_with: render_library, dependencies: render_dependencies)

@@ -79,7 +79,7 @@ LvTime lv_message_rate_bin_start(const LvMessageRate *rate, const LvLayout *coun
   return counted->view->from + (LvTime)((length * bin + rate->n_bins - 1) / rate->n_bins);
 }
 
-static char *dup_caption(uint64_t n, bool is_filtered, bool is_bundled) {
+char *lv_message_rate_dup_caption(uint64_t n, bool is_filtered, bool is_bundled) {
   g_autofree char *count = lv_format_count(n);
   if (is_filtered && is_bundled)
     return g_strdup_printf(ngettext("%s filtered, bundled", "%s filtered, bundled", n), count);
@@ -92,9 +92,9 @@ static char *dup_caption(uint64_t n, bool is_filtered, bool is_bundled) {
 
 static void draw_caption(const LvMessageRate *rate, LvArrowStyle style, const LvLayout *layout,
                          cairo_t *cr) {
-  g_autofree char *caption =
-      dup_caption(rate->n_messages, lv_message_filter_is_set(layout->view->message_filter),
-                  style == LV_ARROWS_BUNDLES);
+  g_autofree char *caption = lv_message_rate_dup_caption(
+      rate->n_messages, lv_message_filter_is_set(layout->view->message_filter),
+      style == LV_ARROWS_BUNDLES);
   g_autoptr(PangoLayout) text = lv_text_new(LV_SMALL_TEXT_SIZE - 1);
   const LvRect *strip = &layout->rate_strip;
   const double width = lv_text_set(text, caption, MAX(strip->x - 8, 0));
@@ -107,7 +107,8 @@ void lv_message_rate_draw(const LvMessageRate *rate, const LvLayout *counted, Lv
   const LvRect *strip = &layout->rate_strip;
   if (strip->height == 0)
     return;
-  draw_caption(rate, style, layout, cr);
+  if (!layout->is_paper || layout->paper.has_strip_caption)
+    draw_caption(rate, style, layout, cr);
 
   uint64_t most = 1;
   for (uint32_t bin = 0; bin < rate->n_bins; bin++)
@@ -122,7 +123,7 @@ void lv_message_rate_draw(const LvMessageRate *rate, const LvLayout *counted, Lv
       cairo_rectangle(cr, left, strip->y + strip->height - height, right - left, height);
   }
   /* It stands out only when it is all that shows the messages. */
-  const double strength = style == LV_ARROWS_RATE ? 0.55 : 0.35;
+  const double strength = style == LV_ARROWS_RATE ? LV_RATE_STRENGTH : 0.35;
   lv_color_set_source(cr, lv_color_mix(layout->inks->background, layout->inks->dim_text, strength),
                       1);
   cairo_fill(cr);

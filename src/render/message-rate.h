@@ -4,6 +4,9 @@
 #include "render/frame.h"
 #include "render/layout-private.h"
 
+/* Of dim text, in a strip that alone shows the messages. */
+#define LV_RATE_STRENGTH 0.55
+
 typedef struct {
   uint64_t *counts; /* of the sends in equal parts of the view's range */
   uint32_t n_bins;
@@ -17,6 +20,9 @@ void lv_message_rate_clear(LvMessageRate *rate);
 
 /* The first tick of a bin, for the layout that it was counted for. */
 LvTime lv_message_rate_bin_start(const LvMessageRate *rate, const LvLayout *counted, uint32_t bin);
+
+/* How many messages there are, and how they are drawn. */
+char *lv_message_rate_dup_caption(uint64_t n, bool is_filtered, bool is_bundled);
 
 /* With a caption that says how many messages there are, and how they are drawn. */
 void lv_message_rate_draw(const LvMessageRate *rate, const LvLayout *counted, LvArrowStyle style,

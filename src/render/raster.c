@@ -3,7 +3,7 @@
 #include <math.h>
 
 #define HEAD_SLOPE 0.4
-#define MIN_HALO_CONTRAST 160 /* of 255 */
+#define VECTOR_HALO 0.65 /* of the width and alpha, since it lies on light states too */
 
 /* Positions along a line count in this fraction of a pixel. */
 #define SHIFT 16
@@ -17,9 +17,10 @@ typedef struct {
 } Ink;
 
 LvRaster lv_raster_of(cairo_surface_t *image) {
-  return (LvRaster){(uint32_t *)cairo_image_surface_get_data(image),
-                    cairo_image_surface_get_stride(image) / sizeof(uint32_t),
-                    cairo_image_surface_get_width(image), 0, cairo_image_surface_get_height(image)};
+  return (LvRaster){.pixels = (uint32_t *)cairo_image_surface_get_data(image),
+                    .stride = cairo_image_surface_get_stride(image) / sizeof(uint32_t),
+                    .width = cairo_image_surface_get_width(image),
+                    .bottom = cairo_image_surface_get_height(image)};
 }
 
 /* Moves the end (a, b) along the line to `low` ≤ a ≤ `high`. */
@@ -55,6 +56,12 @@ static inline uint32_t mix(uint32_t pixel, LvColor color, uint32_t weight) {
 
 void lv_raster_fill(const LvRaster *raster, int x, int y, int width, int height, LvColor color,
                     double alpha) {
+  if (raster->cr) {
+    lv_color_set_source(raster->cr, color, alpha);
+    cairo_rectangle(raster->cr, x, y, width, height);
+    cairo_fill(raster->cr);
+    return;
+  }
   for (int line = MAX(y, raster->top); line < MIN(y + height, raster->bottom); line++) {
     uint32_t *pixels = raster->pixels + line * raster->stride;
     for (int column = MAX(x, 0); column < MIN(x + width, raster->width); column++)
@@ -69,15 +76,11 @@ static Ink ink_of(const LvStroke *stroke) {
   return (Ink){stroke->color, 255 - range, (uint32_t)(stroke->alpha * (1 << 22) / range), false};
 }
 
-static inline int lightness_of(uint32_t color) {
-  return (int)(3 * (color >> 16 & 0xff) + 6 * (color >> 8 & 0xff) + (color & 0xff)) / 10;
-}
-
 /* `cover` is of 256. */
 static inline void dab(uint32_t *pixel, Ink ink, uint32_t cover) {
   if (ink.is_halo) {
     if (*pixel >> 24 == 0xff &&
-        abs(lightness_of(*pixel) - lightness_of(ink.color)) >= MIN_HALO_CONTRAST)
+        abs(lv_color_lightness(*pixel) - lv_color_lightness(ink.color)) >= LV_MIN_HALO_CONTRAST)
       *pixel = LV_RGB(mix(*pixel, ink.color, cover * ink.gain >> 8));
     return;
   }
@@ -112,11 +115,48 @@ static void walk(uint32_t *pixels, Axis along, Axis across, double width, Ink in
   }
 }
 
+void lv_raster_trace_marker(const LvRaster *raster, double x, double y, double half, double height,
+                            bool is_diamond, LvColor color) {
+  cairo_move_to(raster->cr, x - half, y);
+  cairo_line_to(raster->cr, x, y + height);
+  cairo_line_to(raster->cr, x + half, y);
+  if (is_diamond)
+    cairo_line_to(raster->cr, x, y - height);
+  lv_color_set_source(raster->cr, color, 1);
+  cairo_fill(raster->cr);
+}
+
+static void trace_line(const LvRaster *raster, LvSegment segment, const LvStroke *stroke) {
+  const bool is_halo = stroke->max_cover == LV_HALO;
+  if (is_halo && !raster->has_halos)
+    return;
+  const double strength = is_halo ? VECTOR_HALO : 1;
+  cairo_move_to(raster->cr, segment.x0, segment.y0);
+  cairo_line_to(raster->cr, segment.x1, segment.y1);
+  cairo_set_line_width(raster->cr, stroke->width * strength);
+  lv_color_set_source(raster->cr, stroke->color, stroke->alpha * strength);
+  cairo_stroke(raster->cr);
+}
+
+/* (`back_x`, `back_y`) leads from the tip to the middle of its base. */
+static void trace_head(cairo_t *cr, double x, double y, double back_x, double back_y,
+                       const LvStroke *stroke) {
+  cairo_move_to(cr, x, y);
+  cairo_line_to(cr, x + back_x + back_y * HEAD_SLOPE, y + back_y - back_x * HEAD_SLOPE);
+  cairo_line_to(cr, x + back_x - back_y * HEAD_SLOPE, y + back_y + back_x * HEAD_SLOPE);
+  lv_color_set_source(cr, stroke->color, stroke->alpha);
+  cairo_fill(cr);
+}
+
 void lv_raster_line(const LvRaster *raster, LvSegment segment, const LvStroke *stroke) {
   const double margin = stroke->width + 1;
   if (!lv_segment_clip(&segment, -margin, raster->top - margin, raster->width + margin,
                        raster->bottom + margin))
     return;
+  if (raster->cr) {
+    trace_line(raster, segment, stroke);
+    return;
+  }
   const Axis x = {segment.x0, segment.x1, 0, raster->width, 1};
   const Axis y = {segment.y0, segment.y1, raster->top, raster->bottom, raster->stride};
   if (fabs(x.to - x.from) > fabs(y.to - y.from))
@@ -136,6 +176,10 @@ void lv_raster_head(const LvRaster *raster, LvSegment segment, double length,
     return;
   const double back_x = (segment.x0 - segment.x1) / distance;
   const double back_y = (segment.y0 - segment.y1) / distance;
+  if (raster->cr) {
+    trace_head(raster->cr, segment.x1, segment.y1, back_x * length, back_y * length, stroke);
+    return;
+  }
   const double radius = length * 0.65 + 1;
   const double middle_x = segment.x1 + back_x * length / 2;
   const double middle_y = segment.y1 + back_y * length / 2;

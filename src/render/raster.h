@@ -13,6 +13,8 @@ typedef struct {
   int width;
   int top;
   int bottom;
+  cairo_t *cr;    /* if set, shapes go there instead, in the same coordinates */
+  bool has_halos; /* on `cr`, which cannot tell where one is needed */
 } LvRaster;
 
 typedef struct {
@@ -29,6 +31,9 @@ typedef struct {
   double max_cover; /* of all strokes together, from `alpha` to 1; or LV_HALO */
 } LvStroke;
 
+/* Lightness out of 255 between a halo and the pixels that get it. */
+#define LV_MIN_HALO_CONTRAST 160
+
 /* A halo tints only pixels far from its own lightness, on which the opposite ink would be lost. */
 #define LV_HALO 0.0
 
@@ -39,6 +44,11 @@ bool lv_segment_clip(LvSegment *segment, double left, double top, double right, 
 
 void lv_raster_fill(const LvRaster *raster, int x, int y, int width, int height, LvColor color,
                     double alpha);
+
+/* A point downwards from (`x`, `y`), `height` long and `half` wide to each side; and as much
+ * upwards if `is_diamond`. Only for a raster with `cr`. */
+void lv_raster_trace_marker(const LvRaster *raster, double x, double y, double half, double height,
+                            bool is_diamond, LvColor color);
 
 void lv_raster_line(const LvRaster *raster, LvSegment segment, const LvStroke *stroke);
 

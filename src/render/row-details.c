@@ -213,6 +213,14 @@ static void mark_event(const Walker *walker, int column, int size, LvColor color
                    1);
     return;
   }
+  if (walker->raster->cr) {
+    const double rim = walker->layout->scale / 2;
+    lv_raster_trace_marker(walker->raster, column, walker->top, size * 2.0 / 3, size, false,
+                           walker->layout->inks->text);
+    lv_raster_trace_marker(walker->raster, column, walker->top, size * 2.0 / 3 - rim,
+                           size - 1.5 * rim, false, color);
+    return;
+  }
   for (int line = 0; line < size; line++) {
     const int half = (size - line) * 2 / 3;
     lv_raster_fill(walker->raster, column - half, walker->top + line, 2 * half + 1, 1,

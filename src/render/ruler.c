@@ -9,6 +9,7 @@
 #include "render/text.h"
 
 #define MIN_MAJOR_SPACING 84.0
+#define MIN_PAPER_SPACING 48.0
 #define LABEL_GAP 12.0
 
 /* More steps from zero than this make labels that differ only in their last digits. */
@@ -75,12 +76,13 @@ static void place_labels(GArray *ticks, double width) {
   }
 }
 
-GArray *lv_ruler_ticks(const LvTrace *trace, LvTime from, LvTime to, double width) {
+static GArray *list_ticks(const LvTrace *trace, LvTime from, LvTime to, double width,
+                          double spacing) {
   const int64_t rate = trace->info.ticks_per_second;
   const Femtoseconds first = (Femtoseconds)from * PER_SECOND / rate;
   const Femtoseconds last = MAX((Femtoseconds)to * PER_SECOND / rate, first + 1);
   const double per_pixel = (double)(last - first) / width;
-  const Step step = choose_step(fmax(per_pixel * MIN_MAJOR_SPACING, (double)PER_SECOND / rate));
+  const Step step = choose_step(fmax(per_pixel * spacing, (double)PER_SECOND / rate));
   const Femtoseconds minor = step.major / step.n_minors;
   const Femtoseconds largest = MAX(MAX(magnitude(first), magnitude(last)), step.major);
   const bool is_relative = largest / step.major > MAX_PLAIN_STEPS;
@@ -106,10 +108,35 @@ GArray *lv_ruler_ticks(const LvTrace *trace, LvTime from, LvTime to, double widt
   return ticks;
 }
 
+GArray *lv_ruler_ticks(const LvTrace *trace, LvTime from, LvTime to, double width) {
+  return list_ticks(trace, from, to, width, MIN_MAJOR_SPACING);
+}
+
+static bool labels_all(const GArray *ticks) {
+  for (guint i = 0; i < ticks->len; i++) {
+    const LvTick *tick = &g_array_index(ticks, LvTick, i);
+    if (tick->is_major && !tick->label)
+      return false;
+  }
+  return true;
+}
+
+/* A narrow figure has closer ticks, as long as each keeps its label. */
+static GArray *choose_ticks(const LvLayout *layout) {
+  const LvView *view = layout->view;
+  const double width = layout->plot.width;
+  if (layout->is_paper) {
+    g_autoptr(GArray) close = list_ticks(layout->trace, view->from, view->to, width,
+                                         CLAMP(width / 10, MIN_PAPER_SPACING, MIN_MAJOR_SPACING));
+    if (labels_all(close))
+      return g_steal_pointer(&close);
+  }
+  return lv_ruler_ticks(layout->trace, view->from, view->to, width);
+}
+
 void lv_ruler_draw(const LvLayout *layout, const GArray *tags, cairo_t *cr) {
   const LvRect *plot = &layout->plot;
-  g_autoptr(GArray) ticks =
-      lv_ruler_ticks(layout->trace, layout->view->from, layout->view->to, plot->width);
+  g_autoptr(GArray) ticks = choose_ticks(layout);
   g_autoptr(PangoLayout) text = lv_text_new(LV_SMALL_TEXT_SIZE);
   const double base = LV_RULER_HEIGHT - 3;
   lv_color_set_source(cr, layout->inks->rule, 1);
@@ -119,7 +146,8 @@ void lv_ruler_draw(const LvLayout *layout, const GArray *tags, cairo_t *cr) {
     const LvTick *tick = &g_array_index(ticks, LvTick, i);
     const double length = tick->is_major ? 5 : 3;
     lv_color_set_source(cr, tick->is_major ? layout->inks->dim_text : layout->inks->rule, 1);
-    cairo_rectangle(cr, plot->x + fmin(floor(tick->x), plot->width - 1), base - length, 1, length);
+    const double x = layout->is_paper ? fmax(tick->x - 0.5, 0) : floor(tick->x);
+    cairo_rectangle(cr, plot->x + fmin(x, plot->width - 1), base - length, 1, length);
     cairo_fill(cr);
     const double left = plot->x + tick->label_x;
     if (tick->label && !lv_annotations_cover(tags, left, left + tick->label_width)) {

@@ -18,6 +18,8 @@ GArray *lv_shares_measure(const LvLayout *layout, uint32_t first_row, uint32_t e
   *n_tracks = 0;
   for (const LvRow *row = layout->rows->rows + first_row; row < layout->rows->rows + end_row;
        row++) {
+    if (layout->is_paper && !lv_layout_has_in_sight(layout, row - layout->rows->rows))
+      continue;
     for (uint32_t i = 0; row->kind == LV_ROW_STATES && i < row->n_tracks; i++) {
       LvStateTrack states;
       lv_state_track_init(&states, layout->trace,

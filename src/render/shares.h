@@ -9,6 +9,7 @@ typedef struct {
 } LvSwatchShare;
 
 /* An LvSwatchShare for each state with time in [from, to) in the rows `first_row` to `end_row` - 1,
- * largest first. `n_tracks` gets the number of state tracks in those rows. */
+ * largest first. `n_tracks` gets the number of state tracks in those rows. On paper, only those in
+ * sight count. */
 GArray *lv_shares_measure(const LvLayout *layout, uint32_t first_row, uint32_t end_row, LvTime from,
                           LvTime to, uint32_t *n_tracks);

@@ -44,10 +44,11 @@ static bool is_in_sight(const LvLayout *layout, uint32_t row, LvRect lane, doubl
 }
 
 void lv_state_labels_draw(const GArray *labels, const LvLayout *layout, cairo_t *cr) {
-  const bool labels_plain_rows = layout->bar_height >= LV_MIN_LABELLED_HEIGHT * layout->scale;
+  const double least = layout->is_paper ? LV_TEXT_SIZE : LV_MIN_LABELLED_HEIGHT;
+  const bool labels_plain_rows = layout->bar_height >= least * layout->scale;
   const double height =
       (labels_plain_rows ? layout->bar_height : layout->lane_height) / layout->scale;
-  if (labels->len == 0 || height < LV_MIN_LABELLED_HEIGHT)
+  if (labels->len == 0 || height < least)
     return;
   const double size = CLAMP(floor(height) - 4, LV_MIN_TEXT_SIZE, LV_SMALL_TEXT_SIZE);
   g_autoptr(GHashTable) names = g_hash_table_new_full(NULL, NULL, NULL, free_name);
@@ -56,7 +57,7 @@ void lv_state_labels_draw(const GArray *labels, const LvLayout *layout, cairo_t 
     const LvStateLabel *label = &g_array_index(labels, LvStateLabel, i);
     const LvRect lane =
         lv_layout_lane_rect(layout, label->row, layout->trace->paths[label->path].depth);
-    if (lane.height < LV_MIN_LABELLED_HEIGHT || !is_in_sight(layout, label->row, lane, size))
+    if (lane.height < least || !is_in_sight(layout, label->row, lane, size))
       continue;
     const double left = MAX(lv_layout_x_of(layout, label->from), lane.x);
     const double room =
@@ -66,9 +67,9 @@ void lv_state_labels_draw(const GArray *labels, const LvLayout *layout, cairo_t 
       continue;
     const double width =
         name->width > room ? lv_text_set(shortened, name->string, room) : name->width;
+    const LvColor ink = lv_color_ink_on(lv_palette_path_color(layout->palette, label->path));
     /* In the middle, away from the arrows that gather where calls begin and end. */
-    lv_color_set_source(cr, lv_color_ink_on(lv_palette_path_color(layout->palette, label->path)),
-                        0.9);
+    lv_color_set_source(cr, lv_layout_tone(layout, ink), layout->is_paper ? 1 : 0.9);
     lv_text_draw(name->width > room ? shortened : name->text, cr,
                  left + LABEL_PADDING + (room - width) / 2, lane.y + lane.height / 2);
   }

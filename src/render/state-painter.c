@@ -251,17 +251,26 @@ void lv_state_painter_paint(LvStatePainter *painter, const LvRow *row, double to
     paint_blended(painter, swept, lv_band_position(band, top), lv_band_position(band, bottom));
 }
 
-static void use_shades(LvStatePainter *painter, const uint32_t *shade_of_path) {
+static void use_depth(LvStatePainter *painter, uint32_t depth) {
+  const LvLayout *layout = painter->layout;
+  const uint32_t *shade_of_path =
+      depth == LV_ANY_DEPTH ? layout->palette->shade_of_path
+                            : lv_palette_lane_shades(layout->palette, layout->trace, depth);
   lv_sweep_set_keys(painter->sweep, shade_of_path);
   painter->pen = lv_hairline_pen(painter->cells, shade_of_path, painter->tints);
+  painter->depth = depth < LV_MAX_LANES ? depth : LV_ANY_DEPTH;
 }
 
 void lv_state_painter_paint_lane(LvStatePainter *painter, const LvRow *row, uint32_t depth,
                                  double top, double bottom) {
-  const LvLayout *layout = painter->layout;
-  use_shades(painter, lv_palette_lane_shades(layout->palette, layout->trace, depth));
-  painter->depth = depth < LV_MAX_LANES ? depth : LV_ANY_DEPTH;
+  use_depth(painter, depth);
   lv_state_painter_paint(painter, row, top, bottom);
-  painter->depth = LV_ANY_DEPTH;
-  use_shades(painter, layout->palette->shade_of_path);
+  use_depth(painter, LV_ANY_DEPTH);
+}
+
+LvSwept lv_state_painter_sweep(LvStatePainter *painter, const LvRow *row, uint32_t depth) {
+  use_depth(painter, depth);
+  const LvSwept swept = sweep_track(painter, track_of(painter, row, 0));
+  use_depth(painter, LV_ANY_DEPTH);
+  return swept;
 }

@@ -19,4 +19,8 @@ void lv_state_painter_paint(LvStatePainter *painter, const LvRow *row, double to
 void lv_state_painter_paint_lane(LvStatePainter *painter, const LvRow *row, uint32_t depth,
                                  double top, double bottom);
 
+/* The shades in the cells of a row with one track, at a flame chart's `depth` or LV_ANY_DEPTH. It
+ * needs no band, and holds until the painter is used again. */
+LvSwept lv_state_painter_sweep(LvStatePainter *painter, const LvRow *row, uint32_t depth);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LvStatePainter, lv_state_painter_free)

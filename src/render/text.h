@@ -8,6 +8,11 @@
 #define LV_SMALL_TEXT_SIZE 11.0
 #define LV_MIN_TEXT_SIZE 9.0
 
+/* Between these calls, all of the calling thread's new text is for a figure: in `family` (or the
+ * default for ""), at LV_TEXT_SIZE whatever size is asked for, and not fitted to pixels. */
+void lv_text_begin_paper(const char *family);
+void lv_text_end_paper(void);
+
 /* For the calling thread. Its widths are the same at every scale. */
 PangoLayout *lv_text_new(double size);
 

@@ -8,7 +8,8 @@
 const LvSurvey *lv_timeline_survey(const LvTimeline *timeline);
 LvMessageSieve *lv_timeline_sieve(LvTimeline *timeline);
 
-/* Both return a new reference, which is cheap while the view asks for the same as the last one. */
+/* Both return a new reference, which is cheap while the view asks for the same as the last one.
+ * `widths` are for a window, and may be NULL. */
 LvRows *lv_timeline_ref_rows(LvTimeline *timeline, const LvView *view, LvTreeWidths *widths);
 LvPalette *lv_timeline_ref_palette(LvTimeline *timeline, const LvView *view);
 

@@ -8,6 +8,8 @@
 #include "render/ruler.h"
 #include "render/text.h"
 
+#define CAPTION_GAP 8.0
+
 struct LvTimeline {
   LvTrace *trace;
   LvSurvey survey;
@@ -17,6 +19,7 @@ struct LvTimeline {
   LvView *rows_view;
   LvRows *rows;
   LvTreeWidths widths;
+  bool has_widths;
   LvView *palette_view;
   LvPalette *palette;
   cairo_surface_t *spare_image;
@@ -80,10 +83,14 @@ LvRows *lv_timeline_ref_rows(LvTimeline *timeline, const LvView *view, LvTreeWid
     lv_view_free(timeline->rows_view);
     timeline->rows_view = lv_view_copy(view);
     timeline->rows = lv_rows_new(timeline->trace, &timeline->survey, view);
-    if (!view->is_bare)
-      timeline->widths = lv_tree_measure(timeline->rows, timeline->trace);
+    timeline->has_widths = view->is_bare;
   }
-  *widths = timeline->widths;
+  if (widths && !timeline->has_widths) {
+    timeline->widths = lv_tree_measure(timeline->rows, timeline->trace, true);
+    timeline->has_widths = true;
+  }
+  if (widths)
+    *widths = timeline->widths;
   LvRows *rows = lv_rows_ref(timeline->rows);
   g_mutex_unlock(&timeline->lock);
   return rows;
@@ -142,7 +149,10 @@ static char *dup_caption(const LvLayout *layout) {
 static void draw_caption(const LvLayout *layout, cairo_t *cr) {
   g_autofree char *label = dup_caption(layout);
   g_autoptr(PangoLayout) text = lv_text_new(LV_SMALL_TEXT_SIZE);
-  lv_text_set(text, label, MAX(layout->plot.x - 2 * layout->tree.lefts[0], 0));
+  lv_text_set(text, label, MAX(layout->plot.x - layout->tree.lefts[0] - CAPTION_GAP, 0));
+  /* On paper, no tooltip could complete a shortened path. */
+  if (layout->is_paper && !layout->view->rows.order && pango_layout_is_ellipsized(text))
+    return;
   lv_color_set_source(cr, layout->inks->dim_text, 1);
   lv_text_draw(text, cr, layout->tree.lefts[0], 10);
 }
@@ -159,12 +169,8 @@ static void draw_absence(const LvLayout *layout, cairo_t *cr) {
   lv_text_draw(text, cr, plot->x + (plot->width - width) / 2, plot->y + plot->height / 2);
 }
 
-void lv_timeline_draw(const LvLayout *layout, const LvFrame *frame, cairo_t *cr) {
-  cairo_save(cr);
-  cairo_rectangle(cr, 0, 0, layout->width, layout->height);
-  cairo_clip(cr);
-
-  /* An exact frame covers the plot, which need not be filled twice. */
+/* An exact frame covers the plot, which need not be filled twice. */
+static void draw_background(const LvLayout *layout, const LvFrame *frame, cairo_t *cr) {
   cairo_save(cr);
   cairo_rectangle(cr, 0, 0, layout->width, layout->height);
   if (frame && frame->layout == layout)
@@ -174,7 +180,14 @@ void lv_timeline_draw(const LvLayout *layout, const LvFrame *frame, cairo_t *cr)
   lv_color_set_source(cr, layout->inks->background, 1);
   cairo_fill(cr);
   cairo_restore(cr);
+}
 
+void lv_timeline_draw(const LvLayout *layout, const LvFrame *frame, cairo_t *cr) {
+  cairo_save(cr);
+  cairo_rectangle(cr, 0, 0, layout->width, layout->height);
+  cairo_clip(cr);
+  if (!layout->is_paper)
+    draw_background(layout, frame, cr);
   if (frame)
     lv_frame_draw(frame, layout, cr);
   if (!layout->view->is_bare) {

@@ -1,6 +1,6 @@
 /* The timeline of one trace. Lengths are logical pixels from the picture's top left corner.
  *
- * A file: lv_figure_write_png (figure.h) does it all.
+ * A file: lv_timeline_picture_new and lv_figure_write (figure.h) do it all.
  *
  * A window never waits for the trace:
  *  1. When the view or the size changes, make an LvLayout (layout.h) and queue a draw.

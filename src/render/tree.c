@@ -9,6 +9,7 @@
 #include "render/text.h"
 
 #define MARGIN 8.0
+#define PAPER_MARGIN 1.0
 #define PADDING 10.0
 #define TRIANGLE_ROOM 14.0
 #define MIN_LABEL_WIDTH 16.0
@@ -54,18 +55,20 @@ static size_t label_length(const LvTrace *trace, const LvBranch *branch) {
   return length + (branch->fold != LV_NONE ? 2 : 0);
 }
 
-static double indent_of(const LvBranch *branch) {
-  return branch->fold != LV_NONE ? TRIANGLE_ROOM : 0;
+static double indent_of(const LvBranch *branch, bool has_controls) {
+  return has_controls && branch->fold != LV_NONE ? TRIANGLE_ROOM : 0;
 }
 
 /* What follows a label's text. */
-static double suffix_of(const LvRows *rows, const LvBranch *branch) {
+static double suffix_of(const LvRows *rows, const LvBranch *branch, bool has_controls) {
   return (branch->ticks != LV_NOT_TIMED ? TIME_ROOM : 0) +
-         (!branch->has_children && rows->rows[branch->first_row].has_stacks ? FLAME_ROOM : 0);
+         (has_controls && !branch->has_children && rows->rows[branch->first_row].has_stacks
+              ? FLAME_ROOM
+              : 0);
 }
 
 static double measure_level(const LvRows *rows, const LvTrace *trace, uint32_t level, bool groups,
-                            PangoLayout *text) {
+                            bool has_controls, PangoLayout *text) {
   const LvBranch *first = &rows->branches[rows->level_starts[level]];
   const LvBranch *end = &rows->branches[rows->level_starts[level + 1]];
   size_t longest = 0;
@@ -80,26 +83,28 @@ static double measure_level(const LvRows *rows, const LvTrace *trace, uint32_t l
     if (branch->has_children != groups || label_length(trace, branch) + slack < longest)
       continue;
     g_autofree char *label = dup_label(trace, branch);
-    width = fmax(width, lv_text_set(text, label, -1) + indent_of(branch) + suffix_of(rows, branch) +
-                            PADDING + 2);
+    width = fmax(width, lv_text_set(text, label, -1) + indent_of(branch, has_controls) +
+                            suffix_of(rows, branch, has_controls) +
+                            (has_controls ? PADDING : PADDING / 2) + 2);
     if (++n_measured == MAX_MEASURED)
       break;
   }
   return width;
 }
 
-LvTreeWidths lv_tree_measure(const LvRows *rows, const LvTrace *trace) {
-  LvTreeWidths widths = {.n_levels = MIN(rows->n_levels, LV_TREE_MAX_COLUMNS)};
+LvTreeWidths lv_tree_measure(const LvRows *rows, const LvTrace *trace, bool has_controls) {
+  LvTreeWidths widths = {.n_levels = MIN(rows->n_levels, LV_TREE_MAX_COLUMNS),
+                         .margin = has_controls ? MARGIN : PAPER_MARGIN};
   g_autoptr(PangoLayout) text = lv_text_new(LV_TEXT_SIZE);
   for (uint32_t level = 0; level < widths.n_levels; level++) {
-    widths.groups[level] = measure_level(rows, trace, level, true, text);
-    widths.leaves[level] = measure_level(rows, trace, level, false, text);
+    widths.groups[level] = measure_level(rows, trace, level, true, has_controls, text);
+    widths.leaves[level] = measure_level(rows, trace, level, false, has_controls, text);
   }
   return widths;
 }
 
 static LvTreeColumns place_within(const LvTreeWidths *widths, uint32_t n_levels, double max_label) {
-  LvTreeColumns tree = {{MARGIN}, MARGIN, n_levels};
+  LvTreeColumns tree = {{widths->margin}, widths->margin, n_levels};
   for (uint32_t level = 0; level < n_levels; level++) {
     const double left = tree.lefts[level];
     tree.lefts[level + 1] = left + ceil(fmin(widths->groups[level], max_label));
@@ -208,7 +213,9 @@ static void draw_branch(const Pen *pen, const LvBranch *branch, double y, double
   const double left = layout->tree.lefts[branch->level];
   const double right =
       branch->has_children ? layout->tree.lefts[branch->level + 1] : layout->plot.x;
-  if (branch->fold != LV_NONE) {
+  const bool has_controls = !layout->is_paper;
+  const double indent = indent_of(branch, has_controls);
+  if (has_controls && branch->fold != LV_NONE) {
     lv_color_set_source(cr, layout->inks->dim_text, 1);
     draw_triangle(cr, left, y, branch->has_children);
   }
@@ -217,18 +224,18 @@ static void draw_branch(const Pen *pen, const LvBranch *branch, double y, double
     cairo_rectangle(cr, left + 4, round(y + 7), 1, round(bottom) - round(y + 7) - 1);
     cairo_fill(cr);
   }
-  if (!branch->has_children && layout->rows->rows[branch->first_row].has_stacks)
+  if (has_controls && !branch->has_children && layout->rows->rows[branch->first_row].has_stacks)
     draw_flame_button(layout, cr, branch->first_row, y);
   const double room =
-      right - left - indent_of(branch) - suffix_of(layout->rows, branch) - PADDING / 2;
+      right - left - indent - suffix_of(layout->rows, branch, has_controls) - PADDING / 2;
   if (room < MIN_LABEL_WIDTH)
     return;
   if (branch->ticks != LV_NOT_TIMED)
-    draw_time(pen, branch, left + indent_of(branch) + room + TIME_ROOM, y);
+    draw_time(pen, branch, left + indent + room + TIME_ROOM, y);
   set_label(pen, branch, room);
   const bool is_dim = branch->has_children || branch->top == LV_NONE;
   lv_color_set_source(cr, is_dim ? layout->inks->dim_text : layout->inks->text, 1);
-  lv_text_draw(pen->text, cr, left + indent_of(branch), y);
+  lv_text_draw(pen->text, cr, left + indent, y);
 }
 
 /* Labels every 1, 2, 4, 5, 8, 10… rows, so that numbered names come in round steps. */
@@ -301,11 +308,16 @@ static void draw_pin_rule(const LvLayout *layout, cairo_t *cr) {
 
 void lv_tree_draw(const LvLayout *layout, cairo_t *cr) {
   const double pitch = layout->pitch / layout->scale;
-  const bool labels_all = pitch >= LV_MIN_TEXT_SIZE;
-  const double size =
-      labels_all ? CLAMP(floor(pitch) - 1, LV_MIN_TEXT_SIZE, LV_TEXT_SIZE) : LV_SMALL_TEXT_SIZE;
+  const bool labels_all = pitch >= (layout->is_paper ? LV_TEXT_SIZE : LV_MIN_TEXT_SIZE);
+  const double size = layout->is_paper ? LV_TEXT_SIZE
+                      : labels_all     ? CLAMP(floor(pitch) - 1, LV_MIN_TEXT_SIZE, LV_TEXT_SIZE)
+                                       : LV_SMALL_TEXT_SIZE;
   g_autoptr(PangoLayout) text = lv_text_new(size);
-  Pen pen = {layout, cr, text, labels_all ? fmin(size + 1, pitch) : size + 4, {0}};
+  Pen pen = {layout,
+             cr,
+             text,
+             labels_all ? fmin(size + 1, pitch) : size + (layout->is_paper ? 1 : 4),
+             {0}};
   const uint32_t stride = label_stride(pen.line_height / pitch);
   draw_rows(&pen, 0, layout->n_fixed, stride);
   draw_rows(&pen, layout->first_row, layout->end_row, stride);

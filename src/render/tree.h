@@ -12,6 +12,7 @@ typedef struct {
   double groups[LV_TREE_MAX_COLUMNS];
   double leaves[LV_TREE_MAX_COLUMNS]; /* these may run on into the columns to their right */
   uint32_t n_levels;
+  double margin;
 } LvTreeWidths;
 
 typedef struct {
@@ -20,7 +21,8 @@ typedef struct {
   uint32_t n_levels; /* that have labels */
 } LvTreeColumns;
 
-LvTreeWidths lv_tree_measure(const LvRows *rows, const LvTrace *trace);
+/* The controls are those that fold a group and unfold a flame chart. */
+LvTreeWidths lv_tree_measure(const LvRows *rows, const LvTrace *trace, bool has_controls);
 
 /* Shortens labels to fit. Where rows are too crowded for most to have one, the deepest levels go
  * first. */

@@ -38,11 +38,21 @@ static Export *export_new(LvWindow *window) {
   return export;
 }
 
+static LvFigureSettings settings_of(const Export *export) {
+  LvFigureSettings settings = lv_figure_settings_of_preset(LV_FIGURE_SCREEN);
+  settings.format = LV_FIGURE_PNG;
+  settings.width = export->width;
+  settings.height = export->height;
+  settings.dpi *= SCALE;
+  return settings;
+}
+
 static void write_file(GTask *task, void *source, void *data, GCancellable *cancellable) {
   const Export *export = data;
   GError *error = NULL;
-  if (lv_figure_write_png(export->timeline, export->view, export->width, export->height, SCALE,
-                          export->path, &error))
+  const LvFigureSettings settings = settings_of(export);
+  g_autoptr(LvPicture) picture = lv_timeline_picture_new(export->timeline, export->view, NULL);
+  if (lv_figure_write(picture, &settings, export->path, &error))
     g_task_return_boolean(task, TRUE);
   else
     g_task_return_error(task, error);
@@ -111,8 +121,9 @@ void lv_export_dialog_show(LvWindow *window) {
 static void encode(GTask *task, void *source, void *data, GCancellable *cancellable) {
   const Export *export = data;
   GError *error = NULL;
-  GBytes *png = lv_figure_encode_png(export->timeline, export->view, export->width, export->height,
-                                     SCALE, &error);
+  const LvFigureSettings settings = settings_of(export);
+  g_autoptr(LvPicture) picture = lv_timeline_picture_new(export->timeline, export->view, NULL);
+  GBytes *png = lv_figure_encode(picture, &settings, &error);
   if (png)
     g_task_return_pointer(task, png, (GDestroyNotify)g_bytes_unref);
   else

@@ -1,0 +1,183 @@
+#include "render/figure-command.h"
+
+#include "analysis/units.h"
+
+/* A saved view serves better than a longer list. */
+#define MAX_GLOBS 16
+
+/* The words so far, and the view that they make. */
+typedef struct {
+  GString *line;
+  const LvTrace *trace;
+  const LvView *wanted;
+  LvView *made;
+} Command;
+
+static void add_word(GString *line, const char *word) {
+  static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+=.,:/%@";
+  const bool is_plain = *word != '\0' && word[strspn(word, plain)] == '\0';
+  g_autofree char *quoted = is_plain ? g_strdup(word) : g_shell_quote(word);
+  g_string_append_printf(line, " %s", quoted);
+}
+
+static void add_option(GString *line, const char *option, const char *value) {
+  add_word(line, option);
+  add_word(line, value);
+}
+
+static char *dup_number(double number) {
+  char text[G_ASCII_DTOSTR_BUF_SIZE];
+  g_ascii_formatd(text, sizeof text, "%.15g", number);
+  return g_strdup(g_ascii_strtod(text, NULL) == number ? text
+                                                       : g_ascii_dtostr(text, sizeof text, number));
+}
+
+static void add_number(GString *line, const char *option, double number) {
+  g_autofree char *text = dup_number(number);
+  add_option(line, option, text);
+}
+
+static GString *begin_line(const char *path) {
+  GString *line = g_string_new("loomview-cli render");
+  g_autofree char *operand = g_strconcat(*path == '-' ? "./" : "", path, NULL);
+  add_word(line, operand);
+  return line;
+}
+
+static void add_time(const Command *command, const char *option, LvTime time) {
+  char text[LV_DECIMAL_SIZE + 1];
+  char *end = lv_write_decimal(text, time, command->trace->info.ticks_per_second,
+                               lv_exact_decimals(command->trace));
+  while (end[-1] == '0')
+    end--;
+  end -= end[-1] == '.';
+  g_strlcpy(end, "s", 2);
+  add_option(command->line, option, text);
+}
+
+static void add_range(const Command *command) {
+  if (command->wanted->from != command->made->from)
+    add_time(command, "--from", command->wanted->from);
+  if (command->wanted->to != command->made->to)
+    add_time(command, "--to", command->wanted->to);
+}
+
+static void add_type(const Command *command, LvScope *scope) {
+  const LvTrace *trace = command->trace;
+  for (LvId id = 0; id < trace->n_types && scope->type_name == LV_NONE; id++) {
+    const LvId name = trace->types[id].name;
+    if (trace->types[id].kind == LV_KIND_STATE &&
+        lv_row_choice_has_type(&command->wanted->rows, name)) {
+      add_option(command->line, "--type", lv_trace_string(trace, name));
+      scope->type_name = name;
+    }
+  }
+}
+
+static void add_containers(const Command *command, LvScope *scope) {
+  const LvTrace *trace = command->trace;
+  int n_globs = 0;
+  for (uint32_t position = 0; position < trace->n_containers && n_globs < MAX_GLOBS; position++) {
+    const LvId id = trace->preorder[position];
+    if (lv_view_has_mark(command->wanted, id, LV_MARK_HIDDEN))
+      continue;
+    if (id == LV_ROOT)
+      return;
+    g_autofree char *path = lv_trace_dup_container_path(trace, id);
+    add_option(command->line, "--containers", path);
+    lv_scope_add_glob(scope, trace, path, NULL);
+    position += trace->containers[id].n_descendants;
+    n_globs++;
+  }
+}
+
+static void add_appearance(const Command *command) {
+  const LvView *wanted = command->wanted;
+  LvView *made = command->made;
+  for (char **rule = wanted->color_rules; *rule; rule++) {
+    add_option(command->line, "--color", *rule);
+    lv_view_add_color_rule(made, *rule, NULL);
+  }
+  if (lv_view_has_any_mark(wanted, LV_MARK_FLAME)) {
+    add_word(command->line, "--flame");
+    lv_view_set_mark_below(made, command->trace, LV_ROOT, LV_MARK_FLAME, true);
+  }
+  if (wanted->depth != LV_ALL_DEPTHS)
+    add_number(command->line, "--depth", wanted->depth);
+  if (wanted->is_bare)
+    add_word(command->line, "--bare");
+  made->depth = wanted->depth;
+  made->is_bare = wanted->is_bare;
+  /* The settings' options cover these two, and a figure ignores the theme. */
+  made->shows_messages = wanted->shows_messages;
+  made->colors = wanted->colors;
+  made->theme = wanted->theme;
+}
+
+static void add_settings(GString *line, const LvFigureSettings *settings, const LvView *view) {
+  g_autofree char *width = dup_number(settings->width);
+  g_autofree char *height = dup_number(settings->height);
+  const char *unit = settings->is_mm ? "mm" : "";
+  g_autofree char *size = g_strconcat(width, unit, "x", height, unit, NULL);
+  add_option(line, "--size", size);
+  add_number(line, "--dpi", settings->dpi);
+  add_number(line, "--font-size", settings->font_size);
+  if (*settings->font != '\0')
+    add_option(line, "--font", settings->font);
+  if (*settings->title != '\0')
+    add_option(line, "--title", settings->title);
+  if (settings->palette != LV_FIGURE_PALETTE_VIEW)
+    add_option(line, "--palette", lv_figure_palette_names[settings->palette]);
+  else if (view->colors == LV_COLORS_CATEGORY)
+    add_option(line, "--palette", lv_figure_palette_names[LV_FIGURE_PALETTE_COLOR_BLIND]);
+  if (!settings->shows_legend)
+    add_word(line, "--no-legend");
+  if (!settings->shows_arrows || !view->shows_messages)
+    add_word(line, "--no-messages");
+}
+
+void lv_view_narrow_to_scope(LvView *view, const LvTrace *trace, const LvScope *scope) {
+  if (scope->from > trace->info.start || scope->to < trace->info.end)
+    lv_view_set_range(view, scope->from, scope->to);
+  if (scope->type_name != LV_NONE) {
+    lv_row_choice_reset_types(&view->rows);
+    lv_row_choice_set_type(&view->rows, scope->type_name, true);
+  }
+  if (scope->containers == NULL)
+    return;
+  g_autofree bool *is_hidden = g_new(bool, trace->n_containers);
+  for (LvId container = 0; container < trace->n_containers; container++)
+    is_hidden[container] = !scope->containers[container];
+  lv_view_set_marks(view, LV_MARK_HIDDEN, is_hidden);
+}
+
+char *lv_figure_dup_command(const LvTrace *trace, const char *trace_path,
+                            const char *const *reader_options, const LvView *view,
+                            const LvFigureSettings *settings, const char *output) {
+  g_autoptr(GString) line = begin_line(trace_path);
+  for (const char *const *option = reader_options; option && *option; option++) {
+    g_autofree char *word = g_strconcat("--", *option, NULL);
+    add_word(line, word);
+  }
+  g_autoptr(LvView) made = lv_view_new(trace);
+  const Command command = {line, trace, view, made};
+  g_auto(LvScope) scope = lv_scope_whole(trace);
+  scope.from = view->from;
+  scope.to = view->to;
+  add_range(&command);
+  add_type(&command, &scope);
+  add_containers(&command, &scope);
+  lv_view_narrow_to_scope(made, trace, &scope);
+  add_appearance(&command);
+  if (!lv_view_equal(made, view))
+    return NULL;
+  add_settings(line, settings, view);
+  add_option(line, "-o", output);
+  return g_string_free(g_steal_pointer(&line), FALSE);
+}
+
+char *lv_figure_dup_saved_command(const char *view_path, const char *output) {
+  GString *line = begin_line(view_path);
+  add_option(line, "-o", output);
+  return g_string_free(line, FALSE);
+}
