@@ -14,7 +14,7 @@
 #define ENTRY_GAP 11.0
 #define MAX_NAME_WIDTH 240.0
 #define MAX_LINES 8
-#define MAX_LINES_WITH_NOTES 2
+#define SHORT_LINES 2
 
 typedef struct {
   LvKeyShape shape;
@@ -25,6 +25,7 @@ typedef struct {
   double note_width;
   double x;
   int line;
+  bool is_minor;
 } Entry;
 
 struct LvFigureLegend {
@@ -32,6 +33,7 @@ struct LvFigureLegend {
   Entry closing;
   Entry rest; /* counts those that found no room */
   guint n_placed;
+  guint n_dropped; /* from `entries` */
   bool has_notes;
   PangoLayout *text;
   double width;
@@ -68,6 +70,10 @@ void lv_figure_legend_add(LvFigureLegend *legend, LvKeyShape shape, LvColor colo
   const Entry entry = {
       .shape = shape, .color = color, .name = g_strdup(name), .note = g_strdup(note)};
   g_array_append_val(legend->entries, entry);
+}
+
+void lv_figure_legend_mark_minor(LvFigureLegend *legend) {
+  g_array_index(legend->entries, Entry, legend->entries->len - 1).is_minor = true;
 }
 
 void lv_figure_legend_set_closing(LvFigureLegend *legend, LvKeyShape shape, LvColor color,
@@ -110,7 +116,7 @@ static int flow(LvFigureLegend *legend, guint most) {
   for (legend->n_placed = 0; legend->n_placed < most && cursor.line < legend->max_lines;)
     place(legend, &g_array_index(legend->entries, Entry, legend->n_placed++), &cursor);
   clear_entry(&legend->rest);
-  const guint n_left = legend->entries->len - legend->n_placed;
+  const guint n_left = legend->entries->len - legend->n_placed + legend->n_dropped;
   if (n_left > 0) {
     g_autofree char *count = lv_format_count(n_left);
     legend->rest = (Entry){.name = g_strdup_printf(ngettext("%s more", "%s more", n_left), count)};
@@ -120,11 +126,24 @@ static int flow(LvFigureLegend *legend, guint most) {
   return cursor.x > 0 ? cursor.line + 1 : 0;
 }
 
+static void drop_minors(LvFigureLegend *legend) {
+  for (guint i = legend->entries->len; i-- > 0;) {
+    if (g_array_index(legend->entries, Entry, i).is_minor) {
+      g_array_remove_index(legend->entries, i);
+      legend->n_dropped++;
+    }
+  }
+}
+
 double lv_figure_legend_arrange(LvFigureLegend *legend) {
   legend->has_notes = true;
   int n_lines = flow(legend, legend->entries->len);
-  if (n_lines > MIN(legend->max_lines, MAX_LINES_WITH_NOTES)) {
+  if (n_lines > MIN(legend->max_lines, SHORT_LINES)) {
     legend->has_notes = false;
+    n_lines = flow(legend, legend->entries->len);
+  }
+  if (n_lines > MIN(legend->max_lines, SHORT_LINES)) {
+    drop_minors(legend);
     n_lines = flow(legend, legend->entries->len);
   }
   while (n_lines > legend->max_lines && legend->n_placed > 0)

@@ -20,6 +20,9 @@ void lv_figure_legend_free(LvFigureLegend *legend);
 void lv_figure_legend_add(LvFigureLegend *legend, LvKeyShape shape, LvColor color, const char *name,
                           const char *note);
 
+/* The key that was added last is only counted, if the legend is long. */
+void lv_figure_legend_mark_minor(LvFigureLegend *legend);
+
 /* One key at the end that is never dropped. */
 void lv_figure_legend_set_closing(LvFigureLegend *legend, LvKeyShape shape, LvColor color,
                                   const char *name);

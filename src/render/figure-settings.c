@@ -4,12 +4,15 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
+#define SCREEN_HEIGHT 900
+
 const char *const lv_figure_format_names[] = {"pdf", "svg", "png", NULL};
 const char *const lv_figure_palette_names[] = {"view", "colorblind", "grey", NULL};
 const char *const lv_figure_preset_names[] = {"one-column", "two-columns", "slide", "screen", NULL};
 
 LvFigureSettings lv_figure_settings_of_preset(LvFigurePreset preset) {
-  LvFigureSettings settings = {.shows_legend = true, .shows_arrows = true};
+  LvFigureSettings settings = {
+      .shows_legend = true, .shows_arrows = true, .screen_height = SCREEN_HEIGHT};
   lv_figure_settings_apply_preset(&settings, preset);
   return settings;
 }
@@ -23,7 +26,7 @@ void lv_figure_settings_apply_preset(LvFigureSettings *settings, LvFigurePreset 
       [LV_FIGURE_ONE_COLUMN] = {88, 60, true, 300, 7},
       [LV_FIGURE_TWO_COLUMNS] = {180, 75, true, 300, 7},
       [LV_FIGURE_SLIDE] = {1920, 1080, false, 144, 14},
-      [LV_FIGURE_SCREEN] = {1600, 900, false, 96, 9},
+      [LV_FIGURE_SCREEN] = {1600, SCREEN_HEIGHT, false, 96, 9},
   };
   settings->width = presets[preset].width;
   settings->height = presets[preset].height;

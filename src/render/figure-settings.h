@@ -49,6 +49,9 @@ typedef struct {
   bool shows_legend;
   bool shows_arrows; /* false leaves out those that the view has */
   LvFigurePalette palette;
+  /* Logical pixels of the timeline on screen, which decide the rows in sight of a view that
+   * scrolls. */
+  double screen_height;
 } LvFigureSettings;
 
 /* A PDF with a legend and arrows, no title, and the view's colours. */

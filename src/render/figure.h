@@ -25,7 +25,7 @@ struct LvPicture {
 void lv_picture_free(LvPicture *picture);
 
 /* The timeline with its legend. Copies `view`. `screen` is the layout that shows it in a window, or
- * NULL: where only some rows are in sight there, the figure has just those. */
+ * NULL for one of the settings' screen height: the figure has just the rows in sight there. */
 LvPicture *lv_timeline_picture_new(LvTimeline *timeline, const LvView *view,
                                    const LvLayout *screen);
 

@@ -61,6 +61,9 @@ struct LvLayout {
 LvLayout *lv_layout_new_for_paper(LvTimeline *timeline, const LvView *view, double width,
                                   double height, double scale, const LvPaper *paper);
 
+/* In a window of this height. It measures no text. */
+LvRowWindow lv_layout_find_rows_in_sight(LvTimeline *timeline, const LvView *view, double height);
+
 static inline bool lv_layout_has_in_sight(const LvLayout *layout, uint32_t row) {
   return row < layout->n_fixed || (row >= layout->first_row && row < layout->end_row);
 }

@@ -17,9 +17,11 @@
 #define MAX_FITTED_PITCH 72.0
 #define MAX_FITTED_LANE_PITCH 28.0
 #define READABLE_LANE_PITCH 16.0
+#define MAX_PAPER_ROW_GAP 3.0
 #define MIN_SPACED_PITCH 6.0
 
 #define MAX_TREE_SHARE 0.3
+#define MAX_PAPER_TREE_SHARE 0.38
 #define MAX_LANES_SHARE 0.6
 #define MAX_FIXED_SHARE 0.7
 #define GAP_SHARE 0.25
@@ -55,11 +57,14 @@ static void place_plot(LvLayout *layout, const LvTreeWidths *widths) {
                                ? layout->paper.has_strip
                                : layout->view->shows_messages &&
                                      layout->trace->info.links[LV_LINK_MESSAGE].series.n_rows > 0;
-    const double max_tree = layout->width * MAX_TREE_SHARE;
+    const double max_tree =
+        layout->width * (layout->is_paper ? MAX_PAPER_TREE_SHARE : MAX_TREE_SHARE);
     const double min_tree = least_tree_width(layout, has_strip);
     const bool is_crowded = !(layout->view->row_height > 0) && layout->paper.rows.end == 0 &&
                             layout->rows->n_rows > layout->height;
-    layout->tree = lv_tree_place_columns(widths, max_tree, is_crowded);
+    const LvTreeWidths kept =
+        layout->is_paper ? lv_tree_drop_outer_groups(widths, max_tree) : *widths;
+    layout->tree = lv_tree_place_columns(&kept, max_tree, is_crowded);
     plot.x = snap(layout, floor(fmax(layout->tree.width, fmin(min_tree, max_tree))));
     plot.y = snap(layout, LV_RULER_HEIGHT + (has_strip ? RATE_STRIP_HEIGHT + 3 : 1));
     plot.width -= plot.x + (layout->is_paper ? PAPER_MARGIN : RIGHT_MARGIN);
@@ -76,7 +81,8 @@ static void place_plot(LvLayout *layout, const LvTreeWidths *widths) {
 }
 
 static double painted_part(const LvLayout *layout, double pitch) {
-  return pitch - fmax(round(layout->scale), floor(pitch / 12));
+  const double gap = fmin(pitch / 12, layout->is_paper ? MAX_PAPER_ROW_GAP * layout->scale : pitch);
+  return pitch - fmax(round(layout->scale), floor(gap));
 }
 
 static bool is_spaced(const LvLayout *layout, double pitch) {
@@ -210,6 +216,17 @@ LvLayout *lv_layout_new_for_paper(LvTimeline *timeline, const LvView *view, doub
   return layout;
 }
 
+LvRowWindow lv_layout_find_rows_in_sight(LvTimeline *timeline, const LvView *view, double height) {
+  g_autoptr(LvLayout) layout = new_unplaced(timeline, view, 1, height, 1);
+  layout->rows = lv_timeline_ref_rows(timeline, view, NULL);
+  place_plot(layout, &(LvTreeWidths){0});
+  size_rows(layout);
+  scroll_rows(layout);
+  if (layout->n_fixed + layout->end_row - layout->first_row == layout->rows->n_rows)
+    return (LvRowWindow){0};
+  return (LvRowWindow){layout->n_fixed, layout->first_row, layout->end_row};
+}
+
 LvLayout *lv_layout_new(LvTimeline *timeline, const LvView *view, double width, double height,
                         double scale) {
   LvLayout *layout = new_unplaced(timeline, view, width, height, scale);
@@ -239,6 +256,10 @@ void lv_layout_unref(LvLayout *layout) {
 
 const LvView *lv_layout_view(const LvLayout *layout) {
   return layout->view;
+}
+
+double lv_layout_height(const LvLayout *layout) {
+  return layout->height;
 }
 
 LvRect lv_layout_plot(const LvLayout *layout) {

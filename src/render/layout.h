@@ -21,6 +21,9 @@ void lv_layout_unref(LvLayout *layout);
 /* With its scroll clamped. */
 const LvView *lv_layout_view(const LvLayout *layout);
 
+/* Of the whole picture. */
+double lv_layout_height(const LvLayout *layout);
+
 /* The rows' area: the ruler is above it and the container tree to its left. The view's range spans
  * its width. */
 LvRect lv_layout_plot(const LvLayout *layout);

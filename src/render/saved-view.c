@@ -125,6 +125,7 @@ static void exchange_figure(LvXml *xml, xmlNode *node, LvFigureSettings *figure)
   lv_xml_number(xml, node, "font-size", &figure->font_size, LV_FIGURE_MIN_FONT_SIZE,
                 LV_FIGURE_MAX_FONT_SIZE);
   lv_xml_text(xml, node, "title", &title);
+  lv_xml_number(xml, node, "screen-height", &figure->screen_height, 1, LV_FIGURE_MAX_SIDE);
   lv_xml_switch(xml, node, "legend", &figure->shows_legend);
   lv_xml_switch(xml, node, "arrows", &figure->shows_arrows);
   figure->palette = lv_xml_word(xml, node, "palette", figure->palette, palettes);

@@ -12,6 +12,7 @@
 
 /* Logical pixels. */
 #define LEGEND_GAP 3.0
+#define HAIRLINE 0.5
 
 #define MAX_LEGEND_SHARE 0.28
 
@@ -19,7 +20,7 @@ typedef struct {
   LvPicture picture;
   LvTimeline *timeline;
   LvView *view;
-  LvRowWindow rows;
+  double screen_height; /* or 0 */
 } Picture;
 
 /* The rows and the legend, each of which decides the room of the other. */
@@ -28,6 +29,12 @@ typedef struct {
   LvFigureLegend *legend; /* or NULL */
   LvColor shared_grey;
 } Page;
+
+/* Whether all its time together would make less than a hairline in one row. */
+static bool is_invisible(const LvLegendEntry *entry, const LvLayout *layout) {
+  return entry->ticks > 0 &&
+         (double)entry->ticks * layout->columns_per_tick < HAIRLINE * layout->scale;
+}
 
 static void add_entries(const Page *page) {
   g_autoptr(GArray) entries = lv_legend_new(page->layout);
@@ -45,6 +52,8 @@ static void add_entries(const Page *page) {
     lv_figure_legend_add(page->legend,
                          entry->kind == LV_KIND_EVENT ? LV_KEY_TRIANGLE : LV_KEY_PATCH,
                          lv_layout_tone(page->layout, entry->color), name, share);
+    if (is_invisible(entry, page->layout))
+      lv_figure_legend_mark_minor(page->legend);
   }
   if (n_sharing == 0)
     return;
@@ -102,10 +111,18 @@ static LvColor turn_grey(LvView *view, const Picture *picture, const LvSheet *sh
   return lv_view_turn_grey(view, entries);
 }
 
+static LvRowWindow find_rows_in_sight(const Picture *picture, const LvFigureSettings *settings) {
+  if (!(picture->view->row_height > 0) || picture->view->is_bare)
+    return (LvRowWindow){0};
+  const double height =
+      picture->screen_height > 0 ? picture->screen_height : settings->screen_height;
+  return lv_layout_find_rows_in_sight(picture->timeline, picture->view, height);
+}
+
 static void draw(const LvPicture *base, const LvSheet *sheet, cairo_t *cr) {
   const Picture *picture = (const Picture *)base;
   const LvFigureSettings *settings = sheet->settings;
-  const LvPaper paper = {.rows = picture->rows,
+  const LvPaper paper = {.rows = find_rows_in_sight(picture, settings),
                          .is_vector = sheet->is_vector,
                          .is_grey = settings->palette == LV_FIGURE_PALETTE_GREY,
                          .has_strip_caption = !settings->shows_legend};
@@ -135,22 +152,11 @@ static void free_picture(LvPicture *base) {
   g_free(picture);
 }
 
-static LvRowWindow rows_in_sight(const LvLayout *screen) {
-  if (screen->end_row - screen->first_row + screen->n_fixed == screen->rows->n_rows)
-    return (LvRowWindow){0};
-  return (LvRowWindow){screen->n_fixed, screen->first_row, screen->end_row};
-}
-
 LvPicture *lv_timeline_picture_new(LvTimeline *timeline, const LvView *view,
                                    const LvLayout *screen) {
   Picture *picture = g_new(Picture, 1);
-  *picture = (Picture){{draw, free_picture}, lv_timeline_ref(timeline), lv_view_copy(view), {0}};
+  *picture = (Picture){{draw, free_picture}, lv_timeline_ref(timeline), lv_view_copy(view), 0};
   picture->view->theme = LV_THEME_LIGHT;
-  if (!(view->row_height > 0) || view->is_bare)
-    return &picture->picture;
-  const LvFigureSettings window = lv_figure_settings_of_preset(LV_FIGURE_SCREEN);
-  g_autoptr(LvLayout) assumed =
-      screen ? NULL : lv_layout_new(timeline, view, window.width, window.height, 1);
-  picture->rows = rows_in_sight(screen ? screen : assumed);
+  picture->screen_height = screen ? screen->height : 0;
   return &picture->picture;
 }

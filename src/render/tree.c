@@ -13,6 +13,7 @@
 #define PADDING 10.0
 #define TRIANGLE_ROOM 14.0
 #define MIN_LABEL_WIDTH 16.0
+#define LEGIBLE_WIDTH 60.0
 #define READABLE_WIDTH 130.0
 #define FLAME_ROOM 16.0 /* for the button that unfolds a flame chart */
 #define TIME_ROOM 54.0  /* for the time that a row is sorted by */
@@ -113,6 +114,15 @@ static LvTreeColumns place_within(const LvTreeWidths *widths, uint32_t n_levels,
   }
   tree.width = fmax(tree.width, tree.lefts[n_levels]);
   return tree;
+}
+
+LvTreeWidths lv_tree_drop_outer_groups(const LvTreeWidths *widths, double max_width) {
+  LvTreeWidths kept = *widths;
+  for (uint32_t level = 0; level + 2 < kept.n_levels &&
+                           place_within(&kept, kept.n_levels, LEGIBLE_WIDTH).width > max_width;
+       level++)
+    kept.groups[level] = 0;
+  return kept;
 }
 
 LvTreeColumns lv_tree_place_columns(const LvTreeWidths *widths, double max_width, bool is_crowded) {
@@ -219,9 +229,10 @@ static void draw_branch(const Pen *pen, const LvBranch *branch, double y, double
     lv_color_set_source(cr, layout->inks->dim_text, 1);
     draw_triangle(cr, left, y, branch->has_children);
   }
-  if (branch->has_children && bottom > y + pen->line_height) {
+  if (branch->has_children && right > left && bottom > y + pen->line_height) {
+    const double top = round(y + (has_controls ? 7 : 9)); /* under the triangle, or the text */
     lv_color_set_source(cr, layout->inks->rule, 1);
-    cairo_rectangle(cr, left + 4, round(y + 7), 1, round(bottom) - round(y + 7) - 1);
+    cairo_rectangle(cr, left + 4, top, 1, round(bottom) - top - 1);
     cairo_fill(cr);
   }
   if (has_controls && !branch->has_children && layout->rows->rows[branch->first_row].has_stacks)

@@ -24,6 +24,9 @@ typedef struct {
 /* The controls are those that fold a group and unfold a flame chart. */
 LvTreeWidths lv_tree_measure(const LvRows *rows, const LvTrace *trace, bool has_controls);
 
+/* Leaves the outermost groups unlabelled until the other labels can be read. */
+LvTreeWidths lv_tree_drop_outer_groups(const LvTreeWidths *widths, double max_width);
+
 /* Shortens labels to fit. Where rows are too crowded for most to have one, the deepest levels go
  * first. */
 LvTreeColumns lv_tree_place_columns(const LvTreeWidths *widths, double max_width, bool is_crowded);

@@ -21,3 +21,8 @@ test('render-picks',
   executable('test-picks', 'test-picks.c', link_with: sketch_library, dependencies: render_dep),
   kwargs: test_options)
 executable('bench-picks', 'bench-picks.c', dependencies: render_dep)
+
+test('render-figures',
+  executable('test-figures', 'test-figures.c', link_with: sketch_library, dependencies: render_dep),
+  kwargs: test_options)
+executable('bench-figures', 'bench-figures.c', dependencies: render_dep)

@@ -1,0 +1,16 @@
+"""Figures of 100 M records; the targets are 0.3 s beyond opening, and under 2 MB"""
+import subprocess
+
+from report import describe
+from workspace import Workspace
+
+RECORDS = 100_000_000
+
+
+def run(workspace: Workspace) -> None:
+    print(f"\n{__doc__}")
+    program = workspace.program("tests/render/bench-figures")
+    for shape in ["ring", "many"]:
+        with workspace.simulated(shape, RECORDS) as trace, workspace.fresh_home() as environment:
+            print(describe(shape, trace), flush=True)
+            subprocess.run([program, trace], env=environment, check=True)
