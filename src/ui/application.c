@@ -4,11 +4,13 @@
 
 #include "config.h"
 #include "readers/load.h"
+#include "ui/closing.h"
 #include "ui/color-scheme.h"
 #include "ui/page-actions.h"
 #include "ui/sample.h"
 #include "ui/settings.h"
 #include "ui/tab-actions.h"
+#include "ui/view-files.h"
 #include "ui/window-actions.h"
 
 struct _LvApplication {
@@ -113,8 +115,7 @@ static void show_preferences(GSimpleAction *action, GVariant *parameter, void *a
 }
 
 static void quit(GSimpleAction *action, GVariant *parameter, void *application) {
-  for (GList *item = gtk_application_get_windows(application); item; item = item->next)
-    gtk_window_close(item->data);
+  lv_close_application(application);
 }
 
 static void add_actions(GtkApplication *application) {
@@ -131,6 +132,7 @@ static void add_actions(GtkApplication *application) {
                                         (const char *[]){"<Control>q", NULL});
   lv_window_actions_set_keys(application);
   lv_tab_actions_set_keys(application);
+  lv_view_files_set_keys(application);
   lv_page_actions_set_keys(application);
 }
 

@@ -16,6 +16,8 @@ struct _LvLoadJob {
   char *path;
   char *time_unit;
   GStrv event_types;
+  char *view_path;
+  LvSavedView *saved;
   int store_fd;
   GSubprocess *child;
   GDataInputStream *reports;
@@ -29,6 +31,7 @@ enum {
   PROGRESS,
   LOADED,
   AMBIGUOUS,
+  MOVED,
   FAILED,
   N_SIGNALS
 };
@@ -162,12 +165,13 @@ LvLoadJob *lv_load_job_start(const char *path, const char *time_unit) {
   return lv_load_job_start_full(path, time_unit, (const char *const *)default_event_types);
 }
 
-LvLoadJob *lv_load_job_start_full(const char *path, const char *time_unit,
-                                  const char *const *event_types) {
-  LvLoadJob *self = g_object_new(LV_TYPE_LOAD_JOB, NULL);
+/* Not canonicalised: "link/.." must keep the meaning that it has for the kernel. */
+static char *dup_absolute(const char *path) {
   g_autofree char *here = g_get_current_dir();
-  /* Not canonicalised: "link/.." must keep the meaning that it has for the kernel. */
-  self->path = g_path_is_absolute(path) ? g_strdup(path) : g_build_filename(here, path, NULL);
+  return g_path_is_absolute(path) ? g_strdup(path) : g_build_filename(here, path, NULL);
+}
+
+static void start(LvLoadJob *self, const char *time_unit, const char *const *event_types) {
   self->time_unit = g_strdup(time_unit);
   self->event_types = event_types && *event_types ? g_strdupv((char **)event_types) : NULL;
   GError *error = NULL;
@@ -175,7 +179,49 @@ LvLoadJob *lv_load_job_start_full(const char *path, const char *time_unit,
     read_report(self);
   else
     g_task_report_error(self, on_spawn_failed, NULL, NULL, error);
+}
+
+LvLoadJob *lv_load_job_start_full(const char *path, const char *time_unit,
+                                  const char *const *event_types) {
+  if (lv_is_saved_view(path))
+    return lv_load_job_start_saved(path, NULL);
+  LvLoadJob *self = g_object_new(LV_TYPE_LOAD_JOB, NULL);
+  self->path = dup_absolute(path);
+  start(self, time_unit, event_types);
   return self;
+}
+
+static void on_view_unusable(GObject *job, GAsyncResult *result, void *data) {
+  LvLoadJob *self = LV_LOAD_JOB(job);
+  g_autoptr(GError) error = NULL;
+  g_task_propagate_boolean(G_TASK(result), &error);
+  if (!g_cancellable_is_cancelled(self->cancellable))
+    g_signal_emit(self, signals[error ? FAILED : MOVED], 0, error ? error->message : self->path);
+}
+
+LvLoadJob *lv_load_job_start_saved(const char *view_path, const char *trace_path) {
+  LvLoadJob *self = g_object_new(LV_TYPE_LOAD_JOB, NULL);
+  self->view_path = dup_absolute(view_path);
+  GError *error = NULL;
+  const LvSavedView *saved = self->saved = lv_saved_view_read(view_path, &error);
+  self->path = dup_absolute(!saved ? view_path : trace_path ? trace_path : saved->trace_path);
+  if (!saved) {
+    g_task_report_error(self, on_view_unusable, NULL, NULL, error);
+  } else if (trace_path || lv_saved_view_finds_trace(saved)) {
+    start(self, saved->time_unit, (const char *const *)saved->event_types);
+  } else {
+    g_autoptr(GTask) task = g_task_new(self, NULL, on_view_unusable, NULL);
+    g_task_return_boolean(task, TRUE);
+  }
+  return self;
+}
+
+const char *lv_load_job_get_view_path(LvLoadJob *self) {
+  return self->view_path;
+}
+
+const LvSavedView *lv_load_job_get_saved_view(LvLoadJob *self) {
+  return self->saved;
 }
 
 const char *lv_load_job_get_path(LvLoadJob *self) {
@@ -207,6 +253,8 @@ static void lv_load_job_finalize(GObject *object) {
   g_free(self->path);
   g_free(self->time_unit);
   g_strfreev(self->event_types);
+  g_free(self->view_path);
+  g_clear_pointer(&self->saved, lv_saved_view_free);
   G_OBJECT_CLASS(lv_load_job_parent_class)->finalize(object);
 }
 
@@ -220,6 +268,7 @@ static void lv_load_job_class_init(LvLoadJobClass *class) {
   signals[PROGRESS] = add_signal("progress", G_TYPE_DOUBLE);
   signals[LOADED] = add_signal("loaded", G_TYPE_POINTER);
   signals[AMBIGUOUS] = add_signal("ambiguous", G_TYPE_STRV);
+  signals[MOVED] = add_signal("moved", G_TYPE_STRING);
   signals[FAILED] = add_signal("failed", G_TYPE_STRING);
 }
 

@@ -1,14 +1,17 @@
 /* One trace being read by a child process. It needs no GTK, so it can start before GTK does.
  *
- * Signals, emitted from the main loop. Exactly one of the last three ends a job that is not
+ * Signals, emitted from the main loop. Exactly one of the last four ends a job that is not
  * cancelled:
  *   progress(double fraction)
  *   loaded(LvTrace *trace)
  *   ambiguous(GStrv traces)       the path is a folder that holds several
+ *   moved(const char *path)       the trace of a saved view is no longer there
  *   failed(const char *message) */
 #pragma once
 
 #include <gio/gio.h>
+
+#include "render/saved-view.h"
 
 #define LV_TYPE_LOAD_JOB (lv_load_job_get_type())
 G_DECLARE_FINAL_TYPE(LvLoadJob, lv_load_job, LV, LOAD_JOB, GObject)
@@ -24,7 +27,13 @@ LvLoadJob *lv_load_job_start(const char *path, const char *time_unit);
 LvLoadJob *lv_load_job_start_full(const char *path, const char *time_unit,
                                   const char *const *event_types);
 
+/* The trace of a saved view, with the view's options; both calls above come here when given one.
+ * `trace_path` takes the place of the view's own, unless it is NULL. */
+LvLoadJob *lv_load_job_start_saved(const char *view_path, const char *trace_path);
+
 /* Each may be NULL. */
+const char *lv_load_job_get_view_path(LvLoadJob *self);
+const LvSavedView *lv_load_job_get_saved_view(LvLoadJob *self);
 const char *lv_load_job_get_time_unit(LvLoadJob *self);
 const char *const *lv_load_job_get_event_types(LvLoadJob *self);
 

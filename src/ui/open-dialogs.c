@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "readers/plugins.h"
+#include "ui/view-files.h"
 
 static gboolean matches_reader(const GtkFileFilterInfo *file, const LvReader *reader) {
   return lv_reader_knows_name(reader, file->display_name);
@@ -20,11 +21,15 @@ static void admit_reader(GtkFileFilter *filter, const LvReader *reader) {
                              (GtkFileFilterFunc)matches_reader, (void *)reader, NULL);
 }
 
-static void add_filters(GtkFileChooser *chooser) {
+static void add_filters(GtkFileChooser *chooser, bool admits_views) {
   GtkFileFilter *all_traces = add_filter(chooser, _("All Traces"));
   for (const LvReader *const *reader = lv_plugins_readers(); *reader; reader++) {
     admit_reader(all_traces, *reader);
     admit_reader(add_filter(chooser, (*reader)->title), *reader);
+  }
+  if (admits_views) {
+    gtk_file_filter_add_pattern(all_traces, "*" LV_SAVED_VIEW_SUFFIX);
+    gtk_file_chooser_add_filter(chooser, lv_view_files_new_filter());
   }
   gtk_file_filter_add_pattern(add_filter(chooser, _("All Files")), "*");
 }
@@ -62,7 +67,7 @@ static GtkFileChooser *new_chooser(LvWindow *window, const char *title,
 void lv_open_dialog_show_for_files(LvWindow *window) {
   GtkFileChooser *chooser = new_chooser(window, _("Open Trace"), GTK_FILE_CHOOSER_ACTION_OPEN);
   gtk_file_chooser_set_select_multiple(chooser, TRUE);
-  add_filters(chooser);
+  add_filters(chooser, true);
   gtk_widget_show(GTK_WIDGET(chooser));
 }
 
@@ -101,4 +106,32 @@ void lv_open_dialog_show_choice(LvWindow *window, const char *folder, const char
   g_signal_connect(list, "row-activated", G_CALLBACK(on_trace_chosen), dialog);
   gtk_window_set_transient_for(dialog, GTK_WINDOW(window));
   gtk_window_present(dialog);
+}
+
+static void on_trace_found(GtkFileChooser *chooser, int response, const char *view_path) {
+  LvWindow *window = LV_WINDOW(gtk_window_get_transient_for(GTK_WINDOW(chooser)));
+  g_autofree char *path = gtk_file_chooser_get_filename(chooser);
+  if (response == GTK_RESPONSE_ACCEPT && path) {
+    g_autoptr(LvLoadJob) job = lv_load_job_start_saved(view_path, path);
+    const int place = lv_window_add_tab(window, lv_tab_new(job));
+    gtk_notebook_set_current_page(lv_window_get_tabs(window), place);
+  }
+  gtk_widget_destroy(GTK_WIDGET(chooser));
+}
+
+void lv_open_dialog_ask_for_trace(LvWindow *window, const char *view_path, const char *old_path) {
+  GtkFileChooser *chooser =
+      new_chooser(window, _("Where Is the Trace?"), GTK_FILE_CHOOSER_ACTION_OPEN);
+  g_signal_handlers_disconnect_by_func(chooser, on_chooser_response, window);
+  g_signal_connect_data(chooser, "response", G_CALLBACK(on_trace_found), g_strdup(view_path),
+                        (GClosureNotify)(GCallback)g_free, 0);
+  add_filters(chooser, false);
+  g_autofree char *folder = g_path_get_dirname(view_path);
+  gtk_file_chooser_set_current_folder(chooser, folder);
+  g_autofree char *name = g_filename_display_basename(view_path);
+  g_autofree char *place = g_filename_display_name(old_path);
+  g_autofree char *text = g_strdup_printf(_("The trace of “%s” is no longer at %s"), name, place);
+  gtk_file_chooser_set_extra_widget(chooser, g_object_new(GTK_TYPE_LABEL, "label", text, "ellipsize",
+                                                          PANGO_ELLIPSIZE_MIDDLE, NULL));
+  gtk_widget_show(GTK_WIDGET(chooser));
 }

@@ -9,3 +9,6 @@ void lv_open_dialog_show_for_folder(LvWindow *window);
 
 /* Offers the several `traces` that `folder` holds. */
 void lv_open_dialog_show_choice(LvWindow *window, const char *folder, const char *const *traces);
+
+/* Asks where the trace of a saved view is, now that it has left `old_path`, and opens the view. */
+void lv_open_dialog_ask_for_trace(LvWindow *window, const char *view_path, const char *old_path);

@@ -1,5 +1,7 @@
 #include "ui/tab-actions.h"
 
+#include "ui/closing.h"
+
 /* The place `step` tabs after the current one, going round at either end. */
 static int place_after(GtkNotebook *tabs, GVariant *step) {
   const int n_tabs = gtk_notebook_get_n_pages(tabs);
@@ -28,7 +30,7 @@ static void detach_tab(GSimpleAction *action, GVariant *parameter, void *window)
 static void close_tab(GSimpleAction *action, GVariant *parameter, void *window) {
   LvTab *tab = lv_window_get_tab(window);
   if (tab)
-    gtk_widget_destroy(GTK_WIDGET(tab));
+    lv_close_tab(tab);
   else
     gtk_window_close(window);
 }

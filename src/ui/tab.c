@@ -1,6 +1,7 @@
 #include "ui/tab.h"
 
 #include "render/view-transfer.h"
+#include "ui/closing.h"
 #include "ui/errand.h"
 #include "ui/file-watch.h"
 #include "ui/lone-file.h"
@@ -26,6 +27,8 @@ struct _LvTab {
   char *path;
   char *time_unit; /* the one the user chose for the page, or NULL */
   GStrv event_types;
+  char *view_path;
+  LvBookmarks *saved_bookmarks;
 };
 
 G_DEFINE_FINAL_TYPE(LvTab, lv_tab, GTK_TYPE_OVERLAY)
@@ -99,6 +102,7 @@ static void show_page(LvTab *self, LvTrace *trace, const LvView *view) {
       G_SETTINGS_BIND_DEFAULT | G_SETTINGS_BIND_GET_NO_CHANGES | G_SETTINGS_BIND_NO_SENSITIVITY);
   gtk_box_pack_start(self->content, GTK_WIDGET(self->page), TRUE, TRUE, 0);
   if (old) {
+    lv_document_set_figure(document, lv_document_get_figure(lv_trace_page_get_document(old)));
     lv_trace_page_copy_side_pane(self->page, old);
     gtk_widget_destroy(GTK_WIDGET(old));
   }
@@ -109,62 +113,157 @@ static gboolean remember(void *path) {
   return G_SOURCE_REMOVE;
 }
 
+/* The desktop's list may be long, so it is read after the next picture is drawn. */
+static void remember_later(const char *path) {
+  if (!lv_sample_has_path(path))
+    g_idle_add_full(G_PRIORITY_LOW, remember, g_strdup(path), g_free);
+}
+
+static LvDocument *document_of(LvTab *self) {
+  return lv_trace_page_get_document(self->page);
+}
+
+bool lv_tab_has_unsaved_bookmarks(LvTab *self) {
+  const LvBookmarks *now = self->page ? lv_document_get_view(document_of(self))->bookmarks : NULL;
+  return now && now != self->saved_bookmarks;
+}
+
+static void take_bookmarks_as_saved(LvTab *self) {
+  lv_bookmarks_unref(self->saved_bookmarks);
+  self->saved_bookmarks = lv_bookmarks_ref(lv_document_get_view(document_of(self))->bookmarks);
+}
+
+static void set_view_path(LvTab *self, const char *path) {
+  g_autofree char *old = self->view_path;
+  self->view_path = g_strdup(path);
+  remember_later(path);
+}
+
 static void finish_loading(LvTab *self, LvTrace *trace, const LvView *view) {
+  const bool has_unsaved_bookmarks = lv_tab_has_unsaved_bookmarks(self);
+  const LvSavedView *saved = lv_load_job_get_saved_view(self->job);
   set_path(self, lv_load_job_get_path(self->job));
   g_free(self->time_unit);
   self->time_unit = g_strdup(lv_load_job_get_time_unit(self->job));
   show_page(self, trace, view);
+  if (!has_unsaved_bookmarks)
+    take_bookmarks_as_saved(self);
+  if (saved && saved->has_figure)
+    lv_document_set_figure(document_of(self), &saved->figure);
+  if (saved)
+    set_view_path(self, lv_load_job_get_view_path(self->job));
+  else
+    remember_later(self->path);
   set_job(self, NULL);
   lv_lone_file_offer_folder(window_of(self), GTK_WIDGET(self), self->path, trace);
-  /* The desktop's list may be long, so it is read after the first picture is drawn. */
-  if (!lv_sample_has_path(self->path))
-    g_idle_add_full(G_PRIORITY_LOW, remember, g_strdup(self->path), g_free);
 }
+
+typedef struct {
+  LvNamedView *named;
+  LvTrace *trace;
+  bool tells_mismatch;
+} Transfer;
 
 typedef struct {
   LvTrace *trace;
   LvView *view;
+  char *mismatch;
 } Viewed;
-
-typedef struct {
-  Viewed old;
-  LvTrace *trace;
-} Transfer;
 
 static void free_viewed(void *data) {
   Viewed *viewed = data;
   lv_trace_unref(viewed->trace);
   lv_view_free(viewed->view);
+  g_free(viewed->mismatch);
   g_free(viewed);
 }
 
 static void free_transfer(void *data) {
   Transfer *transfer = data;
-  lv_trace_unref(transfer->old.trace);
-  lv_view_free(transfer->old.view);
+  lv_named_view_unref(transfer->named);
   lv_trace_unref(transfer->trace);
   g_free(transfer);
 }
 
 static void *transfer_view(void *input, GCancellable *cancellable) {
   const Transfer *transfer = input;
-  const Viewed viewed = {
-      lv_trace_ref(transfer->trace),
-      lv_view_transfer(transfer->old.view, transfer->old.trace, transfer->trace)};
-  return g_memdup2(&viewed, sizeof viewed);
+  Viewed *viewed = g_new0(Viewed, 1);
+  viewed->trace = lv_trace_ref(transfer->trace);
+  viewed->view = lv_named_view_apply(transfer->named, transfer->trace,
+                                     transfer->tells_mismatch ? &viewed->mismatch : NULL);
+  viewed->view->is_bare = false; /* only figures are */
+  return viewed;
+}
+
+static void request_transfer(LvTab *self, LvNamedView *named, LvTrace *trace, bool tells_mismatch) {
+  const Transfer transfer = {lv_named_view_ref(named), lv_trace_ref(trace), tells_mismatch};
+  lv_errand_request(self->transfer, g_memdup2(&transfer, sizeof transfer));
+}
+
+/* Undo would not bring back the bookmarks, and the theme is the window's. */
+static void take_over_view(LvDocument *document, LvView *view) {
+  const LvView *old = lv_document_get_view(document);
+  view->theme = old->theme;
+  for (uint32_t i = 0; i < lv_bookmarks_count(old->bookmarks); i++) {
+    const LvBookmark *kept = lv_bookmarks_get(old->bookmarks, i);
+    lv_bookmarks_put(&view->bookmarks, kept->from, kept->to, kept->name);
+  }
+  lv_document_set_view(document, view);
 }
 
 static void on_transferred(void *tab, void *result) {
+  LvTab *self = tab;
   const Viewed *viewed = result;
-  finish_loading(tab, viewed->trace, viewed->view);
+  if (self->job) {
+    finish_loading(self, viewed->trace, viewed->view);
+  } else {
+    const bool has_unsaved_bookmarks = lv_tab_has_unsaved_bookmarks(self);
+    take_over_view(document_of(self), viewed->view);
+    if (!has_unsaved_bookmarks)
+      take_bookmarks_as_saved(self);
+  }
+  if (viewed->mismatch)
+    lv_notice_show_error(lv_window_get_notice(window_of(self)), viewed->mismatch);
+}
+
+const char *lv_tab_get_view_path(LvTab *self) {
+  return self->view_path;
+}
+
+bool lv_tab_save_view(LvTab *self, const char *path, GError **error) {
+  LvDocument *document = document_of(self);
+  g_autoptr(LvSavedView) saved =
+      lv_saved_view_new(lv_document_get_trace(document), self->path, self->time_unit,
+                        (const char *const *)self->event_types, lv_document_get_view(document),
+                        lv_document_get_figure(document));
+  if (!lv_saved_view_write(saved, path, error))
+    return false;
+  take_bookmarks_as_saved(self);
+  set_view_path(self, path);
+  return true;
+}
+
+bool lv_tab_apply_view(LvTab *self, const char *path, GError **error) {
+  g_autoptr(LvSavedView) saved = lv_saved_view_read(path, error);
+  if (!saved)
+    return false;
+  if (saved->has_figure)
+    lv_document_set_figure(document_of(self), &saved->figure);
+  request_transfer(self, saved->view, lv_document_get_trace(document_of(self)), true);
+  return true;
 }
 
 static void on_loaded(LvTab *self, LvTrace *trace) {
+  const LvSavedView *saved = lv_load_job_get_saved_view(self->job);
+  if (saved) {
+    request_transfer(self, saved->view, trace, true);
+    return;
+  }
   if (self->page) {
-    LvDocument *old = lv_trace_page_get_document(self->page);
-    const Transfer transfer = {
-        {lv_trace_ref(lv_document_get_trace(old)), lv_document_dup_view(old)}, lv_trace_ref(trace)};
-    lv_errand_request(self->transfer, g_memdup2(&transfer, sizeof transfer));
+    LvDocument *old = document_of(self);
+    g_autoptr(LvNamedView) named =
+        lv_named_view_new_from(lv_document_get_view(old), lv_document_get_trace(old));
+    request_transfer(self, named, trace, false);
     return;
   }
   g_autoptr(LvView) view = lv_view_new(trace);
@@ -178,6 +277,11 @@ static void on_ambiguous(LvTab *self, const char *const *traces) {
   lv_tab_cancel_loading(self);
 }
 
+static void on_moved(LvTab *self, const char *path) {
+  lv_open_dialog_ask_for_trace(window_of(self), lv_load_job_get_view_path(self->job), path);
+  lv_tab_cancel_loading(self);
+}
+
 static void on_failed(LvTab *self, const char *message) {
   lv_notice_show_error(lv_window_get_notice(window_of(self)), message);
   lv_lone_file_offer_folder(window_of(self), GTK_WIDGET(self), self->path, NULL);
@@ -188,6 +292,7 @@ static void wait_for(LvTab *self, LvLoadJob *job) {
   set_job(self, job);
   g_signal_connect_object(job, "loaded", G_CALLBACK(on_loaded), self, G_CONNECT_SWAPPED);
   g_signal_connect_object(job, "ambiguous", G_CALLBACK(on_ambiguous), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object(job, "moved", G_CALLBACK(on_moved), self, G_CONNECT_SWAPPED);
   g_signal_connect_object(job, "failed", G_CALLBACK(on_failed), self, G_CONNECT_SWAPPED);
 }
 
@@ -212,7 +317,7 @@ LvTab *lv_tab_new(LvLoadJob *job) {
 static gboolean on_label_pressed(LvTab *self, GdkEventButton *event) {
   if (event->type != GDK_BUTTON_PRESS || event->button != GDK_BUTTON_MIDDLE)
     return GDK_EVENT_PROPAGATE;
-  gtk_widget_destroy(GTK_WIDGET(self));
+  lv_close_tab(self);
   return GDK_EVENT_STOP;
 }
 
@@ -226,6 +331,8 @@ static void lv_tab_destroy(GtkWidget *widget) {
   g_clear_pointer(&self->path, g_free);
   g_clear_pointer(&self->time_unit, g_free);
   g_clear_pointer(&self->event_types, g_strfreev);
+  g_clear_pointer(&self->view_path, g_free);
+  g_clear_pointer(&self->saved_bookmarks, lv_bookmarks_unref);
   self->page = NULL;
   GTK_WIDGET_CLASS(lv_tab_parent_class)->destroy(widget);
 }
@@ -244,7 +351,7 @@ static void lv_tab_class_init(LvTabClass *class) {
   gtk_widget_class_bind_template_child(widget_class, LvTab, title);
   gtk_widget_class_bind_template_child(widget_class, LvTab, spinner);
   gtk_widget_class_bind_template_callback(widget_class, on_label_pressed);
-  gtk_widget_class_bind_template_callback(widget_class, gtk_widget_destroy);
+  gtk_widget_class_bind_template_callback(widget_class, lv_close_tab);
   gtk_widget_class_bind_template_callback(widget_class, gtk_widget_hide);
 }
 

@@ -28,3 +28,16 @@ void lv_tab_cancel_loading(LvTab *self);
 /* Reads the file again and keeps the view; the old page stays until then. A `time_unit` holds for
  * later reloads too, which pass NULL. */
 void lv_tab_reload(LvTab *self, const char *time_unit);
+
+/* Saved views. Saving and applying need a page. */
+
+/* The file that it was opened from or last saved to, or NULL. */
+const char *lv_tab_get_view_path(LvTab *self);
+
+bool lv_tab_save_view(LvTab *self, const char *path, GError **error);
+
+/* The view changes a moment later, and keeps its bookmarks beside the file's. A notice says what
+ * did not match. */
+bool lv_tab_apply_view(LvTab *self, const char *path, GError **error);
+
+bool lv_tab_has_unsaved_bookmarks(LvTab *self);

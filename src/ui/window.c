@@ -4,9 +4,11 @@
 
 #include "config.h"
 #include "readers/load.h"
+#include "ui/closing.h"
 #include "ui/page-actions.h"
 #include "ui/recent-list.h"
 #include "ui/tab-actions.h"
+#include "ui/view-files.h"
 #include "ui/window-actions.h"
 #include "ui/window-size.h"
 
@@ -96,6 +98,7 @@ static void follow_tabs(LvWindow *self) {
   gtk_header_bar_set_subtitle(self->header, summary);
   gtk_widget_set_visible(self->zoom_buttons, page != NULL);
   lv_tab_actions_update(self);
+  lv_view_files_update_actions(self);
   lv_page_actions_update(self);
 }
 
@@ -166,6 +169,10 @@ static void update_drop_hint(LvWindow *self) {
     gtk_widget_set_visible(self->drop_hint, is_dragged_over && !self->welcome);
 }
 
+static gboolean lv_window_delete_event(GtkWidget *widget, GdkEventAny *event) {
+  return lv_close_window_must_wait(LV_WINDOW(widget));
+}
+
 static void lv_window_destroy(GtkWidget *widget) {
   LvWindow *self = LV_WINDOW(widget);
   self->is_closing = true;
@@ -176,6 +183,7 @@ static void lv_window_destroy(GtkWidget *widget) {
 static void lv_window_class_init(LvWindowClass *class) {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
   widget_class->destroy = lv_window_destroy;
+  widget_class->delete_event = lv_window_delete_event;
   widget_class->show = lv_window_show;
   widget_class->key_press_event = lv_window_key_press_event;
   g_type_ensure(LV_TYPE_NOTICE);
@@ -200,6 +208,7 @@ static void lv_window_class_init(LvWindowClass *class) {
 static void lv_window_init(LvWindow *self) {
   lv_window_actions_add(self);
   lv_tab_actions_add(self);
+  lv_view_files_add_actions(self);
   lv_page_actions_add(self);
   gtk_widget_init_template(GTK_WIDGET(self));
   /* In this order, so that the handler runs before the accessible's own. */

@@ -1,4 +1,5 @@
 """One run of the window, seen through AT-SPI as a screen reader sees it."""
+import contextlib
 import itertools
 import os
 import re
@@ -8,7 +9,7 @@ from pathlib import Path
 import pyatspi
 from gi.repository import GLib
 
-from desktop import PATIENCE, home_environment, wait_for, xdotool
+from desktop import home_environment, wait_for, xdotool
 
 UNITS = {"s": 1, "ms": 1e-3, "µs": 1e-6, "ns": 1e-9}
 
@@ -50,11 +51,21 @@ class Loomview:
             if self.process.poll() is None:
                 self.focus(self.find("frame").name)
                 self.key("ctrl+q")
-                self.process.wait(PATIENCE)
+                wait_for(self.has_left, "the end")
         finally:
             self.process.kill()
             assert self.log.read_text() == ""
         assert self.was_killed or self.process.wait() == 0
+
+    def has_left(self):
+        """Declines to save bookmarks on the way."""
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self.process.wait(0.5)
+            return True
+        with contextlib.suppress(GLib.Error):
+            for button in self.showing("push button", "Close without Saving"):
+                button.queryAction().doAction(0)
+        return False
 
     def kill(self):
         self.was_killed = True
@@ -115,7 +126,7 @@ class Loomview:
 
     def type_in_chooser(self, title, path):
         """Confirms `path`, or what the dialog suggests if that is None."""
-        chooser = self.find("file chooser", title)
+        chooser = self.find("file chooser", re.escape(title))
         self.focus(title)
         if path is not None:
             self.key("ctrl+l", "ctrl+a")

@@ -12,7 +12,12 @@ executable('bench-rows', 'bench-rows.c', dependencies: render_dep)
 executable('bench-frames', 'bench-frames.c', dependencies: render_dep)
 
 test('render-transfer',
-  executable('test-transfer', 'test-transfer.c', link_with: sketch_library, dependencies: render_dep),
+  executable('test-transfer', 'test-transfer.c', link_with: sketch_library, dependencies: render_dep,
+    c_args: '-DVERSION_1_FILE="@0@"'.format(meson.current_source_dir() / 'version-1.loomview')),
+  kwargs: test_options)
+test('render-view-files',
+  executable('test-view-files', 'test-view-files.c', link_with: sketch_library,
+    dependencies: render_dep),
   kwargs: test_options)
 test('render-view-members', python, args: [pytest, files('test_view_members.py')],
   kwargs: test_options)

@@ -1,12 +1,16 @@
-/* A view carried over to another trace, against the same choices made there by name.
- * test_view_members.py sees to it that choose() sets every member. */
-#include "render/view-transfer.h"
+/* A view carried over to another trace, or through a file, against the same choices made there by name.
+ * test_view_members.py sees to it that choose() and choose_figure() set every member. */
+#include <glib/gstdio.h>
+
+#include "render/saved-view.h"
 #include "sketch.h"
+
+#define ODD_NAME " <a b=\"c'>&amp; 100%41\t\r\n\x01\x7f\xc2\x85\xef\xbf\xbf é ]]> "
 
 typedef struct {
   LvTrace *trace;
   LvTime second;
-  LvId node, ranks[2], state_type, counter, work, group;
+  LvId node, ranks[2], state_type, counter, event, work, group;
 } Run;
 
 static void run_clear(Run *run) {
@@ -28,6 +32,7 @@ static Run make_run(const char *file, LvTime second, int n_extra) {
   Run run = {.second = second, .node = sketch_container(&sketch, LV_ROOT, "node")};
   run.state_type = sketch.state_type = sketch_type(&sketch, LV_KIND_STATE, "Phase");
   run.counter = sketch_type(&sketch, LV_KIND_COUNTER, "Cycles");
+  run.event = sketch_type(&sketch, LV_KIND_EVENT, "Mark");
   run.work = sketch_value(&sketch, run.state_type, "work", 0);
   for (int i = 0; i < 2; i++) {
     run.ranks[i] = sketch_container(&sketch, run.node, "rank");
@@ -61,10 +66,10 @@ static LvView *choose(const Run *run) {
   view->rows.shows_empty = true;
   view->depth = 2;
   view->color_by = LV_COLOR_BY_CALLER;
-  view->row_height = 31;
+  view->row_height = 31.25;
   view->scroll = 7;
   lv_selection_extend(&view->selection, trace, run->second, 4 * run->second, run->ranks[1]);
-  lv_bookmarks_put(&view->bookmarks, run->second, 2 * run->second, "start");
+  lv_bookmarks_put(&view->bookmarks, run->second, 2 * run->second, ODD_NAME);
   view->theme = LV_THEME_DARK;
   view->colors = LV_COLORS_CATEGORY;
   view->shows_messages = false;
@@ -78,13 +83,33 @@ static LvView *choose(const Run *run) {
   view->heat_map = trace->types[run->counter].name;
   view->is_bare = true;
   lv_view_set_type_mark(view, trace, run->counter, LV_TYPE_GRAPHED, true);
-  lv_view_set_mark(view, run->node, LV_MARK_FOLDED, true);
+  lv_view_set_type_mark(view, trace, run->counter, LV_TYPE_OTHER_READING, true);
+  lv_view_set_type_mark(view, trace, run->event, LV_TYPE_LEFT_OUT, true);
+  lv_view_set_mark(view, LV_ROOT, LV_MARK_HIDDEN, true);
+  lv_view_set_mark(view, run->node, LV_MARK_FOLDED | LV_MARK_PINNED, true);
   lv_view_set_mark(view, run->ranks[1], LV_MARK_FLAME, true);
   lv_view_set_query(view, "work");
   lv_name_styles_show_only(&view->styles, "work");
   lv_name_styles_set_color(&view->styles, "work", 0xff405060);
   lv_view_add_color_rule(view, "work=#102030", NULL);
   return view;
+}
+
+static LvFigureSettings choose_figure(void) {
+  LvFigureSettings settings = {0};
+  LvFigureSettings *figure = &settings;
+  figure->format = LV_FIGURE_SVG;
+  figure->width = 640.5;
+  figure->height = 480;
+  figure->is_mm = false;
+  figure->dpi = 150;
+  figure->font_size = 8.5;
+  figure->shows_legend = false;
+  figure->shows_arrows = false;
+  figure->palette = LV_FIGURE_PALETTE_GREY;
+  lv_figure_settings_set_font(figure, "Serif");
+  lv_figure_settings_set_title(figure, ODD_NAME);
+  return settings;
 }
 
 /* Views compare these two by identity, so they are compared here and then shared. */
@@ -111,6 +136,72 @@ static void test_other_ids_and_clock(void) {
   assert_same(there, in_second, second.trace);
   g_autoptr(LvView) back = lv_view_transfer(in_second, second.trace, first.trace);
   assert_same(back, in_first, first.trace);
+}
+
+static void assert_same_figure(const LvFigureSettings *a, const LvFigureSettings *b) {
+  g_assert_true(a->format == b->format && a->palette == b->palette);
+  g_assert_true(a->width == b->width && a->height == b->height && a->is_mm == b->is_mm);
+  g_assert_true(a->dpi == b->dpi && a->font_size == b->font_size);
+  g_assert_true(a->shows_legend == b->shows_legend && a->shows_arrows == b->shows_arrows);
+  g_assert_cmpstr(a->font, ==, b->font);
+  g_assert_cmpstr(a->title, ==, b->title);
+}
+
+static void assert_opens_whole(const char *path) {
+  g_autoptr(GError) error = NULL;
+  g_autoptr(LvSavedView) saved = lv_saved_view_read(path, &error);
+  g_assert_no_error(error);
+  g_assert_true(lv_is_saved_view(path));
+  g_assert_cmpstr(saved->trace_path, ==, "/nowhere/run\xff.paje");
+  g_assert_cmpstr(saved->time_unit, ==, "ms");
+  g_assert_cmpstrv(saved->event_types, ((const char *[]){"1=level", "2=state", NULL}));
+  const LvFigureSettings figure = choose_figure();
+  g_assert_true(saved->has_figure);
+  assert_same_figure(&saved->figure, &figure);
+
+  g_auto(Run) run = make_run("second", 30000, 2);
+  g_autofree char *mismatch = NULL;
+  g_autoptr(LvView) view = lv_named_view_apply(saved->view, run.trace, &mismatch);
+  g_autoptr(LvView) expected = choose(&run);
+  g_assert_null(mismatch);
+  assert_same(view, expected, run.trace);
+}
+
+static char *save(const Run *run, const LvView *view) {
+  const LvFigureSettings figure = choose_figure();
+  g_autoptr(LvSavedView) saved =
+      lv_saved_view_new(run->trace, "/nowhere/run\xff.paje", "ms",
+                        (const char *[]){"1=level", "2=state", NULL}, view, &figure);
+  char *path = NULL;
+  g_close(g_file_open_tmp(NULL, &path, NULL), NULL);
+  g_autoptr(GError) error = NULL;
+  lv_saved_view_write(saved, path, &error);
+  g_assert_no_error(error);
+  return path;
+}
+
+static void test_through_a_file(void) {
+  g_auto(Run) run = make_run("first", 1000, 0);
+  g_autoptr(LvView) view = choose(&run);
+  g_autofree char *path = save(&run, view);
+  assert_opens_whole(path);
+  g_unlink(path);
+}
+
+/* The file must never change: users have such files. */
+static void test_version_1(void) {
+  assert_opens_whole(VERSION_1_FILE);
+}
+
+static void test_saved_times_are_exact(void) {
+  g_auto(Run) run = make_run("run", 400000000000000001, 0);
+  g_autoptr(LvView) view = lv_view_new(run.trace);
+  lv_view_set_range(view, 9 * run.second, 9 * run.second + 1);
+  g_autofree char *path = save(&run, view);
+  g_autoptr(LvSavedView) saved = lv_saved_view_read(path, NULL);
+  g_autoptr(LvView) back = lv_named_view_apply(saved->view, run.trace, NULL);
+  g_assert_true(lv_view_equal(back, view));
+  g_unlink(path);
 }
 
 static LvTrace *make_stranger(LvTime end) {
@@ -150,5 +241,8 @@ int main(int argc, char **argv) {
   g_test_add_func("/transfer/other-ids-and-clock", test_other_ids_and_clock);
   g_test_add_func("/transfer/what-is-missing-falls-back", test_what_is_missing_falls_back);
   g_test_add_func("/transfer/the-whole-run-grows", test_the_whole_run_grows);
+  g_test_add_func("/transfer/through-a-file", test_through_a_file);
+  g_test_add_func("/transfer/version-1", test_version_1);
+  g_test_add_func("/transfer/saved-times-are-exact", test_saved_times_are_exact);
   return g_test_run();
 }

@@ -1,4 +1,4 @@
-"""A member that a view gains must be carried over by lv_view_transfer, and so be in its test."""
+"""A member that a view gains must be carried to another trace and saved, and so be in the test."""
 import re
 from pathlib import Path
 
@@ -26,10 +26,20 @@ def members(struct):
         yield from [f"{name}.{each}" for each in inner] or [name]
 
 
-def test_the_transfer_is_tested_with_every_member_set():
+def test_transferring_and_saving_are_tested_with_every_member_set():
     source = (HERE / "test-transfer.c").read_text()
     choices = re.search(r"(?s)LvView \*choose\(.*?\n}", source)[0]
     everything = set(members("LvView"))
     assert everything > FACTS_OF_THE_TRACE | set(SETTERS)
     assert [name for name in sorted(everything - FACTS_OF_THE_TRACE)
             if not re.search(SETTERS.get(name, f"view->{name}") + r"\b", choices)] == []
+
+
+def test_saving_is_tested_with_every_figure_setting():
+    source = (HERE / "test-transfer.c").read_text()
+    choices = re.search(r"(?s)choose_figure\(void.*?\n}", source)[0]
+    everything = set(members("LvFigureSettings"))
+    assert "dpi" in everything
+    assert [name for name in sorted(everything)
+            if not re.search(rf"(figure->|_set_){name}\b", choices)
+            or not re.search(rf"\bb->{name}\b", source)] == []
