@@ -112,6 +112,16 @@ bool lv_invocation_parse(LvInvocation *invocation, LvTakes takes, const GOptionE
   return check_common_options(invocation, error) && take_path(invocation, operands, error);
 }
 
+void lv_invocation_redirect(LvInvocation *invocation, const char *path, const char *time_unit,
+                            const char *const *event_types) {
+  g_free(invocation->path);
+  invocation->path = g_strdup(path);
+  if (invocation->time_unit == NULL)
+    invocation->time_unit = g_strdup(time_unit);
+  if (invocation->event_types == NULL)
+    invocation->event_types = g_strdupv((char **)event_types);
+}
+
 static LvTrace *load(const LvInvocation *invocation, GError **error) {
   g_auto(GStrv) reader_options =
       lv_reader_options_new(invocation->time_unit, (const char *const *)invocation->event_types);

@@ -19,14 +19,14 @@ typedef struct {
   /* After lv_invocation_parse. */
   char *path;
   LvTableFormat format;
+  char *from_text; /* NULL where the option is absent */
+  char *to_text;
 
   /* After lv_invocation_open. */
   LvTrace *trace;
   LvScope scope;
 
   /*< private >*/
-  char *from_text;
-  char *to_text;
   LvTimeSpec from;
   LvTimeSpec to;
   GStrv globs;
@@ -45,6 +45,10 @@ typedef struct {
  * G_IO_ERROR_FAILED_HANDLED. */
 bool lv_invocation_parse(LvInvocation *invocation, LvTakes takes, const GOptionEntry *entries,
                          GError **error);
+
+/* Has it open `path` instead of its argument, with these reader options where it was given none. */
+void lv_invocation_redirect(LvInvocation *invocation, const char *path, const char *time_unit,
+                            const char *const *event_types);
 
 /* Loads the trace, reports its problems and sets the scope. */
 bool lv_invocation_open(LvInvocation *invocation, GError **error);

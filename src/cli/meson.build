@@ -17,7 +17,7 @@ cli = executable('loomview-cli',
 )
 
 # It lies in cli/ beside libloomview, in the build folder as in any installed tree.
-render_module = shared_module('render', 'figure-options.c', 'render-command.c',
+render_module = shared_module('render', 'figure-options.c', 'render-command.c', 'render-source.c',
   name_prefix: '',
   dependencies: render_dep,
   install: true,

@@ -4,22 +4,32 @@
 
 #include "cli/commands.h"
 #include "cli/figure-options.h"
+#include "cli/render-source.h"
 #include "render/figure-command.h"
 #include "render/figure.h"
+#include "render/saved-palette.h"
+
+#define DEPTH_NOT_GIVEN INT_MIN
 
 typedef struct {
   LvFigureOptions figure;
   char *view_name;
+  char *other_trace;
+  char *palette_file;
   GStrv color_rules;
   gboolean is_bare;
   gboolean shows_flames;
   int depth;
+  LvSavedView *saved; /* or NULL */
   LvFigureSettings settings;
 } RenderOptions;
 
 static void render_options_clear(RenderOptions *options) {
   lv_figure_options_clear(&options->figure);
   g_free(options->view_name);
+  g_free(options->other_trace);
+  g_free(options->palette_file);
+  g_clear_pointer(&options->saved, lv_saved_view_free);
   g_strfreev(options->color_rules);
 }
 
@@ -32,6 +42,8 @@ static bool parse(LvInvocation *invocation, RenderOptions *options, GError **err
       {"output", 'o', 0, G_OPTION_ARG_FILENAME, &figure->output, N_("The picture to write"),
        N_("FILE.pdf|svg|png")},
       LV_TEXT_OPTION("view", &options->view_name, N_("What to draw"), "timeline"),
+      LV_TEXT_OPTION("trace", &options->other_trace, N_("Apply the saved view to this trace"),
+                     N_("TRACE")),
       LV_TEXT_OPTION("preset", &figure->preset, N_("A size with its dpi and font size"),
                      "one-column|two-columns|slide|screen"),
       LV_TEXT_OPTION("size", &figure->size, N_("Such as 1600x900, the default, or 88mmx50mm"),
@@ -43,7 +55,8 @@ static bool parse(LvInvocation *invocation, RenderOptions *options, GError **err
                      N_("NUMBER")),
       LV_TEXT_OPTION("title", &figure->title, N_("A line above the picture"), N_("TEXT")),
       {"no-legend", 0, 0, G_OPTION_ARG_NONE, &figure->hides_legend, N_("Draw no legend"), NULL},
-      LV_TEXT_OPTION("palette", &figure->palette, N_("The colours to use"), "view|colorblind|grey"),
+      LV_TEXT_OPTION("palette", &figure->palette, N_("The colours to use"),
+                     N_("view|colorblind|grey|FILE")),
       {"color", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->color_rules,
        N_("Colour the names that match; may repeat, later wins"), N_("GLOB=#rrggbb")},
       {"no-messages", 0, 0, G_OPTION_ARG_NONE, &figure->hides_messages, N_("Draw no arrows"), NULL},
@@ -57,8 +70,7 @@ static bool parse(LvInvocation *invocation, RenderOptions *options, GError **err
   };
   unsigned view = 0;
   return lv_invocation_parse(invocation, LV_TAKES_SCOPE, entries, error) &&
-         lv_option_choose("view", options->view_name, views, &view, error) &&
-         lv_figure_options_apply(figure, &options->settings, error);
+         lv_option_choose("view", options->view_name, views, &view, error);
 }
 
 static bool is_same_file(const char *a, const char *b) {
@@ -66,6 +78,27 @@ static bool is_same_file(const char *a, const char *b) {
   struct stat second;
   return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
          first.st_ino == second.st_ino;
+}
+
+/* The options go on top of what a saved view says. */
+static bool settle_figure(LvInvocation *invocation, RenderOptions *options, GError **error) {
+  LvFigureOptions *figure = &options->figure;
+  if (figure->output != NULL && is_same_file(figure->output, invocation->path) &&
+      lv_is_saved_view(invocation->path)) {
+    g_set_error(error, G_IO_ERROR, G_IO_ERROR_EXISTS, _("“%s” was not saved. %s"), figure->output,
+                _("It is another kind of file. Choose another name."));
+    return false;
+  }
+  if (!lv_render_source_read(invocation, options->other_trace, &options->saved, error))
+    return false;
+  if (options->saved != NULL && options->saved->has_figure)
+    options->settings = options->saved->figure;
+  if (figure->palette != NULL && !g_strv_contains(lv_figure_palette_names, figure->palette) &&
+      g_file_test(figure->palette, G_FILE_TEST_EXISTS)) {
+    options->palette_file = g_steal_pointer(&figure->palette);
+    options->settings.palette = LV_FIGURE_PALETTE_VIEW;
+  }
+  return lv_figure_options_apply(figure, &options->settings, error);
 }
 
 /* The file that was read differs from the argument where that is a folder or a part. */
@@ -86,17 +119,24 @@ static bool apply_scope(LvView *view, const LvScope *scope, const LvTrace *trace
                         _("There is nothing to draw in this range."));
     return false;
   }
-  lv_view_narrow_to_scope(view, trace, scope);
+  LvScope rows = *scope; /* the view has its range already */
+  rows.from = view->from;
+  rows.to = view->to;
+  lv_view_narrow_to_scope(view, trace, &rows);
   return true;
 }
 
 static bool apply_options(LvView *view, const LvTrace *trace, const RenderOptions *options,
                           GError **error) {
-  view->is_bare = options->is_bare;
-  if (options->depth < 0)
+  view->is_bare |= options->is_bare;
+  if (options->depth < 0 && options->depth != DEPTH_NOT_GIVEN)
     return lv_usage_error(error, _("--depth counts calls from 1, or is 0 for all."));
-  view->depth = options->depth;
-  lv_view_set_mark_below(view, trace, LV_ROOT, LV_MARK_FLAME, options->shows_flames);
+  if (options->depth != DEPTH_NOT_GIVEN)
+    view->depth = options->depth;
+  if (options->shows_flames)
+    lv_view_set_mark_below(view, trace, LV_ROOT, LV_MARK_FLAME, true);
+  if (options->palette_file != NULL && !lv_saved_palette_read(view, options->palette_file, error))
+    return false;
   for (char **rule = options->color_rules; rule != NULL && *rule != NULL; rule++) {
     g_autoptr(GError) reason = NULL;
     if (!lv_view_add_color_rule(view, *rule, &reason))
@@ -106,12 +146,14 @@ static bool apply_options(LvView *view, const LvTrace *trace, const RenderOption
 }
 
 bool lv_render_command(LvInvocation *invocation, GError **error) {
-  g_auto(RenderOptions) options = {.settings = lv_figure_settings_of_preset(LV_FIGURE_SCREEN)};
-  if (!parse(invocation, &options, error) || !lv_invocation_open(invocation, error) ||
+  g_auto(RenderOptions) options = {.depth = DEPTH_NOT_GIVEN,
+                                   .settings = lv_figure_settings_of_preset(LV_FIGURE_SCREEN)};
+  if (!parse(invocation, &options, error) || !settle_figure(invocation, &options, error) ||
+      !lv_invocation_open(invocation, error) ||
       !check_spares_trace(invocation, options.figure.output, error))
     return false;
 
-  g_autoptr(LvView) view = lv_view_new(invocation->trace);
+  g_autoptr(LvView) view = lv_render_source_new_view(invocation, options.saved);
   if (!apply_options(view, invocation->trace, &options, error) ||
       !apply_scope(view, &invocation->scope, invocation->trace, error))
     return false;

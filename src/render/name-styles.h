@@ -27,3 +27,5 @@ void lv_name_styles_set_color(LvNameStyles *styles, const char *name, LvColor co
 
 /* The names in `exceptions` or `colors`, sorted. Free only the list. */
 GList *lv_name_styles_list(GHashTable *table);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LvNameStyles, lv_name_styles_clear)

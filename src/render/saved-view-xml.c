@@ -161,8 +161,8 @@ xmlNode *lv_xml_next(xmlNode *node) {
 bool lv_xml_require(LvXml *xml, xmlNode *node, const char *name, bool is_sound) {
   if (xml->is_reading && node && !is_sound) {
     /* Translators: the names of an XML attribute and of its element. */
-    g_autofree char *reason = g_strdup_printf(_("“%s” of <%s> is missing or wrong."), name,
-                                              (const char *)node->name);
+    g_autofree char *reason =
+        g_strdup_printf(_("“%s” of <%s> is missing or wrong."), name, (const char *)node->name);
     fail(xml, xmlGetLineNo(node), reason);
   }
   return !xml->error;

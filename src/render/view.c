@@ -4,6 +4,8 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
+#include "analysis/names.h"
+
 LvView *lv_view_new(const LvTrace *trace) {
   LvView *view = g_new(LvView, 1);
   *view = (LvView){
@@ -215,6 +217,12 @@ bool lv_view_add_color_rule(LvView *view, const char *rule, GError **error) {
                 _("“%s” is not a colour rule such as MPI_*=#d55e00"), rule);
     return false;
   }
+  g_autofree char *glob = g_strndup(rule, strrchr(rule, '=') - rule);
+  g_auto(LvNameStyles) earlier = lv_name_styles_copy(&view->styles);
+  g_autoptr(GList) names = lv_name_styles_list(earlier.colors);
+  for (const GList *name = names; name; name = name->next)
+    if (lv_name_matches(name->data, glob))
+      lv_name_styles_set_color(&view->styles, name->data, 0);
   const guint n_rules = g_strv_length(view->color_rules);
   view->color_rules = g_renew(char *, view->color_rules, n_rules + 2);
   view->color_rules[n_rules] = g_strdup(rule);

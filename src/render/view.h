@@ -141,7 +141,8 @@ bool lv_view_shows_link(const LvView *view, const LvTrace *trace, LvLinkClass li
 /* What does not match is dimmed. */
 void lv_view_set_query(LvView *view, const char *query);
 
-/* Adds "GLOB=#rrggbb" for the states, events and counters whose name matches. Later rules win. */
+/* Adds "GLOB=#rrggbb" for the states, events and counters whose name matches. It wins over
+ * earlier rules, and over the colours that such names have been given so far. */
 bool lv_view_add_color_rule(LvView *view, const char *rule, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LvView, lv_view_free)

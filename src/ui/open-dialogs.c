@@ -131,7 +131,8 @@ void lv_open_dialog_ask_for_trace(LvWindow *window, const char *view_path, const
   g_autofree char *name = g_filename_display_basename(view_path);
   g_autofree char *place = g_filename_display_name(old_path);
   g_autofree char *text = g_strdup_printf(_("The trace of “%s” is no longer at %s"), name, place);
-  gtk_file_chooser_set_extra_widget(chooser, g_object_new(GTK_TYPE_LABEL, "label", text, "ellipsize",
-                                                          PANGO_ELLIPSIZE_MIDDLE, NULL));
+  gtk_file_chooser_set_extra_widget(
+      chooser,
+      g_object_new(GTK_TYPE_LABEL, "label", text, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, NULL));
   gtk_widget_show(GTK_WIDGET(chooser));
 }

@@ -1,5 +1,5 @@
-/* A view carried over to another trace, or through a file, against the same choices made there by name.
- * test_view_members.py sees to it that choose() and choose_figure() set every member. */
+/* A view carried over to another trace, or through a file, against the same choices made there by
+ * name. test_view_members.py sees to it that choose() and choose_figure() set every member. */
 #include <glib/gstdio.h>
 
 #include "render/saved-view.h"
@@ -90,8 +90,8 @@ static LvView *choose(const Run *run) {
   lv_view_set_mark(view, run->ranks[1], LV_MARK_FLAME, true);
   lv_view_set_query(view, "work");
   lv_name_styles_show_only(&view->styles, "work");
-  lv_name_styles_set_color(&view->styles, "work", 0xff405060);
   lv_view_add_color_rule(view, "work=#102030", NULL);
+  lv_name_styles_set_color(&view->styles, "work", 0xff405060);
   return view;
 }
 

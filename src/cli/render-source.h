@@ -1,0 +1,14 @@
+/* What render starts from: a trace, or a saved view and its trace. */
+#pragma once
+
+#include "cli/invocation.h"
+#include "render/saved-view.h"
+
+/* If the argument is a saved view, reads it into `saved`, and points the invocation at its trace,
+ * or at `other_trace` unless that is NULL. Call it between parsing and opening. */
+bool lv_render_source_read(LvInvocation *invocation, const char *other_trace, LvSavedView **saved,
+                           GError **error);
+
+/* The view of the opened trace, before other options change it. `saved` may be NULL. It warns of
+ * what did not match. */
+LvView *lv_render_source_new_view(const LvInvocation *invocation, const LvSavedView *saved);
