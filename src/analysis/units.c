@@ -74,7 +74,7 @@ bool lv_bytes_parse(const char *text, int64_t *bytes) {
   if (!g_regex_match_simple("^[0-9]+(\\.[0-9]+)? *([kmgt]i?)?b?\\z", text, G_REGEX_CASELESS, 0))
     return false;
   char *unit = NULL;
-  double number = g_ascii_strtod(text, &unit);
+  double number = g_strtod(text, &unit);
   unit += strspn(unit, " ");
   const char *prefix = *unit != '\0' ? strchr(prefixes, g_ascii_tolower(*unit)) : NULL;
   if (prefix)
@@ -164,6 +164,11 @@ int lv_exact_decimals(const LvTrace *trace) {
   return decimals;
 }
 
+/* People type numbers as they are shown, so the locale's decimal comma counts too. */
+static bool is_point(char c) {
+  return c == '.' || c == *nl_langinfo(RADIXCHAR);
+}
+
 /* Returns what follows the number, or NULL if there is none. */
 static const char *parse_number(LvTimeSpec *spec, const char *text) {
   const bool is_negative = *text == '-';
@@ -173,8 +178,8 @@ static const char *parse_number(LvTimeSpec *spec, const char *text) {
   bool has_digit = false;
   bool is_past_point = false;
   int n_digits = 0;
-  for (; g_ascii_isdigit(*text) || (*text == '.' && !is_past_point); text++) {
-    if (*text == '.') {
+  for (; g_ascii_isdigit(*text) || (is_point(*text) && !is_past_point); text++) {
+    if (is_point(*text)) {
       is_past_point = true;
       continue;
     }

@@ -20,8 +20,8 @@ char *lv_format_exact_time(const LvTrace *trace, LvTime time);
 /* "1.5 KiB" */
 char *lv_format_bytes(uint64_t bytes);
 
-/* Reads "512", "4k" or "1.5 MiB", whatever the locale. Prefixes are powers of 1024, but for those
- * written as "kB", "MB"… */
+/* Reads "512", "4k" or "1.5 MiB", also with the locale's decimal comma. Prefixes are powers of
+ * 1024, but for those written as "kB", "MB"… */
 bool lv_bytes_parse(const char *text, int64_t *bytes);
 
 /* "1.5 KiB/s" */

@@ -42,7 +42,7 @@ bool lv_destination_parse(const LvTrace *trace, const char *text, LvTime *from, 
   a = b;
   if (n_ends == 2) {
     const bool is_bare = g_ascii_isdigit(ends[0][strlen(ends[0]) - 1]);
-    const char *unit = last + strspn(last, "+-.0123456789eE");
+    const char *unit = last + strspn(last, "+-.,0123456789eE");
     g_autofree char *first = g_strconcat(ends[0], is_bare ? unit : "", NULL);
     if (!parse_time(trace, first, &a, error))
       return false;
