@@ -1,5 +1,6 @@
 #include <glib/gi18n.h>
 
+#include "analysis/language.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 
@@ -88,8 +89,12 @@ static void write_text(const LvTable *facts) {
 }
 
 bool lv_info_command(LvInvocation *invocation, GError **error) {
-  if (!lv_invocation_parse(invocation, LV_TAKES_FORMAT, NULL, error) ||
-      !lv_invocation_open(invocation, error))
+  if (!lv_invocation_parse(invocation, LV_TAKES_FORMAT, NULL, error))
+    return false;
+  /* Readers word their problems as they load, and scripts must get the same words everywhere. */
+  if (invocation->format == LV_TABLE_JSON)
+    lv_language_use_english();
+  if (!lv_invocation_open(invocation, error))
     return false;
 
   g_autoptr(LvTable) facts = tabulate_facts(invocation->trace, invocation->format);
