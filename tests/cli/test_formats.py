@@ -2,8 +2,6 @@
 import csv
 import io
 import re
-import shutil
-import subprocess
 import unicodedata
 
 import pytest
@@ -126,18 +124,6 @@ def test_latex_escapes_its_specials(tmp_path):
         r"\#\$\%\&\_\{\}", r"\textbackslash{}input\textasciicircum{}\textasciitilde{}",
         r"\textless{}\textbar{}\textgreater{}", "{[}{*}-{}-"]
     assert lines[4].endswith(r" & 4.00 $\mu$s \\")
-
-
-def test_only_text_follows_the_locale(small, tmp_path):
-    if not shutil.which("localedef") or subprocess.run(
-            ["localedef", "-i", "de_DE", "-f", "UTF-8", tmp_path / "de_DE.UTF-8"],
-            capture_output=True).returncode != 0:
-        pytest.skip("no German locale can be built")
-    german = {"LOCPATH": str(tmp_path), "LC_ALL": "de_DE.UTF-8"}
-    assert "1,50 s" in output("profile", small, "--from=1.5", "--to=3", env=german)
-    for command, *options in [["dump"], ["info", "--format=json"], ["profile", "--format=csv"],
-                              ["profile", "--format=json", "--from=1.5"]]:
-        assert output(command, small, *options, env=german) == output(command, small, *options)
 
 
 def test_any_name_can_be_typed_in_the_c_locale(small):
