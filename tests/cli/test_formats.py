@@ -53,7 +53,7 @@ def test_info_in_each_format(small):
         "states": 5, "events": 1, "messages": 1, "transfers": 0, "counter_updates": 2,
         "problems": []}
     assert output("info", small, "--format=csv").splitlines()[1] == (
-        "paje,s,0.000000000,10.000000000,4,5,1,1,2,0")
+        "paje,s,0.000000000,10.000000000,4,5,1,1,0,2,0")
     assert "Duration         10.0 s\n" in output("info", small)
     assert "paje & s & 0 s & 10.0 s & 4 & 5" in output("info", small, "--format=latex")
 
