@@ -44,6 +44,8 @@ gio_dep = dependency('gio-2.0', version: '>= 2.74', include_type: 'system')
 gmodule_dep = dependency('gmodule-no-export-2.0', include_type: 'system')
 archive_dep = dependency('libarchive', include_type: 'system')
 pangocairo_dep = dependency('pangocairo', include_type: 'system')
+png_dep = dependency('libpng', include_type: 'system')
+zlib_dep = dependency('zlib', include_type: 'system')
 json_dep = dependency('json-glib-1.0', include_type: 'system')
 xml_dep = dependency('libxml-2.0', include_type: 'system')
 otf2_dep = dependency('otf2', version: '>= 3.0', required: get_option('otf2'),

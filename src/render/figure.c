@@ -8,7 +8,8 @@
 
 #include "analysis/names.h"
 #include "render/color.h"
-#include "render/figure-file.h"
+#include "render/figure-svg.h"
+#include "render/png-writer.h"
 #include "render/text.h"
 
 #define POINTS_PER_INCH 72.0
@@ -97,11 +98,9 @@ static cairo_status_t encode_png(const LvPicture *picture, const LvFigureSetting
   const LvSheet sheet = sheet_of(settings, false);
   cairo_surface_t *image = new_image(&sheet);
   cairo_status_t status = draw(picture, sheet, image, sheet.scale);
-  if (status == CAIRO_STATUS_SUCCESS)
-    status = cairo_surface_write_to_png_stream(image, append_bytes, file);
+  if (status == CAIRO_STATUS_SUCCESS && !lv_png_append(file, image, settings->dpi))
+    status = CAIRO_STATUS_NO_MEMORY;
   cairo_surface_destroy(image);
-  if (status == CAIRO_STATUS_SUCCESS)
-    lv_figure_finish_png(file, settings->dpi);
   return status;
 }
 

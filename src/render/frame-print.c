@@ -1,6 +1,7 @@
 #include "render/frame-print.h"
 
 #include "render/frame-private.h"
+#include "render/png-writer.h"
 #include "render/state-blocks.h"
 #include "render/state-labels.h"
 
@@ -25,6 +26,8 @@ static void turn_grey(cairo_surface_t *image) {
 static void print_image(const LvFrame *frame, cairo_t *cr) {
   if (frame->layout->paper.is_grey)
     turn_grey(frame->image);
+  if (cairo_surface_get_type(cairo_get_target(cr)) == CAIRO_SURFACE_TYPE_SVG)
+    lv_png_attach(frame->image);
   cairo_set_source_surface(cr, frame->image, 0, 0);
   cairo_pattern_set_filter(cairo_get_source(cr), CAIRO_FILTER_NEAREST);
   cairo_paint(cr);

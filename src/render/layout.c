@@ -63,7 +63,7 @@ static void place_plot(LvLayout *layout, const LvTreeWidths *widths) {
     const bool is_crowded = !(layout->view->row_height > 0) && layout->paper.rows.end == 0 &&
                             layout->rows->n_rows > layout->height;
     const LvTreeWidths kept =
-        layout->is_paper ? lv_tree_drop_outer_groups(widths, max_tree) : *widths;
+        layout->is_paper && !is_crowded ? lv_tree_drop_outer_groups(widths, max_tree) : *widths;
     layout->tree = lv_tree_place_columns(&kept, max_tree, is_crowded);
     plot.x = snap(layout, floor(fmax(layout->tree.width, fmin(min_tree, max_tree))));
     plot.y = snap(layout, LV_RULER_HEIGHT + (has_strip ? RATE_STRIP_HEIGHT + 3 : 1));

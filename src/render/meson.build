@@ -18,9 +18,9 @@ render_sources = files(
   'destination.c',
   'dimming.c',
   'figure-command.c',
-  'figure-file.c',
   'figure-legend.c',
   'figure-settings.c',
+  'figure-svg.c',
   'figure.c',
   'finder.c',
   'fold-levels.c',
@@ -44,6 +44,7 @@ render_sources = files(
   'named-view.c',
   'palette.c',
   'pick.c',
+  'png-writer.c',
   'raster.c',
   'row-choice.c',
   'row-details.c',
@@ -77,6 +78,6 @@ render_sources = files(
   'view.c',
   'wide-calls.c',
 )
-render_dependencies = [analysis_dep, pangocairo_dep, dependency('zlib', include_type: 'system'), xml_dep]
+render_dependencies = [analysis_dep, pangocairo_dep, png_dep, zlib_dep, xml_dep]
 render_library = static_library('render', render_sources, dependencies: render_dependencies)
 render_dep = declare_dependency(link_with: render_library, dependencies: render_dependencies)

@@ -1,29 +1,4 @@
-#include "render/figure-file.h"
-
-#include <math.h>
-#include <stdint.h>
-#include <zlib.h>
-
-#define METRES_PER_INCH 0.0254
-#define PNG_HEADER_END 33 /* the signature and the IHDR chunk */
-
-static void append_word(GString *bytes, uint32_t word) {
-  const uint32_t stored = GUINT32_TO_BE(word);
-  g_string_append_len(bytes, (const char *)&stored, sizeof stored);
-}
-
-void lv_figure_finish_png(GString *png, double dpi) {
-  const uint32_t per_metre = lround(dpi / METRES_PER_INCH);
-  g_autoptr(GString) chunk = g_string_new(NULL);
-  append_word(chunk, 2 * sizeof per_metre + 1);
-  const size_t type = chunk->len;
-  g_string_append(chunk, "pHYs");
-  append_word(chunk, per_metre);
-  append_word(chunk, per_metre);
-  g_string_append_c(chunk, 1); /* the unit is the metre */
-  append_word(chunk, crc32(0, (const Bytef *)chunk->str + type, chunk->len - type));
-  g_string_insert_len(png, PNG_HEADER_END, chunk->str, (gssize)chunk->len);
-}
+#include "render/figure-svg.h"
 
 typedef struct {
   const LvFigureSettings *settings;
