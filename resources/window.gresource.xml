@@ -6,6 +6,8 @@
     <file>style.css</file>
     <file>ui/choice-dialog.ui</file>
     <file>ui/details-pane.ui</file>
+    <file>ui/export-dialog.ui</file>
+    <file>ui/figure-form.ui</file>
     <file>ui/find-bar.ui</file>
     <file>ui/go-to-popover.ui</file>
     <file>ui/legend-pane.ui</file>

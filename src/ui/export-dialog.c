@@ -2,163 +2,265 @@
 
 #include <glib/gi18n.h>
 
-#include "render/figure.h"
+#include "render/figure-command.h"
+#include "render/saved-view.h"
+#include "ui/figure-form.h"
+#include "ui/figure-output.h"
+#include "ui/figure-preview.h"
 
-/* Pixels of the file to one on screen: sharp on a slide or a dense display. */
-#define SCALE 2
+/* Pixels of the figure to one on screen: sharp on a slide or a dense display. */
+#define SCREEN_SCALE 2
 
-typedef struct {
-  LvWindow *window; /* NULL once it has closed */
-  LvTimeline *timeline;
-  LvView *view;
-  int width;
-  int height;
-  char *path;
-} Export;
+struct _LvExportDialog {
+  GtkDialog parent_instance;
+  LvFigureForm *form;
+  LvFigurePreview *preview;
+  GtkLabel *problem;
+  GtkWidget *export_button;
+  GtkWidget *copy_button;
+  GtkStack *footer;
+  GtkWidget *command_row;
+  GtkWidget *save_row;
+  GtkEntry *command;
+  GtkFileChooserNative *chooser;
+  LvDocument *document;
+  LvTab *tab;
+  GStrv reader_options;
+  LvLayout *screen; /* as it was when the dialog opened */
+};
 
-static void export_free(Export *export) {
-  g_clear_weak_pointer(&export->window);
-  lv_timeline_unref(export->timeline);
-  lv_view_free(export->view);
-  g_free(export->path);
-  g_free(export);
-  g_application_release(g_application_get_default());
+G_DEFINE_FINAL_TYPE(LvExportDialog, lv_export_dialog, GTK_TYPE_DIALOG)
+
+/* Where the last file of this run went. */
+static char *last_folder;
+
+static LvWindow *window_of(LvExportDialog *self) {
+  return LV_WINDOW(gtk_window_get_transient_for(GTK_WINDOW(self)));
 }
 
-static Export *export_new(LvWindow *window) {
-  LvCanvas *canvas = lv_trace_page_get_canvas(lv_window_get_page(window));
-  Export *export = g_new0(Export, 1);
-  g_set_weak_pointer(&export->window, window);
-  export->timeline = lv_timeline_ref(lv_document_get_timeline(lv_canvas_get_document(canvas)));
-  export->view = lv_view_copy(lv_layout_view(lv_canvas_get_layout(canvas)));
-  export->view->theme = LV_THEME_LIGHT;
-  export->width = SCALE * gtk_widget_get_allocated_width(GTK_WIDGET(canvas));
-  export->height = SCALE * gtk_widget_get_allocated_height(GTK_WIDGET(canvas));
-  g_application_hold(g_application_get_default());
-  return export;
+static LvPicture *new_picture(LvDocument *document, const LvLayout *screen) {
+  return lv_timeline_picture_new(lv_document_get_timeline(document), lv_layout_view(screen),
+                                 screen);
 }
 
-static LvFigureSettings settings_of(const Export *export) {
-  LvFigureSettings settings = lv_figure_settings_of_preset(LV_FIGURE_SCREEN);
-  settings.format = LV_FIGURE_PNG;
-  settings.width = export->width;
-  settings.height = export->height;
-  settings.dpi *= SCALE;
+static LvFigureSettings settings_of(LvCanvas *canvas) {
+  const LvFigureSettings *kept = lv_document_get_figure(lv_canvas_get_document(canvas));
+  LvFigureSettings settings = kept ? *kept : lv_figure_settings_of_preset(LV_FIGURE_ONE_COLUMN);
+  settings.screen_height = lv_layout_height(lv_canvas_get_layout(canvas));
   return settings;
 }
 
-static void write_file(GTask *task, void *source, void *data, GCancellable *cancellable) {
-  const Export *export = data;
-  GError *error = NULL;
-  const LvFigureSettings settings = settings_of(export);
-  g_autoptr(LvPicture) picture = lv_timeline_picture_new(export->timeline, export->view, NULL);
-  if (lv_figure_write(picture, &settings, export->path, &error))
-    g_task_return_boolean(task, TRUE);
-  else
-    g_task_return_error(task, error);
+/* The document's settings at the size of the canvas. */
+static LvFigureSettings settings_as_on_screen(LvCanvas *canvas) {
+  LvFigureSettings settings = settings_of(canvas);
+  lv_figure_settings_apply_preset(&settings, LV_FIGURE_SCREEN);
+  settings.width = SCREEN_SCALE * gtk_widget_get_allocated_width(GTK_WIDGET(canvas));
+  settings.height = SCREEN_SCALE * gtk_widget_get_allocated_height(GTK_WIDGET(canvas));
+  settings.dpi *= SCREEN_SCALE;
+  return settings;
 }
 
-static void on_written(GObject *source, GAsyncResult *result, void *data) {
-  Export *export = data;
+static char *dup_file_name(LvExportDialog *self, const char *ending) {
+  g_autofree char *title = lv_document_dup_title(self->document);
+  char *dot = strrchr(title, '.');
+  if (dot && dot != title)
+    *dot = '\0';
+  return g_strconcat(title, ".", ending, NULL);
+}
+
+static char *dup_figure_name(LvExportDialog *self) {
+  return dup_file_name(self,
+                       lv_figure_format_names[lv_figure_form_get_settings(self->form)->format]);
+}
+
+static void show_problem(LvExportDialog *self, const GError *error) {
+  gtk_label_set_text(self->problem, error ? error->message : "");
+  gtk_widget_set_visible(GTK_WIDGET(self->problem), error != NULL);
+}
+
+/* NULL offers to save the view. */
+static void show_command(LvExportDialog *self, const char *command) {
+  gtk_entry_set_text(self->command, command ? command : "");
+  gtk_stack_set_visible_child(self->footer, command ? self->command_row : self->save_row);
+}
+
+static char *dup_command(LvExportDialog *self) {
+  g_autofree char *output = dup_figure_name(self);
+  return lv_figure_dup_command(
+      lv_document_get_trace(self->document), lv_document_get_path(self->document),
+      (const char *const *)self->reader_options, lv_layout_view(self->screen),
+      lv_figure_form_get_settings(self->form), output);
+}
+
+static void follow_form(LvExportDialog *self) {
+  const LvFigureSettings *settings = lv_figure_form_get_settings(self->form);
   g_autoptr(GError) error = NULL;
-  g_task_propagate_boolean(G_TASK(result), &error);
-  g_autofree char *name = g_filename_display_basename(export->path);
-  g_autofree char *news = g_strdup_printf(_("Exported “%s”"), name);
-  if (export->window && error)
-    lv_notice_show_error(lv_window_get_notice(export->window), error->message);
-  else if (export->window)
-    lv_notice_show_news(lv_window_get_notice(export->window), news);
-  else if (error)
-    g_printerr("loomview: %s\n", error->message);
-  export_free(export);
-}
-
-/* Where the last picture of this run went. */
-static char *last_folder;
-
-static void on_response(GtkFileChooser *chooser, int response, Export *export) {
-  export->path = response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_filename(chooser) : NULL;
-  g_object_unref(chooser);
-  if (!export->path) {
-    export_free(export);
+  const bool is_valid = lv_figure_settings_check(settings, &error);
+  show_problem(self, error);
+  gtk_widget_set_sensitive(GTK_WIDGET(self->preview), is_valid);
+  gtk_widget_set_sensitive(GTK_WIDGET(self->footer), is_valid);
+  gtk_widget_set_sensitive(self->export_button, is_valid);
+  gtk_widget_set_sensitive(self->copy_button, is_valid);
+  if (!is_valid)
     return;
-  }
-  g_free(last_folder);
-  last_folder = g_path_get_dirname(export->path);
-  g_autoptr(GTask) task = g_task_new(NULL, NULL, on_written, export);
-  g_task_set_task_data(task, export, NULL);
-  g_task_run_in_thread(task, write_file);
+  lv_document_set_figure(self->document, settings);
+  lv_figure_preview_show(self->preview, new_picture(self->document, self->screen), settings);
+  g_autofree char *command = dup_command(self);
+  show_command(self, command);
 }
 
-static void suggest_file(GtkFileChooser *chooser, LvDocument *document) {
-  const char *folder =
-      last_folder ? last_folder : g_get_user_special_dir(G_USER_DIRECTORY_PICTURES);
-  gtk_file_chooser_set_current_folder(chooser, folder ? folder : g_get_home_dir());
-  g_autofree char *title = lv_document_dup_title(document);
-  char *extension = strrchr(title, '.');
-  if (extension && extension != title)
-    *extension = '\0';
-  g_autofree char *name = g_strconcat(title, ".png", NULL);
+/* Returns whether the settings are fit for a figure. */
+static bool commit_form(LvExportDialog *self) {
+  lv_figure_form_commit(self->form);
+  return gtk_widget_get_sensitive(self->export_button);
+}
+
+static void copy_figure(LvExportDialog *self) {
+  if (!commit_form(self))
+    return;
+  lv_figure_output_to_clipboard(window_of(self), new_picture(self->document, self->screen),
+                                lv_figure_form_get_settings(self->form));
+  gtk_widget_destroy(GTK_WIDGET(self));
+}
+
+static void copy_command(LvExportDialog *self) {
+  if (!commit_form(self))
+    return;
+  gtk_clipboard_set_text(gtk_clipboard_get(GDK_SELECTION_CLIPBOARD),
+                         gtk_entry_get_text(self->command), -1);
+  /* This shows what was copied. */
+  gtk_widget_grab_focus(GTK_WIDGET(self->command));
+  gtk_editable_select_region(GTK_EDITABLE(self->command), 0, -1);
+}
+
+/* NULL if the user declined. */
+static char *dup_chosen_path(LvExportDialog *self, int response) {
+  char *path = response == GTK_RESPONSE_ACCEPT
+                   ? gtk_file_chooser_get_filename(GTK_FILE_CHOOSER(self->chooser))
+                   : NULL;
+  if (path) {
+    g_free(last_folder);
+    last_folder = g_path_get_dirname(path);
+  }
+  return path;
+}
+
+static void on_figure_file_chosen(LvExportDialog *self, int response) {
+  g_autofree char *path = dup_chosen_path(self, response);
+  if (!path)
+    return;
+  LvFigureSettings settings = *lv_figure_form_get_settings(self->form);
+  lv_figure_format_of_path(path, &settings.format);
+  lv_figure_output_to_file(window_of(self), new_picture(self->document, self->screen), &settings,
+                           path);
+  gtk_widget_destroy(GTK_WIDGET(self));
+}
+
+static void on_view_file_chosen(LvExportDialog *self, int response) {
+  g_autofree char *path = dup_chosen_path(self, response);
+  if (!path || !lv_tab_get_page(self->tab))
+    return;
+  g_autoptr(GError) error = NULL;
+  if (lv_tab_save_view(self->tab, path, &error)) {
+    g_autofree char *output = dup_figure_name(self);
+    g_autofree char *command = lv_figure_dup_saved_command(path, output);
+    show_command(self, command);
+    gtk_widget_grab_focus(GTK_WIDGET(self->command));
+  }
+  show_problem(self, error);
+}
+
+/* A native chooser goes through the portal, which gives a sandbox the right to write the file. */
+static void choose_file(LvExportDialog *self, const char *title, const char *name,
+                        void (*on_response)(LvExportDialog *self, int response)) {
+  g_clear_object(&self->chooser);
+  self->chooser = gtk_file_chooser_native_new(title, GTK_WINDOW(self), GTK_FILE_CHOOSER_ACTION_SAVE,
+                                              NULL, NULL);
+  GtkFileChooser *chooser = GTK_FILE_CHOOSER(self->chooser);
+  const char *folder = last_folder ?: g_get_user_special_dir(G_USER_DIRECTORY_PICTURES);
+  gtk_file_chooser_set_current_folder(chooser, folder ?: g_get_home_dir());
   gtk_file_chooser_set_current_name(chooser, name);
+  gtk_file_chooser_set_do_overwrite_confirmation(chooser, TRUE);
+  g_signal_connect_object(chooser, "response", G_CALLBACK(on_response), self, G_CONNECT_SWAPPED);
+  gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(chooser), TRUE);
+  gtk_native_dialog_show(GTK_NATIVE_DIALOG(chooser));
+}
+
+static void choose_figure_file(LvExportDialog *self) {
+  g_autofree char *name = dup_figure_name(self);
+  if (commit_form(self))
+    choose_file(self, _("Export Picture"), name, on_figure_file_chosen);
+}
+
+static void choose_view_file(LvExportDialog *self) {
+  g_autofree char *name = dup_file_name(self, &LV_SAVED_VIEW_SUFFIX[1]);
+  if (commit_form(self))
+    choose_file(self, _("Save View"), name, on_view_file_chosen);
 }
 
 void lv_export_dialog_show(LvWindow *window) {
-  GtkFileChooserNative *dialog = gtk_file_chooser_native_new(
-      _("Export Picture"), GTK_WINDOW(window), GTK_FILE_CHOOSER_ACTION_SAVE, _("_Export"), NULL);
-  GtkFileChooser *chooser = GTK_FILE_CHOOSER(dialog);
-  GtkFileFilter *filter = gtk_file_filter_new();
-  gtk_file_filter_set_name(filter, _("PNG Pictures"));
-  gtk_file_filter_add_mime_type(filter, "image/png");
-  gtk_file_chooser_add_filter(chooser, filter);
-  gtk_file_chooser_set_do_overwrite_confirmation(chooser, TRUE);
-  suggest_file(chooser, lv_trace_page_get_document(lv_window_get_page(window)));
-  g_signal_connect(dialog, "response", G_CALLBACK(on_response), export_new(window));
-  gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(dialog), TRUE);
-  gtk_native_dialog_show(GTK_NATIVE_DIALOG(dialog));
-}
-
-/* Given pixels, GTK would encode them on the main thread at each paste. */
-static void encode(GTask *task, void *source, void *data, GCancellable *cancellable) {
-  const Export *export = data;
-  GError *error = NULL;
-  const LvFigureSettings settings = settings_of(export);
-  g_autoptr(LvPicture) picture = lv_timeline_picture_new(export->timeline, export->view, NULL);
-  GBytes *png = lv_figure_encode(picture, &settings, &error);
-  if (png)
-    g_task_return_pointer(task, png, (GDestroyNotify)g_bytes_unref);
-  else
-    g_task_return_error(task, error);
-}
-
-static void paste(GtkClipboard *clipboard, GtkSelectionData *pasted, guint info, void *png) {
-  gtk_selection_data_set(pasted, gtk_selection_data_get_target(pasted), 8,
-                         g_bytes_get_data(png, NULL), (int)g_bytes_get_size(png));
-}
-
-static void forget(GtkClipboard *clipboard, void *png) {
-  g_bytes_unref(png);
-}
-
-static void on_encoded(GObject *source, GAsyncResult *result, void *data) {
-  static const GtkTargetEntry target = {.target = (char *)"image/png"};
-  Export *export = data;
-  g_autoptr(GError) error = NULL;
-  GBytes *png = g_task_propagate_pointer(G_TASK(result), &error);
-  GtkClipboard *clipboard = gtk_clipboard_get(GDK_SELECTION_CLIPBOARD);
-  if (png && gtk_clipboard_set_with_data(clipboard, &target, 1, paste, forget, png))
-    gtk_clipboard_set_can_store(clipboard, NULL, 0);
-  else
-    g_bytes_unref(png);
-  if (export->window && error)
-    lv_notice_show_error(lv_window_get_notice(export->window), error->message);
-  else if (export->window)
-    lv_notice_show_news(lv_window_get_notice(export->window), _("Copied the picture"));
-  export_free(export);
+  LvCanvas *canvas = lv_trace_page_get_canvas(lv_window_get_page(window));
+  LvExportDialog *self =
+      g_object_new(LV_TYPE_EXPORT_DIALOG, "use-header-bar", TRUE, "transient-for", window, NULL);
+  self->document = g_object_ref(lv_canvas_get_document(canvas));
+  self->tab = g_object_ref(lv_window_get_tab(window));
+  self->reader_options = lv_tab_dup_reader_options(self->tab);
+  self->screen = lv_layout_ref(lv_canvas_get_layout(canvas));
+  const LvFigureSettings as_on_screen = settings_as_on_screen(canvas);
+  const LvFigureSettings settings = settings_of(canvas);
+  lv_figure_form_fill(self->form, &settings, &as_on_screen);
+  follow_form(self);
+  gtk_widget_grab_default(self->export_button);
+  /* GtkDialog strips this class from the buttons of a template. */
+  gtk_style_context_add_class(gtk_widget_get_style_context(self->export_button),
+                              GTK_STYLE_CLASS_SUGGESTED_ACTION);
+  gtk_widget_grab_focus(self->export_button);
+  gtk_window_present(GTK_WINDOW(self));
 }
 
 void lv_export_to_clipboard(LvWindow *window) {
-  Export *export = export_new(window);
-  g_autoptr(GTask) task = g_task_new(NULL, NULL, on_encoded, export);
-  g_task_set_task_data(task, export, NULL);
-  g_task_run_in_thread(task, encode);
+  LvCanvas *canvas = lv_trace_page_get_canvas(lv_window_get_page(window));
+  const LvFigureSettings settings = settings_as_on_screen(canvas);
+  lv_figure_output_to_clipboard(
+      window, new_picture(lv_canvas_get_document(canvas), lv_canvas_get_layout(canvas)), &settings);
+}
+
+static void lv_export_dialog_destroy(GtkWidget *widget) {
+  LvExportDialog *self = LV_EXPORT_DIALOG(widget);
+  if (self->chooser)
+    gtk_native_dialog_hide(GTK_NATIVE_DIALOG(self->chooser));
+  g_clear_object(&self->chooser);
+  GTK_WIDGET_CLASS(lv_export_dialog_parent_class)->destroy(widget);
+  g_clear_object(&self->document);
+  g_clear_object(&self->tab);
+  g_clear_pointer(&self->reader_options, g_strfreev);
+  g_clear_pointer(&self->screen, lv_layout_unref);
+}
+
+static void lv_export_dialog_class_init(LvExportDialogClass *class) {
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+  widget_class->destroy = lv_export_dialog_destroy;
+  g_type_ensure(LV_TYPE_FIGURE_FORM);
+  g_type_ensure(LV_TYPE_FIGURE_PREVIEW);
+  gtk_widget_class_set_template_from_resource(widget_class,
+                                              "/org/loomview/Loomview/ui/export-dialog.ui");
+  gtk_widget_class_bind_template_child(widget_class, LvExportDialog, form);
+  gtk_widget_class_bind_template_child(widget_class, LvExportDialog, preview);
+  gtk_widget_class_bind_template_child(widget_class, LvExportDialog, problem);
+  gtk_widget_class_bind_template_child(widget_class, LvExportDialog, export_button);
+  gtk_widget_class_bind_template_child(widget_class, LvExportDialog, copy_button);
+  gtk_widget_class_bind_template_child(widget_class, LvExportDialog, footer);
+  gtk_widget_class_bind_template_child(widget_class, LvExportDialog, command_row);
+  gtk_widget_class_bind_template_child(widget_class, LvExportDialog, save_row);
+  gtk_widget_class_bind_template_child(widget_class, LvExportDialog, command);
+  gtk_widget_class_bind_template_callback(widget_class, gtk_window_close);
+  gtk_widget_class_bind_template_callback(widget_class, follow_form);
+  gtk_widget_class_bind_template_callback(widget_class, copy_figure);
+  gtk_widget_class_bind_template_callback(widget_class, copy_command);
+  gtk_widget_class_bind_template_callback(widget_class, choose_figure_file);
+  gtk_widget_class_bind_template_callback(widget_class, choose_view_file);
+}
+
+static void lv_export_dialog_init(LvExportDialog *self) {
+  gtk_widget_init_template(GTK_WIDGET(self));
 }

@@ -1,10 +1,14 @@
-/* Asks for a file, then writes a picture of the window's view to it on a worker. */
+/* Sets up a figure of the window's view, with a preview, and sends it to a file or the clipboard or
+ * gives its command line. The settings stay with the document. */
 #pragma once
 
 #include "ui/window.h"
 
+#define LV_TYPE_EXPORT_DIALOG (lv_export_dialog_get_type())
+G_DECLARE_FINAL_TYPE(LvExportDialog, lv_export_dialog, LV, EXPORT_DIALOG, GtkDialog)
+
 /* The window has a page. The outcome goes to its notice. */
 void lv_export_dialog_show(LvWindow *window);
 
-/* Puts the same picture on the clipboard, once a worker has drawn it. */
+/* Copies the figure as large as on screen, with no dialog. */
 void lv_export_to_clipboard(LvWindow *window);

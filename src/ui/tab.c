@@ -1,5 +1,6 @@
 #include "ui/tab.h"
 
+#include "readers/load.h"
 #include "render/view-transfer.h"
 #include "ui/closing.h"
 #include "ui/errand.h"
@@ -37,6 +38,10 @@ static guint changed_signal;
 
 LvTracePage *lv_tab_get_page(LvTab *self) {
   return self->page;
+}
+
+GStrv lv_tab_dup_reader_options(LvTab *self) {
+  return lv_reader_options_new(self->time_unit, (const char *const *)self->event_types);
 }
 
 const char *lv_tab_get_title(LvTab *self) {

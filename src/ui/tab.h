@@ -16,6 +16,9 @@ LvTab *lv_tab_new(LvLoadJob *job);
 /* NULL until the trace has loaded. Each reload makes a new one. */
 LvTracePage *lv_tab_get_page(LvTab *self);
 
+/* Those that the page was read with, as lv_reader_options_new gives them. */
+GStrv lv_tab_dup_reader_options(LvTab *self);
+
 /* Plain text. */
 const char *lv_tab_get_title(LvTab *self);
 

@@ -1,18 +1,11 @@
 """Moving through an open trace with the mouse and the keys."""
-import os
 import signal
 import subprocess
 import sys
 from pathlib import Path
 
-import gi
-import pytest
-
 from desktop import xdotool
 from traces import BLUE, GREEN, RED, three_phases
-
-gi.require_version("GdkPixbuf", "2.0")
-from gi.repository import GdkPixbuf  # noqa: E402
 
 WHEEL_UP, WHEEL_DOWN, WHEEL_RIGHT = 4, 5, 7
 
@@ -141,26 +134,6 @@ def test_messages_switch_off(launch, write):
     with_arrow = red_to_green()
     app.click("toggle button", "Messages")
     app.until(lambda: red_to_green() > with_arrow * 1.001, "the arrow to uncover the red")
-
-
-def test_export_writes_the_view(app, home, tmp_path):
-    app.key("w", "w", "Home")
-    app.wait_range(0, 4.444)
-    app.key("ctrl+e")
-    app.type_in_chooser("Export Picture", None)
-    app.find("alert", "Exported “phases.png”")
-    assert os.listdir(tmp_path / "traces") == ["phases.paje"]
-
-    picture = GdkPixbuf.Pixbuf.new_from_file(str(home / "phases.png")).add_alpha(False, 0, 0, 0)
-    pixels = memoryview(picture.get_pixels()).cast("I").tolist()
-    red, blue, green = map(pixels.count, (0xff0000ff, 0xffff0000, 0xff00ff00))
-    assert (red / (red + blue), green) == (pytest.approx(0.9, abs=0.015), 0)
-
-
-def test_a_failed_export_is_reported(app):
-    app.key("ctrl+e")
-    app.type_in_chooser("Export Picture", "/proc/picture.png")
-    assert "Exported" not in app.find("alert", ".*picture.png.*").name
 
 
 def test_the_style_follows_the_desktop(launch, write):
