@@ -88,3 +88,16 @@ def test_the_sample_reads_the_same():
 @pytest.mark.parametrize("start", ["1.5", "1,5"])
 def test_a_time_is_typed_with_a_point_or_as_it_is_shown(faulty, start):
     assert "1,50 s" in output("profile", faulty, f"--from={start}", "--to=3", env=speaking("de"))
+
+
+@pytest.mark.parametrize("ending", ["pdf", "svg", "png"])
+def test_a_figure_without_words_is_the_same(faulty, tmp_path, ending):
+    view = write(tmp_path / "figure.loomview", f"""
+        <loomview version="1">
+          <trace relative="{faulty.name}"/>
+          <figure width="88.5" height="40.25" unit="mm"/>
+        </loomview>""")
+    figures = [tmp_path / f"{name}.{ending}" for name in ("english", "german")]
+    for figure, env in zip(figures, ({}, speaking("de") | UNINSTALLED)):
+        output("render", view, "--bare", "--no-legend", "--font-size=7.5", "-o", figure, env=env)
+    assert figures[0].read_bytes() == figures[1].read_bytes()
