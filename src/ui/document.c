@@ -89,8 +89,9 @@ const LvFigureSettings *lv_document_get_figure(LvDocument *self) {
 }
 
 void lv_document_set_figure(LvDocument *self, const LvFigureSettings *figure) {
-  g_autofree LvFigureSettings *old = self->figure;
-  self->figure = g_memdup2(figure, sizeof *figure);
+  LvFigureSettings *copy = g_memdup2(figure, sizeof *figure);
+  g_free(self->figure);
+  self->figure = copy;
 }
 
 LvPick lv_document_get_pick(LvDocument *self) {

@@ -139,9 +139,10 @@ static void take_bookmarks_as_saved(LvTab *self) {
 }
 
 static void set_view_path(LvTab *self, const char *path) {
-  g_autofree char *old = self->view_path;
-  self->view_path = g_strdup(path);
-  remember_later(path);
+  char *copy = g_strdup(path);
+  g_free(self->view_path);
+  self->view_path = copy;
+  remember_later(copy);
 }
 
 static void finish_loading(LvTab *self, LvTrace *trace, const LvView *view) {

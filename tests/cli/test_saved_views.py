@@ -1,4 +1,4 @@
-"""render with saved views and palettes: each gives the picture of the options that it stands for."""
+"""render with saved views and palettes: each gives the picture of the options it stands for."""
 import subprocess
 
 import pytest

@@ -168,12 +168,14 @@ int main(int argc, char **argv) {
   Sketch sketch = sketch_begin();
   sketch_call(&sketch, sketch_container(&sketch, LV_ROOT, "rank"),
               sketch_value(&sketch, sketch.state_type, "work", 0), 0, 1000);
-  g_autoptr(LvTrace) owned = trace = sketch_finish(&sketch);
+  trace = sketch_finish(&sketch);
   g_test_add_func("/view-files/either-path", test_either_path_finds_the_trace);
   g_test_add_func("/view-files/full-disk", test_a_full_disk_leaves_the_old_file);
   g_test_add_func("/view-files/own-kind", test_only_its_own_kind_is_replaced);
   g_test_add_func("/view-files/palettes", test_palettes);
   g_test_add_func("/view-files/refusals", test_refusals);
   g_test_add_func("/view-files/defaults", test_what_is_left_out_is_the_default);
-  return g_test_run();
+  const int status = g_test_run();
+  lv_trace_unref(trace);
+  return status;
 }
