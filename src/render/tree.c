@@ -301,7 +301,8 @@ static void draw_rows(Pen *pen, uint32_t first_row, uint32_t end_row, uint32_t s
       const LvBranch *branch = next[level];
       if (branch == &rows->branches[rows->level_starts[level + 1]] || branch->first_row > row)
         continue;
-      const bool due = rows->rows[row].n_lanes > 0 || is_due(branch, rows->rows[row].n_plain_above, stride);
+      const bool due =
+          rows->rows[row].n_lanes > 0 || is_due(branch, rows->rows[row].n_plain_above, stride);
       if (due)
         try_branch(pen, branch);
       if (due || row + 1 == branch->first_row + branch->n_rows)

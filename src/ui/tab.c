@@ -242,6 +242,9 @@ bool lv_tab_save_view(LvTab *self, const char *path, GError **error) {
       lv_saved_view_new(lv_document_get_trace(document), self->path, self->time_unit,
                         (const char *const *)self->event_types, lv_document_get_view(document),
                         lv_document_get_figure(document));
+  const LvLayout *screen = lv_canvas_get_layout(lv_trace_page_get_canvas(self->page));
+  if (screen)
+    saved->figure.screen_height = lv_layout_height(screen);
   if (!lv_saved_view_write(saved, path, error))
     return false;
   take_bookmarks_as_saved(self);
