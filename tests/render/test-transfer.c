@@ -103,6 +103,7 @@ static LvFigureSettings choose_figure(void) {
   figure->height = 480;
   figure->is_mm = false;
   figure->dpi = 150;
+  figure->screen_height = 555;
   figure->font_size = 8.5;
   figure->shows_legend = false;
   figure->shows_arrows = false;
@@ -142,6 +143,7 @@ static void assert_same_figure(const LvFigureSettings *a, const LvFigureSettings
   g_assert_true(a->format == b->format && a->palette == b->palette);
   g_assert_true(a->width == b->width && a->height == b->height && a->is_mm == b->is_mm);
   g_assert_true(a->dpi == b->dpi && a->font_size == b->font_size);
+  g_assert_true(a->screen_height == b->screen_height);
   g_assert_true(a->shows_legend == b->shows_legend && a->shows_arrows == b->shows_arrows);
   g_assert_cmpstr(a->font, ==, b->font);
   g_assert_cmpstr(a->title, ==, b->title);
