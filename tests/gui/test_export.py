@@ -154,3 +154,42 @@ def test_it_fits_the_screen_and_names_its_controls(app):
         relation.getRelationType() == pyatspi.RELATION_LABELLED_BY
         for relation in widget.getRelationSet())] == []
     app.key("Escape")
+
+
+def test_the_command_reads_the_trace_as_the_window_did(launch, tmp_path):
+    subprocess.run([os.environ["LOOMVIEW_GENERATE"], "--format=paraver", "--ranks=4",
+                    "--records=2000", "-o", tmp_path / "run.prv"], check=True)
+    app = launch("--event-type=50000001=level", "--event-type=50000002=level", tmp_path / "run.prv")
+    app.range()
+    open_dialog(app)
+    app.key("alt+s", "Down", "Down")
+    wait_preview(app, "1920 × 1080 px")
+    command = copy_command(app)
+    assert "50000002=level" in command
+    assert run_command(command, tmp_path / "again") == export(app, tmp_path / "figure.pdf")
+
+
+def test_another_unit_keeps_the_size(app):
+    open_dialog(app)
+    app.key("alt+w", "Tab", "Down")
+    wait_preview(app, "1039 × 709 px")
+    app.find("combo box", "Custom")
+    app.key("Up")
+    wait_preview(app, "88 × 60 mm")
+    app.key("Escape")
+
+
+def test_a_chosen_font_is_in_the_figure(app, tmp_path):
+    open_dialog(app)
+    app.key("alt+n")
+    app.focus("Pick a Font")
+    xdotool("type", "DejaVu Serif")
+    app.until(lambda: len(app.showing("table cell", "(?s)DejaVu .*")) in (1, 2) and
+              app.showing("table cell", "(?s)DejaVu Serif.*"), "the search")
+    app.click("table cell", "(?s)DejaVu Serif.*")
+    app.click("push button", "Select")
+    app.wait_gone("dialog", "Pick a Font")
+    app.focus("Export Figure")
+    command = copy_command(app)
+    assert "--font 'DejaVu Serif'" in command
+    assert run_command(command, tmp_path / "again") == export(app, tmp_path / "figure.pdf")
