@@ -12,7 +12,8 @@ _loomview_options() {
   fi
   if [[ $before =~ ^--[a-z-]+$ && $help =~ \ $before=([^ ]+) ]]; then
     choices=${BASH_REMATCH[1]}
-    [[ $choices == FILE* ]] || compopt +o default 2>/dev/null
+    [[ $choices == *FILE* || $choices == TRACE ]] || compopt +o default 2>/dev/null
+    choices=${choices%|FILE}
     [[ $choices == [a-z]* ]] && mapfile -t COMPREPLY < <(compgen -W "${choices//|/ }" -- "$word")
   elif [[ $word == -* ]]; then
     choices=$(sed -nE 's/^  (-., )?(--[a-z-]+).*/\2/p' <<<"$help")

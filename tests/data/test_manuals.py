@@ -58,11 +58,13 @@ def test_all_options_are_completed(share, use):
     (["--format", ""], {"text", "csv", "json", "latex"}),
     (["--format", "="], {"text", "csv", "json", "latex"}),
     (["--format", "=", "j"], {"json"}),
+    (["--palette", ""], {"view", "colorblind", "grey"}),
     (["--from", ""], set()),
     (["ru"], set()),  # which leaves file names to bash
 ])
 def test_choices_are_completed(share, words, offered):
-    assert complete(share, CLI, "profile", *words) == offered
+    command = "render" if "--palette" in words else "profile"
+    assert complete(share, CLI, command, *words) == offered
 
 
 def test_the_completion_passes_shellcheck(share):
