@@ -10,6 +10,7 @@ import pytest
 
 from conftest import home  # noqa: F401
 from desktop import PATIENCE, Desktop, home_environment, xdotool
+from test_export import MAGIC, open_dialog
 from test_formats import FILES, assert_shows_only, runs  # noqa: F401
 
 each_format = pytest.mark.parametrize("file", FILES.values())
@@ -135,6 +136,20 @@ def test_a_drop_from_a_hidden_folder_is_reported(launch, desktop, copy_to):
     app.find("alert", ".*run.prv.*cannot be read.*")
 
 
+@pytest.mark.parametrize("ending", MAGIC)
+def test_exporting_through_the_portal(launch, home, ending):
+    (home / "paper").mkdir()
+    figure = home / f"paper/figure.{ending}"
+    app = launch(home / "run.prv")
+    assert_is_whole(app, "run.prv")
+    open_dialog(app)
+    app.key("alt+e")
+    choose_in_portal(app, figure)
+    app.find("alert", f"Exported “{figure.name}”")
+    assert list(figure.parent.iterdir()) == [figure]
+    assert figure.read_bytes().startswith(MAGIC[ending])
+
+
 @each_format
 def test_the_command_line(inside, home, file):
     done = inside("loomview-cli", "profile", home / file)
@@ -144,6 +159,11 @@ def test_the_command_line(inside, home, file):
 def test_a_renamed_anchor_finds_room_for_its_links(inside, home):
     anchor = (home / FILES["otf2"]).rename(home / "scorep-ring/renamed.otf2")
     assert "stencil" in inside("loomview-cli", "profile", anchor).stdout
+
+
+def test_the_bundle_holds_the_translations(inside):
+    english = inside("loomview-cli", "--help").stdout
+    assert inside("env", "LANGUAGE=fr", "loomview-cli", "--help").stdout not in ("", english)
 
 
 def test_files_are_read_only(inside, home):
