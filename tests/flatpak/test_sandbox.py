@@ -12,6 +12,7 @@ from conftest import home  # noqa: F401
 from desktop import PATIENCE, Desktop, home_environment, xdotool
 from test_export import MAGIC, open_dialog
 from test_formats import FILES, assert_shows_only, runs  # noqa: F401
+from test_saved_views import zoom_in
 
 each_format = pytest.mark.parametrize("file", FILES.values())
 pytestmark = pytest.mark.usefixtures("runs", "desktop")
@@ -148,6 +149,16 @@ def test_exporting_through_the_portal(launch, home, ending):
     app.find("alert", f"Exported “{figure.name}”")
     assert list(figure.parent.iterdir()) == [figure]
     assert figure.read_bytes().startswith(MAGIC[ending])
+
+
+def test_a_view_saved_through_the_portal_finds_its_trace(launch, home):
+    app = launch(home / "run.prv")
+    zoomed = zoom_in(app)
+    app.key("ctrl+s")
+    choose_in_portal(app, home / "mine.loomview")
+    app.find("alert", "Saved “mine.loomview”")
+    app.quit()
+    launch(home / "mine.loomview").wait_range(*zoomed, within=1e-4)
 
 
 @each_format
