@@ -109,6 +109,7 @@ def test_tab_reaches_every_control_and_comes_back(app):
         assert app.timeline() in missed
         for _ in range(3 * len(everything)):
             app.key("Tab")
+            app.root.clearCache()  # the news of the focus may still be on its way
             missed = app.until(lambda: [{widget for widget in missed
                                          if not has_state(widget, "FOCUSED")}], "the focus")[0]
             if not missed:
