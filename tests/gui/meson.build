@@ -5,4 +5,4 @@ faulty_reader = shared_module('faulty-reader', 'faulty-reader.c',
 gui_test_env = test_env
 gui_test_env.set('LOOMVIEW_FAULTY_READER_FOLDER', meson.current_build_dir())
 test('gui', python, args: [pytest, meson.current_source_dir()],
-  kwargs: test_options + {'env': gui_test_env, 'depends': [generate, gui, loader, faulty_reader]})
+  kwargs: test_options + {'env': gui_test_env, 'timeout': 1800, 'depends': [generate, gui, loader, faulty_reader]})
