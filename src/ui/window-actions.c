@@ -77,8 +77,7 @@ void lv_window_actions_set_keys(GtkApplication *application) {
   static const char *const keys[][3] = {
       {"win.open", "<Control>o"},       {"win.open-folder", "<Control><Shift>o"},
       {"win.new-window", "<Control>n"}, {"win.close", "<Control><Shift>w"},
-      {"win.main-menu", "F10"},
-      {"win.shortcuts", "<Control>question"},
+      {"win.main-menu", "F10"},         {"win.shortcuts", "<Control>question"},
   };
   for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
     gtk_application_set_accels_for_action(application, keys[i][0], &keys[i][1]);

@@ -4,5 +4,9 @@ faulty_reader = shared_module('faulty-reader', 'faulty-reader.c',
 
 gui_test_env = test_env
 gui_test_env.set('LOOMVIEW_FAULTY_READER_FOLDER', meson.current_build_dir())
-test('gui', python, args: [pytest, meson.current_source_dir()],
-  kwargs: test_options + {'env': gui_test_env, 'timeout': 1800, 'depends': [generate, gui, loader, faulty_reader]})
+foreach name : ['access', 'counters', 'details', 'export', 'find', 'formats', 'instances',
+                'languages', 'navigation', 'opening', 'reload', 'rows', 'saved_views', 'settings',
+                'tabs', 'timeline']
+  test('gui-' + name, python, args: [pytest, files('test_' + name + '.py')], suite: 'gui',
+    kwargs: test_options + {'env': gui_test_env, 'depends': [generate, gui, loader, faulty_reader]})
+endforeach

@@ -54,7 +54,8 @@ def selection(app):
     for label in app.showing("label", "Selected .*"):
         text = label.name
         return (*(Decimal(number).scaleb(EXPONENTS[unit])
-                  for number, unit in re.findall(r"([\d.]+) (.?s)\b", text)), text.split(", in ")[1])
+                  for number, unit in re.findall(r"([\d.]+) (.?s)\b", text)),
+                text.split(", in ")[1])
     return None
 
 
