@@ -252,7 +252,7 @@ void lv_builder_finish(LvBuilder *builder) {
   LvTraceHeader *header = (LvTraceHeader *)lv_store_base(builder->store);
   Finish finish = {.builder = builder, .header = header, .writers = writers};
 
-  lv_builder_pair_deferred_halves(builder, writers);
+  lv_builder_pair_deferred_halves(builder);
   lv_builder_finish_links(builder, writers[0]);
   find_extent(builder, writers[0]);
   lv_parallel_for(builder->tracks->len, finish_track, &finish);

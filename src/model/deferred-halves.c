@@ -2,15 +2,12 @@
 
 #include "parallel.h"
 
-/* More than one, since a run may have only a few keys. */
-#define SHARES_PER_WORKER 2
-
 enum {
   BEGUN,
   BEGUN_TIE,
+  CONTAINER,
   KEY,
-  CONTAINER = KEY + G_N_ELEMENTS(((LvLinkKey *)0)->words),
-  LENGTH,
+  LENGTH = KEY + G_N_ELEMENTS(((LvLinkKey *)0)->words),
   SIZE,
   TAG,
   GROUP,
@@ -25,6 +22,7 @@ enum {
 /* Rows of one list that are in order of time. */
 typedef struct {
   LvMoment next; /* of `row` */
+  LvId container;
   const LvSeries *list;
   uint64_t row;
   uint64_t end;
@@ -32,12 +30,8 @@ typedef struct {
 
 typedef struct {
   LvBuilder *builder;
-  LvWriter **writers;
+  LvWriter *writers[LV_N_HALF_SHARES];
 } Pairing;
-
-static unsigned n_shares(void) {
-  return MIN(SHARES_PER_WORKER * lv_parallel_n_workers(), LV_MOST_HALF_SHARES);
-}
 
 static bool is_earlier(LvMoment a, LvMoment b) {
   return a.time != b.time ? a.time < b.time : a.tie < b.tie;
@@ -58,14 +52,15 @@ void lv_writer_defer_link_half(LvWriter *writer, const LvLinkHalf *half) {
     lv_writer_note_link_label(writer, half->owner, half->value);
   if (G_UNLIKELY(!deferred->slab.store))
     deferred->slab = lv_slab_new(scratch_store(writer->builder));
-  const uint64_t share = (lv_link_key_hash(&half->key) >> 32) * n_shares() >> 32;
+  const uint64_t share = (lv_link_key_hash(&half->key) >> 32) * LV_N_HALF_SHARES >> 32;
   LvHalfList *list = &deferred->lists[share][half->is_send];
   const LvLinkEnd *end = &half->end;
   if (G_UNLIKELY(!list->run_starts))
     list->run_starts = g_array_new(FALSE, FALSE, sizeof(uint64_t));
-  if (list->n_rows == 0 || is_earlier(end->begun, list->last))
+  if (list->n_rows == 0 || is_earlier(end->begun, list->last) || end->container != list->container)
     g_array_append_val(list->run_starts, list->n_rows);
   list->last = end->begun;
+  list->container = end->container;
   list->n_rows++;
 
   int64_t *row = lv_series_writer_append(&list->series, &deferred->slab, N_COLUMNS);
@@ -106,7 +101,7 @@ static LvLinkHalf read_half(const LvSeries *series, uint64_t index, bool is_send
 }
 
 void lv_deferred_halves_clear(LvDeferredHalves *halves) {
-  for (size_t share = 0; share < LV_MOST_HALF_SHARES; share++) {
+  for (size_t share = 0; share < LV_N_HALF_SHARES; share++) {
     for (int is_send = 0; is_send < 2; is_send++) {
       lv_series_writer_clear(&halves->lists[share][is_send].series);
       g_clear_pointer(&halves->lists[share][is_send].run_starts, g_array_unref);
@@ -114,17 +109,20 @@ void lv_deferred_halves_clear(LvDeferredHalves *halves) {
   }
 }
 
-static LvMoment moment_at(const LvSeries *series, uint64_t row) {
-  int64_t values[BEGUN_TIE + 1];
-  lv_series_get_row(series, row, G_N_ELEMENTS(values), values);
-  if (row % LV_BLOCK_ROWS == LV_BLOCK_ROWS - 1)
-    lv_series_prefetch(series, (row >> LV_BLOCK_SHIFT) + 1);
-  return (LvMoment){values[BEGUN], (uint32_t)values[BEGUN_TIE]};
+static void look_ahead(Run *run) {
+  int64_t values[CONTAINER + 1];
+  lv_series_get_row(run->list, run->row, G_N_ELEMENTS(values), values);
+  if (run->row % LV_BLOCK_ROWS == LV_BLOCK_ROWS - 1)
+    lv_series_prefetch(run->list, (run->row >> LV_BLOCK_SHIFT) + 1);
+  run->next = (LvMoment){values[BEGUN], (uint32_t)values[BEGUN_TIE]};
+  run->container = (LvId)values[CONTAINER];
 }
 
 static inline bool comes_first(const Run *a, const Run *b) {
   if (a->next.time != b->next.time || a->next.tie != b->next.tie)
     return is_earlier(a->next, b->next);
+  if (a->container != b->container)
+    return a->container < b->container;
   return a->list != b->list ? a->list < b->list : a->row < b->row;
 }
 
@@ -141,8 +139,10 @@ static GArray *list_runs(const LvBuilder *builder, size_t share, LvSeries *lists
     lists[i] = lv_series_open(slab.base, lv_series_writer_finish(&list->series, &slab));
     for (guint run = 0; list->run_starts && run < list->run_starts->len; run++) {
       const uint64_t *start = &g_array_index(list->run_starts, uint64_t, run);
-      const Run found = {moment_at(&lists[i], *start), &lists[i], *start,
-                         run + 1 < list->run_starts->len ? start[1] : list->n_rows};
+      Run found = {.list = &lists[i],
+                   .row = *start,
+                   .end = run + 1 < list->run_starts->len ? start[1] : list->n_rows};
+      look_ahead(&found);
       g_array_append_val(runs, found);
     }
   }
@@ -180,22 +180,26 @@ static void pair_share(size_t share, unsigned worker, void *data) {
     }
     Run run = runs[0];
     const LvLinkHalf half = read_half(run.list, run.row++, (run.list - lists) % 2 == 1);
-    lv_writer_link_half(pairing->writers[worker], &half);
+    lv_writer_link_half(pairing->writers[share], &half);
     if (run.row < run.end)
-      run.next = moment_at(run.list, run.row);
+      look_ahead(&run);
     else
       run = runs[--n_active];
     replace_top(runs, n_active, run);
   }
 }
 
-void lv_builder_pair_deferred_halves(LvBuilder *builder, LvWriter **writers) {
+void lv_builder_pair_deferred_halves(LvBuilder *builder) {
   if (!builder->scratch)
     return;
   /* Halves keep no place of their own, so their problems name the trace. */
   g_autofree char *name = g_path_get_basename(lv_builder_text(builder, builder->info.path));
-  for (unsigned i = 0; i < lv_parallel_n_workers() && builder->info.path; i++)
-    writers[i]->place.file = lv_builder_string(builder, name, -1);
-  lv_parallel_for(n_shares(), pair_share, &(Pairing){builder, writers});
+  Pairing pairing = {.builder = builder};
+  for (size_t share = 0; share < LV_N_HALF_SHARES; share++) {
+    pairing.writers[share] = lv_builder_add_writer(builder);
+    if (builder->info.path)
+      pairing.writers[share]->place.file = lv_builder_string(builder, name, -1);
+  }
+  lv_parallel_for(LV_N_HALF_SHARES, pair_share, &pairing);
   g_clear_pointer(&builder->scratch, lv_store_free);
 }

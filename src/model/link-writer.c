@@ -69,6 +69,28 @@ static void report_unmatched(const LvWaitingHalf *waiting, void *data) {
                     : _("A message or link ends but has no start; it is left out."));
 }
 
+static int compare_links(const void *first, const void *second) {
+  const int64_t *a = first;
+  const int64_t *b = second;
+  int column = 0;
+  while (column < LV_LINK_SIZE && a[column] == b[column])
+    column++;
+  return LV_COMPARE(a[column], b[column]);
+}
+
+/* Transfers come whole from whichever thread read them, in an order that is never the same. */
+static void sort_links(LvSeriesWriter *links, LvSlab *slab) {
+  const LvSeries unsorted = lv_series_open(slab->base, lv_series_writer_finish(links, slab));
+  if (unsorted.n_rows == 0)
+    return;
+  g_autofree int64_t *rows = g_new(int64_t, unsorted.n_rows * LV_LINK_N_COLUMNS);
+  for (uint64_t row = 0; row < unsorted.n_rows; row++)
+    lv_series_get_row(&unsorted, row, LV_LINK_N_COLUMNS, rows + row * LV_LINK_N_COLUMNS);
+  qsort(rows, unsorted.n_rows, LV_LINK_N_COLUMNS * sizeof *rows, compare_links);
+  for (uint64_t row = 0; row < unsorted.n_rows; row++)
+    lv_series_writer_add(links, slab, rows + row * LV_LINK_N_COLUMNS, LV_LINK_N_COLUMNS);
+}
+
 void lv_builder_finish_links(LvBuilder *builder, LvWriter *writer) {
   for (guint i = 0; i < builder->writers->len; i++) {
     LvWriter *other = builder->writers->pdata[i];
@@ -77,6 +99,7 @@ void lv_builder_finish_links(LvBuilder *builder, LvWriter *writer) {
     for (int link_class = 0; link_class < LV_N_LINK_CLASSES && other != writer; link_class++)
       lv_series_writer_absorb(&writer->links[link_class], &writer->slab, &other->links[link_class]);
   }
+  sort_links(&writer->links[LV_LINK_TRANSFER], &writer->slab);
   for (int link_class = 0; link_class < LV_N_LINK_CLASSES; link_class++) {
     LvLinkSet *set = &builder->info.links[link_class];
     set->series = lv_series_writer_finish(&writer->links[link_class], &writer->slab);

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from archives import complaints, listed
-from harness import table
+from harness import output, table
 
 FOLDER = Path(os.environ["LOOMVIEW_SHARED"]) / "traces/otf2"
 if not FOLDER.is_dir():
@@ -78,3 +78,14 @@ def test_against_otf2_print(name):
     assert sorted(sizes) == sorted(received)
     moved = sum(map(int, re.findall(r"Bytes Result: (\d+)", text)))
     assert sum(max(0, int(io.split("|")[-1])) for io in rows["io"]) == moved
+
+
+@pytest.mark.parametrize("name", ["casita-cloverleaf-openacc", "motiv-partdiff-7",
+                                  "tracer-stencil4d-64"])
+def test_a_figure_does_not_depend_on_the_threads(name, tmp_path):
+    def figure(threads):
+        output("render", FOLDER / name, "--preset=one-column", "-o", tmp_path / "figure.pdf",
+               env={"LOOMVIEW_THREADS": threads})
+        return (tmp_path / "figure.pdf").read_bytes()
+
+    assert figure("1") == figure("2") == figure("5")

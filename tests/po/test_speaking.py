@@ -37,8 +37,7 @@ def installed(tmp_path_factory):
 
 
 def assert_scripts_get_the_same(trace, language):
-    # Threads pair an archive's messages in any order, and dump lists them in that order.
-    english = {"LC_ALL": "C", "LOOMVIEW_THREADS": "1"}
+    english = {"LC_ALL": "C"}
     foreign = english | speaking(language) | UNINSTALLED
     for command, *options in FOR_SCRIPTS:
         assert (output(command, trace, *options, env=foreign) ==
