@@ -252,6 +252,14 @@ static void walk_events(const Walker *walker, const LvTrack *track, bool is_alon
   }
 }
 
+/* Marks overlap, and the order of types may depend on which thread met them first. */
+static int compare_type_names(const void *first, const void *second, void *data) {
+  const LvTrace *trace = data;
+  const LvType *a = &trace->types[trace->tracks[*(const LvId *)first].type];
+  const LvType *b = &trace->types[trace->tracks[*(const LvId *)second].type];
+  return strcmp(lv_trace_string(trace, a->name), lv_trace_string(trace, b->name));
+}
+
 void lv_row_details_paint(const LvLayout *layout, uint32_t index, const LvRaster *raster,
                           GArray *labels) {
   const LvRow *row = &layout->rows->rows[index];
@@ -271,6 +279,7 @@ void lv_row_details_paint(const LvLayout *layout, uint32_t index, const LvRaster
 
   g_autoptr(GArray) tracks = g_array_new(FALSE, FALSE, sizeof(LvId));
   lv_row_list_event_tracks(layout, row, tracks);
+  g_array_sort_with_data(tracks, compare_type_names, (void *)layout->trace);
   for (guint i = 0; i < tracks->len; i++)
     walk_events(&walker, &layout->trace->tracks[g_array_index(tracks, LvId, i)],
                 row->kind == LV_ROW_EVENTS);

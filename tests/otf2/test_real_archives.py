@@ -80,8 +80,8 @@ def test_against_otf2_print(name):
     assert sum(max(0, int(io.split("|")[-1])) for io in rows["io"]) == moved
 
 
-@pytest.mark.parametrize("name", ["casita-cloverleaf-openacc", "motiv-partdiff-7",
-                                  "tracer-stencil4d-64"])
+@pytest.mark.parametrize("name", ["casita-cloverleaf-openacc", "casita-cuda-simple",
+                                  "motiv-partdiff-7", "tracer-stencil4d-64"])
 def test_a_figure_does_not_depend_on_the_threads(name, tmp_path):
     def figure(threads):
         output("render", FOLDER / name, "--preset=one-column", "-o", tmp_path / "figure.pdf",
