@@ -130,6 +130,10 @@ static bool *find_event_types(const LvLayout *layout) {
   return is_marked;
 }
 
+static int compare_names(const void *a, const void *b) {
+  return strcmp(((const LvLegendEntry *)a)->name, ((const LvLegendEntry *)b)->name);
+}
+
 /* Marks have their value's colour. A type with too many values to list stands for them all, in the
  * colour of the marks' outline. */
 static void add_events(GArray *legend, const LvLayout *layout) {
@@ -158,6 +162,9 @@ static void add_events(GArray *legend, const LvLayout *layout) {
     if (is_marked[trace->values[id].type] && !has_entry(legend, first, &entry))
       g_array_append_val(legend, entry);
   }
+  if (legend->len > first)
+    qsort(&g_array_index(legend, LvLegendEntry, first), legend->len - first, sizeof(LvLegendEntry),
+          compare_names);
 }
 
 /* `folded` is NULL for a figure's legend. */

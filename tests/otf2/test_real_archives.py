@@ -81,7 +81,7 @@ def test_against_otf2_print(name):
 
 
 @pytest.mark.parametrize("name", ["casita-cloverleaf-openacc", "casita-cuda-simple",
-                                  "motiv-partdiff-7", "tracer-stencil4d-64"])
+                                  "motiv-mpi-pthread", "motiv-partdiff-7", "tracer-stencil4d-64"])
 def test_a_figure_does_not_depend_on_the_threads(name, tmp_path):
     def figure(threads):
         output("render", FOLDER / name, "--preset=one-column", "-o", tmp_path / "figure.pdf",
