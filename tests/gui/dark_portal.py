@@ -18,6 +18,8 @@ bus = Gio.bus_get_sync(Gio.BusType.SESSION)
 bus.register_object(PATH, NODE.interfaces[0], read)
 GLib.unix_signal_add(GLib.PRIORITY_DEFAULT, signal.SIGUSR1, lambda: bus.emit_signal(
     None, PATH, SETTINGS, "SettingChanged", GLib.Variant("(ssv)", (*KEY, GLib.Variant("u", 0)))))
-Gio.bus_own_name_on_connection(bus, "org.freedesktop.portal.Desktop", 0,
-                               lambda *_: print("ready", flush=True))
+# Where a real portal is installed, an earlier window has started it on this bus.
+Gio.bus_own_name_on_connection(bus, "org.freedesktop.portal.Desktop",
+                               Gio.BusNameOwnerFlags.REPLACE, lambda *_: print("ready", flush=True),
+                               lambda *_: print("refused", flush=True))
 GLib.MainLoop().run()

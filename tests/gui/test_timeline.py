@@ -80,7 +80,7 @@ def test_rows_grow_and_scroll(launch, write):
     bar = app.find("scroll bar", "Rows").queryValue()
     assert bar.maximumValue == 0
     xdotool("mousemove", *app.point(0.9, 0.01))
-    wheel(WHEEL_UP, 6, "ctrl", "shift")
+    wheel(WHEEL_UP, 8, "ctrl", "shift")
     app.until(lambda: count_rows(app) < 20 and bar.maximumValue > 0, "taller rows")
     wheel(WHEEL_DOWN, 2)
     app.until(lambda: bar.currentValue == 120, "the rows to scroll")
@@ -140,7 +140,7 @@ def test_the_style_follows_the_desktop(launch, write):
     with subprocess.Popen([sys.executable, Path(__file__).with_name("dark_portal.py")],
                           stdout=subprocess.PIPE) as portal:
         try:
-            portal.stdout.readline()
+            assert portal.stdout.readline() == b"ready\n"
             app = launch(write("phases.paje"))
             app.wait_range(0, 10)
             app.until(lambda: is_dark(app), "a dark background")
