@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "model/hash.h"
 #include "model/state-track.h"
 
 /* Limits on the work of a frame. */
@@ -170,7 +171,17 @@ static uint64_t bundle_key(const LvArrow *arrow, double per_pixel, double x_phas
   return key;
 }
 
-/* Arrows whose ends share squares of `grid` device pixels become one. The first stands for all: a
+/* Each member is equally likely to stand for the bundle. Were it always the first, steady traffic
+ * would look like bursts at the squares' edges. The draw depends on the link alone, so that panning
+ * keeps it. */
+static void join(LvArrow *bundle, const LvArrow *member) {
+  const uint32_t count = bundle->count + member->count;
+  if (lv_hash_step(lv_hash_step(0, member->row), count) % count < member->count)
+    *bundle = *member;
+  bundle->count = count;
+}
+
+/* Arrows whose ends share squares of `grid` device pixels become one. A member stands for all: a
  * mean of their ends would be a message that was never sent. */
 static void bundle(LvArrows *arrows, const LvLayout *layout, double grid) {
   const int bits = (int)g_bit_storage(arrows->arrows->len) + 1;
@@ -185,7 +196,7 @@ static void bundle(LvArrows *arrows, const LvLayout *layout, double grid) {
     while (slots[slot].key != 0 && slots[slot].key != key)
       slot = (slot + 1) & (((size_t)1 << bits) - 1);
     if (slots[slot].key == key) {
-      all[slots[slot].index].count += all[i].count;
+      join(&all[slots[slot].index], &all[i]);
     } else {
       slots[slot] = (Slot){key, n_bundles};
       all[n_bundles++] = all[i];

@@ -10,7 +10,7 @@
 /* One link or a bundle of them, in device pixels within the plot. */
 typedef struct {
   LvSegment segment;
-  uint64_t row; /* of the link, or the bundle's first */
+  uint64_t row; /* of the link, or the one that stands for the bundle */
   uint32_t count;
   bool is_backward;
 } LvArrow;

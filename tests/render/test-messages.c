@@ -193,11 +193,46 @@ static void test_typed_sizes(void) {
   }
 }
 
+static void test_steady_traffic_looks_steady(void) {
+  enum {
+    N_STRIPES = 100
+  };
+  Run run = begin_run(0);
+  for (LvTime sent = 0; sent < LENGTH; sent += 8) {
+    for (int rank = 0; rank + 1 < N_RANKS; rank++) {
+      const LvLink link = {.send = {run.ranks[rank], {sent, 0}, {sent, 0}, LV_NO_ATTRIBUTES},
+                           .receive = {run.ranks[rank + 1], {sent, 0}, {sent, 0}, LV_NO_ATTRIBUTES},
+                           .value = run.sketch.link_value,
+                           .group = LV_NONE};
+      lv_writer_link(run.sketch.writer, LV_LINK_MESSAGE, &link);
+    }
+  }
+  g_autoptr(LvTrace) trace = sketch_finish(&run.sketch);
+  g_autoptr(LvTimeline) timeline = lv_timeline_new(trace);
+  g_autoptr(LvView) view = lv_view_new(trace);
+  g_autoptr(LvLayout) layout = lv_layout_new(timeline, view, WIDTH, HEIGHT, 1);
+  g_autoptr(LvFrame) frame = lv_frame_paint(layout, NULL);
+  g_assert_cmpint(lv_frame_arrow_style(frame), ==, LV_ARROWS_BUNDLES);
+
+  const GArray *bundles = frame->arrows[LV_LINK_MESSAGE].arrows;
+  bool is_hit[N_STRIPES] = {false};
+  int n_hit = 0;
+  for (guint i = 0; i < bundles->len; i++) {
+    const double share =
+        g_array_index(bundles, LvArrow, i).segment.x0 / lv_layout_plot(layout).width;
+    const int stripe = CLAMP((int)(share * N_STRIPES), 0, N_STRIPES - 1);
+    n_hit += !is_hit[stripe];
+    is_hit[stripe] = true;
+  }
+  g_assert_cmpint(n_hit, >, N_STRIPES * 3 / 4);
+}
+
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/filter/against-a-list", test_filter_against_a_list);
   g_test_add_func("/filter/typed-sizes", test_typed_sizes);
   g_test_add_func("/arrows/hundreds", test_hundreds_of_long_arrows_are_drawn);
+  g_test_add_func("/arrows/steady", test_steady_traffic_looks_steady);
   g_test_add_func("/arrows/own-color", test_arrow_on_its_own_color);
   g_test_add_func("/collectives/parts", test_collective_parts);
   g_test_add_func("/collectives/joined", test_collectives_are_joined_while_sparse);
