@@ -3,7 +3,7 @@
 #include <stdatomic.h>
 
 /* Leaves the rest of a 16 ms refresh for the ruler, the labels and the upload. */
-#define PATIENCE_US (11 * G_TIME_SPAN_MILLISECOND)
+#define PATIENCE_US (14 * G_TIME_SPAN_MILLISECOND)
 /* There is nothing to stretch yet, and an empty first picture would flash. */
 #define FIRST_PATIENCE_US (20 * G_TIME_SPAN_MILLISECOND)
 
