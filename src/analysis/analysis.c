@@ -3,11 +3,13 @@
 #include "analysis/messages.h"
 #include "analysis/profile.h"
 
+/* clang-format off */
 const LvAnalysis *const lv_analyses[] = {
     &lv_profile_analysis,
     &lv_messages_analysis,
     NULL,
 };
+/* clang-format on */
 
 const LvAnalysis *lv_analysis_find(const char *name) {
   const LvAnalysis *const *analysis = lv_analyses;

@@ -4,32 +4,35 @@
 
 #include <gio/gio.h>
 
+#include "analysis/option.h"
 #include "analysis/scope.h"
 #include "analysis/table.h"
 
-#define LV_ANALYSIS_MAX_OPTIONS 8
-
-/* A choice among words. */
+/* A further trace that an analysis sets beside the first. */
 typedef struct {
-  const char *name;           /* as in --by */
-  const char *summary;        /* marked with N_ */
-  const char *const *choices; /* ending with NULL; the first is the default */
-} LvAnalysisOption;
+  LvTrace *trace;
+  LvScope scope;
+} LvRun;
 
+/* It owns nothing. */
 typedef struct {
   LvTrace *trace;
   const LvScope *scope;
-  unsigned choices[LV_ANALYSIS_MAX_OPTIONS]; /* for each option, an index into its `choices` */
-  GCancellable *cancellable;                 /* may be NULL */
-} LvQuery;
+  LvOptionValues options;
+  const LvRun *others;
+  size_t n_others;
+  GCancellable *cancellable; /* may be NULL */
+} LvRequest;
 
 typedef struct {
-  const char *name;                                  /* its command */
-  const char *summary;                               /* marked with N_ */
-  LvAnalysisOption options[LV_ANALYSIS_MAX_OPTIONS]; /* unused ones have no name */
+  const char *name;    /* its command */
+  const char *summary; /* marked with N_ */
+  LvOptionList options;
+  bool takes_others;
 
-  /* Any thread may call it. The largest row comes first. */
-  LvTable *(*run)(const LvQuery *query, GError **error);
+  /* Any thread may call it. The largest row comes first, unless the rows have an order of their
+   * own, such as time. */
+  LvTable *(*run)(const LvRequest *request, GError **error);
 } LvAnalysis;
 
 /* Ends with NULL. */

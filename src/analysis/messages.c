@@ -36,7 +36,7 @@ typedef struct {
 } Ledger;
 
 typedef struct {
-  const LvQuery *query;
+  const LvRequest *request;
   LvMessagesGrouping grouping;
   LvLinks links;
   LvTime first_send;
@@ -123,7 +123,7 @@ static inline void add_message(Sum *sum, int64_t size, LvTime flight) {
 }
 
 static inline bool is_chosen(const Census *census, LvTime sent, LvId sender, LvId receiver) {
-  const LvScope *scope = census->query->scope;
+  const LvScope *scope = census->request->scope;
   return sent >= census->first_send && sent <= census->last_send &&
          (lv_scope_has_container(scope, sender) || lv_scope_has_container(scope, receiver));
 }
@@ -137,7 +137,7 @@ static inline uint64_t size_class(int64_t size) {
 /* Returns how many of the block's messages are in the scope. */
 static unsigned choose_messages(const Census *census, uint64_t block, Message *chosen) {
   const LvSeries *series = &census->links.series;
-  const LvScope *scope = census->query->scope;
+  const LvScope *scope = census->request->scope;
   const LvLinkNode *node = &census->links.nodes[block];
   if (node->last_send < census->first_send || node->first_send > census->last_send)
     return 0;
@@ -189,7 +189,7 @@ static void count_block(const Census *census, Ledger *ledger, uint64_t block) {
 
 static void count_blocks(size_t job, unsigned worker, void *data) {
   const Census *census = data;
-  if (g_cancellable_is_cancelled(census->query->cancellable))
+  if (g_cancellable_is_cancelled(census->request->cancellable))
     return;
   /* A copy, since the workers' ledgers share cache lines. */
   Ledger ledger = census->ledgers[worker];
@@ -218,7 +218,7 @@ static int compare_rows(const void *first, const void *second, void *data) {
     return LV_COMPARE(b->count, a->count);
   if (census->grouping == LV_MESSAGES_BY_SIZE)
     return LV_COMPARE(a->key, b->key);
-  const LvContainer *containers = census->query->trace->containers;
+  const LvContainer *containers = census->request->trace->containers;
   if (sender_of(a) != sender_of(b))
     return LV_COMPARE(containers[sender_of(a)].position, containers[sender_of(b)].position);
   return LV_COMPARE(containers[receiver_of(a)].position, containers[receiver_of(b)].position);
@@ -261,23 +261,24 @@ static LvTable *tabulate(LvTrace *trace, const Ledger *rows, bool by_pair) {
         {.rate = bandwidth_of(trace, row)},
         {.count = row->n_unsized},
     };
-    lv_table_add_row(table, cells,
-                     (LvRowOrigin){by_pair ? sender_of(row) : LV_NONE, LV_NONE, LV_NONE});
+    lv_table_add_row(
+        table, cells,
+        (LvRowOrigin){by_pair ? sender_of(row) : LV_NONE, LV_NONE, LV_NONE, LV_NONE, 0, 0, 0, 0});
   }
   return table;
 }
 
-static LvTable *run(const LvQuery *query, GError **error) {
-  const LvScope *scope = query->scope;
+static LvTable *run(const LvRequest *request, GError **error) {
+  const LvScope *scope = request->scope;
   const unsigned n_workers = lv_parallel_n_workers();
   g_autofree Ledger *ledgers = g_new0(Ledger, n_workers);
-  Census census = {.query = query,
-                   .grouping = query->choices[0],
+  Census census = {.request = request,
+                   .grouping = lv_option_choice(&lv_messages_by, request->options),
                    .first_send = scope->from,
                    .last_send =
-                       scope->to - !lv_scope_meets(scope, query->trace, scope->to, scope->to),
+                       scope->to - !lv_scope_meets(scope, request->trace, scope->to, scope->to),
                    .ledgers = ledgers};
-  lv_links_init(&census.links, query->trace, LV_LINK_MESSAGE);
+  lv_links_init(&census.links, request->trace, LV_LINK_MESSAGE);
   lv_parallel_for((census.links.series.n_blocks + BLOCKS_PER_JOB - 1) / BLOCKS_PER_JOB,
                   count_blocks, &census);
   Ledger *rows = &ledgers[0];
@@ -287,23 +288,30 @@ static LvTable *run(const LvQuery *query, GError **error) {
   }
 
   LvTable *table = NULL;
-  if (!g_cancellable_set_error_if_cancelled(query->cancellable, error)) {
+  if (!g_cancellable_set_error_if_cancelled(request->cancellable, error)) {
     g_qsort_with_data(rows->sums, (int)rows->n_sums, sizeof(Sum), compare_rows, &census);
-    table = tabulate(query->trace, rows, census.grouping == LV_MESSAGES_BY_PAIR);
+    table = tabulate(request->trace, rows, census.grouping == LV_MESSAGES_BY_PAIR);
   }
   ledger_clear(rows);
   return table;
 }
 
-static const char *const groupings[] = {
-    [LV_MESSAGES_BY_PAIR] = "pair",
-    [LV_MESSAGES_BY_SIZE] = "size",
-    NULL,
+static const LvTerm groupings[] = {
+    [LV_MESSAGES_BY_PAIR] = {"pair", N_("Pair")},
+    [LV_MESSAGES_BY_SIZE] = {"size", N_("Size")},
+    {NULL, NULL},
+};
+
+const LvOption lv_messages_by = {
+    .name = "by",
+    .title = N_("By"),
+    .summary = N_("What each row stands for"),
+    .choices = groupings,
 };
 
 const LvAnalysis lv_messages_analysis = {
     .name = "messages",
     .summary = N_("List who sends how much to whom, and how fast"),
-    .options = {{"by", N_("What each row stands for"), groupings}},
+    .options = (const LvOption *const[]){&lv_messages_by, NULL},
     .run = run,
 };

@@ -5,10 +5,11 @@
 
 #include "analysis/analysis.h"
 
-/* The choices of its one option. */
+/* The choices of lv_messages_by. */
 typedef enum {
   LV_MESSAGES_BY_PAIR,
   LV_MESSAGES_BY_SIZE,
 } LvMessagesGrouping;
 
+extern const LvOption lv_messages_by;
 extern const LvAnalysis lv_messages_analysis;

@@ -32,7 +32,7 @@ typedef struct {
 } Worker;
 
 typedef struct {
-  const LvQuery *query;
+  const LvRequest *request;
   LvProfileGrouping grouping;
   LvId *namesakes;
   Worker *workers;
@@ -65,7 +65,7 @@ static void ledger_close(Ledger *ledger, size_t first) {
 
 /* Workers that get no container allocate nothing. */
 static Worker *get_worker(Profile *profile, unsigned index) {
-  const LvTrace *trace = profile->query->trace;
+  const LvTrace *trace = profile->request->trace;
   Worker *worker = &profile->workers[index];
   if (worker->totals == NULL) {
     worker->totals = lv_state_totals_new(trace);
@@ -93,7 +93,7 @@ static int compare_deepest_first(const void *a, const void *b) {
 
 /* Turns the worker's sums for each path into rows, and empties them. */
 static void make_rows(const Profile *profile, Worker *worker, LvId container) {
-  const LvPath *paths = profile->query->trace->paths;
+  const LvPath *paths = profile->request->trace->paths;
   Ledger *ledger = &worker->paths;
   const size_t n_sums = ledger->sums->len;
   if (n_sums == 0)
@@ -135,16 +135,16 @@ static void measure_track(Worker *worker, const LvTrack *track, const LvScope *s
 
 static void measure_container(size_t item, unsigned worker_index, void *data) {
   Profile *profile = data;
-  const LvQuery *query = profile->query;
-  const LvContainer *container = &query->trace->containers[item];
-  if (container->n_tracks == 0 || g_cancellable_is_cancelled(query->cancellable))
+  const LvRequest *request = profile->request;
+  const LvContainer *container = &request->trace->containers[item];
+  if (container->n_tracks == 0 || g_cancellable_is_cancelled(request->cancellable))
     return;
 
   Worker *worker = get_worker(profile, worker_index);
   for (uint32_t i = 0; i < container->n_tracks; i++) {
-    const LvTrack *track = &query->trace->tracks[container->first_track + i];
-    if (track->kind == LV_KIND_STATE && lv_scope_has_track(query->scope, query->trace, track))
-      measure_track(worker, track, query->scope);
+    const LvTrack *track = &request->trace->tracks[container->first_track + i];
+    if (track->kind == LV_KIND_STATE && lv_scope_has_track(request->scope, request->trace, track))
+      measure_track(worker, track, request->scope);
   }
   if (profile->grouping == LV_PROFILE_BY_CONTAINER)
     make_rows(profile, worker, (LvId)item);
@@ -221,8 +221,10 @@ static LvTable *tabulate(LvTrace *trace, const GArray *rows, LvProfileGrouping g
 
   for (size_t i = 0; i < rows->len; i++) {
     const Sum *row = &g_array_index(rows, Sum, i);
-    const LvRowOrigin origin = {row->container, trace->paths[row->path].value,
-                                by_path ? row->path : LV_NONE};
+    LvRowOrigin origin = LV_NO_ORIGIN;
+    origin.container = row->container;
+    origin.value = trace->paths[row->path].value;
+    origin.path = by_path ? row->path : LV_NONE;
     const LvValue *value = &trace->values[origin.value];
     const LvCell cells[G_N_ELEMENTS(columns)] = {
         {.id = trace->types[value->type].name},
@@ -241,33 +243,40 @@ static LvTable *tabulate(LvTrace *trace, const GArray *rows, LvProfileGrouping g
   return table;
 }
 
-static LvTable *run(const LvQuery *query, GError **error) {
-  LvTrace *trace = query->trace;
-  const LvProfileGrouping grouping = query->choices[0];
+static LvTable *run(const LvRequest *request, GError **error) {
+  LvTrace *trace = request->trace;
+  const LvProfileGrouping grouping = lv_option_choice(&lv_profile_by, request->options);
   const unsigned n_workers = lv_parallel_n_workers();
   g_autofree LvId *namesakes =
       grouping == LV_PROFILE_BY_PATH ? lv_namesakes_by_path(trace) : lv_namesakes_by_state(trace);
   g_autofree Worker *workers = g_new0(Worker, n_workers);
 
-  Profile profile = {query, grouping, namesakes, workers};
+  Profile profile = {request, grouping, namesakes, workers};
   lv_parallel_for(trace->n_containers, measure_container, &profile);
   g_autoptr(GArray) rows = gather_rows(&profile, n_workers);
-  if (g_cancellable_set_error_if_cancelled(query->cancellable, error))
+  if (g_cancellable_set_error_if_cancelled(request->cancellable, error))
     return NULL;
   g_array_sort_with_data(rows, compare_rows, trace);
   return tabulate(trace, rows, grouping);
 }
 
-static const char *const groupings[] = {
-    [LV_PROFILE_BY_STATE] = "state",
-    [LV_PROFILE_BY_CONTAINER] = "container",
-    [LV_PROFILE_BY_PATH] = "path",
-    NULL,
+static const LvTerm groupings[] = {
+    [LV_PROFILE_BY_STATE] = {"state", N_("State")},
+    [LV_PROFILE_BY_CONTAINER] = {"container", N_("Container")},
+    [LV_PROFILE_BY_PATH] = {"path", N_("Call path")},
+    {NULL, NULL},
+};
+
+const LvOption lv_profile_by = {
+    .name = "by",
+    .title = N_("By"),
+    .summary = N_("What each row stands for"),
+    .choices = groupings,
 };
 
 const LvAnalysis lv_profile_analysis = {
     .name = "profile",
     .summary = N_("List the calls and time of each state"),
-    .options = {{"by", N_("What each row stands for"), groupings}},
+    .options = (const LvOption *const[]){&lv_profile_by, NULL},
     .run = run,
 };

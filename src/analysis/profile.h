@@ -4,11 +4,12 @@
 
 #include "analysis/analysis.h"
 
-/* The choices of its one option. */
+/* The choices of lv_profile_by. */
 typedef enum {
   LV_PROFILE_BY_STATE,
   LV_PROFILE_BY_CONTAINER,
   LV_PROFILE_BY_PATH,
 } LvProfileGrouping;
 
+extern const LvOption lv_profile_by;
 extern const LvAnalysis lv_profile_analysis;

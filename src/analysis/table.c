@@ -1,5 +1,6 @@
 #include "analysis/table.h"
 
+#include <glib/gi18n.h>
 #include <math.h>
 
 #include "analysis/names.h"
@@ -10,7 +11,7 @@
 static unsigned cell_size(LvCellKind kind) {
   if (kind >= LV_CELL_TIME)
     return sizeof(LvCell);
-  return kind == LV_CELL_TEXT || lv_cell_kind_is_number(kind) ? sizeof(uint64_t) : sizeof(LvId);
+  return kind <= LV_CELL_TERM || lv_cell_kind_is_number(kind) ? sizeof(uint64_t) : sizeof(LvId);
 }
 
 LvTable *lv_table_new(LvTrace *trace, const LvTableColumn *columns, unsigned n_columns) {
@@ -19,6 +20,7 @@ LvTable *lv_table_new(LvTrace *trace, const LvTableColumn *columns, unsigned n_c
       .trace = lv_trace_ref(trace),
       .columns = g_memdup2(columns, n_columns * sizeof *columns),
       .n_columns = n_columns,
+      .notes = g_ptr_array_new_with_free_func(g_free),
       .cells = g_new(GArray *, n_columns),
       .origins = g_array_new(FALSE, FALSE, sizeof(LvRowOrigin)),
       .texts = g_string_chunk_new(TEXT_CHUNK_SIZE),
@@ -32,6 +34,7 @@ void lv_table_free(LvTable *table) {
   for (unsigned column = 0; column < table->n_columns; column++)
     g_array_unref(table->cells[column]);
   g_free(table->cells);
+  g_ptr_array_unref(table->notes);
   g_array_unref(table->origins);
   g_string_chunk_free(table->texts);
   g_free(table->columns);
@@ -48,6 +51,22 @@ void lv_table_add_row(LvTable *table, const LvCell *cells, LvRowOrigin origin) {
   }
   g_array_append_val(table->origins, origin);
   table->n_rows++;
+}
+
+void lv_table_add_note(LvTable *table, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  g_autofree char *note = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+  g_ptr_array_add(table->notes, lv_name_dup_printable(note));
+}
+
+unsigned lv_table_column(const LvTable *table, const char *id) {
+  for (unsigned column = 0; column < table->n_columns; column++) {
+    if (g_str_equal(table->columns[column].id, id))
+      return column;
+  }
+  g_return_val_if_reached(0);
 }
 
 LvCell lv_table_cell(const LvTable *table, size_t row, unsigned column) {
@@ -86,17 +105,60 @@ static LvTime display_resolution(const LvTrace *trace) {
 
 static bool has_data(LvCellKind kind, LvCell cell) {
   switch (kind) {
+  case LV_CELL_COUNT:
   case LV_CELL_BYTES:
     return cell.count != LV_NO_COUNT;
+  case LV_CELL_DURATION:
+    return cell.ticks != LV_NO_TICKS;
+  case LV_CELL_QUANTITY:
+    return isfinite(cell.quantity.amount);
   case LV_CELL_BANDWIDTH:
-    return isfinite(cell.rate);
   case LV_CELL_RATIO:
-    return isfinite(cell.ratio);
+  case LV_CELL_REAL:
+    return isfinite(cell.real);
   case LV_CELL_MEAN:
     return isfinite(cell.mean);
   default:
     return true;
   }
+}
+
+LvQuantity lv_table_quantity(const LvTable *table, size_t row, unsigned column) {
+  const LvCellKind kind = table->columns[column].kind;
+  const LvCell cell = lv_table_cell(table, row, column);
+  const double per_second = (double)table->trace->info.ticks_per_second;
+  if (!has_data(kind, cell))
+    return (LvQuantity){NAN, LV_CELL_REAL};
+  switch (kind) {
+  case LV_CELL_COUNT:
+  case LV_CELL_BYTES:
+    return (LvQuantity){(double)cell.count, kind};
+  case LV_CELL_TIME:
+  case LV_CELL_DURATION:
+    return (LvQuantity){(double)cell.ticks / per_second, LV_CELL_DURATION};
+  case LV_CELL_MEAN:
+    return (LvQuantity){(double)cell.mean / per_second, LV_CELL_DURATION};
+  case LV_CELL_QUANTITY:
+    return cell.quantity;
+  default:
+    return (LvQuantity){cell.real, kind};
+  }
+}
+
+char *lv_quantity_dup_display(LvQuantity quantity) {
+  const double amount = quantity.amount;
+  if (!isfinite(amount))
+    return g_strdup("");
+  const bool is_natural = amount >= 0 && amount < 0x1p63;
+  if (quantity.kind == LV_CELL_COUNT && is_natural)
+    return lv_format_count((uint64_t)llround(amount));
+  if (quantity.kind == LV_CELL_BYTES && is_natural)
+    return lv_format_bytes((uint64_t)llround(amount));
+  if (quantity.kind == LV_CELL_BANDWIDTH)
+    return lv_format_bandwidth(amount);
+  if (quantity.kind == LV_CELL_RATIO)
+    return lv_format_ratio(amount);
+  return quantity.kind == LV_CELL_DURATION ? lv_format_seconds(amount) : lv_format_real(amount);
 }
 
 char *lv_table_dup_display(const LvTable *table, size_t row, unsigned column) {
@@ -107,6 +169,12 @@ char *lv_table_dup_display(const LvTable *table, size_t row, unsigned column) {
   switch (table->columns[column].kind) {
   case LV_CELL_TEXT:
     return lv_name_dup_printable(cell.text);
+  case LV_CELL_TERM:
+    return g_strdup(_(cell.term->label));
+  case LV_CELL_REAL:
+    return lv_format_real(cell.real);
+  case LV_CELL_QUANTITY:
+    return lv_quantity_dup_display(cell.quantity);
   case LV_CELL_NAME:
     return lv_name_dup_display(lv_trace_string(trace, cell.id));
   case LV_CELL_CONTAINER:
@@ -167,6 +235,12 @@ void lv_table_append_exact(const LvTable *table, size_t row, unsigned column, GS
   case LV_CELL_TEXT:
     append_owned(out, g_utf8_make_valid(cell.text, -1));
     break;
+  case LV_CELL_TERM:
+    g_string_append(out, cell.term->id);
+    break;
+  case LV_CELL_QUANTITY:
+    append_real(out, cell.quantity.amount);
+    break;
   case LV_CELL_NAME:
     g_string_append(out, lv_trace_string(trace, cell.id));
     break;
@@ -184,10 +258,9 @@ void lv_table_append_exact(const LvTable *table, size_t row, unsigned column, GS
     append_decimal(out, cell.count, 1, 0);
     break;
   case LV_CELL_BANDWIDTH:
-    append_real(out, cell.rate);
-    break;
   case LV_CELL_RATIO:
-    append_real(out, cell.ratio);
+  case LV_CELL_REAL:
+    append_real(out, cell.real);
     break;
   case LV_CELL_TIME:
   case LV_CELL_DURATION:

@@ -2,34 +2,48 @@
  * never changes, so any thread may read it. */
 #pragma once
 
+#include "analysis/term.h"
 #include "analysis/units.h"
 
 /* Each kind names the member of LvCell that holds it. */
 typedef enum {
   LV_CELL_TEXT,      /* text: the analysis's own words; the table keeps a copy */
+  LV_CELL_TERM,      /* term: static */
   LV_CELL_NAME,      /* id: a string of the trace */
   LV_CELL_CONTAINER, /* id */
   LV_CELL_CALL_PATH, /* id */
   LV_CELL_CATEGORY,  /* id: an LvCategory */
-  LV_CELL_COUNT,     /* count */
+  LV_CELL_COUNT,     /* count: LV_NO_COUNT is no data */
   LV_CELL_BYTES,     /* count: LV_NO_COUNT is no data */
   LV_CELL_BANDWIDTH, /* rate: bytes a second; NaN is no data */
   LV_CELL_RATIO,     /* ratio: 1 is the whole; NaN is no data */
+  LV_CELL_REAL,      /* real: a plain number; NaN is no data */
   LV_CELL_TIME,      /* ticks: a place on the trace's axis */
-  LV_CELL_DURATION,  /* ticks */
+  LV_CELL_DURATION,  /* ticks: LV_NO_TICKS is no data; a difference may be negative */
   LV_CELL_MEAN,      /* mean: a duration that need not be whole ticks; NaN is no data */
+  LV_CELL_QUANTITY,  /* quantity: for a column whose rows differ in kind */
 } LvCellKind;
 
+/* `kind` is a number's, but for TIME and MEAN. A duration is in seconds. NaN is no data. */
+typedef struct {
+  double amount;
+  LvCellKind kind;
+} LvQuantity;
+
 #define LV_NO_COUNT UINT64_MAX
+#define LV_NO_TICKS (-((LvTickSum)1 << 126))
 
 typedef union {
   LvTickSum ticks;
   long double mean;
   const char *text;
+  const LvTerm *term;
   LvId id;
   uint64_t count;
   double ratio;
   double rate;
+  double real;
+  LvQuantity quantity;
 } LvCell;
 
 typedef struct {
@@ -38,15 +52,20 @@ typedef struct {
   LvCellKind kind;
 } LvTableColumn;
 
-/* What a row is about. Each member is LV_NONE where the row is not about just one. A value or
- * path stands for all that have the same names. */
+/* What a row is about, and so where a click on it leads. Each id is LV_NONE where the row is not
+ * about just one. A value or path stands for all that have the same names. */
 typedef struct {
   LvId container;
   LvId value;
   LvId path;
+  LvId peer;   /* messages: the receiver, with `container` the sender */
+  LvTime from; /* equal where the row is about the whole range */
+  LvTime to;
+  LvTime shortest; /* only the calls that last [shortest, longest); both 0 for all */
+  LvTime longest;
 } LvRowOrigin;
 
-#define LV_NO_ORIGIN ((LvRowOrigin){LV_NONE, LV_NONE, LV_NONE})
+#define LV_NO_ORIGIN ((LvRowOrigin){LV_NONE, LV_NONE, LV_NONE, LV_NONE, 0, 0, 0, 0})
 
 /* Read the members directly. */
 typedef struct {
@@ -54,6 +73,8 @@ typedef struct {
   LvTableColumn *columns;
   unsigned n_columns;
   size_t n_rows;
+  bool is_tree;     /* each row is followed by those of the call paths below its origin's */
+  GPtrArray *notes; /* translated sentences: what was assumed, or why there is no data */
 
   /*< private >*/
   GArray **cells;
@@ -68,12 +89,23 @@ void lv_table_free(LvTable *table);
 /* `cells` has one for each column. */
 void lv_table_add_row(LvTable *table, const LvCell *cells, LvRowOrigin origin);
 
+void lv_table_add_note(LvTable *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* There must be one with this id. */
+unsigned lv_table_column(const LvTable *table, const char *id);
+
 LvCell lv_table_cell(const LvTable *table, size_t row, unsigned column);
 LvRowOrigin lv_table_origin(const LvTable *table, size_t row);
 
 static inline bool lv_cell_kind_is_number(LvCellKind kind) {
   return kind >= LV_CELL_COUNT;
 }
+
+/* For a column of numbers, with times in seconds. NaN is no data. */
+LvQuantity lv_table_quantity(const LvTable *table, size_t row, unsigned column);
+
+/* For people, with a readable unit; empty for no data. */
+char *lv_quantity_dup_display(LvQuantity quantity);
 
 /* For people: one line of plain text, with readable units and demangled names. */
 char *lv_table_dup_display(const LvTable *table, size_t row, unsigned column);

@@ -33,14 +33,29 @@ static const TimeUnit *unit_for(double seconds, double least) {
   return unit;
 }
 
-char *lv_format_duration(const LvTrace *trace, LvTickSum ticks) {
-  const double seconds = (double)ticks / (double)trace->info.ticks_per_second;
+/* In a unit of `whole_per_second` there are no decimals. */
+static char *format_seconds(double seconds, int64_t whole_per_second) {
   const TimeUnit *unit = unit_for(seconds, 0.9995);
   const double value = seconds * (double)unit->per_second;
   int decimals = 0;
-  if (ticks != 0 && unit->per_second != trace->info.ticks_per_second && fabs(value) < 99.95)
+  if (seconds != 0 && unit->per_second != whole_per_second && fabs(value) < 99.95)
     decimals = fabs(value) < 9.995 ? 2 : 1;
   return g_strdup_printf("%.*f %s", decimals, value, unit->symbol);
+}
+
+char *lv_format_duration(const LvTrace *trace, LvTickSum ticks) {
+  const int64_t per_second = trace->info.ticks_per_second;
+  return format_seconds((double)ticks / (double)per_second, per_second);
+}
+
+char *lv_format_seconds(double seconds) {
+  return format_seconds(seconds, 0);
+}
+
+char *lv_format_real(double number) {
+  const double size = fabs(number);
+  return size >= 999.5 && size < 1e15 ? g_strdup_printf("%'.0f", number)
+                                      : g_strdup_printf("%.3g", number);
 }
 
 char *lv_format_time(const LvTrace *trace, LvTime time, LvTime resolution) {

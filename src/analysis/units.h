@@ -9,6 +9,10 @@ __extension__ typedef __int128 LvTickSum;
 
 /* Three digits or more in the unit that suits: "1.25 ms", "340 ns", "7200 s". */
 char *lv_format_duration(const LvTrace *trace, LvTickSum ticks);
+char *lv_format_seconds(double seconds);
+
+/* Three digits or more: "1.25", "0.0031", "12,400". */
+char *lv_format_real(double number);
 
 /* A time on the trace's axis, with the decimals that tell apart times `resolution` ticks from each
  * other: "1.2500 s", "30.5 µs". Exact, also for epoch-sized times. */

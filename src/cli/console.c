@@ -61,3 +61,8 @@ void lv_console_report_problems(const LvTrace *trace) {
     say(*place != '\0' ? place : lv_trace_string(trace, trace->info.path), message->str);
   }
 }
+
+void lv_console_report_notes(const LvTable *table) {
+  for (guint i = 0; i < table->notes->len; i++)
+    lv_console_warn("%s", (const char *)table->notes->pdata[i]);
+}

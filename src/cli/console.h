@@ -1,7 +1,7 @@
 /* Standard output and standard error. */
 #pragma once
 
-#include "model/trace.h"
+#include "analysis/table.h"
 
 #define LV_PROGRAM "loomview-cli"
 
@@ -20,3 +20,6 @@ char *lv_problem_dup_place(const LvTrace *trace, const LvProblem *problem);
 
 /* One line on standard error for each kind of problem. */
 void lv_console_report_problems(const LvTrace *trace);
+
+/* A line on standard error for each. */
+void lv_console_report_notes(const LvTable *table);

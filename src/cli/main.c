@@ -17,7 +17,7 @@ typedef struct {
 static const Command own_commands[] = {
     {"info", N_("Show a trace's format, length, counts and problems"), lv_info_command},
     {"dump", N_("Write every record as a row, as pj_dump does"), lv_dump_command},
-    {"render", N_("Draw the timeline as PDF, SVG or PNG"), lv_load_render_command},
+    {"render", N_("Draw the timeline or a chart as PDF, SVG or PNG"), lv_load_render_command},
 };
 
 /* The analyses follow the program's own commands. The one after the last has no name. */
@@ -39,7 +39,7 @@ static Command find_command(const char *name) {
 static void print_help(FILE *out) {
   fprintf(out, _("Usage:\n  %s COMMAND TRACE [OPTION…]\n\nCommands:\n"), LV_PROGRAM);
   for (size_t i = 0; command_at(i).name != NULL; i++)
-    fprintf(out, "  %-10s %s\n", command_at(i).name, _(command_at(i).summary));
+    fprintf(out, "  %-14s %s\n", command_at(i).name, _(command_at(i).summary));
   fprintf(out,
           _("\nOptions:\n  -h, --help Show this help\n  --version  Show the version\n\n"
             "“%s COMMAND --help” lists a command's options.\n"),

@@ -3,8 +3,11 @@
 #include <sys/stat.h>
 
 #include "cli/commands.h"
+#include "cli/console.h"
 #include "cli/figure-options.h"
+#include "cli/option-entries.h"
 #include "cli/render-source.h"
+#include "render/charts/chart-picture.h"
 #include "render/figure-command.h"
 #include "render/figure.h"
 #include "render/saved-palette.h"
@@ -14,6 +17,8 @@
 typedef struct {
   LvFigureOptions figure;
   char *view_name;
+  const LvChartKind *chart; /* NULL for the timeline */
+  GStrv chart_options;
   char *other_trace;
   char *palette_file;
   GStrv color_rules;
@@ -27,6 +32,7 @@ typedef struct {
 static void render_options_clear(RenderOptions *options) {
   lv_figure_options_clear(&options->figure);
   g_free(options->view_name);
+  g_strfreev(options->chart_options);
   g_free(options->other_trace);
   g_free(options->palette_file);
   g_clear_pointer(&options->saved, lv_saved_view_free);
@@ -35,13 +41,22 @@ static void render_options_clear(RenderOptions *options) {
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RenderOptions, render_options_clear)
 
+static GStrv list_views(void) {
+  g_autoptr(GStrvBuilder) views = g_strv_builder_new();
+  g_strv_builder_add(views, "timeline");
+  for (const LvChartKind *const *kind = lv_chart_kinds; *kind != NULL; kind++)
+    g_strv_builder_add(views, (*kind)->name);
+  return g_strv_builder_end(views);
+}
+
 static bool parse(LvInvocation *invocation, RenderOptions *options, GError **error) {
-  static const char *const views[] = {"timeline", NULL};
+  g_auto(GStrv) views = list_views();
+  g_autofree char *view_names = g_strjoinv("|", views);
   LvFigureOptions *figure = &options->figure;
   const GOptionEntry entries[] = {
       {"output", 'o', 0, G_OPTION_ARG_FILENAME, &figure->output, N_("The picture to write"),
        N_("FILE.pdf|svg|png")},
-      LV_TEXT_OPTION("view", &options->view_name, N_("What to draw"), "timeline"),
+      LV_TEXT_OPTION("view", &options->view_name, N_("What to draw"), view_names),
       LV_TEXT_OPTION("trace", &options->other_trace, N_("Apply the saved view to this trace"),
                      N_("TRACE")),
       LV_TEXT_OPTION("preset", &figure->preset, N_("A size with its dpi and font size"),
@@ -68,9 +83,18 @@ static bool parse(LvInvocation *invocation, RenderOptions *options, GError **err
        N_("Draw deeper calls as their caller at this depth"), N_("NUMBER")},
       G_OPTION_ENTRY_NULL,
   };
+  g_autoptr(LvOptionEntries) all = lv_option_entries_new();
+  lv_option_entries_add_plain(all, entries);
+  for (const LvChartKind *const *kind = lv_chart_kinds; *kind != NULL; kind++)
+    lv_option_entries_add(all, (*kind)->options);
   unsigned view = 0;
-  return lv_invocation_parse(invocation, LV_TAKES_SCOPE, entries, error) &&
-         lv_option_choose("view", options->view_name, views, &view, error);
+  if (!lv_invocation_parse(invocation, LV_TAKES_SCOPE, lv_option_entries_get(all), error) ||
+      !lv_option_choose("view", options->view_name, (const char *const *)views, &view, error))
+    return false;
+  options->chart = lv_chart_kind_find(views[view]);
+  options->chart_options = lv_option_entries_dup_values(
+      all, options->chart ? options->chart->options : NULL, views[view], error);
+  return options->chart_options != NULL;
 }
 
 static bool is_same_file(const char *a, const char *b) {
@@ -145,6 +169,22 @@ static bool apply_options(LvView *view, const LvTrace *trace, const RenderOption
   return true;
 }
 
+static LvPicture *new_picture(const LvInvocation *invocation, const RenderOptions *options,
+                              const LvView *view, GError **error) {
+  if (options->chart == NULL) {
+    g_autoptr(LvTimeline) timeline = lv_timeline_new(invocation->trace);
+    return lv_timeline_picture_new(timeline, view, NULL);
+  }
+  const LvRequest request = {.trace = invocation->trace,
+                             .scope = &invocation->scope,
+                             .options = (LvOptionValues)options->chart_options};
+  LvPicture *picture =
+      lv_chart_picture_new(options->chart, &request, view, &options->settings, error);
+  if (picture != NULL)
+    lv_console_report_notes(lv_chart_picture_get_chart(picture)->table);
+  return picture;
+}
+
 bool lv_render_command(LvInvocation *invocation, GError **error) {
   g_auto(RenderOptions) options = {.depth = DEPTH_NOT_GIVEN,
                                    .settings = lv_figure_settings_of_preset(LV_FIGURE_SCREEN)};
@@ -157,7 +197,7 @@ bool lv_render_command(LvInvocation *invocation, GError **error) {
   if (!apply_options(view, invocation->trace, &options, error) ||
       !apply_scope(view, &invocation->scope, invocation->trace, error))
     return false;
-  g_autoptr(LvTimeline) timeline = lv_timeline_new(invocation->trace);
-  g_autoptr(LvPicture) picture = lv_timeline_picture_new(timeline, view, NULL);
-  return lv_figure_write(picture, &options.settings, options.figure.output, error);
+  g_autoptr(LvPicture) picture = new_picture(invocation, &options, view, error);
+  return picture != NULL &&
+         lv_figure_write(picture, &options.settings, options.figure.output, error);
 }

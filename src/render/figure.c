@@ -32,7 +32,7 @@ static double points_per_logical_pixel(const LvFigureSettings *settings) {
   return settings->font_size / LV_TEXT_SIZE;
 }
 
-static LvSheet sheet_of(const LvFigureSettings *settings, bool is_vector) {
+LvSheet lv_figure_sheet(const LvFigureSettings *settings, bool is_vector) {
   const double scale = settings->dpi * points_per_logical_pixel(settings) / POINTS_PER_INCH;
   double width = 0;
   double height = 0;
@@ -95,7 +95,7 @@ static cairo_status_t append_bytes(void *data, const unsigned char *bytes, unsig
 
 static cairo_status_t encode_png(const LvPicture *picture, const LvFigureSettings *settings,
                                  GString *file) {
-  const LvSheet sheet = sheet_of(settings, false);
+  const LvSheet sheet = lv_figure_sheet(settings, false);
   cairo_surface_t *image = new_image(&sheet);
   cairo_status_t status = draw(picture, sheet, image, sheet.scale);
   if (status == CAIRO_STATUS_SUCCESS && !lv_png_append(file, image, settings->dpi))
@@ -132,7 +132,7 @@ static cairo_status_t encode_sheet(const LvPicture *picture, const LvSheet *shee
 
 static cairo_status_t encode_vector(const LvPicture *picture, const LvFigureSettings *settings,
                                     GString *file) {
-  LvSheet sheet = sheet_of(settings, true);
+  LvSheet sheet = lv_figure_sheet(settings, true);
   limit_pixels(&sheet, MAX_EMBEDDED_PIXELS);
   cairo_status_t status = encode_sheet(picture, &sheet, file);
   for (int attempt = 1;
@@ -176,7 +176,7 @@ bool lv_figure_write(const LvPicture *picture, const LvFigureSettings *settings,
 
 void lv_figure_draw_preview(const LvPicture *picture, const LvFigureSettings *settings, cairo_t *cr,
                             double width) {
-  LvSheet sheet = sheet_of(settings, false);
+  LvSheet sheet = lv_figure_sheet(settings, false);
   limit_pixels(&sheet, MAX_PREVIEW_PIXELS);
   cairo_surface_t *image = new_image(&sheet);
   draw(picture, sheet, image, sheet.scale);

@@ -13,6 +13,9 @@ typedef struct {
   bool is_vector; /* shapes stay shapes, and should while they are few */
 } LvSheet;
 
+/* With the room of the title. */
+LvSheet lv_figure_sheet(const LvFigureSettings *settings, bool is_vector);
+
 /* What a figure shows under its title. A kind of view embeds this at the start of its own struct.
  */
 typedef struct LvPicture LvPicture;

@@ -2,14 +2,8 @@
  * read it. Lengths are logical pixels from the picture's top left corner. */
 #pragma once
 
+#include "render/rect.h"
 #include "render/timeline.h"
-
-typedef struct {
-  double x;
-  double y;
-  double width;
-  double height;
-} LvRect;
 
 /* Copies `view`. `scale` is device pixels to a logical one. It takes microseconds, unless the
  * choice of rows has changed: then the cost follows the containers. */

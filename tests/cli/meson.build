@@ -1,4 +1,17 @@
-foreach name : ['figures', 'formats', 'input', 'install', 'messages', 'plugins', 'profile',
-                'real_traces', 'render', 'same_run', 'saved_views', 'usage']
+cli_tests = [
+  'figures',
+  'formats',
+  'input',
+  'install',
+  'messages',
+  'plugins',
+  'profile',
+  'real_traces',
+  'render',
+  'same_run',
+  'saved_views',
+  'usage',
+]
+foreach name : cli_tests
   test('cli-' + name, python, args: [pytest, files('test_' + name + '.py')], kwargs: test_options)
 endforeach

@@ -4,9 +4,25 @@ faulty_reader = shared_module('faulty-reader', 'faulty-reader.c',
 
 gui_test_env = test_env
 gui_test_env.set('LOOMVIEW_FAULTY_READER_FOLDER', meson.current_build_dir())
-foreach name : ['access', 'counters', 'details', 'export', 'find', 'formats', 'instances',
-                'languages', 'navigation', 'opening', 'reload', 'rows', 'saved_views', 'settings',
-                'tabs', 'timeline']
+gui_tests = [
+  'access',
+  'counters',
+  'details',
+  'export',
+  'find',
+  'formats',
+  'instances',
+  'languages',
+  'navigation',
+  'opening',
+  'reload',
+  'rows',
+  'saved_views',
+  'settings',
+  'tabs',
+  'timeline',
+]
+foreach name : gui_tests
   test('gui-' + name, python, args: [pytest, files('test_' + name + '.py')], suite: 'gui',
     kwargs: test_options + {'env': gui_test_env, 'depends': [generate, gui, loader, faulty_reader]})
 endforeach

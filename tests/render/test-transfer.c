@@ -192,7 +192,7 @@ static void test_through_a_file(void) {
 
 /* The file must never change: users have such files. */
 static void test_version_1(void) {
-  assert_opens_whole(VERSION_1_FILE);
+  assert_opens_whole(TEST_FOLDER "/version-1.loomview");
 }
 
 static void test_saved_times_are_exact(void) {

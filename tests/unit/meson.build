@@ -1,5 +1,12 @@
 fixture_library = static_library('fixture', 'fixture.c', dependencies: core_dep)
-foreach name : ['builder', 'counters', 'links', 'states', 'text']
+unit_tests = [
+  'builder',
+  'counters',
+  'links',
+  'states',
+  'text',
+]
+foreach name : unit_tests
   test(name,
     executable('test-' + name, 'test-' + name + '.c',
       dependencies: core_dep,

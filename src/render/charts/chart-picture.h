@@ -1,0 +1,13 @@
+/* A chart as a figure. */
+#pragma once
+
+#include "render/charts/chart.h"
+#include "render/figure.h"
+
+/* Computes the chart for the figure's size. `view` gives the colours of states. */
+LvPicture *lv_chart_picture_new(const LvChartKind *kind, const LvRequest *request,
+                                const LvView *view, const LvFigureSettings *settings,
+                                GError **error);
+
+/* Valid as long as the picture, which must be one of these. */
+const LvChart *lv_chart_picture_get_chart(const LvPicture *picture);

@@ -1,0 +1,92 @@
+#include "render/charts/chart.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "render/text.h"
+
+#define MESSAGE_MARGIN 16.0
+
+const LvChartKind *lv_chart_kind_find(const char *name) {
+  const LvChartKind *const *kind = lv_chart_kinds;
+  while (*kind != NULL && !g_str_equal((*kind)->name, name))
+    kind++;
+  return *kind;
+}
+
+LvChart *lv_chart_new(const LvChartKind *kind, const LvRequest *request, double width,
+                      double height, GError **error) {
+  g_autoptr(LvChart) chart = g_atomic_rc_box_alloc0(kind->size);
+  chart->kind = kind;
+  chart->options = g_strdupv((char **)request->options);
+  return kind->compute(chart, request, width, height, error) ? g_steal_pointer(&chart) : NULL;
+}
+
+LvChart *lv_chart_ref(LvChart *chart) {
+  return g_atomic_rc_box_acquire(chart);
+}
+
+static void clear(void *data) {
+  LvChart *chart = data;
+  if (chart->kind->clear != NULL)
+    chart->kind->clear(chart);
+  g_clear_pointer(&chart->table, lv_table_free);
+  g_strfreev(chart->options);
+}
+
+void lv_chart_unref(LvChart *chart) {
+  g_atomic_rc_box_release_full(chart, clear);
+}
+
+static void draw_absence(const LvTable *table, const LvChartSheet *sheet, cairo_t *cr) {
+  const GPtrArray *notes = table->notes;
+  g_autoptr(PangoLayout) text = lv_text_new(LV_TEXT_SIZE);
+  lv_text_set(text, notes->len > 0 ? notes->pdata[0] : _("There is nothing in this range."), -1);
+  pango_layout_set_ellipsize(text, PANGO_ELLIPSIZE_NONE);
+  pango_layout_set_width(text, pango_units_from_double(MAX(sheet->width - 2 * MESSAGE_MARGIN, 1)));
+  pango_layout_set_alignment(text, PANGO_ALIGN_CENTER);
+  lv_color_set_source(cr, sheet->inks->dim_text, 1);
+  lv_text_draw(text, cr, MESSAGE_MARGIN, sheet->height / 2);
+}
+
+void lv_chart_draw(const LvChart *chart, const LvChartSheet *sheet, cairo_t *cr) {
+  cairo_save(cr);
+  cairo_rectangle(cr, 0, 0, sheet->width, sheet->height);
+  cairo_clip(cr);
+  lv_color_set_source(cr, sheet->inks->background, 1);
+  cairo_paint(cr);
+  if (chart->table->n_rows > 0)
+    chart->kind->draw(chart, sheet, cr);
+  else
+    draw_absence(chart->table, sheet, cr);
+  cairo_restore(cr);
+}
+
+LvChartHit lv_chart_explain(const LvChart *chart, LvSpot first, LvSpot last) {
+  LvChartHit hit = {.origin = LV_NO_ORIGIN};
+  chart->kind->explain(chart, first, last, &hit);
+  return hit;
+}
+
+void lv_chart_explain_row(const LvChart *chart, size_t row, LvChartHit *hit) {
+  const LvTable *table = chart->table;
+  g_autoptr(GString) heading = g_string_new(NULL);
+  g_autoptr(GString) figures = g_string_new(NULL);
+  for (unsigned column = 0; column < table->n_columns; column++) {
+    g_autofree char *cell = lv_table_dup_display(table, row, column);
+    if (*cell == '\0')
+      continue;
+    if (lv_cell_kind_is_number(table->columns[column].kind))
+      /* Translators: a line of a tooltip, as in “Calls: 12”. */
+      g_string_append_printf(g_string_append_c(figures, '\n'), _("%s: %s"),
+                             _(table->columns[column].title), cell);
+    else
+      g_string_append_printf(heading, "%s%s", heading->len > 0 ? " · " : "", cell);
+  }
+  hit->text = g_strchug(g_strconcat(heading->str, figures->str, NULL));
+  hit->origin = lv_table_origin(table, row);
+}
+
+void lv_chart_hit_clear(LvChartHit *hit) {
+  g_clear_pointer(&hit->text, g_free);
+  g_clear_pointer(&hit->option, g_free);
+}

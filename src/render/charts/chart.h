@@ -1,0 +1,67 @@
+/* A chart is the picture of an analysis. A kind describes itself once, here: its page in the window
+ * and its `render --view` come from that. To add one, define an LvChartKind and list it in kinds.c.
+ * A chart never changes, so any thread may draw it. */
+#pragma once
+
+#include "analysis/analysis.h"
+#include "render/charts/sheet.h"
+
+typedef struct LvChartKind LvChartKind;
+
+/* A kind that needs more than the table embeds this at the start of its own struct. */
+typedef struct {
+  const LvChartKind *kind;
+  LvTable *table; /* what the page lists and exports */
+  GStrv options;  /* the LvOptionValues that it was made with */
+} LvChart;
+
+/* What lies under the pointer. */
+typedef struct {
+  char *text;         /* printable lines for a tooltip, the first a heading */
+  LvRowOrigin origin; /* where a click leads in the timeline */
+  char *option;       /* "name=text" that a double click sets, to go in or out; or NULL */
+} LvChartHit;
+
+struct LvChartKind {
+  const char *name;     /* as in --view */
+  const char *title;    /* of its page; marked with N_ */
+  LvOptionList options; /* those of its analysis that it takes, and its own */
+  size_t size;          /* of its struct */
+  bool takes_others;
+  bool depends_on_size; /* it must be computed again for another size */
+
+  /* Sets `table`, and its own members. `width` and `height` are those that it will be drawn at. */
+  bool (*compute)(LvChart *chart, const LvRequest *request, double width, double height,
+                  GError **error);
+  void (*clear)(LvChart *chart); /* optional; also after a failed `compute` */
+
+  /* On the painted background. It reads no records. Never called for a table without rows. */
+  void (*draw)(const LvChart *chart, const LvChartSheet *sheet, cairo_t *cr);
+
+  /* `last` differs from `first` only for a drag within one plot. `hit` comes empty. */
+  void (*explain)(const LvChart *chart, LvSpot first, LvSpot last, LvChartHit *hit);
+};
+
+/* In the order of the window's pages; ends with NULL. */
+extern const LvChartKind *const lv_chart_kinds[];
+
+/* Or NULL. */
+const LvChartKind *lv_chart_kind_find(const char *name);
+
+LvChart *lv_chart_new(const LvChartKind *kind, const LvRequest *request, double width,
+                      double height, GError **error);
+LvChart *lv_chart_ref(LvChart *chart);
+void lv_chart_unref(LvChart *chart);
+
+/* With its background. A chart without rows shows its table's notes. */
+void lv_chart_draw(const LvChart *chart, const LvChartSheet *sheet, cairo_t *cr);
+
+LvChartHit lv_chart_explain(const LvChart *chart, LvSpot first, LvSpot last);
+
+/* Fills `hit` from a row of the chart's table: each column's title and value, and its origin. */
+void lv_chart_explain_row(const LvChart *chart, size_t row, LvChartHit *hit);
+
+void lv_chart_hit_clear(LvChartHit *hit);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LvChart, lv_chart_unref)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LvChartHit, lv_chart_hit_clear)

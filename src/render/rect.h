@@ -1,0 +1,9 @@
+#pragma once
+
+/* Logical pixels. */
+typedef struct {
+  double x;
+  double y;
+  double width;
+  double height;
+} LvRect;
