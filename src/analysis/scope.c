@@ -14,11 +14,13 @@ LvScope lv_scope_whole(const LvTrace *trace) {
 LvScope lv_scope_copy(const LvScope *scope, const LvTrace *trace) {
   LvScope copy = *scope;
   copy.containers = g_memdup2(scope->containers, trace->n_containers * sizeof(bool));
+  copy.tracks = g_memdup2(scope->tracks, trace->n_tracks * sizeof(bool));
   return copy;
 }
 
 void lv_scope_clear(LvScope *scope) {
   g_clear_pointer(&scope->containers, g_free);
+  g_clear_pointer(&scope->tracks, g_free);
 }
 
 void lv_scope_add_container(LvScope *scope, const LvTrace *trace, LvId container) {

@@ -9,6 +9,7 @@ typedef struct {
   LvTime to;
   bool *containers; /* owned; a flag for each container, or NULL for all */
   LvId type_name;   /* a string: the state types of this name, or LV_NONE for all */
+  bool *tracks;     /* owned; a flag for each track, cleared only for states; or NULL for all */
 } LvScope;
 
 /* The whole trace. */
@@ -31,10 +32,11 @@ static inline bool lv_scope_has_container(const LvScope *scope, LvId container) 
   return scope->containers == NULL || scope->containers[container];
 }
 
-/* The choice of type leaves out only state tracks. */
+/* The choice of type leaves out only state tracks. `track` must be one of the trace's own. */
 static inline bool lv_scope_has_track(const LvScope *scope, const LvTrace *trace,
                                       const LvTrack *track) {
   return lv_scope_has_container(scope, track->container) &&
+         (scope->tracks == NULL || scope->tracks[track - trace->tracks]) &&
          (track->kind != LV_KIND_STATE || scope->type_name == LV_NONE ||
           trace->types[track->type].name == scope->type_name);
 }

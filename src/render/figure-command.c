@@ -112,6 +112,7 @@ static void add_appearance(const Command *command) {
   made->shows_messages = wanted->shows_messages;
   made->colors = wanted->colors;
   made->theme = wanted->theme;
+  lv_view_copy_charts(made, wanted);
 }
 
 static void add_settings(GString *line, const LvFigureSettings *settings, const LvView *view) {
@@ -134,21 +135,6 @@ static void add_settings(GString *line, const LvFigureSettings *settings, const 
     add_word(line, "--no-legend");
   if (!settings->shows_arrows || !view->shows_messages)
     add_word(line, "--no-messages");
-}
-
-void lv_view_narrow_to_scope(LvView *view, const LvTrace *trace, const LvScope *scope) {
-  if (scope->from > trace->info.start || scope->to < trace->info.end)
-    lv_view_set_range(view, scope->from, scope->to);
-  if (scope->type_name != LV_NONE) {
-    lv_row_choice_reset_types(&view->rows);
-    lv_row_choice_set_type(&view->rows, scope->type_name, true);
-  }
-  if (scope->containers == NULL)
-    return;
-  g_autofree bool *is_hidden = g_new(bool, trace->n_containers);
-  for (LvId container = 0; container < trace->n_containers; container++)
-    is_hidden[container] = !scope->containers[container];
-  lv_view_set_marks(view, LV_MARK_HIDDEN, is_hidden);
 }
 
 char *lv_figure_dup_command(const LvTrace *trace, const char *trace_path,

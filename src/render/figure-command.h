@@ -1,9 +1,8 @@
 /* The command line that makes a figure again. */
 #pragma once
 
-#include "analysis/scope.h"
 #include "render/figure-settings.h"
-#include "render/view.h"
+#include "render/view-scope.h"
 
 /* `loomview-cli render TRACE options… -o OUTPUT`, quoted for a shell; or NULL where options cannot
  * express the view, which must then be saved. `reader_options` are the loader's, or NULL. */
@@ -13,6 +12,3 @@ char *lv_figure_dup_command(const LvTrace *trace, const char *trace_path,
 
 /* `loomview-cli render VIEW -o OUTPUT`, for a saved view. */
 char *lv_figure_dup_saved_command(const char *view_path, const char *output);
-
-/* What --from, --to, --type and --containers do to a view. */
-void lv_view_narrow_to_scope(LvView *view, const LvTrace *trace, const LvScope *scope);

@@ -26,6 +26,7 @@ static const LvView *update(LvHistory *history, guint index, const LvView *newes
   lv_bookmarks_unref(kept->bookmarks);
   kept->bookmarks = bookmarks;
   kept->theme = newest->theme;
+  lv_view_copy_charts(kept, newest);
   return kept;
 }
 

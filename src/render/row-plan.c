@@ -95,21 +95,29 @@ static bool passes_filter(const char *name, const char *filter, bool is_glob) {
 }
 
 /* A pin outlasts the filter, so that a row can be compared with those that it finds. */
-static void choose_containers(const Planner *planner) {
-  const LvTrace *trace = planner->trace;
-  const char *filter = planner->view->rows.filter;
+static void choose_containers(const LvTrace *trace, const LvView *view, LvContainerPlan *plans) {
+  const char *filter = view->rows.filter;
   const bool is_glob = filter && strpbrk(filter, "*?[");
   g_autofree bool *passes = g_new(bool, trace->n_containers);
   for (LvId id = 0; id < trace->n_containers; id++) {
     const LvContainer *container = &trace->containers[id];
-    LvContainerPlan *plan = &planner->plan.containers[id];
+    LvContainerPlan *plan = &plans[id];
     passes[id] = !filter || (id != LV_ROOT && passes[container->parent]) ||
                  passes_filter(lv_trace_string(trace, container->name), filter, is_glob);
-    plan->is_pinned = id != LV_ROOT && (planner->plan.containers[container->parent].is_pinned ||
-                                        lv_view_has_mark(planner->view, id, LV_MARK_PINNED));
+    plan->is_pinned = id != LV_ROOT && (plans[container->parent].is_pinned ||
+                                        lv_view_has_mark(view, id, LV_MARK_PINNED));
     plan->is_left_out =
-        !(passes[id] || plan->is_pinned) || lv_view_has_mark(planner->view, id, LV_MARK_HIDDEN);
+        !(passes[id] || plan->is_pinned) || lv_view_has_mark(view, id, LV_MARK_HIDDEN);
   }
+}
+
+bool *lv_row_plan_dup_kept(const LvTrace *trace, const LvView *view) {
+  g_autofree LvContainerPlan *plans = g_new0(LvContainerPlan, trace->n_containers);
+  choose_containers(trace, view, plans);
+  bool *is_kept = g_new(bool, trace->n_containers);
+  for (LvId id = 0; id < trace->n_containers; id++)
+    is_kept[id] = !plans[id].is_left_out;
+  return is_kept;
 }
 
 LvRowPlan lv_row_plan_make(const LvTrace *trace, const LvSurvey *survey, const LvView *view) {
@@ -118,7 +126,7 @@ LvRowPlan lv_row_plan_make(const LvTrace *trace, const LvSurvey *survey, const L
       survey,
       view,
       {g_new0(LvContainerPlan, trace->n_containers), g_array_new(FALSE, FALSE, sizeof(LvOwnRow))}};
-  choose_containers(&planner);
+  choose_containers(trace, view, planner.plan.containers);
   for (LvId id = trace->n_containers; id-- > 0;) {
     LvContainerPlan *plan = &planner.plan.containers[id];
     plan->first_own = planner.plan.own_rows->len;

@@ -29,6 +29,9 @@ typedef struct {
 LvRowPlan lv_row_plan_make(const LvTrace *trace, const LvSurvey *survey, const LvView *view);
 void lv_row_plan_clear(LvRowPlan *plan);
 
+/* A flag for each container: whether it is neither hidden nor filtered out. */
+bool *lv_row_plan_dup_kept(const LvTrace *trace, const LvView *view);
+
 static inline const LvOwnRow *lv_row_plan_own(const LvRowPlan *plan, LvId container) {
   return &g_array_index(plan->own_rows, LvOwnRow, plan->containers[container].first_own);
 }

@@ -171,6 +171,7 @@ static void transfer_looks(const LvView *old, LvView *view) {
   view->theme = old->theme;
   view->colors = old->colors;
   view->is_bare = old->is_bare;
+  lv_view_copy_charts(view, old);
   lv_view_set_query(view, old->query);
   view->styles = lv_name_styles_copy(&old->styles);
   g_strfreev(view->color_rules);

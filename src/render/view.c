@@ -20,6 +20,7 @@ LvView *lv_view_new(const LvTrace *trace) {
       .end = MAX(trace->info.end, trace->info.start + 1),
       .n_containers = trace->n_containers,
       .marks = g_bytes_new_take(g_malloc0(trace->n_containers), trace->n_containers),
+      .chart = "",
       .query = g_strdup(""),
       .color_rules = g_new0(char *, 1),
   };
@@ -37,6 +38,7 @@ LvView *lv_view_copy(const LvView *view) {
   copy->styles = lv_name_styles_copy(&view->styles);
   copy->query = g_strdup(view->query);
   copy->color_rules = g_strdupv(view->color_rules);
+  copy->chart_options = lv_chart_options_ref(view->chart_options);
   return copy;
 }
 
@@ -51,6 +53,7 @@ void lv_view_free(LvView *view) {
   lv_name_styles_clear(&view->styles);
   g_free(view->query);
   g_strfreev(view->color_rules);
+  lv_chart_options_unref(view->chart_options);
   g_free(view);
 }
 
@@ -76,6 +79,9 @@ bool lv_view_same_colors(const LvView *a, const LvView *b) {
 
 bool lv_view_equal(const LvView *a, const LvView *b) {
   if (!lv_selection_equal(&a->selection, &b->selection) || a->bookmarks != b->bookmarks)
+    return false;
+  if (!g_str_equal(a->chart, b->chart) ||
+      !lv_chart_options_equal(a->chart_options, b->chart_options))
     return false;
   return a->from == b->from && a->to == b->to && a->row_height == b->row_height &&
          a->scroll == b->scroll && same_links(a, b) && lv_view_same_rows(a, b) &&
@@ -228,4 +234,19 @@ bool lv_view_add_color_rule(LvView *view, const char *rule, GError **error) {
   view->color_rules[n_rules] = g_strdup(rule);
   view->color_rules[n_rules + 1] = NULL;
   return true;
+}
+
+LvOptionValues lv_view_get_chart_options(const LvView *view, const char *chart) {
+  return lv_chart_options_get(view->chart_options, chart);
+}
+
+void lv_view_set_chart_options(LvView *view, const char *chart, LvOptionValues values) {
+  lv_chart_options_put(&view->chart_options, chart, values);
+}
+
+void lv_view_copy_charts(LvView *view, const LvView *source) {
+  LvChartOptions *options = lv_chart_options_ref(source->chart_options);
+  lv_chart_options_unref(view->chart_options);
+  view->chart_options = options;
+  view->chart = source->chart;
 }

@@ -4,6 +4,7 @@
 
 #include "model/trace.h"
 #include "render/bookmarks.h"
+#include "render/chart-options.h"
 #include "render/message-filter.h"
 #include "render/name-styles.h"
 #include "render/row-choice.h"
@@ -64,6 +65,7 @@ typedef struct {
   LvMessageFilter message_filter;
   LvId heat_map; /* the name (a string) of the counter that replaces the states, or LV_NONE */
   bool is_bare;  /* only the rows that have states, filling the picture: no text, axis or gaps */
+  const char *chart; /* the kind whose page is open, or ""; a static string, such as its `name` */
 
   /*< private >*/
   LvTime start; /* of the whole run */
@@ -72,6 +74,7 @@ typedef struct {
   GBytes *type_marks; /* an LvTypeMark byte for each type; shared among copies */
   GBytes *marks;      /* an LvMark byte for each container; shared among copies */
   GStrv color_rules;  /* "GLOB=#rrggbb" */
+  LvChartOptions *chart_options;
 } LvView;
 
 /* The whole run with all rows fitted, in the light theme, with messages. */
@@ -144,5 +147,15 @@ void lv_view_set_query(LvView *view, const char *query);
 /* Adds "GLOB=#rrggbb" for the states, events and counters whose name matches. It wins over
  * earlier rules, and over the colours that such names have been given so far. */
 bool lv_view_add_color_rule(LvView *view, const char *rule, GError **error);
+
+/* Charts. Each kind keeps its options while another is open. view-scope.h says what they are about.
+ */
+
+/* Never NULL; valid until the view's options are set or it is freed. */
+LvOptionValues lv_view_get_chart_options(const LvView *view, const char *chart);
+void lv_view_set_chart_options(LvView *view, const char *chart, LvOptionValues values);
+
+/* Gives `view` the open page and all options of `source`. */
+void lv_view_copy_charts(LvView *view, const LvView *source);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LvView, lv_view_free)
