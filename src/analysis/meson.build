@@ -18,6 +18,7 @@ analysis_library = static_library('analysis',
     'table-writers.c',
     'table.c',
     'units.c',
+    'useful.c',
   ),
   dependencies: [core_dep, demangler_dep],
 )

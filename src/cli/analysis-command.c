@@ -7,16 +7,20 @@ bool lv_analysis_command(LvInvocation *invocation, GError **error) {
   const LvAnalysis *analysis = lv_analysis_find(invocation->command);
   g_autoptr(LvOptionEntries) entries = lv_option_entries_new();
   lv_option_entries_add(entries, analysis->options);
-  if (!lv_invocation_parse(invocation, LV_TAKES_SCOPE | LV_TAKES_FORMAT,
-                           lv_option_entries_get(entries), error))
+  const LvTakes takes =
+      LV_TAKES_SCOPE | LV_TAKES_FORMAT | (analysis->takes_others ? LV_TAKES_OTHERS : 0);
+  if (!lv_invocation_parse(invocation, takes, lv_option_entries_get(entries), error))
     return false;
   g_auto(GStrv) options =
       lv_option_entries_dup_values(entries, analysis->options, analysis->name, error);
   if (options == NULL || !lv_invocation_open(invocation, error))
     return false;
 
-  const LvRequest request = {
-      .trace = invocation->trace, .scope = &invocation->scope, .options = (LvOptionValues)options};
+  const LvRequest request = {.trace = invocation->trace,
+                             .scope = &invocation->scope,
+                             .options = (LvOptionValues)options,
+                             .others = invocation->others,
+                             .n_others = invocation->n_others};
   g_autoptr(LvTable) table = analysis->run(&request, error);
   if (table == NULL)
     return false;

@@ -4,6 +4,7 @@
 
 #include "cli/console.h"
 #include "cli/progress.h"
+#include "model/parallel.h"
 #include "readers/load.h"
 
 bool lv_usage_error(GError **error, const char *format, ...) {
@@ -70,13 +71,14 @@ static bool check_common_options(LvInvocation *invocation, GError **error) {
                           &invocation->format, error);
 }
 
-static bool take_path(LvInvocation *invocation, GStrv operands, GError **error) {
+static bool take_paths(LvInvocation *invocation, LvTakes takes, GStrv operands, GError **error) {
   if (operands == NULL)
     return lv_usage_error(error, _("Name the trace to read."));
-  if (operands[1] != NULL)
+  if (operands[1] != NULL && !(takes & LV_TAKES_OTHERS))
     return lv_usage_error(error, _("“%s” is one argument too many: %s reads one trace."),
                           operands[1], invocation->command);
   invocation->path = g_strdup(operands[0]);
+  invocation->other_paths = operands[1] != NULL ? g_strdupv(operands + 1) : NULL;
   return true;
 }
 
@@ -89,7 +91,8 @@ bool lv_invocation_parse(LvInvocation *invocation, LvTakes takes, const GOptionE
   g_auto(GStrv) operands = NULL;
   const GOptionEntry last_entries[] = {
       {"help", 'h', 0, G_OPTION_ARG_NONE, &wants_help, N_("Show this help"), NULL},
-      {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &operands, NULL, N_("TRACE")},
+      {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &operands, NULL,
+       takes & LV_TAKES_OTHERS ? N_("TRACE…") : N_("TRACE")},
       G_OPTION_ENTRY_NULL,
   };
   g_autoptr(GOptionContext) context = g_option_context_new(NULL);
@@ -109,7 +112,7 @@ bool lv_invocation_parse(LvInvocation *invocation, LvTakes takes, const GOptionE
     g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_FAILED_HANDLED, "--help");
     return false;
   }
-  return check_common_options(invocation, error) && take_path(invocation, operands, error);
+  return check_common_options(invocation, error) && take_paths(invocation, takes, operands, error);
 }
 
 void lv_invocation_redirect(LvInvocation *invocation, const char *path, const char *time_unit,
@@ -122,14 +125,48 @@ void lv_invocation_redirect(LvInvocation *invocation, const char *path, const ch
     invocation->event_types = g_strdupv((char **)event_types);
 }
 
-static LvTrace *load(const LvInvocation *invocation, GError **error) {
+typedef struct {
+  LvInvocation *invocation;
+  GStrv reader_options;
+  LvProgress progress;
+  GError **errors; /* one for each trace */
+} Loading;
+
+/* The first trace alone tells its progress, since there is one line for that. */
+static void load_one(size_t item, unsigned worker, void *data) {
+  Loading *loading = data;
+  LvInvocation *invocation = loading->invocation;
+  LvLoadOptions options = {.options = (const char *const *)loading->reader_options};
+  if (item > 0) {
+    invocation->others[item - 1].trace =
+        lv_load_trace(invocation->other_paths[item - 1], &options, &loading->errors[item]);
+    return;
+  }
+  options.progress = lv_progress_update;
+  options.progress_data = &loading->progress;
+  invocation->trace = lv_load_trace(invocation->path, &options, &loading->errors[0]);
+}
+
+static bool load(LvInvocation *invocation, GError **error) {
+  invocation->n_others = invocation->other_paths ? g_strv_length(invocation->other_paths) : 0;
+  invocation->others = g_new0(LvRun, invocation->n_others);
+  const size_t n_traces = 1 + invocation->n_others;
   g_auto(GStrv) reader_options =
       lv_reader_options_new(invocation->time_unit, (const char *const *)invocation->event_types);
-  g_auto(LvProgress) progress = lv_progress_begin(_("Reading the trace"));
-  const LvLoadOptions options = {.options = (const char *const *)reader_options,
-                                 .progress = lv_progress_update,
-                                 .progress_data = &progress};
-  return lv_load_trace(invocation->path, &options, error);
+  g_autofree GError **errors = g_new0(GError *, n_traces);
+  Loading loading = {invocation, reader_options, lv_progress_begin(_("Reading the trace")), errors};
+  lv_parallel_for(n_traces, load_one, &loading);
+  lv_progress_end(&loading.progress);
+
+  bool has_all = true;
+  for (size_t i = 0; i < n_traces; i++) {
+    if (errors[i] != NULL && has_all) {
+      g_propagate_error(error, g_steal_pointer(&errors[i]));
+      has_all = false;
+    }
+    g_clear_error(&errors[i]);
+  }
+  return has_all;
 }
 
 static void warn_of_empty_range(const LvTrace *trace) {
@@ -139,9 +176,8 @@ static void warn_of_empty_range(const LvTrace *trace) {
   lv_console_warn(_("The range lies outside the trace, which runs from %s to %s."), start, end);
 }
 
-static bool set_range(LvInvocation *invocation, GError **error) {
-  const LvTrace *trace = invocation->trace;
-  LvScope *scope = &invocation->scope;
+static bool set_range(const LvInvocation *invocation, const LvTrace *trace, LvScope *scope,
+                      GError **error) {
   if (invocation->from_text != NULL) {
     scope->from = lv_time_spec_resolve(&invocation->from, trace);
     scope->to = MAX(scope->to, scope->from);
@@ -160,26 +196,48 @@ static bool set_range(LvInvocation *invocation, GError **error) {
   return true;
 }
 
-bool lv_invocation_open(LvInvocation *invocation, GError **error) {
-  invocation->trace = load(invocation, error);
-  if (invocation->trace == NULL)
-    return false;
-  lv_console_report_problems(invocation->trace);
-
-  invocation->scope = lv_scope_whole(invocation->trace);
+static bool set_scope(const LvInvocation *invocation, const LvTrace *trace, LvScope *scope,
+                      GError **error) {
+  *scope = lv_scope_whole(trace);
   for (char **glob = invocation->globs; glob != NULL && *glob != NULL; glob++) {
-    if (!lv_scope_add_glob(&invocation->scope, invocation->trace, *glob, error))
+    if (!lv_scope_add_glob(scope, trace, *glob, error))
       return false;
   }
-  if (invocation->type != NULL &&
-      !lv_scope_set_type(&invocation->scope, invocation->trace, invocation->type, error))
+  if (invocation->type != NULL && !lv_scope_set_type(scope, trace, invocation->type, error))
     return false;
-  return set_range(invocation, error);
+  return set_range(invocation, trace, scope, error);
+}
+
+static bool prepare(const LvInvocation *invocation, const LvTrace *trace, LvScope *scope,
+                    GError **error) {
+  lv_console_report_problems(trace);
+  if (set_scope(invocation, trace, scope, error))
+    return true;
+  if (invocation->n_others > 0)
+    g_prefix_error(error, "%s: ", lv_trace_string(trace, trace->info.path));
+  return false;
+}
+
+bool lv_invocation_open(LvInvocation *invocation, GError **error) {
+  if (!load(invocation, error) ||
+      !prepare(invocation, invocation->trace, &invocation->scope, error))
+    return false;
+  for (size_t i = 0; i < invocation->n_others; i++) {
+    if (!prepare(invocation, invocation->others[i].trace, &invocation->others[i].scope, error))
+      return false;
+  }
+  return true;
 }
 
 void lv_invocation_clear(LvInvocation *invocation) {
   g_clear_pointer(&invocation->trace, lv_trace_unref);
   lv_scope_clear(&invocation->scope);
+  for (size_t i = 0; i < invocation->n_others; i++) {
+    g_clear_pointer(&invocation->others[i].trace, lv_trace_unref);
+    lv_scope_clear(&invocation->others[i].scope);
+  }
+  g_free(invocation->others);
+  g_strfreev(invocation->other_paths);
   g_free(invocation->path);
   g_free(invocation->from_text);
   g_free(invocation->to_text);

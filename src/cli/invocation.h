@@ -2,13 +2,14 @@
  * G_OPTION_ERROR is wrong usage; any other means that the work could not be done. */
 #pragma once
 
-#include "analysis/scope.h"
+#include "analysis/analysis.h"
 #include "analysis/table-writers.h"
 
 /* The common options that a command takes, besides --time-unit. */
 typedef enum {
   LV_TAKES_SCOPE = 1 << 0,
   LV_TAKES_FORMAT = 1 << 1,
+  LV_TAKES_OTHERS = 1 << 2, /* further traces after the first */
 } LvTakes;
 
 typedef struct {
@@ -18,6 +19,7 @@ typedef struct {
 
   /* After lv_invocation_parse. */
   char *path;
+  GStrv other_paths; /* NULL where there are none */
   LvTableFormat format;
   char *from_text; /* NULL where the option is absent */
   char *to_text;
@@ -25,6 +27,8 @@ typedef struct {
   /* After lv_invocation_open. */
   LvTrace *trace;
   LvScope scope;
+  LvRun *others; /* one for each of `other_paths` */
+  size_t n_others;
 
   /*< private >*/
   LvTimeSpec from;
@@ -50,7 +54,7 @@ bool lv_invocation_parse(LvInvocation *invocation, LvTakes takes, const GOptionE
 void lv_invocation_redirect(LvInvocation *invocation, const char *path, const char *time_unit,
                             const char *const *event_types);
 
-/* Loads the trace, reports its problems and sets the scope. */
+/* Loads the traces side by side, reports their problems and sets the scope of each. */
 bool lv_invocation_open(LvInvocation *invocation, GError **error);
 
 void lv_invocation_clear(LvInvocation *invocation);
