@@ -1,7 +1,6 @@
 #include "analysis/matcher.h"
 
 #include "model/records.h"
-#include "model/state-track.h"
 
 #define UNSEEN UINT64_MAX
 
@@ -20,6 +19,8 @@ struct LvMatcher {
   LvTime least;
   LvMatchTotal total;
   LvMatchMarks *marks; /* or NULL */
+  LvCallFunc visit;    /* or NULL */
+  void *visit_data;
 };
 
 LvMatcher *lv_matcher_new(const LvQuery *query) {
@@ -69,13 +70,37 @@ static bool has_attributes(const LvMatcher *matcher, LvId path, uint64_t begin, 
   return met == query->conditions;
 }
 
+/* Whether a call of a path that the query takes is a match. If so, it is clipped to the range. */
+static inline bool admit(const LvMatcher *matcher, LvCall *call) {
+  const LvQuery *query = matcher->query;
+  if (G_UNLIKELY(call->begin <= query->scope.from || call->end >= query->scope.to)) {
+    if (!lv_scope_meets(&query->scope, query->trace, call->begin, call->end))
+      return false;
+    call->begin = MAX(call->begin, query->scope.from);
+    call->end = MIN(call->end, query->scope.to);
+  }
+  const LvTime ticks = call->end - call->begin;
+  return ticks >= matcher->least && ticks <= query->most &&
+         (query->conditions == 0 ||
+          has_attributes(matcher, call->path, call->begin_row, call->end_row));
+}
+
+static inline void take_call(LvMatcher *matcher, LvCall call, uint32_t depth) {
+  if (!admit(matcher, &call))
+    return;
+  matcher->total.count++;
+  matcher->total.longest = MAX(matcher->total.longest, call.end - call.begin);
+  if (matcher->marks)
+    mark_call(matcher->marks, call.begin_row, call.end_row, call.end - call.begin, depth);
+  if (matcher->visit)
+    matcher->visit(&call, matcher->visit_data);
+}
+
 /* Reads the transitions [first, end) of one block, and returns the path after them. */
 static LvId scan_calls(LvMatcher *matcher, LvId path, uint64_t first, uint64_t end) {
   const LvStateTrack *states = &matcher->states;
   const LvPath *paths = matcher->paths;
-  const bool *is_named = matcher->query->names_value;
-  const bool has_conditions = matcher->query->conditions != 0;
-  const LvTime least = matcher->least;
+  const bool *takes_path = matcher->query->takes_path;
   lv_series_prefetch(&states->series, (first >> LV_BLOCK_SHIFT) + 2);
   const LvColumn times = lv_series_column(&states->series, first >> LV_BLOCK_SHIFT, LV_STATE_TIME);
   const LvColumn codes = lv_series_column(&states->series, first >> LV_BLOCK_SHIFT, LV_STATE_CODE);
@@ -83,48 +108,53 @@ static LvId scan_calls(LvMatcher *matcher, LvId path, uint64_t first, uint64_t e
   if (matcher->open->len <= depth + LV_BLOCK_ROWS)
     g_array_set_size(matcher->open, depth + LV_BLOCK_ROWS + 1);
   Begin *open = (Begin *)matcher->open->data;
-  LvMatchTotal total = matcher->total;
 
   for (uint64_t row = first; row < end; row++) {
     const LvTime time = lv_column_get(&times, row % LV_BLOCK_ROWS);
     const int64_t code = lv_column_get(&codes, row % LV_BLOCK_ROWS);
     const uint32_t floor = lv_code_floor(paths, code);
     for (; depth > floor; depth--, path = paths[path].parent) {
-      if (!is_named[paths[path].value])
+      if (!takes_path[path])
         continue;
       Begin begin = open[depth];
       if (G_UNLIKELY(begin.row == UNSEEN)) {
         begin.row = lv_state_track_call_begin(states, row - 1, depth);
         begin.time = lv_series_get(&states->series, begin.row, LV_STATE_TIME);
       }
-      const bool matches = time - begin.time >= least &&
-                           (!has_conditions || has_attributes(matcher, path, begin.row, row));
-      total.count += matches;
-      total.longest = MAX(total.longest, (time - begin.time) * matches);
-      if (matcher->marks && matches)
-        mark_call(matcher->marks, begin.row, row, time - begin.time, depth);
+      take_call(matcher, (LvCall){path, begin.row, row, begin.time, time}, depth);
     }
     path = lv_code_path(code);
     depth = paths[path].depth;
     open[floor + 1] = (Begin){row, time};
   }
-  matcher->total = total;
   return path;
 }
 
 /* Adds the calls that end in a node, unless that takes looking at each. */
-static bool take_node(LvMatcher *matcher, const LvStateNode *node) {
+static bool take_node(LvMatcher *matcher, int level, uint64_t block) {
+  const LvStateTrack *states = &matcher->states;
+  const LvStateNode *node = &states->nodes[lv_pyramid_node(&states->pyramid, level, block)];
   if (node->n_tallies == LV_NOT_KEPT)
     return false;
   const LvQuery *query = matcher->query;
+  const LvTraceInfo *info = &query->trace->info;
+  const uint64_t next = lv_pyramid_node_end(&states->pyramid, level, block);
+  const bool ends_in_range =
+      query->scope.to == info->end ||
+      (next < states->series.n_blocks && states->series.blocks[next].start < query->scope.to);
   LvMatchTotal total = matcher->total;
-  const LvTally *tally = matcher->states.tallies + node->first_tally;
+  const LvTally *tally = states->tallies + node->first_tally;
   for (const LvTally *end = tally + node->n_tallies; tally < end; tally++) {
     const LvId value = matcher->paths[tally->path].value;
-    if (!query->names_value[value] || tally->longest < matcher->least)
+    if (!query->takes_path[tally->path] || tally->longest < matcher->least)
       continue;
-    if (matcher->marks || tally->shortest < matcher->least ||
-        met_by_value(query, value) != query->conditions)
+    const bool is_unclipped =
+        ends_in_range && (query->scope.from == info->start ||
+                          states->series.blocks[block].start - query->scope.from >= tally->longest);
+    if (is_unclipped && tally->shortest > query->most)
+      continue;
+    if (matcher->marks || matcher->visit || !is_unclipped || tally->shortest < matcher->least ||
+        tally->longest > query->most || met_by_value(query, value) != query->conditions)
       return false;
     total.count += tally->calls;
     total.longest = MAX(total.longest, tally->longest);
@@ -152,8 +182,7 @@ static void walk_calls(LvMatcher *matcher, uint64_t row, uint64_t end) {
   while (row < end) {
     const uint64_t block = row >> LV_BLOCK_SHIFT;
     int level = row % LV_BLOCK_ROWS == 0 ? lv_pyramid_fit(&states->pyramid, block, end_block) : -1;
-    while (level > 0 &&
-           !take_node(matcher, &states->nodes[lv_pyramid_node(&states->pyramid, level, block)]))
+    while (level > 0 && !take_node(matcher, level, block))
       level--;
     const uint64_t next = MIN((block + lv_pyramid_span(MAX(level, 0))) << LV_BLOCK_SHIFT, end);
     path = level > 0 ? jump(matcher, next - 1,
@@ -169,11 +198,10 @@ static uint64_t count_open(const LvMatcher *matcher, uint64_t row, uint32_t dept
   uint64_t count = 0;
   for (LvId path = row > 0 ? lv_state_track_path(&matcher->states, row - 1) : LV_EMPTY_PATH;
        path != LV_EMPTY_PATH; path = matcher->paths[path].parent) {
-    if (matcher->paths[path].depth > depth || !query->names_value[matcher->paths[path].value])
+    if (matcher->paths[path].depth > depth || !query->takes_path[path])
       continue;
-    const LvCall call = lv_state_track_call(&matcher->states, row - 1, matcher->paths[path].depth);
-    count += call.end - call.begin >= matcher->least &&
-             has_attributes(matcher, path, call.begin_row, call.end_row);
+    LvCall call = lv_state_track_call(&matcher->states, row - 1, matcher->paths[path].depth);
+    count += admit(matcher, &call);
   }
   return count;
 }
@@ -182,7 +210,8 @@ static void walk_events(LvMatcher *matcher, const LvTrack *track, uint64_t row, 
   const LvQuery *query = matcher->query;
   const LvSeries series = lv_track_series(query->trace, track);
   const bool has_numbers = query->trace->types[track->type].has_numbers;
-  if (matcher->least > 0 || (has_numbers && !query->names_type[track->type]))
+  if (!query->takes_events || matcher->least > 0 ||
+      (has_numbers && !query->names_type[track->type]))
     return;
   while (row < end) {
     const LvColumn values = lv_series_column(&series, row >> LV_BLOCK_SHIFT, LV_EVENT_VALUE);
@@ -202,29 +231,64 @@ static void walk_events(LvMatcher *matcher, const LvTrack *track, uint64_t row, 
   }
 }
 
-static void walk(LvMatcher *matcher, const LvTrack *track, uint64_t first, uint64_t end,
-                 LvTime least) {
-  matcher->least = MAX(least, matcher->query->least);
+/* Narrows the rows to those in the query's range. False if the track is not in its scope. */
+static bool begin_walk(LvMatcher *matcher, const LvTrack *track, uint64_t *first, uint64_t *end) {
+  const LvQuery *query = matcher->query;
   matcher->total = (LvMatchTotal){0};
-  if (track->kind == LV_KIND_EVENT) {
-    walk_events(matcher, track, first, end);
-    return;
-  }
-  lv_state_track_init(&matcher->states, matcher->query->trace, track);
-  walk_calls(matcher, first, end);
-  matcher->total.count +=
-      count_open(matcher, end, UINT32_MAX) - count_open(matcher, first, UINT32_MAX);
+  if (!lv_scope_has_track(&query->scope, query->trace, track))
+    return false;
+  const LvSeries series = lv_track_series(query->trace, track);
+  if (track->kind == LV_KIND_STATE)
+    lv_state_track_init(&matcher->states, query->trace, track);
+  *first = lv_series_seek(&series, 0, query->scope.from);
+  *end = query->scope.to >= query->trace->info.end
+             ? series.n_rows
+             : lv_series_seek(&series, *first, query->scope.to);
+  return true;
 }
 
 LvMatchTotal lv_matcher_total(LvMatcher *matcher, const LvTrack *track) {
-  walk(matcher, track, 0, track->series.n_rows, 0);
+  uint64_t first = 0;
+  uint64_t end = 0;
+  matcher->least = matcher->query->least;
+  if (!begin_walk(matcher, track, &first, &end))
+    return matcher->total;
+  if (track->kind == LV_KIND_EVENT) {
+    walk_events(matcher, track, first, end);
+    return matcher->total;
+  }
+  walk_calls(matcher, first, end);
+  for (LvId path = end > 0 ? lv_state_track_path(&matcher->states, end - 1) : LV_EMPTY_PATH;
+       path != LV_EMPTY_PATH; path = matcher->paths[path].parent) {
+    const uint32_t depth = matcher->paths[path].depth;
+    if (matcher->query->takes_path[path])
+      take_call(matcher, lv_state_track_call(&matcher->states, end - 1, depth), depth);
+  }
   return matcher->total;
 }
 
 uint64_t lv_matcher_count(LvMatcher *matcher, const LvTrack *track, uint64_t first, uint64_t end,
                           LvTime least) {
-  walk(matcher, track, first, end, least);
-  return matcher->total.count;
+  uint64_t first_in_range = 0;
+  uint64_t end_in_range = 0;
+  matcher->least = MAX(least, matcher->query->least);
+  if (!begin_walk(matcher, track, &first_in_range, &end_in_range))
+    return 0;
+  end = MAX(first, MIN(end, end_in_range));
+  if (track->kind == LV_KIND_EVENT) {
+    walk_events(matcher, track, MAX(first, first_in_range), end);
+    return matcher->total.count;
+  }
+  walk_calls(matcher, first, end);
+  return matcher->total.count + count_open(matcher, end, UINT32_MAX) -
+         count_open(matcher, first, UINT32_MAX);
+}
+
+void lv_matcher_visit(LvMatcher *matcher, const LvTrack *track, LvCallFunc visit, void *data) {
+  matcher->visit = visit;
+  matcher->visit_data = data;
+  lv_matcher_total(matcher, track);
+  matcher->visit = NULL;
 }
 
 uint64_t lv_matcher_mark(LvMatcher *matcher, const LvTrack *track, LvMatchMarks *marks) {
@@ -235,6 +299,8 @@ uint64_t lv_matcher_mark(LvMatcher *matcher, const LvTrack *track, LvMatchMarks 
 }
 
 bool lv_matcher_is_inside(LvMatcher *matcher, const LvTrack *track, LvTime time, uint32_t depth) {
+  if (!lv_scope_has_track(&matcher->query->scope, matcher->query->trace, track))
+    return false;
   matcher->least = matcher->query->least;
   lv_state_track_init(&matcher->states, matcher->query->trace, track);
   return count_open(matcher, lv_series_seek(&matcher->states.series, 0, time + 1), depth) > 0;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/query.h"
+#include "model/state-track.h"
 
 /* Scratch space for one thread. */
 typedef struct LvMatcher LvMatcher;
@@ -33,6 +34,10 @@ typedef struct {
 
 /* Returns the number of matches. */
 uint64_t lv_matcher_mark(LvMatcher *matcher, const LvTrack *track, LvMatchMarks *marks);
+
+/* Hands over each matching call, with its times clipped to the query's range, in the order in which
+ * they end. */
+void lv_matcher_visit(LvMatcher *matcher, const LvTrack *track, LvCallFunc visit, void *data);
 
 /* Whether a matching call down to `depth` is open at `time`. */
 bool lv_matcher_is_inside(LvMatcher *matcher, const LvTrack *track, LvTime time, uint32_t depth);

@@ -4,6 +4,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "analysis/names.h"
+#include "analysis/query-keywords.h"
 #include "analysis/units.h"
 
 /* The last bit of LvConditions says that a list has been looked at. */
@@ -67,38 +68,58 @@ static bool add_term(LvQuery *query, const char *key, const char *value, GError 
   return true;
 }
 
-static bool add_duration(LvQuery *query, const char *text, bool is_strict, GError **error) {
+static bool add_duration(LvQuery *query, const char *sign, const char *text, GError **error) {
   LvTimeSpec spec;
   if (!lv_time_spec_parse(&spec, text, error))
     return false;
   const LvTime ticks =
       lv_time_spec_resolve(&spec, query->trace) - (spec.is_share ? query->trace->info.start : 0);
-  query->least = MAX(query->least, ticks + is_strict);
+  const bool is_strict = sign[1] == '\0';
+  if (*sign == '>')
+    query->least = MAX(query->least, ticks + is_strict);
+  else
+    query->most = MIN(query->most, ticks - is_strict);
+  query->takes_events = false;
   return true;
 }
 
-/* Takes the durations and attributes, and leaves the other words in `name`. */
+static bool add_part(LvQuery *query, const GMatchInfo *match, GError **error) {
+  g_autofree char *keyword = g_match_info_fetch_named(match, "keyword");
+  if (*keyword != '\0') {
+    g_autofree char *first = g_match_info_fetch_named(match, "first");
+    g_autofree char *last = g_match_info_fetch_named(match, "last");
+    return lv_query_apply_keyword(query, keyword, first, last ? last : "", error);
+  }
+  g_autofree char *sign = g_match_info_fetch_named(match, "sign");
+  g_autofree char *time = g_match_info_fetch_named(match, "time");
+  g_autofree char *key = g_match_info_fetch_named(match, "key");
+  g_autofree char *value = g_match_info_fetch_named(match, "value");
+  return *sign != '\0' ? add_duration(query, sign, time, error)
+                       : add_term(query, key, value, error);
+}
+
+/* Takes all other parts, and leaves the plain words in `name`. A "<" within a word is a template's,
+ * as in "array<3>", unless a unit of time follows. */
 static bool parse(LvQuery *query, const char *text, GString *name, GError **error) {
   g_autoptr(GRegex) word = g_regex_new(
-      "(?<sign>>=?)\\s*(?<time>[\\d.]\\S*(?:\\s+[mnpuµμ]?s(?!\\S))?|$)|"
-      "(?<key>(?:\"[^\"]*\"|[^\\s\"=>])*+)(?<!operator)=(?<value>(?:\"[^\"]*\"?|[^\\s\"])*+)|"
-      "(?<name>(?:\"[^\"]*\"?|(?!>=?\\.?\\d)[^\\s\"])++)",
+      LV_KEYWORD_PATTERN
+      "|"
+      "(?<sign>[<>]=?)\\s*(?<time>[\\d.][^\\s<>]*+(?!>(?!=?\\.?\\d))(?:\\s+[mnpuµμ]?s(?!\\S))?|$)|"
+      "(?<key>(?:\"[^\"]*\"|[^\\s\"=<>])*+)(?<!operator)=(?<value>(?:\"[^\"]*\"?|[^\\s\"])*+)|"
+      "(?<name>(?:\"[^\"]*\"?|(?!>=?\\.?\\d|<=?[\\d.]+[mnpuµμ]?s\\b)[^\\s\"])++)",
       0, 0, NULL);
   g_autoptr(GMatchInfo) match = NULL;
+  bool has_parts = false;
   for (g_regex_match(word, text, 0, &match); g_match_info_matches(match);
        g_match_info_next(match, NULL)) {
-    g_autofree char *sign = g_match_info_fetch_named(match, "sign");
-    g_autofree char *time = g_match_info_fetch_named(match, "time");
-    g_autofree char *key = g_match_info_fetch_named(match, "key");
-    g_autofree char *value = g_match_info_fetch_named(match, "value");
+    has_parts = true;
     g_autofree char *part = g_match_info_fetch_named(match, "name");
     if (part && *part)
       g_string_append_printf(name, name->len > 0 ? " %s" : "%s", part);
-    else if (sign && *sign ? !add_duration(query, time, sign[1] == '\0', error)
-                           : !add_term(query, key, value, error))
+    else if (!add_part(query, match, error))
       return false;
   }
-  if (name->len > 0 || query->n_terms > 0 || strchr(text, '>'))
+  if (has_parts)
     return true;
   g_set_error(error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT, _("Type what to find."));
   return false;
@@ -137,12 +158,34 @@ static void rule_out_unmet_conditions(LvQuery *query) {
   memset(query->names_type, 0, trace->n_types * sizeof(bool));
 }
 
-LvQuery *lv_query_new(LvTrace *trace, const char *text, GError **error) {
-  g_autoptr(LvQuery) query = g_atomic_rc_box_new0(LvQuery);
+static void apply_names(LvQuery *query) {
+  const LvTrace *trace = query->trace;
+  for (LvId id = 1; id < trace->n_paths; id++)
+    query->takes_path[id] &= query->names_value[trace->paths[id].value];
+  if (query->takes_events)
+    return;
+  memset(query->names_value, 0, trace->n_values * sizeof(bool));
+  memset(query->names_type, 0, trace->n_types * sizeof(bool));
+}
+
+LvQuery *lv_query_new_for_paths(LvTrace *trace, const LvScope *scope, bool *takes_path) {
+  LvQuery *query = g_atomic_rc_box_new0(LvQuery);
   query->trace = lv_trace_ref(trace);
+  query->takes_path = takes_path;
+  query->takes_path[LV_EMPTY_PATH] = false;
+  query->most = INT64_MAX;
+  query->scope = lv_scope_copy(scope, trace);
   query->names_value = g_new0(bool, trace->n_values + 1);
   query->names_type = g_new0(bool, trace->n_types);
   query->terms = g_new0(struct LvCondition, MAX_TERMS);
+  return query;
+}
+
+LvQuery *lv_query_new(LvTrace *trace, const char *text, GError **error) {
+  const LvScope whole = lv_scope_whole(trace);
+  g_autoptr(LvQuery) query = lv_query_new_for_paths(
+      trace, &whole, memset(g_new(bool, trace->n_paths), true, trace->n_paths));
+  query->takes_events = true;
   g_autoptr(GString) name = g_string_new("");
   if (!parse(query, text, name, error))
     return NULL;
@@ -155,7 +198,16 @@ LvQuery *lv_query_new(LvTrace *trace, const char *text, GError **error) {
   if (query->n_terms > 0)
     query->met = g_new0(LvConditions, trace->n_attribute_lists);
   rule_out_unmet_conditions(query);
+  apply_names(query);
+  query->scope.to = MAX(query->scope.to, query->scope.from);
   return g_steal_pointer(&query);
+}
+
+bool lv_query_is_by_name(const LvQuery *query) {
+  const LvScope *scope = &query->scope;
+  return query->least == 0 && query->most == INT64_MAX && query->conditions == 0 &&
+         !query->takes_bursts && !scope->containers && scope->from == query->trace->info.start &&
+         scope->to == query->trace->info.end;
 }
 
 LvQuery *lv_query_ref(LvQuery *query) {
@@ -170,6 +222,8 @@ static void clear_query(void *data) {
   }
   g_free(query->terms);
   g_free(query->met);
+  lv_scope_clear(&query->scope);
+  g_free(query->takes_path);
   g_free(query->names_value);
   g_free(query->names_type);
   lv_trace_unref(query->trace);

@@ -3,12 +3,16 @@
  *   text        part of a name in any case, or a glob for all of it; raw or demangled. If no name
  *               matches, it is an attribute's value
  *   key=value   an attribute; each side is whole, in any case, and may be a glob or left out
- *   >1ms >=1ms  a least duration, which no event has
+ *   >1ms <=2ms  a bound on the duration, which no event has; also >= and <
+ *   state:NAME  the calls of exactly this name; likewise type:NAME and path:main/solve
+ *   is:useful   bursts of useful time, in place of calls
+ *   in:PATH     a container with all below it; in:"A".."B" is those from A to B. Repeats add up
+ *   from:1s     what overlaps a range of time, with its clipped duration; likewise to:2s
  *
- * Double quotes keep spaces, "=" and ">" as they are. Any thread may use a query. */
+ * Double quotes keep spaces, "=", "<" and ">" as they are. Any thread may use a query. */
 #pragma once
 
-#include "model/trace.h"
+#include "analysis/scope.h"
 
 /* A bit for each condition on attributes. */
 typedef uint8_t LvConditions;
@@ -16,9 +20,14 @@ typedef uint8_t LvConditions;
 /* Read the members directly. */
 typedef struct {
   LvTrace *trace;
-  bool *names_value; /* for each value, whether its name will do */
+  bool *takes_path;  /* for each call path, whether its calls will do */
+  bool *names_value; /* for each value of events, whether its name will do */
   bool *names_type;  /* the same for each type of events */
-  LvTime least;      /* ticks; 0 for any duration */
+  LvTime least;      /* durations from this many ticks */
+  LvTime most;       /* up to this many, both included */
+  LvScope scope;
+  bool takes_events;
+  bool takes_bursts; /* and no calls */
   LvConditions conditions;
 
   /*< private >*/
@@ -30,15 +39,17 @@ typedef struct {
 /* The cost follows the trace's names, and a bounded number of its attributes. A blank text is an
  * error. */
 LvQuery *lv_query_new(LvTrace *trace, const char *text, GError **error);
+
+/* The calls in `scope` of each path that has its flag set. Takes over `takes_path`. */
+LvQuery *lv_query_new_for_paths(LvTrace *trace, const LvScope *scope, bool *takes_path);
+
 LvQuery *lv_query_ref(LvQuery *query);
 void lv_query_unref(LvQuery *query);
 
 /* The conditions that an attribute list meets. */
 LvConditions lv_query_met(const LvQuery *query, LvId attributes);
 
-/* Whether all calls of one name match alike. */
-static inline bool lv_query_is_by_name(const LvQuery *query) {
-  return query->least == 0 && query->conditions == 0;
-}
+/* Whether all calls of one path match alike. */
+bool lv_query_is_by_name(const LvQuery *query);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LvQuery, lv_query_unref)

@@ -3,8 +3,8 @@
 #include "analysis/matcher.h"
 #include "model/parallel.h"
 
-#define FIRST_SPOT ((LvSpot){.time = -LV_TIME_LIMIT})
-#define LAST_SPOT ((LvSpot){.time = LV_TIME_LIMIT, .track = LV_NONE})
+#define FIRST_SPOT ((LvMatchSpot){.time = -LV_TIME_LIMIT})
+#define LAST_SPOT ((LvMatchSpot){.time = LV_TIME_LIMIT, .track = LV_NONE})
 
 typedef struct {
   LvId track;
@@ -22,26 +22,26 @@ typedef struct {
   _Alignas(64) LvMatcher *matcher;
   uint64_t count;
   bool has_best;
-  LvSpot best;
+  LvMatchSpot best;
 } Worker;
 
 /* One pass over the tracks. */
 typedef struct {
   const LvSearch *search;
   GCancellable *cancellable;
-  LvSpot spot;
+  LvMatchSpot spot;
   LvTime least;
   bool is_backward;
   Worker *workers;
 } Pass;
 
-static bool is_before(LvSpot a, LvSpot b) {
+static bool is_before(LvMatchSpot a, LvMatchSpot b) {
   if (a.time != b.time)
     return a.time < b.time;
   return a.track != b.track ? a.track < b.track : a.row < b.row;
 }
 
-static void offer(const Pass *pass, Worker *worker, LvSpot spot) {
+static void offer(const Pass *pass, Worker *worker, LvMatchSpot spot) {
   if (!worker->has_best || is_before(spot, worker->best) != pass->is_backward)
     worker->best = spot;
   worker->has_best = true;
@@ -110,7 +110,7 @@ uint64_t lv_search_count(const LvSearch *search) {
 }
 
 /* The track's first row that does not come before `spot`. */
-static uint64_t row_from(const LvTrace *trace, LvId track, LvSpot spot) {
+static uint64_t row_from(const LvTrace *trace, LvId track, LvMatchSpot spot) {
   const LvSeries series = lv_track_series(trace, &trace->tracks[track]);
   const uint64_t row = lv_series_seek(&series, 0, spot.time + (track < spot.track));
   return track == spot.track ? MAX(row, spot.row) : row;
@@ -129,7 +129,7 @@ static void rank_track(size_t item, unsigned index, void *data) {
                        : entry->total.count - lv_matcher_count(worker->matcher, track, row, end, 0);
 }
 
-uint64_t lv_search_rank(const LvSearch *search, LvSpot spot) {
+uint64_t lv_search_rank(const LvSearch *search, LvMatchSpot spot) {
   return run((Pass){.search = search, .spot = spot}, rank_track).count;
 }
 
@@ -163,30 +163,30 @@ static void step_track(size_t item, unsigned index, void *data) {
   if (entry->total.longest < pass->least)
     return;
   const LvTrack *track = &trace->tracks[entry->track];
-  const LvSpot last = pass->is_backward ? FIRST_SPOT : LAST_SPOT;
+  const LvMatchSpot last = pass->is_backward ? FIRST_SPOT : LAST_SPOT;
   const uint64_t near = row_from(trace, entry->track, pass->spot);
   const uint64_t far = row_from(trace, entry->track, worker->has_best ? worker->best : last);
   uint64_t row = 0;
   if (narrow(pass, worker->matcher, track, MIN(near, far), MAX(near, far), &row)) {
     const LvSeries series = lv_track_series(trace, track);
-    offer(pass, worker, (LvSpot){lv_series_get(&series, row, 0), entry->track, row});
+    offer(pass, worker, (LvMatchSpot){lv_series_get(&series, row, 0), entry->track, row});
   }
 }
 
-static LvSpot step_around(Pass pass) {
+static LvMatchSpot step_around(Pass pass) {
   const Worker found = run(pass, step_track);
   pass.spot = pass.is_backward ? LAST_SPOT : FIRST_SPOT;
   return found.has_best ? found.best : run(pass, step_track).best;
 }
 
-LvSpot lv_search_next(const LvSearch *search, LvSpot spot) {
+LvMatchSpot lv_search_next(const LvSearch *search, LvMatchSpot spot) {
   return step_around((Pass){.search = search, .spot = spot});
 }
 
-LvSpot lv_search_previous(const LvSearch *search, LvSpot spot) {
+LvMatchSpot lv_search_previous(const LvSearch *search, LvMatchSpot spot) {
   return step_around((Pass){.search = search, .spot = spot, .is_backward = true});
 }
 
-LvSpot lv_search_longest(const LvSearch *search) {
+LvMatchSpot lv_search_longest(const LvSearch *search) {
   return step_around((Pass){.search = search, .spot = FIRST_SPOT, .least = search->total.longest});
 }

@@ -11,7 +11,7 @@ typedef struct {
   LvTime time;
   LvId track;
   uint64_t row;
-} LvSpot;
+} LvMatchSpot;
 
 typedef struct LvSearch LvSearch;
 
@@ -24,14 +24,14 @@ void lv_search_unref(LvSearch *search);
 uint64_t lv_search_count(const LvSearch *search);
 
 /* The number of matches before `spot`. */
-uint64_t lv_search_rank(const LvSearch *search, LvSpot spot);
+uint64_t lv_search_rank(const LvSearch *search, LvMatchSpot spot);
 
 /* These need a count above 0. The first match from `spot` on, and the last before it; both wrap
  * around. */
-LvSpot lv_search_next(const LvSearch *search, LvSpot spot);
-LvSpot lv_search_previous(const LvSearch *search, LvSpot spot);
+LvMatchSpot lv_search_next(const LvSearch *search, LvMatchSpot spot);
+LvMatchSpot lv_search_previous(const LvSearch *search, LvMatchSpot spot);
 
 /* The first of the longest. */
-LvSpot lv_search_longest(const LvSearch *search);
+LvMatchSpot lv_search_longest(const LvSearch *search);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LvSearch, lv_search_unref)

@@ -12,11 +12,10 @@ static LvColor fade(LvColor color, const LvView *view) {
 static void dim_events(LvPalette *palette, const LvQuery *query, const LvView *view) {
   const LvTrace *trace = query->trace;
   for (LvId id = 0; id < trace->n_values; id++)
-    if (trace->types[trace->values[id].type].kind == LV_KIND_EVENT &&
-        (!query->names_value[id] || query->least > 0))
+    if (trace->types[trace->values[id].type].kind == LV_KIND_EVENT && !query->names_value[id])
       palette->value_colors[id] = fade(palette->value_colors[id], view);
   for (LvId id = 0; id < trace->n_types; id++)
-    if (trace->types[id].kind == LV_KIND_EVENT && (!query->names_type[id] || query->least > 0))
+    if (trace->types[id].kind == LV_KIND_EVENT && !query->names_type[id])
       palette->type_colors[id] = fade(palette->type_colors[id], view);
 }
 
@@ -27,7 +26,7 @@ static uint32_t *list_dimmed_shades(const LvPalette *palette, const LvQuery *que
   uint32_t *shades = g_new0(uint32_t, (is_by_name ? 1 : 2) * (size_t)trace->n_paths);
   g_autofree bool *is_named = g_new0(bool, trace->n_paths);
   for (LvId id = 1; id < trace->n_paths; id++) {
-    is_named[id] = is_named[trace->paths[id].parent] || query->names_value[trace->paths[id].value];
+    is_named[id] = is_named[trace->paths[id].parent] || query->takes_path[id];
     const uint32_t shade = palette->shade_of_path[id];
     if (shade == 0)
       continue;

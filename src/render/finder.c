@@ -66,7 +66,7 @@ bool lv_finder_suits(const LvView *a, const LvView *b) {
   return lv_view_same_rows(a, b);
 }
 
-static void move_to(LvFinder *finder, LvSpot spot, uint64_t index) {
+static void move_to(LvFinder *finder, LvMatchSpot spot, uint64_t index) {
   const LvTrack *track = &finder->trace->tracks[spot.track];
   finder->pick = (LvPick){.kind = track->kind == LV_KIND_STATE ? LV_PICK_CALL : LV_PICK_RECORD,
                           .container = track->container,
@@ -77,13 +77,13 @@ static void move_to(LvFinder *finder, LvSpot spot, uint64_t index) {
 
 void lv_finder_step(LvFinder *finder, const LvView *view, LvPick pick, bool is_backward) {
   const bool is_at_match = pick.kind != LV_PICK_NOTHING && lv_pick_equal(pick, finder->pick);
-  LvSpot spot = {.time = is_backward ? view->to + 1 : view->from};
+  LvMatchSpot spot = {.time = is_backward ? view->to + 1 : view->from};
   if (pick.kind == LV_PICK_CALL || pick.kind == LV_PICK_RECORD) {
     LvTime from = 0;
     LvTime to = 0;
     lv_pick_span(finder->trace, pick, &from, &to);
     if (is_at_match || (from <= view->to && to >= view->from))
-      spot = (LvSpot){from, pick.track, pick.row + !is_backward};
+      spot = (LvMatchSpot){from, pick.track, pick.row + !is_backward};
   }
   spot =
       is_backward ? lv_search_previous(finder->search, spot) : lv_search_next(finder->search, spot);
@@ -93,6 +93,6 @@ void lv_finder_step(LvFinder *finder, const LvView *view, LvPick pick, bool is_b
 }
 
 void lv_finder_go_to_longest(LvFinder *finder) {
-  const LvSpot spot = lv_search_longest(finder->search);
+  const LvMatchSpot spot = lv_search_longest(finder->search);
   move_to(finder, spot, lv_search_rank(finder->search, spot));
 }

@@ -46,6 +46,7 @@ render_sources = files(
   'message-sieve.c',
   'name-styles.c',
   'named-view.c',
+  'origin-view.c',
   'overview.c',
   'palette.c',
   'pick.c',

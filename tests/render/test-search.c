@@ -14,7 +14,7 @@ static const char *const NAMES[] = {"solve", "MPI_Recv", "MPI_Send", "_ZN4mesh6r
 
 /* `name` is an index into NAMES, or -1 for an event. */
 typedef struct {
-  LvSpot spot;
+  LvMatchSpot spot;
   LvTime end;
   int name;
   int size;
@@ -86,8 +86,8 @@ static void write_rank(const Sketch *sketch, GRand *random, const LvId *values, 
 }
 
 static int compare_spots(const void *a, const void *b) {
-  const LvSpot *first = a;
-  const LvSpot *second = b;
+  const LvMatchSpot *first = a;
+  const LvMatchSpot *second = b;
   if (first->time != second->time)
     return LV_COMPARE(first->time, second->time);
   return first->track != second->track ? LV_COMPARE(first->track, second->track)
@@ -119,7 +119,7 @@ static GArray *list_matches(const GArray *items, const Case *wanted) {
   return matches;
 }
 
-static void assert_spot(LvSpot found, const Item *expected) {
+static void assert_spot(LvMatchSpot found, const Item *expected) {
   g_assert_cmpint(found.time, ==, expected->spot.time);
   g_assert_cmpuint(found.track, ==, expected->spot.track);
   g_assert_cmpuint(found.row, ==, expected->spot.row);
@@ -132,7 +132,7 @@ static void check_steps(const LvSearch *search, const Item *matches, guint count
       longest = &matches[i];
     if (i % (count / 40 + 1) != 0 && i + 1 < count)
       continue;
-    LvSpot spot = matches[i].spot;
+    LvMatchSpot spot = matches[i].spot;
     g_assert_cmpuint(lv_search_rank(search, spot), ==, i);
     assert_spot(lv_search_next(search, spot), &matches[i]);
     assert_spot(lv_search_previous(search, spot), &matches[(i + count - 1) % count]);
