@@ -4,6 +4,10 @@ demangler_dep = cc.find_library('supc++', static: true)
 analysis_library = static_library('analysis',
   files(
     'analysis.c',
+    'count-walk.c',
+    'counter-lookup.c',
+    'counter-readings.c',
+    'counts.c',
     'language.c',
     'matcher.c',
     'messages.c',

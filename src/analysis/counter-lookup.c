@@ -1,0 +1,105 @@
+#include "analysis/counter-lookup.h"
+
+#include "model/counter-track.h"
+
+#define PAPI_PREFIX "PAPI_"
+#define ABSOLUTE_SUFFIX " (absolute)"
+
+static const char *const PREFIXES[] = {PAPI_PREFIX, "perf::", "PERF_COUNT_HW_"};
+
+static const struct {
+  const char *other;
+  const char *preset;
+} SPELLINGS[] = {
+    {"INSTRUCTIONS", "TOT_INS"},
+    {"INSTRUCTIONS_RETIRED", "TOT_INS"},
+    {"CYCLES", "TOT_CYC"},
+    {"CPU_CYCLES", "TOT_CYC"},
+    {"UNHALTED_CORE_CYCLES", "TOT_CYC"},
+    {"REF_CYCLES", "REF_CYC"},
+    {"BRANCHES", "BR_INS"},
+    {"BRANCH_INSTRUCTIONS", "BR_INS"},
+    {"BRANCH_MISSES", "BR_MSP"},
+    {"L1_DCACHE_LOAD_MISSES", "L1_LDM"},
+};
+
+static bool begins_by_rising(const LvTrace *trace, const LvTrack *track) {
+  LvCounterTrack counter;
+  lv_counter_track_init(&counter, trace, track, LV_READING_LEVEL);
+  double previous = 0;
+  for (uint64_t row = 0; row < MIN(counter.series.n_rows, LV_BLOCK_ROWS); row++) {
+    LvNumber sample;
+    if (!lv_counter_track_sample(&counter, row, &sample))
+      continue;
+    const double level = lv_number_to_double(sample, counter.type->number);
+    if (level < previous)
+      return false;
+    previous = level;
+  }
+  return true;
+}
+
+bool lv_counter_counts(const LvTrace *trace, const LvTrack *track) {
+  const LvType *type = &trace->types[track->type];
+  return track->kind == LV_KIND_COUNTER &&
+         (lv_counter_natural_reading(type) == LV_READING_RATE ||
+          (g_str_has_prefix(lv_trace_string(trace, type->name), PAPI_PREFIX) &&
+           begins_by_rising(trace, track)));
+}
+
+static int compare_names(const void *a, const void *b, void *trace) {
+  return strcmp(lv_trace_string(trace, *(const LvId *)a), lv_trace_string(trace, *(const LvId *)b));
+}
+
+GArray *lv_counters_list(const LvTrace *trace) {
+  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  g_autofree bool *is_listed = g_new0(bool, trace->n_types);
+  GArray *names = g_array_new(FALSE, FALSE, sizeof(LvId));
+  for (const LvTrack *track = trace->tracks; track < trace->tracks + trace->n_tracks; track++) {
+    if (is_listed[track->type] || !lv_counter_counts(trace, track))
+      continue;
+    is_listed[track->type] = true;
+    const LvId name = trace->types[track->type].name;
+    if (g_hash_table_add(seen, GUINT_TO_POINTER(name)))
+      g_array_append_val(names, name);
+  }
+  g_array_sort_with_data(names, compare_names, (void *)trace);
+  return names;
+}
+
+static char *dup_plain_spelling(const char *name) {
+  for (size_t i = 0; i < G_N_ELEMENTS(PREFIXES); i++)
+    if (g_ascii_strncasecmp(name, PREFIXES[i], strlen(PREFIXES[i])) == 0)
+      name += strlen(PREFIXES[i]);
+  const size_t suffix = g_str_has_suffix(name, ABSOLUTE_SUFFIX) ? strlen(ABSOLUTE_SUFFIX) : 0;
+  g_autofree char *plain =
+      g_strdelimit(g_ascii_strup(name, (gssize)(strlen(name) - suffix)), "-", '_');
+  for (size_t i = 0; i < G_N_ELEMENTS(SPELLINGS); i++)
+    if (g_str_equal(plain, SPELLINGS[i].other))
+      return g_strdup(SPELLINGS[i].preset);
+  return g_steal_pointer(&plain);
+}
+
+LvId lv_counters_find(const GArray *counters, const LvTrace *trace, const char *name) {
+  g_autofree char *wanted = dup_plain_spelling(name);
+  LvId found = LV_NONE;
+  for (guint i = 0; i < counters->len; i++) {
+    const LvId counter = g_array_index(counters, LvId, i);
+    if (g_str_equal(lv_trace_string(trace, counter), name))
+      return counter;
+    g_autofree char *plain = dup_plain_spelling(lv_trace_string(trace, counter));
+    if (found == LV_NONE && g_str_equal(plain, wanted))
+      found = counter;
+  }
+  return found;
+}
+
+const LvTrack *lv_counter_find_track(const LvTrace *trace, LvId container, LvId counter) {
+  const LvContainer *owner = &trace->containers[container];
+  for (uint32_t i = 0; i < owner->n_tracks; i++) {
+    const LvTrack *track = &trace->tracks[owner->first_track + i];
+    if (trace->types[track->type].name == counter && lv_counter_counts(trace, track))
+      return track;
+  }
+  return NULL;
+}
