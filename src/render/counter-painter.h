@@ -3,10 +3,10 @@
  * A value beyond the scale is marked in the warning colour. */
 #pragma once
 
+#include "analysis/state-sweep.h"
 #include "model/counter-track.h"
 #include "render/band.h"
 #include "render/layout-private.h"
-#include "render/state-sweep.h"
 
 const LvGauge *lv_counter_row_gauge(const LvLayout *layout, const LvRow *row);
 

@@ -2,8 +2,8 @@
  * With a few of those to a pixel, summaries would save nothing. */
 #pragma once
 
+#include "analysis/state-sweep.h"
 #include "render/band.h"
-#include "render/state-sweep.h"
 
 typedef struct {
   const uint32_t *shade_of_path;

@@ -3,9 +3,9 @@
 
 #include <gio/gio.h>
 
+#include "analysis/state-sweep.h"
 #include "render/band.h"
 #include "render/layout-private.h"
-#include "render/state-sweep.h"
 
 /* From dark violet at 0 to yellow at 1. Lightness rises steadily, so it reads without hue too. */
 LvColor lv_heat_color(double share);

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
+#include "analysis/state-sweep.h"
 #include "model/records.h"
-#include "render/state-sweep.h"
 #include "render/wide-calls.h"
 
 /* Logical pixels. */

@@ -1,6 +1,6 @@
 #include "render/shares.h"
 
-#include "render/state-sweep.h"
+#include "analysis/state-sweep.h"
 
 static int compare_shares(const void *a, const void *b) {
   const LvSwatchShare *first = a;

@@ -62,7 +62,7 @@ static bool add_lane(GArray *blocks, const LvLayout *layout, LvSwept swept, doub
                      double bottom) {
   Lane lane = {blocks, blocks->len, {.top = top, .bottom = bottom}};
   const guint most = MIN(MAX_BLOCKS, lane.first + (guint)(layout->plot.width / MIN_MEAN_WIDTH));
-  LvRun before = {0};
+  LvCellRun before = {0};
   for (uint32_t i = 0; i < swept.n_runs && blocks->len < most; before = swept.runs[i++]) {
     const uint32_t n_parts = swept.runs[i].end_part - before.end_part;
     add_run(&lane, n_parts > 0 ? swept.parts + before.end_part : NULL, n_parts,

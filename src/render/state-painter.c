@@ -49,7 +49,7 @@ LvStatePainter *lv_state_painter_new(const LvLayout *layout, LvBand *band, const
       .changes = g_new0(double *, palette->n_shades),
       .is_used = g_new0(bool, palette->n_shades),
       .used = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
-      .runs = g_array_new(FALSE, FALSE, sizeof(LvRun)),
+      .runs = g_array_new(FALSE, FALSE, sizeof(LvCellRun)),
       .parts = g_array_new(FALSE, FALSE, sizeof(LvPart)),
   };
   for (uint32_t shade = 1; shade < palette->n_shades; shade++)
@@ -117,7 +117,7 @@ G_ALWAYS_INLINE static inline void prefetch_tracks(const LvStatePainter *painter
 }
 
 static void add_member(LvStatePainter *painter, LvSwept swept) {
-  LvRun before = {0};
+  LvCellRun before = {0};
   for (uint32_t i = 0; i < swept.n_runs; before = swept.runs[i++]) {
     for (uint32_t part = before.end_part; part < swept.runs[i].end_part; part++) {
       const uint32_t shade = swept.parts[part].key;
@@ -156,10 +156,10 @@ static LvSwept sweep_folded(LvStatePainter *painter, const LvRow *row) {
           cell + 1 < painter->cells->n_cells ? changes[cell + 1] + changes[cell] : 0;
       changes[cell] = 0;
     }
-    g_array_index(painter->runs, LvRun, cell) = (LvRun){cell + 1, painter->parts->len};
+    g_array_index(painter->runs, LvCellRun, cell) = (LvCellRun){cell + 1, painter->parts->len};
   }
-  return (LvSwept){(LvRun *)painter->runs->data, (LvPart *)painter->parts->data,
-                   painter->runs->len};
+  return (LvSwept){(LvCellRun *)painter->runs->data, (LvPart *)painter->parts->data,
+                   painter->runs->len, NULL};
 }
 
 /* Stacks each column's shares upwards from the bottom of the row. */
@@ -170,9 +170,9 @@ LV_VECTORISED static void paint_split(const LvStatePainter *painter, LvSwept swe
   const int64_t highest = lv_band_position(&band, top);
   const int64_t lowest = lv_band_position(&band, bottom);
   const double height = (bottom - top) * LV_BAND_ONE;
-  LvRun before = {0};
+  LvCellRun before = {0};
   for (uint32_t i = 0; i < swept.n_runs; before = swept.runs[i++]) {
-    const LvRun run = swept.runs[i];
+    const LvCellRun run = swept.runs[i];
     double edge = bottom * LV_BAND_ONE + 0.5;
     uint32_t position = lowest;
     LvTint below = 0;
@@ -193,7 +193,7 @@ static void paint_blended(const LvStatePainter *painter, LvSwept swept, uint32_t
   const LvTint ground = lv_tint_of(painter->ground);
   const LvTint whole_values = lv_tint_of(0xffffff);
   const LvTint start = (ground << LV_BAND_SHIFT) + (lv_tint_of(0x010101) << (LV_BAND_SHIFT - 1));
-  LvRun before = {0};
+  LvCellRun before = {0};
   for (uint32_t i = 0; i < swept.n_runs; before = swept.runs[i++]) {
     LvTint mix = start;
     float share = 0;

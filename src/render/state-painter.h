@@ -1,9 +1,9 @@
 /* Paints rows of states into a band so that each colour's area is its share of the time. */
 #pragma once
 
+#include "analysis/state-sweep.h"
 #include "render/band.h"
 #include "render/layout-private.h"
-#include "render/state-sweep.h"
 
 typedef struct LvStatePainter LvStatePainter;
 

@@ -9,6 +9,7 @@ render_tests = [
   'pixels',
   'rows',
   'search',
+  'slices',
   'stacks',
   'sweep',
   'timeline',

@@ -1,7 +1,7 @@
 /* The sweep against a count of every transition. */
 #include <math.h>
 
-#include "render/state-sweep.h"
+#include "analysis/state-sweep.h"
 #include "sketch.h"
 
 typedef struct {
@@ -62,7 +62,7 @@ static double *count_shares(const LvStateTrack *states, const LvCells *cells, co
 
 /* Takes the swept shares off the expected ones. */
 static void subtract(double *shares, LvSwept swept, uint32_t n_cells, uint32_t n_keys) {
-  LvRun before = {0};
+  LvCellRun before = {0};
   for (uint32_t i = 0; i < swept.n_runs; before = swept.runs[i++]) {
     g_assert_cmpuint(swept.runs[i].end_cell, >, before.end_cell);
     for (uint32_t part = before.end_part; part < swept.runs[i].end_part; part++) {

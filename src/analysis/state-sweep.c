@@ -1,4 +1,4 @@
-#include "render/state-sweep-private.h"
+#include "analysis/state-sweep-private.h"
 
 #define MAX_SHIFT 24
 
@@ -25,6 +25,15 @@ LvSweep *lv_sweep_new(const uint32_t *key_of_path, uint32_t n_keys) {
   return sweep;
 }
 
+LvSweep *lv_sweep_new_exact(const uint32_t *key_of_path, uint32_t n_keys) {
+  LvSweep *sweep = lv_sweep_new(key_of_path, n_keys);
+  sweep->exact = g_new0(Exact, 1);
+  sweep->exact->listed = g_new(uint32_t, n_keys);
+  sweep->exact->is_listed = g_new0(bool, n_keys);
+  sweep->exact->is_listed[0] = true; /* so that it never enters the list */
+  return sweep;
+}
+
 void lv_sweep_set_keys(LvSweep *sweep, const uint32_t *key_of_path) {
   sweep->key_of_path = key_of_path;
 }
@@ -32,6 +41,12 @@ void lv_sweep_set_keys(LvSweep *sweep, const uint32_t *key_of_path) {
 void lv_sweep_free(LvSweep *sweep) {
   if (!sweep)
     return;
+  if (sweep->exact) {
+    g_free(sweep->exact->part_amounts);
+    g_free(sweep->exact->listed);
+    g_free(sweep->exact->is_listed);
+    g_free(sweep->exact);
+  }
   g_free(sweep->amounts);
   g_free(sweep->runs);
   g_free(sweep->edges);
@@ -82,8 +97,10 @@ static uint32_t close_uniform_cells(LvSweep *sweep, const LvCells *cells, uint32
   if (end == cell)
     return cell;
   *reserve_parts(sweep) = (LvPart){key, 1};
+  if (sweep->exact)
+    sweep->exact->part_amounts[sweep->n_parts] = cells->edges[end] - cells->edges[cell];
   sweep->n_parts += key != 0;
-  sweep->runs[sweep->n_runs++] = (LvRun){end, sweep->n_parts};
+  sweep->runs[sweep->n_runs++] = (LvCellRun){end, sweep->n_parts};
   return end;
 }
 
@@ -102,7 +119,7 @@ G_ALWAYS_INLINE static inline unsigned read_until(Walk walk, const Block *block,
     if (time > tick)
       break;
     walk.amounts[cursor->key].own += position_of(walk, time) - cursor->position;
-    cursor->mask |= bit_of(walk, cursor->key);
+    cursor->mask |= meet(walk, cursor->key);
     cursor->position = position_of(walk, time);
     cursor->key = key_at(walk, block, row);
   }
@@ -129,7 +146,7 @@ G_ALWAYS_INLINE static inline void sweep_transitions(LvSweep *sweep, Walk walk,
       lv_series_prefetch(series, index + 2);
     }
     walk.amounts[cursor.key].own += cells->edges[cell + 1] - cursor.position;
-    close_cell(sweep, walk, cells, cell, cursor.mask | bit_of(walk, cursor.key));
+    close_cell(sweep, walk, cells, cell, cursor.mask | meet(walk, cursor.key));
     const LvTime next = row < block.n_rows ? lv_column_get(&block.times, row) : INT64_MAX;
     cell = close_uniform_cells(sweep, cells, cell + 1, cursor.key, next);
   }
@@ -144,7 +161,7 @@ LV_VECTORISED static void sweep_sparse(LvSweep *sweep, const LvSeries *series, u
 LvSwept lv_sweep_track(LvSweep *sweep, const LvStateTrack *states, const LvCells *cells) {
   if (cells->n_cells > sweep->cell_room) {
     sweep->cell_room = cells->n_cells;
-    sweep->runs = g_renew(LvRun, sweep->runs, cells->n_cells);
+    sweep->runs = g_renew(LvCellRun, sweep->runs, cells->n_cells);
     sweep->edges = g_renew(Edge, sweep->edges, cells->n_cells + 1);
   }
   sweep->n_runs = sweep->n_parts = 0;
@@ -155,7 +172,8 @@ LvSwept lv_sweep_track(LvSweep *sweep, const LvStateTrack *states, const LvCells
     lv_sweep_summaries(sweep, states, first, last, cells);
   else
     sweep_sparse(sweep, series, first, cells);
-  return (LvSwept){sweep->runs, sweep->parts, sweep->n_runs};
+  return (LvSwept){sweep->runs, sweep->parts, sweep->n_runs,
+                   sweep->exact ? sweep->exact->part_amounts : NULL};
 }
 
 LvSwept lv_sweep_flagged_track(LvSweep *sweep, const LvStateTrack *states, const uint64_t *flags,

@@ -31,13 +31,14 @@ typedef struct {
 typedef struct {
   uint32_t end_cell;
   uint32_t end_part;
-} LvRun;
+} LvCellRun;
 
 /* Runs cover all cells. Their parts come in order of key; time in key 0 is left out. */
 typedef struct {
-  const LvRun *runs;
+  const LvCellRun *runs;
   const LvPart *parts;
   uint32_t n_runs;
+  const int64_t *amounts; /* of an exact sweep: each part's, over its run, in the cells' unit */
 } LvSwept;
 
 /* Scratch space for one thread. */
@@ -46,6 +47,10 @@ typedef struct LvSweep LvSweep;
 /* `key_of_path`, which is borrowed, sorts paths into `n_keys` classes. The empty path's is 0. */
 LvSweep *lv_sweep_new(const uint32_t *key_of_path, uint32_t n_keys);
 void lv_sweep_free(LvSweep *sweep);
+
+/* One that also tells exact amounts, and whose cost does not grow with the number of keys. Its
+ * parts come in no set order, and it takes no flags. */
+LvSweep *lv_sweep_new_exact(const uint32_t *key_of_path, uint32_t n_keys);
 
 /* Goes on with another table of as many keys. */
 void lv_sweep_set_keys(LvSweep *sweep, const uint32_t *key_of_path);

@@ -1,8 +1,8 @@
 /* What the two ways of sweeping share: the amounts of the open cell, and how it is closed. */
 #pragma once
 
+#include "analysis/state-sweep.h"
 #include "model/vectorised.h"
-#include "render/state-sweep.h"
 
 #define FEW_KEYS 16
 
@@ -27,6 +27,14 @@ typedef struct {
   size_t end_term;
 } Edge;
 
+/* What an exact sweep keeps besides. With many keys it lists those that the open cell has met. */
+typedef struct {
+  int64_t *part_amounts;
+  uint32_t *listed;
+  bool *is_listed;
+  uint32_t n_listed;
+} Exact;
+
 struct LvSweep {
   const uint32_t *key_of_path;
   const uint64_t *flags; /* of the track being swept, or NULL */
@@ -34,7 +42,8 @@ struct LvSweep {
   uint32_t n_keys;
   int group_shift; /* a bit of a mask stands for 2^group_shift keys */
   Amount *amounts;
-  LvRun *runs;
+  Exact *exact; /* or NULL */
+  LvCellRun *runs;
   Edge *edges;
   uint32_t cell_room;
   LvPart *parts;
@@ -56,6 +65,8 @@ typedef struct {
   bool has_few_keys;
   const uint64_t *flags;
   LvId flagged_offset;
+  bool is_exact;
+  Exact *exact;
 } Walk;
 
 typedef struct {
@@ -72,15 +83,35 @@ void lv_sweep_summaries(LvSweep *sweep, const LvStateTrack *states, uint64_t fir
 G_ALWAYS_INLINE static inline Walk make_walk(const LvSweep *sweep, const LvCells *cells,
                                              int group_shift, bool has_few_keys,
                                              const uint64_t *flags) {
-  return (Walk){sweep->key_of_path, sweep->amounts, group_shift,
-                cells->shift,       cells->origin,  has_few_keys ? sweep->n_keys : 0,
-                has_few_keys,       flags,          sweep->flagged_offset};
+  return (Walk){sweep->key_of_path,
+                sweep->amounts,
+                group_shift,
+                cells->shift,
+                cells->origin,
+                has_few_keys ? sweep->n_keys : 0,
+                has_few_keys,
+                flags,
+                sweep->flagged_offset,
+                false,
+                NULL};
+}
+
+G_ALWAYS_INLINE static inline Walk make_exact_walk(const LvSweep *sweep, const LvCells *cells,
+                                                   bool has_few_keys) {
+  Walk walk = make_walk(sweep, cells, 0, has_few_keys, NULL);
+  walk.is_exact = true;
+  walk.exact = sweep->exact;
+  return walk;
 }
 
 /* Calls `func (sweep, walk, ..., cells)`, inlined apart for the usual numbers of keys. */
 #define WITH_WALK(func, sweep, cells, ...)                                                         \
   G_STMT_START {                                                                                   \
-    if ((sweep)->flags && (sweep)->n_keys <= FEW_KEYS)                                             \
+    if ((sweep)->exact && (sweep)->n_keys <= FEW_KEYS)                                             \
+      func(sweep, make_exact_walk(sweep, cells, true), __VA_ARGS__, cells);                        \
+    else if ((sweep)->exact)                                                                       \
+      func(sweep, make_exact_walk(sweep, cells, false), __VA_ARGS__, cells);                       \
+    else if ((sweep)->flags && (sweep)->n_keys <= FEW_KEYS)                                        \
       func(sweep, make_walk(sweep, cells, 0, true, (sweep)->flags), __VA_ARGS__, cells);           \
     else if ((sweep)->flags)                                                                       \
       func(sweep, make_walk(sweep, cells, (sweep)->group_shift, false, (sweep)->flags),            \
@@ -109,26 +140,52 @@ G_ALWAYS_INLINE static inline uint64_t position_of(Walk walk, LvTime time) {
   return (uint64_t)(time - walk.origin) << walk.shift;
 }
 
-G_ALWAYS_INLINE static inline uint64_t bit_of(Walk walk, uint32_t key) {
-  return walk.has_few_keys ? 0 : (uint64_t)1 << (key >> walk.group_shift);
+/* Notes that the open cell has met a key: in the list, or else in the mask that it returns. */
+G_ALWAYS_INLINE static inline uint64_t meet(Walk walk, uint32_t key) {
+  if (walk.is_exact && !walk.has_few_keys) {
+    walk.exact->listed[walk.exact->n_listed] = key;
+    walk.exact->n_listed += !walk.exact->is_listed[key];
+    walk.exact->is_listed[key] = true;
+  }
+  return walk.has_few_keys || walk.is_exact ? 0 : (uint64_t)1 << (key >> walk.group_shift);
 }
 
 G_ALWAYS_INLINE static inline LvPart *reserve_parts(LvSweep *sweep) {
   if (G_UNLIKELY(sweep->n_parts + ((size_t)64 << sweep->group_shift) > sweep->part_room)) {
     sweep->part_room = 2 * (sweep->n_parts + ((size_t)64 << sweep->group_shift));
     sweep->parts = g_renew(LvPart, sweep->parts, sweep->part_room);
+    if (sweep->exact)
+      sweep->exact->part_amounts = g_renew(int64_t, sweep->exact->part_amounts, sweep->part_room);
   }
   return sweep->parts + sweep->n_parts;
 }
 
 /* Writes a key's part unless it is empty, and returns the place for the next. */
-G_ALWAYS_INLINE static inline LvPart *settle(Walk walk, uint32_t key, float per_unit,
-                                             LvPart *part) {
+G_ALWAYS_INLINE static inline LvPart *settle(const LvSweep *sweep, Walk walk, uint32_t key,
+                                             float per_unit, LvPart *part) {
   Amount *amount = &walk.amounts[key];
   const int64_t total = (int64_t)(amount->own + amount->lent);
   *amount = (Amount){.own = -amount->lent};
   *part = (LvPart){key, (float)total * per_unit};
+  if (walk.is_exact)
+    walk.exact->part_amounts[part - sweep->parts] = total;
   return part + (total != 0);
+}
+
+/* A key stays listed while the next cell owes it something. */
+G_ALWAYS_INLINE static inline LvPart *settle_listed(const LvSweep *sweep, Walk walk, float per_unit,
+                                                    LvPart *part) {
+  Exact *exact = walk.exact;
+  uint32_t n_kept = 0;
+  for (uint32_t i = 0; i < exact->n_listed; i++) {
+    const uint32_t key = exact->listed[i];
+    part = settle(sweep, walk, key, per_unit, part);
+    exact->is_listed[key] = walk.amounts[key].own != 0;
+    exact->listed[n_kept] = key;
+    n_kept += exact->is_listed[key];
+  }
+  exact->n_listed = n_kept;
+  return part;
 }
 
 /* Turns the amounts of the keys in `mask` into a run of one cell. */
@@ -137,12 +194,14 @@ G_ALWAYS_INLINE static inline void close_cell(LvSweep *sweep, Walk walk, const L
   const float per_unit = 1.0F / (float)(cells->edges[cell + 1] - cells->edges[cell]);
   LvPart *part = reserve_parts(sweep);
   for (uint32_t key = 1; key < walk.n_few_keys; key++)
-    part = settle(walk, key, per_unit, part);
+    part = settle(sweep, walk, key, per_unit, part);
+  if (walk.is_exact && !walk.has_few_keys)
+    part = settle_listed(sweep, walk, per_unit, part);
   for (; mask != 0; mask &= mask - 1) {
     const uint32_t first = (uint32_t)__builtin_ctzll(mask) << walk.group_shift;
     for (uint32_t key = MAX(first, 1); key < first + (1U << walk.group_shift); key++)
-      part = settle(walk, key, per_unit, part);
+      part = settle(sweep, walk, key, per_unit, part);
   }
   sweep->n_parts = part - sweep->parts;
-  sweep->runs[sweep->n_runs++] = (LvRun){cell + 1, sweep->n_parts};
+  sweep->runs[sweep->n_runs++] = (LvCellRun){cell + 1, sweep->n_parts};
 }

@@ -2,7 +2,7 @@
  * and from there to the nearest start of a node about as long as a cell. Add up the nodes between
  * those, and make up for each move once, for the cells on both sides. A cell then reads a quarter
  * of a block and a node or so of each level. */
-#include "render/state-sweep-private.h"
+#include "analysis/state-sweep-private.h"
 
 /* How far ahead memory is asked for. */
 #define PREFETCH_EDGES 8
@@ -25,7 +25,7 @@ G_ALWAYS_INLINE static inline uint64_t add_block(Walk walk, const LvSeries *seri
     const LvTime time = lv_column_get(&block.times, row);
     const uint32_t key = key_at(walk, &block, row);
     *field_of(walk, key, &term) += (uint64_t)(end - time) * factor;
-    mask |= bit_of(walk, key);
+    mask |= meet(walk, key);
     end = time;
   }
   return mask;
@@ -39,7 +39,7 @@ G_ALWAYS_INLINE static inline uint64_t add_shares(Walk walk, const LvStateTrack 
   for (const LvShare *end = share + node->n_shares; share < end; share++) {
     const uint32_t key = walk.key_of_path[share->path];
     *field_of(walk, key, &term) += (uint64_t)share->ticks * factor;
-    mask |= bit_of(walk, key);
+    mask |= meet(walk, key);
   }
   return mask;
 }
@@ -89,7 +89,7 @@ G_ALWAYS_INLINE static inline uint64_t lend_head(Walk walk, const Block *block, 
     walk.amounts[key].lent += (uint64_t)(offset - before) << walk.shift;
     before = offset;
     key = key_at(walk, block, row);
-    mask |= bit_of(walk, key);
+    mask |= meet(walk, key);
   }
   walk.amounts[key].lent += edge - position_of(walk, start + before);
   return mask;
@@ -106,7 +106,7 @@ G_ALWAYS_INLINE static inline uint64_t reclaim_tail(Walk walk, const Block *bloc
   for (unsigned row = LV_BLOCK_ROWS - 1;; row--) {
     const LvTime offset = lv_column_get(&offsets, row);
     const uint32_t key = key_at(walk, block, row);
-    mask |= bit_of(walk, key);
+    mask |= meet(walk, key);
     if (offset <= tick - start) {
       walk.amounts[key].lent -= position_of(walk, start + after) - edge;
       return mask;
@@ -239,6 +239,8 @@ sweep_summaries(LvSweep *sweep, Walk walk, const LvStateTrack *states, const LvC
     carried = lent;
   }
   memset(walk.amounts, 0, walk.n_few_keys * sizeof(Amount));
+  for (uint32_t i = 0; walk.is_exact && i < walk.exact->n_listed; i++)
+    walk.amounts[walk.exact->listed[i]] = (Amount){0};
   for (; carried != 0; carried &= carried - 1)
     memset(&walk.amounts[(size_t)__builtin_ctzll(carried) << walk.group_shift], 0,
            sizeof(Amount) << walk.group_shift);
