@@ -36,6 +36,7 @@ struct LvFigureLegend {
   guint n_dropped; /* from `entries` */
   bool has_notes;
   PangoLayout *text;
+  const LvInks *inks;
   double width;
   double used_width;
   int max_lines;
@@ -52,6 +53,7 @@ LvFigureLegend *lv_figure_legend_new(double width, double max_height) {
   legend->entries = g_array_new(FALSE, FALSE, sizeof(Entry));
   g_array_set_clear_func(legend->entries, clear_entry);
   legend->text = lv_text_new(LV_TEXT_SIZE);
+  legend->inks = lv_paper_inks(false);
   legend->width = width - 2 * MARGIN;
   legend->max_lines = (int)fmin(max_height / LINE_HEIGHT, MAX_LINES);
   return legend;
@@ -63,6 +65,10 @@ void lv_figure_legend_free(LvFigureLegend *legend) {
   clear_entry(&legend->rest);
   g_object_unref(legend->text);
   g_free(legend);
+}
+
+void lv_figure_legend_set_inks(LvFigureLegend *legend, const LvInks *inks) {
+  legend->inks = inks;
 }
 
 void lv_figure_legend_add(LvFigureLegend *legend, LvKeyShape shape, LvColor color, const char *name,
@@ -183,7 +189,7 @@ static void draw_entry(const LvFigureLegend *legend, const Entry *entry, cairo_t
                        double top) {
   if (!entry->name || entry->line >= legend->max_lines)
     return;
-  const LvInks *inks = lv_paper_inks(false);
+  const LvInks *inks = legend->inks;
   const double y = top + (entry->line + 0.5) * LINE_HEIGHT;
   double x = left + entry->x;
   if (entry->color != 0) {

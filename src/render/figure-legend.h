@@ -16,6 +16,9 @@ typedef struct LvFigureLegend LvFigureLegend;
 LvFigureLegend *lv_figure_legend_new(double width, double max_height);
 void lv_figure_legend_free(LvFigureLegend *legend);
 
+/* In place of those of paper. */
+void lv_figure_legend_set_inks(LvFigureLegend *legend, const LvInks *inks);
+
 /* The texts are printable, and are copied. `note` may be NULL. */
 void lv_figure_legend_add(LvFigureLegend *legend, LvKeyShape shape, LvColor color, const char *name,
                           const char *note);

@@ -121,17 +121,17 @@ static bool labels_all(const GArray *ticks) {
   return true;
 }
 
-/* A narrow figure has closer ticks, as long as each keeps its label. */
+GArray *lv_ruler_close_ticks(const LvTrace *trace, LvTime from, LvTime to, double width) {
+  g_autoptr(GArray) close =
+      list_ticks(trace, from, to, width, CLAMP(width / 10, MIN_PAPER_SPACING, MIN_MAJOR_SPACING));
+  return labels_all(close) ? g_steal_pointer(&close) : lv_ruler_ticks(trace, from, to, width);
+}
+
 static GArray *choose_ticks(const LvLayout *layout) {
   const LvView *view = layout->view;
   const double width = layout->plot.width;
-  if (layout->is_paper) {
-    g_autoptr(GArray) close = list_ticks(layout->trace, view->from, view->to, width,
-                                         CLAMP(width / 10, MIN_PAPER_SPACING, MIN_MAJOR_SPACING));
-    if (labels_all(close))
-      return g_steal_pointer(&close);
-  }
-  return lv_ruler_ticks(layout->trace, view->from, view->to, width);
+  return layout->is_paper ? lv_ruler_close_ticks(layout->trace, view->from, view->to, width)
+                          : lv_ruler_ticks(layout->trace, view->from, view->to, width);
 }
 
 void lv_ruler_draw(const LvLayout *layout, const GArray *tags, cairo_t *cr) {

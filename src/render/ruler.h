@@ -17,5 +17,8 @@ typedef struct {
  * are too long to read, the first label is in full and the others count from it. */
 GArray *lv_ruler_ticks(const LvTrace *trace, LvTime from, LvTime to, double width);
 
+/* The same for a figure: a narrow one has closer ticks, as long as each keeps its label. */
+GArray *lv_ruler_close_ticks(const LvTrace *trace, LvTime from, LvTime to, double width);
+
 /* Leaves out the labels under the `tags` of annotations.h. */
 void lv_ruler_draw(const LvLayout *layout, const GArray *tags, cairo_t *cr);

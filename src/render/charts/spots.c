@@ -4,15 +4,21 @@ typedef struct {
   LvSpot spot;
   uint32_t n_rows; /* 0 unless it is a grid */
   uint32_t n_columns;
+  LvSpotCell *shown; /* or NULL */
 } Region;
 
 struct LvSpots {
   GArray *regions;
 };
 
+static void clear_region(void *data) {
+  g_free(((Region *)data)->shown);
+}
+
 LvSpots *lv_spots_new(void) {
   LvSpots *spots = g_new(LvSpots, 1);
   spots->regions = g_array_new(FALSE, FALSE, sizeof(Region));
+  g_array_set_clear_func(spots->regions, clear_region);
   return spots;
 }
 
@@ -28,8 +34,16 @@ void lv_spots_add(LvSpots *spots, LvSpot spot) {
 
 void lv_spots_add_grid(LvSpots *spots, unsigned plot, LvRect area, uint32_t n_rows,
                        uint32_t n_columns) {
-  if (spots != NULL && n_rows > 0 && n_columns > 0)
-    g_array_append_vals(spots->regions, &(Region){{plot, 0, 0, area}, n_rows, n_columns}, 1);
+  lv_spots_add_thinned_grid(spots, plot, area, n_rows, n_columns, NULL);
+}
+
+void lv_spots_add_thinned_grid(LvSpots *spots, unsigned plot, LvRect area, uint32_t n_rows,
+                               uint32_t n_columns, const LvSpotCell *shown) {
+  if (spots == NULL || n_rows == 0 || n_columns == 0)
+    return;
+  const Region grid = {
+      {plot, 0, 0, area}, n_rows, n_columns, g_memdup2(shown, sizeof *shown * n_rows * n_columns)};
+  g_array_append_val(spots->regions, grid);
 }
 
 static LvSpot find_cell(const Region *grid, double x, double y) {
@@ -38,9 +52,11 @@ static LvSpot find_cell(const Region *grid, double x, double y) {
   const double height = area.height / grid->n_rows;
   const uint32_t column = MIN((uint32_t)((x - area.x) / width), grid->n_columns - 1);
   const uint32_t row = MIN((uint32_t)((y - area.y) / height), grid->n_rows - 1);
+  const LvSpotCell cell =
+      grid->shown ? grid->shown[(size_t)row * grid->n_columns + column] : (LvSpotCell){row, column};
   return (LvSpot){grid->spot.plot,
-                  row,
-                  column,
+                  cell.row,
+                  cell.column,
                   {area.x + column * width, area.y + row * height, width, height}};
 }
 

@@ -22,6 +22,16 @@ void lv_spots_add(LvSpots *spots, LvSpot spot);
 void lv_spots_add_grid(LvSpots *spots, unsigned plot, LvRect area, uint32_t n_rows,
                        uint32_t n_columns);
 
+/* The cell of a grid that a pixel shows. */
+typedef struct {
+  uint32_t row;
+  uint32_t column;
+} LvSpotCell;
+
+/* For a grid with more cells than pixels. It copies the `n_rows` × `n_columns` cells in sight. */
+void lv_spots_add_thinned_grid(LvSpots *spots, unsigned plot, LvRect area, uint32_t n_rows,
+                               uint32_t n_columns, const LvSpotCell *shown);
+
 bool lv_spots_find(const LvSpots *spots, double x, double y, LvSpot *found);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LvSpots, lv_spots_free)
