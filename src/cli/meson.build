@@ -20,6 +20,7 @@ cli = executable('loomview-cli',
 # It lies in cli/ beside libloomview, in the build folder as in any installed tree.
 render_module = shared_module('render',
   'figure-options.c',
+  'render-chart.c',
   'render-command.c',
   'render-source.c',
   name_prefix: '',

@@ -1,11 +1,10 @@
 #include <gio/gio.h>
 #include <glib/gi18n.h>
-#include <sys/stat.h>
 
+#include "analysis/output-guard.h"
 #include "cli/commands.h"
-#include "cli/console.h"
 #include "cli/figure-options.h"
-#include "cli/option-entries.h"
+#include "cli/render-chart.h"
 #include "cli/render-source.h"
 #include "render/charts/chart-picture.h"
 #include "render/figure-command.h"
@@ -17,7 +16,7 @@
 typedef struct {
   LvFigureOptions figure;
   char *view_name;
-  const LvChartKind *chart; /* NULL for the timeline */
+  LvOptionEntries *entries;
   GStrv chart_options;
   char *other_trace;
   char *palette_file;
@@ -32,6 +31,7 @@ typedef struct {
 static void render_options_clear(RenderOptions *options) {
   lv_figure_options_clear(&options->figure);
   g_free(options->view_name);
+  lv_option_entries_free(options->entries);
   g_strfreev(options->chart_options);
   g_free(options->other_trace);
   g_free(options->palette_file);
@@ -41,22 +41,15 @@ static void render_options_clear(RenderOptions *options) {
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RenderOptions, render_options_clear)
 
-static GStrv list_views(void) {
-  g_autoptr(GStrvBuilder) views = g_strv_builder_new();
-  g_strv_builder_add(views, "timeline");
-  for (const LvChartKind *const *kind = lv_chart_kinds; *kind != NULL; kind++)
-    g_strv_builder_add(views, (*kind)->name);
-  return g_strv_builder_end(views);
-}
-
 static bool parse(LvInvocation *invocation, RenderOptions *options, GError **error) {
-  g_auto(GStrv) views = list_views();
-  g_autofree char *view_names = g_strjoinv("|", views);
+  g_auto(GStrv) views = lv_picture_dup_names();
+  g_autofree char *view_names = g_strjoinv(", ", views);
+  g_autofree char *view_summary = g_strdup_printf(_("%s: %s"), _("What to draw"), view_names);
   LvFigureOptions *figure = &options->figure;
   const GOptionEntry entries[] = {
       {"output", 'o', 0, G_OPTION_ARG_FILENAME, &figure->output, N_("The picture to write"),
        N_("FILE.pdf|svg|png")},
-      LV_TEXT_OPTION("view", &options->view_name, N_("What to draw"), view_names),
+      LV_TEXT_OPTION("view", &options->view_name, view_summary, N_("NAME")),
       LV_TEXT_OPTION("trace", &options->other_trace, N_("Apply the saved view to this trace"),
                      N_("TRACE")),
       LV_TEXT_OPTION("preset", &figure->preset, N_("A size with its dpi and font size"),
@@ -83,31 +76,44 @@ static bool parse(LvInvocation *invocation, RenderOptions *options, GError **err
        N_("Draw deeper calls as their caller at this depth"), N_("NUMBER")},
       G_OPTION_ENTRY_NULL,
   };
-  g_autoptr(LvOptionEntries) all = lv_option_entries_new();
-  lv_option_entries_add_plain(all, entries);
-  for (const LvChartKind *const *kind = lv_chart_kinds; *kind != NULL; kind++)
-    lv_option_entries_add(all, (*kind)->options);
+  lv_option_entries_add_plain(options->entries, entries);
   unsigned view = 0;
-  if (!lv_invocation_parse(invocation, LV_TAKES_SCOPE, lv_option_entries_get(all), error) ||
-      !lv_option_choose("view", options->view_name, (const char *const *)views, &view, error))
-    return false;
-  options->chart = lv_chart_kind_find(views[view]);
-  options->chart_options = lv_option_entries_dup_values(
-      all, options->chart ? options->chart->options : NULL, views[view], error);
-  return options->chart_options != NULL;
+  return lv_render_chart_parse(invocation, options->entries, error) &&
+         lv_option_choose("view", options->view_name, (const char *const *)views, &view, error);
 }
 
-static bool is_same_file(const char *a, const char *b) {
-  struct stat first;
-  struct stat second;
-  return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-         first.st_ino == second.st_ino;
+/* The first that was given, or NULL. */
+static const char *find_timeline_option(const RenderOptions *options) {
+  if (options->figure.hides_messages)
+    return "no-messages";
+  if (options->is_bare)
+    return "bare";
+  if (options->shows_flames)
+    return "flame";
+  return options->depth != DEPTH_NOT_GIVEN ? "depth" : NULL;
+}
+
+/* After the figure, since a saved view may say which picture it is. */
+static bool settle_picture(const LvInvocation *invocation, RenderOptions *options, GError **error) {
+  if (options->view_name != NULL)
+    options->settings.chart = lv_chart_kind_find(options->view_name);
+  const LvChartKind *chart = options->settings.chart;
+  const char *name = lv_picture_name(chart);
+  if (invocation->other_paths != NULL && (chart == NULL || !chart->takes_others))
+    return lv_usage_error(error, _("“%s” is one argument too many: %s reads one trace."),
+                          invocation->other_paths[0], chart ? name : invocation->command);
+  if (chart != NULL && find_timeline_option(options) != NULL)
+    return lv_usage_error(error, _("--%s does not apply to “%s”."), find_timeline_option(options),
+                          name);
+  options->chart_options =
+      lv_option_entries_dup_values(options->entries, chart ? chart->options : NULL, name, error);
+  return options->chart_options != NULL;
 }
 
 /* The options go on top of what a saved view says. */
 static bool settle_figure(LvInvocation *invocation, RenderOptions *options, GError **error) {
   LvFigureOptions *figure = &options->figure;
-  if (figure->output != NULL && is_same_file(figure->output, invocation->path) &&
+  if (figure->output != NULL && lv_is_same_file(figure->output, invocation->path) &&
       lv_is_saved_view(invocation->path)) {
     g_set_error(error, G_IO_ERROR, G_IO_ERROR_EXISTS, _("“%s” was not saved. %s"), figure->output,
                 _("It is another kind of file. Choose another name."));
@@ -125,15 +131,14 @@ static bool settle_figure(LvInvocation *invocation, RenderOptions *options, GErr
   return lv_figure_options_apply(figure, &options->settings, error);
 }
 
-/* The file that was read differs from the argument where that is a folder or a part. */
-static bool check_spares_trace(const LvInvocation *invocation, const char *output, GError **error) {
-  const LvTrace *trace = invocation->trace;
-  if (!is_same_file(output, invocation->path) &&
-      !is_same_file(output, lv_trace_string(trace, trace->info.path)))
-    return true;
-  g_set_error(error, G_IO_ERROR, G_IO_ERROR_EXISTS,
-              _("“%s” is the trace itself. Choose another name for the picture."), output);
-  return false;
+static bool check_spares_traces(const LvInvocation *invocation, const char *output,
+                                GError **error) {
+  for (size_t i = 0; i < invocation->n_others; i++) {
+    if (!lv_output_spares_trace(output, invocation->others[i].trace, invocation->other_paths[i],
+                                error))
+      return false;
+  }
+  return lv_output_spares_trace(output, invocation->trace, invocation->path, error);
 }
 
 static bool apply_scope(LvView *view, const LvScope *scope, const LvTrace *trace, GError **error) {
@@ -171,26 +176,20 @@ static bool apply_options(LvView *view, const LvTrace *trace, const RenderOption
 
 static LvPicture *new_picture(const LvInvocation *invocation, const RenderOptions *options,
                               const LvView *view, GError **error) {
-  if (options->chart == NULL) {
-    g_autoptr(LvTimeline) timeline = lv_timeline_new(invocation->trace);
-    return lv_timeline_picture_new(timeline, view, NULL);
-  }
-  const LvRequest request = {.trace = invocation->trace,
-                             .scope = &invocation->scope,
-                             .options = (LvOptionValues)options->chart_options};
-  LvPicture *picture =
-      lv_chart_picture_new(options->chart, &request, view, &options->settings, error);
-  if (picture != NULL)
-    lv_console_report_notes(lv_chart_picture_get_chart(picture)->table);
-  return picture;
+  if (options->settings.chart != NULL)
+    return lv_render_chart_new_picture(invocation, view, (LvOptionValues)options->chart_options,
+                                       &options->settings, error);
+  g_autoptr(LvTimeline) timeline = lv_timeline_new(invocation->trace);
+  return lv_timeline_picture_new(timeline, view, NULL);
 }
 
 bool lv_render_command(LvInvocation *invocation, GError **error) {
-  g_auto(RenderOptions) options = {.depth = DEPTH_NOT_GIVEN,
+  g_auto(RenderOptions) options = {.entries = lv_option_entries_new(),
+                                   .depth = DEPTH_NOT_GIVEN,
                                    .settings = lv_figure_settings_of_preset(LV_FIGURE_SCREEN)};
   if (!parse(invocation, &options, error) || !settle_figure(invocation, &options, error) ||
-      !lv_invocation_open(invocation, error) ||
-      !check_spares_trace(invocation, options.figure.output, error))
+      !settle_picture(invocation, &options, error) || !lv_invocation_open(invocation, error) ||
+      !check_spares_traces(invocation, options.figure.output, error))
     return false;
 
   g_autoptr(LvView) view = lv_render_source_new_view(invocation, options.saved);

@@ -23,12 +23,12 @@ bool lv_render_source_read(LvInvocation *invocation, const char *other_trace, Lv
   return true;
 }
 
-/* An end that no option names stays, unless the other has passed it. */
-static void override_range(LvView *view, const LvInvocation *invocation) {
+void lv_render_source_override_range(const LvInvocation *invocation, LvTime *from, LvTime *to) {
   const LvScope *scope = &invocation->scope;
-  const bool keeps_from = invocation->from_text == NULL && view->from < scope->to;
-  const bool keeps_to = invocation->to_text == NULL && view->to > scope->from;
-  lv_view_set_range(view, keeps_from ? view->from : scope->from, keeps_to ? view->to : scope->to);
+  const bool keeps_from = invocation->from_text == NULL && *from < scope->to;
+  const bool keeps_to = invocation->to_text == NULL && *to > scope->from;
+  *from = keeps_from ? *from : scope->from;
+  *to = keeps_to ? *to : scope->to;
 }
 
 LvView *lv_render_source_new_view(const LvInvocation *invocation, const LvSavedView *saved) {
@@ -37,6 +37,9 @@ LvView *lv_render_source_new_view(const LvInvocation *invocation, const LvSavedV
                        : lv_view_new(invocation->trace);
   if (mismatch != NULL)
     lv_console_warn("%s", mismatch);
-  override_range(view, invocation);
+  LvTime from = view->from;
+  LvTime to = view->to;
+  lv_render_source_override_range(invocation, &from, &to);
+  lv_view_set_range(view, from, to);
   return view;
 }

@@ -12,3 +12,6 @@ bool lv_render_source_read(LvInvocation *invocation, const char *other_trace, Lv
 /* The view of the opened trace, before other options change it. `saved` may be NULL. It warns of
  * what did not match. */
 LvView *lv_render_source_new_view(const LvInvocation *invocation, const LvSavedView *saved);
+
+/* Applies --from and --to. An end that no option names stays, unless the other has passed it. */
+void lv_render_source_override_range(const LvInvocation *invocation, LvTime *from, LvTime *to);

@@ -1,6 +1,7 @@
 #include "render/figure-command.h"
 
 #include "analysis/units.h"
+#include "render/charts/chart.h"
 
 /* A saved view serves better than a longer list. */
 #define MAX_GLOBS 16
@@ -55,11 +56,11 @@ static void add_time(const Command *command, const char *option, LvTime time) {
   add_option(command->line, option, text);
 }
 
-static void add_range(const Command *command) {
-  if (command->wanted->from != command->made->from)
-    add_time(command, "--from", command->wanted->from);
-  if (command->wanted->to != command->made->to)
-    add_time(command, "--to", command->wanted->to);
+static void add_range(const Command *command, LvTime from, LvTime to) {
+  if (from != command->made->from)
+    add_time(command, "--from", from);
+  if (to != command->made->to)
+    add_time(command, "--to", to);
 }
 
 static void add_type(const Command *command, LvScope *scope) {
@@ -74,12 +75,13 @@ static void add_type(const Command *command, LvScope *scope) {
   }
 }
 
-static void add_containers(const Command *command, LvScope *scope) {
+/* `is_wanted` has a flag for each container, or is NULL for all. */
+static void add_containers(const Command *command, const bool *is_wanted, LvScope *scope) {
   const LvTrace *trace = command->trace;
   int n_globs = 0;
   for (uint32_t position = 0; position < trace->n_containers && n_globs < MAX_GLOBS; position++) {
     const LvId id = trace->preorder[position];
-    if (lv_view_has_mark(command->wanted, id, LV_MARK_HIDDEN))
+    if (is_wanted && !is_wanted[id])
       continue;
     if (id == LV_ROOT)
       return;
@@ -91,13 +93,19 @@ static void add_containers(const Command *command, LvScope *scope) {
   }
 }
 
+static void add_colors(const Command *command) {
+  for (char **rule = command->wanted->color_rules; *rule; rule++) {
+    add_option(command->line, "--color", *rule);
+    lv_view_add_color_rule(command->made, *rule, NULL);
+  }
+  /* The settings' options cover the scheme, and a figure ignores the theme. */
+  command->made->colors = command->wanted->colors;
+  command->made->theme = command->wanted->theme;
+}
+
 static void add_appearance(const Command *command) {
   const LvView *wanted = command->wanted;
   LvView *made = command->made;
-  for (char **rule = wanted->color_rules; *rule; rule++) {
-    add_option(command->line, "--color", *rule);
-    lv_view_add_color_rule(made, *rule, NULL);
-  }
   if (lv_view_has_any_mark(wanted, LV_MARK_FLAME)) {
     add_word(command->line, "--flame");
     lv_view_set_mark_below(made, command->trace, LV_ROOT, LV_MARK_FLAME, true);
@@ -108,11 +116,63 @@ static void add_appearance(const Command *command) {
     add_word(command->line, "--bare");
   made->depth = wanted->depth;
   made->is_bare = wanted->is_bare;
-  /* The settings' options cover these two, and a figure ignores the theme. */
-  made->shows_messages = wanted->shows_messages;
-  made->colors = wanted->colors;
-  made->theme = wanted->theme;
+  made->shows_messages = wanted->shows_messages; /* the settings' options cover it */
   lv_view_copy_charts(made, wanted);
+}
+
+/* This and the next return whether the words make the picture that is wanted. */
+static bool add_timeline(const Command *command) {
+  const LvTrace *trace = command->trace;
+  const LvView *wanted = command->wanted;
+  g_auto(LvScope) scope = lv_scope_whole(trace);
+  scope.from = wanted->from;
+  scope.to = wanted->to;
+  g_autofree bool *is_shown = g_new(bool, trace->n_containers);
+  for (LvId id = 0; id < trace->n_containers; id++)
+    is_shown[id] = !lv_view_has_mark(wanted, id, LV_MARK_HIDDEN);
+  add_range(command, scope.from, scope.to);
+  add_type(command, &scope);
+  add_containers(command, is_shown, &scope);
+  lv_view_narrow_to_scope(command->made, trace, &scope);
+  add_colors(command);
+  add_appearance(command);
+  return lv_view_equal(command->made, wanted);
+}
+
+static void add_chart_options(GString *line, const LvChartKind *kind, LvOptionValues values) {
+  for (LvOptionList option = kind->options; option && *option; option++) {
+    g_autofree char *flag = g_strconcat("--", (*option)->name, NULL);
+    g_auto(GStrv) texts = lv_option_dup_texts(*option, values);
+    for (char **text = texts; *text; text++) {
+      add_word(line, flag);
+      if ((*option)->kind != LV_OPTION_FLAG)
+        add_word(line, *text);
+    }
+  }
+}
+
+static bool same_flags(const bool *a, const bool *b, size_t n_flags) {
+  return a && b ? memcmp(a, b, n_flags) == 0 : a == b;
+}
+
+/* Of a view, only the scope and the colours matter to a chart. */
+static bool add_chart(const Command *command, const LvChartKind *kind) {
+  const LvTrace *trace = command->trace;
+  add_option(command->line, "--view", kind->name);
+  add_chart_options(command->line, kind, lv_view_get_chart_options(command->wanted, kind->name));
+  g_auto(LvScope) wanted = lv_view_to_scope(command->wanted, trace);
+  g_auto(LvScope) given = lv_scope_whole(trace);
+  if (wanted.from < wanted.to)
+    add_range(command, wanted.from, wanted.to);
+  add_type(command, &given);
+  add_containers(command, wanted.containers, &given);
+  lv_view_narrow_to_scope(command->made, trace, &given);
+  add_colors(command);
+  g_auto(LvScope) made = lv_view_to_scope(command->made, trace);
+  return made.type_name == wanted.type_name &&
+         same_flags(made.containers, wanted.containers, trace->n_containers) &&
+         same_flags(made.tracks, wanted.tracks, trace->n_tracks) &&
+         lv_view_same_colors(command->made, command->wanted);
 }
 
 static void add_settings(GString *line, const LvFigureSettings *settings, const LvView *view) {
@@ -133,7 +193,7 @@ static void add_settings(GString *line, const LvFigureSettings *settings, const 
     add_option(line, "--palette", lv_figure_palette_names[LV_FIGURE_PALETTE_COLOR_BLIND]);
   if (!settings->shows_legend)
     add_word(line, "--no-legend");
-  if (!settings->shows_arrows || !view->shows_messages)
+  if (!settings->chart && (!settings->shows_arrows || !view->shows_messages))
     add_word(line, "--no-messages");
 }
 
@@ -147,15 +207,7 @@ char *lv_figure_dup_command(const LvTrace *trace, const char *trace_path,
   }
   g_autoptr(LvView) made = lv_view_new(trace);
   const Command command = {line, trace, view, made};
-  g_auto(LvScope) scope = lv_scope_whole(trace);
-  scope.from = view->from;
-  scope.to = view->to;
-  add_range(&command);
-  add_type(&command, &scope);
-  add_containers(&command, &scope);
-  lv_view_narrow_to_scope(made, trace, &scope);
-  add_appearance(&command);
-  if (!lv_view_equal(made, view))
+  if (!(settings->chart ? add_chart(&command, settings->chart) : add_timeline(&command)))
     return NULL;
   add_settings(line, settings, view);
   add_option(line, "-o", output);

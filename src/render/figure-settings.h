@@ -1,4 +1,4 @@
-/* How a figure is laid out and stored, whatever it shows. */
+/* Which picture a figure is, and how it is laid out and stored. */
 #pragma once
 
 #include <glib.h>
@@ -38,6 +38,7 @@ extern const char *const lv_figure_preset_names[];
 
 /* A plain value: copy it by assignment. */
 typedef struct {
+  const struct LvChartKind *chart; /* what it shows; NULL for the timeline */
   LvFigureFormat format;
   double width; /* millimetres if `is_mm`, and else pixels */
   double height;

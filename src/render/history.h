@@ -1,5 +1,5 @@
-/* The views that led to the current one, for undo and redo. The theme and the bookmarks are no part
- * of a step: they stay as they are. */
+/* The views that led to the current one, for undo and redo. The theme, the bookmarks and the charts
+ * are no part of a step: they stay as they are. */
 #pragma once
 
 #include "render/view.h"

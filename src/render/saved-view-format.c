@@ -1,5 +1,7 @@
 #include "render/saved-view-format.h"
 
+#include "render/charts/chart.h"
+
 #define MAX_ROW_HEIGHT 1e4
 #define MAX_SCROLL 1e12
 
@@ -222,10 +224,66 @@ static void exchange_looks(LvXml *xml, LvView *view) {
   lv_xml_exchange_colors(xml, colors, view);
 }
 
+/* Charts. Those that a later release adds, and its options, are passed over like its elements. */
+
+/* Only the values that take effect, so that the file can be read again. */
+static void write_chart(LvXml *xml, xmlNode *parent, const LvView *view, const LvChartKind *kind) {
+  const bool is_open = g_str_equal(view->chart, kind->name);
+  LvOptionValues values = lv_view_get_chart_options(view, kind->name);
+  if (!is_open && !*values)
+    return;
+  xmlNode *chart = lv_xml_child(xml, parent, "chart");
+  exchange_name(xml, chart, &(char *){(char *)kind->name});
+  lv_xml_flag(xml, chart, "open", &(bool){is_open});
+  for (; *values; values++) {
+    g_auto(GStrv) parts = g_strsplit(*values, "=", 2);
+    const LvOption *option = parts[0] && parts[1] ? lv_option_find(kind->options, parts[0]) : NULL;
+    if (!option || !lv_option_check(option, parts[1], NULL))
+      continue;
+    xmlNode *node = lv_xml_child(xml, chart, "option");
+    exchange_name(xml, node, &parts[0]);
+    lv_xml_bytes(xml, node, "value", &parts[1]);
+  }
+}
+
+static void read_chart(LvXml *xml, xmlNode *chart, LvView *view) {
+  g_autofree char *chart_name = NULL;
+  exchange_name(xml, chart, &chart_name);
+  const LvChartKind *kind = chart_name ? lv_chart_kind_find(chart_name) : NULL;
+  if (!kind)
+    return;
+  bool is_open = false;
+  lv_xml_flag(xml, chart, "open", &is_open);
+  if (is_open)
+    view->chart = kind->name;
+  g_autoptr(GPtrArray) values = g_ptr_array_new_null_terminated(1, g_free, TRUE);
+  for (xmlNode *node = lv_xml_child(xml, chart, "option"); node; node = lv_xml_next(node)) {
+    g_autofree char *name = NULL;
+    g_autofree char *text = g_strdup("");
+    exchange_name(xml, node, &name);
+    lv_xml_bytes(xml, node, "value", &text);
+    const LvOption *option = name ? lv_option_find(kind->options, name) : NULL;
+    if (option && lv_xml_require(xml, node, "value", lv_option_check(option, text, NULL)))
+      g_ptr_array_add(values, g_strconcat(name, "=", text, NULL));
+  }
+  lv_view_set_chart_options(view, kind->name, (LvOptionValues)values->pdata);
+}
+
+static void exchange_charts(LvXml *xml, LvView *view) {
+  if (!xml->is_reading) {
+    for (const LvChartKind *const *kind = lv_chart_kinds; *kind; kind++)
+      write_chart(xml, xml->root, view, *kind);
+    return;
+  }
+  for (xmlNode *node = lv_xml_child(xml, xml->root, "chart"); node; node = lv_xml_next(node))
+    read_chart(xml, node, view);
+}
+
 void lv_xml_exchange_view(LvXml *xml, LvNamedView *named) {
   exchange_time(xml, named);
   exchange_rows(xml, named);
   exchange_states(xml, named->plain);
   exchange_links(xml, named);
   exchange_looks(xml, named->plain);
+  exchange_charts(xml, named->plain);
 }

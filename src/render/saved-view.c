@@ -1,5 +1,6 @@
 #include "render/saved-view.h"
 
+#include "render/charts/chart-picture.h"
 #include "render/saved-view-format.h"
 
 #define ROOT "loomview"
@@ -106,6 +107,13 @@ static void read_trace(LvXml *xml, LvSavedView *saved) {
   saved->event_types = first ? g_strv_builder_end(choices) : NULL;
 }
 
+static void exchange_picture(LvXml *xml, xmlNode *node, const LvChartKind **chart) {
+  g_autofree char *name = *chart ? g_strdup((*chart)->name) : NULL;
+  lv_xml_text(xml, node, "picture", &name);
+  *chart = name ? lv_chart_kind_find(name) : NULL;
+  lv_xml_require(xml, node, "picture", !name || g_str_equal(name, lv_picture_name(*chart)));
+}
+
 /* The words are the file's own, so that renaming an option breaks no file. */
 static void exchange_figure(LvXml *xml, xmlNode *node, LvFigureSettings *figure) {
   static const char *const formats[] = {
@@ -116,6 +124,7 @@ static void exchange_figure(LvXml *xml, xmlNode *node, LvFigureSettings *figure)
                                          NULL};
   g_autofree char *font = g_strdup(figure->font);
   g_autofree char *title = g_strdup(figure->title);
+  exchange_picture(xml, node, &figure->chart);
   figure->format = lv_xml_word(xml, node, "format", figure->format, formats);
   lv_xml_number(xml, node, "width", &figure->width, 0, G_MAXINT);
   lv_xml_number(xml, node, "height", &figure->height, 0, G_MAXINT);

@@ -2,11 +2,13 @@
 
 #include <glib/gi18n.h>
 
+#include "render/charts/chart.h"
 #include "render/figure-command.h"
 #include "render/saved-view.h"
 #include "ui/figure-form.h"
 #include "ui/figure-output.h"
 #include "ui/figure-preview.h"
+#include "ui/output.h"
 
 /* Pixels of the figure to one on screen: sharp on a slide or a dense display. */
 #define SCREEN_SCALE 2
@@ -26,56 +28,60 @@ struct _LvExportDialog {
   LvDocument *document;
   LvTab *tab;
   GStrv reader_options;
-  LvLayout *screen; /* as it was when the dialog opened */
+  LvFigureSubject *subject; /* as it was when the dialog opened */
 };
 
 G_DEFINE_FINAL_TYPE(LvExportDialog, lv_export_dialog, GTK_TYPE_DIALOG)
-
-/* Where the last file of this run went. */
-static char *last_folder;
 
 static LvWindow *window_of(LvExportDialog *self) {
   return LV_WINDOW(gtk_window_get_transient_for(GTK_WINDOW(self)));
 }
 
-static LvPicture *new_picture(LvDocument *document, const LvLayout *screen) {
-  return lv_timeline_picture_new(lv_document_get_timeline(document), lv_layout_view(screen),
-                                 screen);
+static LvCanvas *canvas_of(LvWindow *window) {
+  return lv_trace_page_get_canvas(lv_window_get_page(window));
 }
 
-static LvFigureSettings settings_of(LvCanvas *canvas) {
+/* Or NULL. */
+static const LvChartKind *open_chart_of(LvWindow *window) {
+  return lv_chart_kind_find(lv_document_get_view(lv_canvas_get_document(canvas_of(window)))->chart);
+}
+
+static LvFigureSettings settings_of(LvCanvas *canvas, const LvChartKind *chart) {
   const LvFigureSettings *kept = lv_document_get_figure(lv_canvas_get_document(canvas));
   LvFigureSettings settings = kept ? *kept : lv_figure_settings_of_preset(LV_FIGURE_ONE_COLUMN);
   settings.screen_height = lv_layout_height(lv_canvas_get_layout(canvas));
+  settings.chart = chart;
   return settings;
 }
 
-/* The document's settings at the size of the canvas. */
-static LvFigureSettings settings_as_on_screen(LvCanvas *canvas) {
-  LvFigureSettings settings = settings_of(canvas);
+static LvFigureSettings as_large_as(LvFigureSettings settings, GtkWidget *area) {
   lv_figure_settings_apply_preset(&settings, LV_FIGURE_SCREEN);
-  settings.width = SCREEN_SCALE * gtk_widget_get_allocated_width(GTK_WIDGET(canvas));
-  settings.height = SCREEN_SCALE * gtk_widget_get_allocated_height(GTK_WIDGET(canvas));
+  settings.width = SCREEN_SCALE * gtk_widget_get_allocated_width(area);
+  settings.height = SCREEN_SCALE * gtk_widget_get_allocated_height(area);
   settings.dpi *= SCREEN_SCALE;
   return settings;
 }
 
-static char *dup_file_name(LvExportDialog *self, const char *ending) {
-  g_autofree char *title = lv_document_dup_title(self->document);
-  char *dot = strrchr(title, '.');
-  if (dot && dot != title)
-    *dot = '\0';
-  return g_strconcat(title, ".", ending, NULL);
-}
-
 static char *dup_figure_name(LvExportDialog *self) {
-  return dup_file_name(self,
-                       lv_figure_format_names[lv_figure_form_get_settings(self->form)->format]);
+  const LvFigureSettings *settings = lv_figure_form_get_settings(self->form);
+  g_autofree char *ending =
+      g_strconcat(settings->chart ? "-" : "", settings->chart ? settings->chart->name : "", ".",
+                  lv_figure_format_names[settings->format], NULL);
+  return lv_output_dup_name(self->document, ending);
 }
 
-static void show_problem(LvExportDialog *self, const GError *error) {
-  gtk_label_set_text(self->problem, error ? error->message : "");
-  gtk_widget_set_visible(GTK_WIDGET(self->problem), error != NULL);
+static void show_problem(LvExportDialog *self, const char *message) {
+  gtk_label_set_text(self->problem, message ?: "");
+  gtk_widget_set_visible(GTK_WIDGET(self->problem), message != NULL);
+}
+
+/* Why there is no figure, or NULL if there is one. */
+static void show_failure(LvExportDialog *self, const char *message) {
+  show_problem(self, message);
+  gtk_widget_set_sensitive(GTK_WIDGET(self->preview), !message);
+  gtk_widget_set_sensitive(GTK_WIDGET(self->footer), !message);
+  gtk_widget_set_sensitive(self->export_button, !message);
+  gtk_widget_set_sensitive(self->copy_button, !message);
 }
 
 /* NULL offers to save the view. */
@@ -86,25 +92,22 @@ static void show_command(LvExportDialog *self, const char *command) {
 
 static char *dup_command(LvExportDialog *self) {
   g_autofree char *output = dup_figure_name(self);
+  const LvFigureSettings *settings = lv_figure_form_get_settings(self->form);
   return lv_figure_dup_command(
       lv_document_get_trace(self->document), lv_document_get_path(self->document),
-      (const char *const *)self->reader_options, lv_layout_view(self->screen),
-      lv_figure_form_get_settings(self->form), output);
+      (const char *const *)self->reader_options,
+      lv_figure_subject_get_view(self->subject, settings), settings, output);
 }
 
 static void follow_form(LvExportDialog *self) {
   const LvFigureSettings *settings = lv_figure_form_get_settings(self->form);
   g_autoptr(GError) error = NULL;
   const bool is_valid = lv_figure_settings_check(settings, &error);
-  show_problem(self, error);
-  gtk_widget_set_sensitive(GTK_WIDGET(self->preview), is_valid);
-  gtk_widget_set_sensitive(GTK_WIDGET(self->footer), is_valid);
-  gtk_widget_set_sensitive(self->export_button, is_valid);
-  gtk_widget_set_sensitive(self->copy_button, is_valid);
+  show_failure(self, is_valid ? NULL : error->message);
   if (!is_valid)
     return;
   lv_document_set_figure(self->document, settings);
-  lv_figure_preview_show(self->preview, new_picture(self->document, self->screen), settings);
+  lv_figure_preview_show(self->preview, self->subject, settings);
   g_autofree char *command = dup_command(self);
   show_command(self, command);
 }
@@ -118,7 +121,7 @@ static bool commit_form(LvExportDialog *self) {
 static void copy_figure(LvExportDialog *self) {
   if (!commit_form(self))
     return;
-  lv_figure_output_to_clipboard(window_of(self), new_picture(self->document, self->screen),
+  lv_figure_output_to_clipboard(window_of(self), self->subject,
                                 lv_figure_form_get_settings(self->form));
   gtk_widget_destroy(GTK_WIDGET(self));
 }
@@ -133,31 +136,19 @@ static void copy_command(LvExportDialog *self) {
   gtk_editable_select_region(GTK_EDITABLE(self->command), 0, -1);
 }
 
-/* NULL if the user declined. */
-static char *dup_chosen_path(LvExportDialog *self, int response) {
-  char *path = response == GTK_RESPONSE_ACCEPT
-                   ? gtk_file_chooser_get_filename(GTK_FILE_CHOOSER(self->chooser))
-                   : NULL;
-  if (path) {
-    g_free(last_folder);
-    last_folder = g_path_get_dirname(path);
-  }
-  return path;
-}
-
 static void on_figure_file_chosen(LvExportDialog *self, int response) {
-  g_autofree char *path = dup_chosen_path(self, response);
+  g_autofree char *path = lv_output_dup_chosen_path(self->chooser, response);
   if (!path)
     return;
   LvFigureSettings settings = *lv_figure_form_get_settings(self->form);
-  lv_figure_format_of_path(path, &settings.format);
-  lv_figure_output_to_file(window_of(self), new_picture(self->document, self->screen), &settings,
-                           path);
+  if (lv_output_accepts_path(window_of(self), self->document, path,
+                             lv_figure_format_of_path(path, &settings.format)))
+    lv_figure_output_to_file(window_of(self), self->subject, &settings, path);
   gtk_widget_destroy(GTK_WIDGET(self));
 }
 
 static void on_view_file_chosen(LvExportDialog *self, int response) {
-  g_autofree char *path = dup_chosen_path(self, response);
+  g_autofree char *path = lv_output_dup_chosen_path(self->chooser, response);
   if (!path || !lv_tab_get_page(self->tab))
     return;
   g_autoptr(GError) error = NULL;
@@ -167,23 +158,16 @@ static void on_view_file_chosen(LvExportDialog *self, int response) {
     show_command(self, command);
     gtk_widget_grab_focus(GTK_WIDGET(self->command));
   }
-  show_problem(self, error);
+  show_problem(self, error ? error->message : NULL);
 }
 
-/* A native chooser goes through the portal, which gives a sandbox the right to write the file. */
 static void choose_file(LvExportDialog *self, const char *title, const char *name,
                         void (*on_response)(LvExportDialog *self, int response)) {
   g_clear_object(&self->chooser);
-  self->chooser = gtk_file_chooser_native_new(title, GTK_WINDOW(self), GTK_FILE_CHOOSER_ACTION_SAVE,
-                                              NULL, NULL);
-  GtkFileChooser *chooser = GTK_FILE_CHOOSER(self->chooser);
-  const char *folder = last_folder ?: g_get_user_special_dir(G_USER_DIRECTORY_PICTURES);
-  gtk_file_chooser_set_current_folder(chooser, folder ?: g_get_home_dir());
-  gtk_file_chooser_set_current_name(chooser, name);
-  gtk_file_chooser_set_do_overwrite_confirmation(chooser, TRUE);
-  g_signal_connect_object(chooser, "response", G_CALLBACK(on_response), self, G_CONNECT_SWAPPED);
-  gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(chooser), TRUE);
-  gtk_native_dialog_show(GTK_NATIVE_DIALOG(chooser));
+  self->chooser = lv_output_new_chooser(GTK_WINDOW(self), title, name);
+  g_signal_connect_object(self->chooser, "response", G_CALLBACK(on_response), self,
+                          G_CONNECT_SWAPPED);
+  gtk_native_dialog_show(GTK_NATIVE_DIALOG(self->chooser));
 }
 
 static void choose_figure_file(LvExportDialog *self) {
@@ -193,21 +177,21 @@ static void choose_figure_file(LvExportDialog *self) {
 }
 
 static void choose_view_file(LvExportDialog *self) {
-  g_autofree char *name = dup_file_name(self, &LV_SAVED_VIEW_SUFFIX[1]);
+  g_autofree char *name = lv_output_dup_name(self->document, LV_SAVED_VIEW_SUFFIX);
   if (commit_form(self))
     choose_file(self, _("Save View"), name, on_view_file_chosen);
 }
 
-void lv_export_dialog_show(LvWindow *window) {
-  LvCanvas *canvas = lv_trace_page_get_canvas(lv_window_get_page(window));
+static void show(LvWindow *window, const LvChartKind *chart, GtkWidget *area) {
+  LvCanvas *canvas = canvas_of(window);
   LvExportDialog *self =
       g_object_new(LV_TYPE_EXPORT_DIALOG, "use-header-bar", TRUE, "transient-for", window, NULL);
   self->document = g_object_ref(lv_canvas_get_document(canvas));
   self->tab = g_object_ref(lv_window_get_tab(window));
   self->reader_options = lv_tab_dup_reader_options(self->tab);
-  self->screen = lv_layout_ref(lv_canvas_get_layout(canvas));
-  const LvFigureSettings as_on_screen = settings_as_on_screen(canvas);
-  const LvFigureSettings settings = settings_of(canvas);
+  self->subject = lv_figure_subject_new(canvas);
+  const LvFigureSettings settings = settings_of(canvas, chart);
+  const LvFigureSettings as_on_screen = as_large_as(settings, area);
   lv_figure_form_fill(self->form, &settings, &as_on_screen);
   follow_form(self);
   gtk_widget_grab_default(self->export_button);
@@ -218,11 +202,29 @@ void lv_export_dialog_show(LvWindow *window) {
   gtk_window_present(GTK_WINDOW(self));
 }
 
+void lv_export_dialog_show(LvWindow *window) {
+  LvCanvas *canvas = canvas_of(window);
+  const LvFigureSettings *last = lv_document_get_figure(lv_canvas_get_document(canvas));
+  show(window, last && last->chart == open_chart_of(window) ? last->chart : NULL,
+       GTK_WIDGET(canvas));
+}
+
+void lv_export_dialog_show_chart(LvWindow *window, GtkWidget *area) {
+  show(window, open_chart_of(window), area);
+}
+
+static void copy_as_on_screen(LvWindow *window, const LvChartKind *chart, GtkWidget *area) {
+  g_autoptr(LvFigureSubject) subject = lv_figure_subject_new(canvas_of(window));
+  const LvFigureSettings settings = as_large_as(settings_of(canvas_of(window), chart), area);
+  lv_figure_output_to_clipboard(window, subject, &settings);
+}
+
 void lv_export_to_clipboard(LvWindow *window) {
-  LvCanvas *canvas = lv_trace_page_get_canvas(lv_window_get_page(window));
-  const LvFigureSettings settings = settings_as_on_screen(canvas);
-  lv_figure_output_to_clipboard(
-      window, new_picture(lv_canvas_get_document(canvas), lv_canvas_get_layout(canvas)), &settings);
+  copy_as_on_screen(window, NULL, GTK_WIDGET(canvas_of(window)));
+}
+
+void lv_export_chart_to_clipboard(LvWindow *window, GtkWidget *area) {
+  copy_as_on_screen(window, open_chart_of(window), area);
 }
 
 static void lv_export_dialog_destroy(GtkWidget *widget) {
@@ -234,7 +236,7 @@ static void lv_export_dialog_destroy(GtkWidget *widget) {
   g_clear_object(&self->document);
   g_clear_object(&self->tab);
   g_clear_pointer(&self->reader_options, g_strfreev);
-  g_clear_pointer(&self->screen, lv_layout_unref);
+  g_clear_pointer(&self->subject, lv_figure_subject_unref);
 }
 
 static void lv_export_dialog_class_init(LvExportDialogClass *class) {
@@ -255,6 +257,7 @@ static void lv_export_dialog_class_init(LvExportDialogClass *class) {
   gtk_widget_class_bind_template_child(widget_class, LvExportDialog, command);
   gtk_widget_class_bind_template_callback(widget_class, gtk_window_close);
   gtk_widget_class_bind_template_callback(widget_class, follow_form);
+  gtk_widget_class_bind_template_callback(widget_class, show_failure);
   gtk_widget_class_bind_template_callback(widget_class, copy_figure);
   gtk_widget_class_bind_template_callback(widget_class, copy_command);
   gtk_widget_class_bind_template_callback(widget_class, choose_figure_file);

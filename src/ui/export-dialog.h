@@ -7,8 +7,13 @@
 #define LV_TYPE_EXPORT_DIALOG (lv_export_dialog_get_type())
 G_DECLARE_FINAL_TYPE(LvExportDialog, lv_export_dialog, LV, EXPORT_DIALOG, GtkDialog)
 
-/* The window has a page. The outcome goes to its notice. */
+/* The window has a page. The outcome goes to its notice. It begins with the timeline, unless
+ * the last figure was of the chart that is open. */
 void lv_export_dialog_show(LvWindow *window);
 
 /* Copies the figure as large as on screen, with no dialog. */
 void lv_export_to_clipboard(LvWindow *window);
+
+/* The same two for the chart that the view has open. `area` is the widget that shows it. */
+void lv_export_dialog_show_chart(LvWindow *window, GtkWidget *area);
+void lv_export_chart_to_clipboard(LvWindow *window, GtkWidget *area);

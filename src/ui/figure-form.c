@@ -1,12 +1,16 @@
 #include "ui/figure-form.h"
 
+#include <glib/gi18n.h>
 #include <math.h>
+
+#include "render/charts/chart-picture.h"
 
 #define MM_PER_INCH 25.4
 #define CUSTOM_SIZE (LV_FIGURE_SCREEN + 1) /* the entry after the presets */
 
 struct _LvFigureForm {
   GtkGrid parent_instance;
+  GtkComboBox *picture;
   GtkComboBox *format;
   GtkComboBox *preset;
   GtkSpinButton *width;
@@ -62,6 +66,8 @@ void lv_figure_form_fill(LvFigureForm *self, const LvFigureSettings *settings,
   self->settings = *settings;
   self->screen = *screen;
   self->is_filling = true;
+  gtk_combo_box_set_active_id(self->picture, lv_picture_name(settings->chart));
+  gtk_widget_set_sensitive(GTK_WIDGET(self->arrows), !settings->chart);
   gtk_combo_box_set_active(self->format, (int)settings->format);
   gtk_combo_box_set_active(self->preset, find_preset(self));
   show_size(self);
@@ -120,6 +126,8 @@ static void take_font(LvFigureForm *self) {
 
 static void take_the_rest(LvFigureForm *self) {
   LvFigureSettings *settings = &self->settings;
+  settings->chart = lv_chart_kind_find(gtk_combo_box_get_active_id(self->picture));
+  gtk_widget_set_sensitive(GTK_WIDGET(self->arrows), !settings->chart);
   settings->format = gtk_combo_box_get_active(self->format);
   settings->width = read_number(self->width);
   settings->height = read_number(self->height);
@@ -162,6 +170,7 @@ static void lv_figure_form_class_init(LvFigureFormClass *class) {
                                 NULL, G_TYPE_NONE, 0);
   gtk_widget_class_set_template_from_resource(widget_class,
                                               "/org/loomview/Loomview/ui/figure-form.ui");
+  gtk_widget_class_bind_template_child(widget_class, LvFigureForm, picture);
   gtk_widget_class_bind_template_child(widget_class, LvFigureForm, format);
   gtk_widget_class_bind_template_child(widget_class, LvFigureForm, preset);
   gtk_widget_class_bind_template_child(widget_class, LvFigureForm, width);
@@ -180,6 +189,8 @@ static void lv_figure_form_class_init(LvFigureFormClass *class) {
 static void lv_figure_form_init(LvFigureForm *self) {
   self->is_filling = true;
   gtk_widget_init_template(GTK_WIDGET(self));
+  for (const LvChartKind *const *kind = lv_chart_kinds; *kind; kind++)
+    gtk_combo_box_text_append(GTK_COMBO_BOX_TEXT(self->picture), (*kind)->name, _((*kind)->title));
   gtk_spin_button_set_range(self->width, 1, LV_FIGURE_MAX_SIDE);
   gtk_spin_button_set_range(self->height, 1, LV_FIGURE_MAX_SIDE);
   gtk_spin_button_set_range(self->dpi, LV_FIGURE_MIN_DPI, LV_FIGURE_MAX_DPI);

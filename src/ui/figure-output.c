@@ -1,33 +1,33 @@
 #include "ui/figure-output.h"
 
-#include <glib/gi18n.h>
+#include "ui/output.h"
 
 typedef struct {
-  LvWindow *window; /* NULL once it has closed */
-  LvPicture *picture;
+  LvFigureSubject *subject;
   LvFigureSettings settings;
   char *path; /* NULL for the clipboard */
   GBytes *png;
-  GError *error;
-} Output;
+} Figure;
 
-static void output_free(Output *output) {
-  g_clear_weak_pointer(&output->window);
-  lv_picture_free(output->picture);
-  g_free(output->path);
-  g_bytes_unref(output->png);
-  g_clear_error(&output->error);
-  g_free(output);
+static void figure_free(void *data) {
+  Figure *figure = data;
+  lv_figure_subject_unref(figure->subject);
+  g_free(figure->path);
+  g_bytes_unref(figure->png);
+  g_free(figure);
 }
 
 /* Given pixels, GTK would encode them on the main thread at each paste. */
-static void make(GTask *task, void *source, void *data, GCancellable *cancellable) {
-  Output *output = data;
-  if (output->path)
-    lv_figure_write(output->picture, &output->settings, output->path, &output->error);
-  else
-    output->png = lv_figure_encode(output->picture, &output->settings, &output->error);
-  g_task_return_boolean(task, TRUE);
+static bool make(void *data, GError **error) {
+  Figure *figure = data;
+  g_autoptr(LvPicture) picture =
+      lv_figure_subject_new_picture(figure->subject, &figure->settings, NULL, error);
+  if (!picture)
+    return false;
+  if (figure->path)
+    return lv_figure_write(picture, &figure->settings, figure->path, error);
+  figure->png = lv_figure_encode(picture, &figure->settings, error);
+  return figure->png != NULL;
 }
 
 static void paste(GtkClipboard *clipboard, GtkSelectionData *pasted, guint info, void *png) {
@@ -39,7 +39,8 @@ static void forget(GtkClipboard *clipboard, void *png) {
   g_bytes_unref(png);
 }
 
-static void offer(GBytes *png) {
+static void offer(void *figure) {
+  GBytes *png = ((Figure *)figure)->png;
   static const GtkTargetEntry target = {.target = (char *)"image/png"};
   GtkClipboard *clipboard = gtk_clipboard_get(GDK_SELECTION_CLIPBOARD);
   if (gtk_clipboard_set_with_data(clipboard, &target, 1, paste, forget, g_bytes_ref(png)))
@@ -48,47 +49,23 @@ static void offer(GBytes *png) {
     g_bytes_unref(png);
 }
 
-static char *dup_news(const Output *output) {
-  if (!output->path)
-    return g_strdup(_("Copied the picture"));
-  g_autofree char *name = g_filename_display_basename(output->path);
-  return g_strdup_printf(_("Exported “%s”"), name);
+static Figure *figure_new(LvFigureSubject *subject, const LvFigureSettings *settings,
+                          const char *path) {
+  Figure *figure = g_new(Figure, 1);
+  *figure = (Figure){lv_figure_subject_ref(subject), *settings, g_strdup(path), NULL};
+  return figure;
 }
 
-static void on_made(GObject *source, GAsyncResult *result, void *data) {
-  Output *output = data;
-  if (output->png)
-    offer(output->png);
-  g_autofree char *news = dup_news(output);
-  if (output->window && output->error)
-    lv_notice_show_error(lv_window_get_notice(output->window), output->error->message);
-  else if (output->window)
-    lv_notice_show_news(lv_window_get_notice(output->window), news);
-  else if (output->error)
-    g_printerr("loomview: %s\n", output->error->message);
-  output_free(output);
-  g_application_release(g_application_get_default());
-}
-
-static void start(LvWindow *window, LvPicture *picture, const LvFigureSettings *settings,
-                  const char *path) {
-  Output *output = g_new(Output, 1);
-  *output = (Output){.picture = picture, .settings = *settings, .path = g_strdup(path)};
-  g_set_weak_pointer(&output->window, window);
-  g_application_hold(g_application_get_default());
-  g_autoptr(GTask) task = g_task_new(NULL, NULL, on_made, output);
-  g_task_set_task_data(task, output, NULL);
-  g_task_run_in_thread(task, make);
-}
-
-void lv_figure_output_to_file(LvWindow *window, LvPicture *picture,
+void lv_figure_output_to_file(LvWindow *window, LvFigureSubject *subject,
                               const LvFigureSettings *settings, const char *path) {
-  start(window, picture, settings, path);
+  static const LvOutputSteps steps = {make, NULL, figure_free};
+  lv_output_start(window, &steps, figure_new(subject, settings, path), path);
 }
 
-void lv_figure_output_to_clipboard(LvWindow *window, LvPicture *picture,
+void lv_figure_output_to_clipboard(LvWindow *window, LvFigureSubject *subject,
                                    const LvFigureSettings *settings) {
-  LvFigureSettings as_png = *settings;
-  as_png.format = LV_FIGURE_PNG;
-  start(window, picture, &as_png, NULL);
+  static const LvOutputSteps steps = {make, offer, figure_free};
+  Figure *figure = figure_new(subject, settings, NULL);
+  figure->settings.format = LV_FIGURE_PNG;
+  lv_output_start(window, &steps, figure, NULL);
 }

@@ -1,13 +1,13 @@
 /* Makes a figure on a worker, for a file or the clipboard. The outcome goes to the window's notice.
- * The program does not end before that. Both take `picture`. */
+ * The program does not end before that. Both take a reference of their own. */
 #pragma once
 
-#include "render/figure.h"
+#include "ui/figure-subject.h"
 #include "ui/window.h"
 
-void lv_figure_output_to_file(LvWindow *window, LvPicture *picture,
+void lv_figure_output_to_file(LvWindow *window, LvFigureSubject *subject,
                               const LvFigureSettings *settings, const char *path);
 
 /* As a PNG, whatever the format of `settings`: that is what other programs can paste. */
-void lv_figure_output_to_clipboard(LvWindow *window, LvPicture *picture,
+void lv_figure_output_to_clipboard(LvWindow *window, LvFigureSubject *subject,
                                    const LvFigureSettings *settings);

@@ -6,37 +6,39 @@
 
 #define MARGIN 18
 
-/* Counted, since each new size paints it again while a worker may still hold it. */
 typedef struct {
-  LvPicture *picture;
+  LvFigureSubject *subject;
   LvFigureSettings settings;
-} Figure;
-
-typedef struct {
-  Figure *figure;
   GdkRectangle area; /* device pixels */
 } Request;
+
+typedef struct {
+  cairo_surface_t *image; /* NULL with an error */
+  GError *error;
+} Result;
 
 struct _LvFigurePreview {
   GtkDrawingArea parent_instance;
   LvErrand *errand;
-  Figure *figure;
+  LvFigureSubject *subject;
+  LvFigureSettings settings;
   cairo_surface_t *image;
 };
 
 G_DEFINE_FINAL_TYPE(LvFigurePreview, lv_figure_preview, GTK_TYPE_DRAWING_AREA)
 
-static void figure_clear(void *figure) {
-  lv_picture_free(((Figure *)figure)->picture);
-}
-
-static void figure_unref(Figure *figure) {
-  g_rc_box_release_full(figure, figure_clear);
-}
+static guint failed_signal;
 
 static void request_free(void *request) {
-  figure_unref(((Request *)request)->figure);
+  lv_figure_subject_unref(((Request *)request)->subject);
   g_free(request);
+}
+
+static void result_free(void *data) {
+  Result *result = data;
+  cairo_surface_destroy(result->image);
+  g_clear_error(&result->error);
+  g_free(result);
 }
 
 /* The largest area of these proportions, in the middle. In device pixels. */
@@ -53,46 +55,56 @@ static GdkRectangle fit(GtkWidget *widget, double width, double height) {
 
 static void *paint(void *input, GCancellable *cancellable) {
   const Request *request = input;
-  cairo_surface_t *image =
+  Result *result = g_new0(Result, 1);
+  g_autoptr(LvPicture) picture = lv_figure_subject_new_picture(request->subject, &request->settings,
+                                                               cancellable, &result->error);
+  if (!picture)
+    return result;
+  result->image =
       cairo_image_surface_create(CAIRO_FORMAT_RGB24, request->area.width, request->area.height);
-  cairo_t *cr = cairo_create(image);
+  cairo_t *cr = cairo_create(result->image);
   cairo_set_source_rgb(cr, 1, 1, 1);
   cairo_paint(cr);
-  lv_figure_draw_preview(request->figure->picture, &request->figure->settings, cr,
-                         request->area.width);
+  lv_figure_draw_preview(picture, &request->settings, cr, request->area.width);
   cairo_destroy(cr);
-  return image;
+  return result;
 }
 
 static void describe(LvFigurePreview *self, const char *text) {
   atk_object_set_description(gtk_widget_get_accessible(GTK_WIDGET(self)), text);
 }
 
-static void on_painted(void *owner, void *image) {
+static void on_painted(void *owner, void *data) {
   LvFigurePreview *self = owner;
+  const Result *result = data;
   cairo_surface_destroy(self->image);
-  self->image = cairo_surface_reference(image);
+  self->image = cairo_surface_reference(result->image);
   gtk_widget_queue_draw(owner);
-  const LvFigureSettings *settings = &self->figure->settings;
+  if (result->error) {
+    g_signal_emit(self, failed_signal, 0, result->error->message);
+    return;
+  }
+  const LvFigureSettings *settings = &self->settings;
   g_autofree char *size = g_strdup_printf("%g × %g %s", settings->width, settings->height,
                                           settings->is_mm ? "mm" : "px");
   describe(self, size);
 }
 
 static void repaint(LvFigurePreview *self) {
-  if (!self->figure || gtk_widget_get_allocated_width(GTK_WIDGET(self)) <= 2 * MARGIN)
+  if (!self->subject || gtk_widget_get_allocated_width(GTK_WIDGET(self)) <= 2 * MARGIN)
     return;
-  const LvFigureSettings *settings = &self->figure->settings;
-  const Request request = {g_rc_box_acquire(self->figure),
+  const LvFigureSettings *settings = &self->settings;
+  const Request request = {lv_figure_subject_ref(self->subject), *settings,
                            fit(GTK_WIDGET(self), settings->width, settings->height)};
   lv_errand_request(self->errand, g_memdup2(&request, sizeof request));
 }
 
-void lv_figure_preview_show(LvFigurePreview *self, LvPicture *picture,
+void lv_figure_preview_show(LvFigurePreview *self, LvFigureSubject *subject,
                             const LvFigureSettings *settings) {
-  g_clear_pointer(&self->figure, figure_unref);
-  self->figure = g_rc_box_new(Figure);
-  *self->figure = (Figure){picture, *settings};
+  lv_figure_subject_ref(subject);
+  g_clear_pointer(&self->subject, lv_figure_subject_unref);
+  self->subject = subject;
+  self->settings = *settings;
   describe(self, "");
   repaint(self);
 }
@@ -131,7 +143,7 @@ static void lv_figure_preview_size_allocate(GtkWidget *widget, GtkAllocation *al
 static void lv_figure_preview_destroy(GtkWidget *widget) {
   LvFigurePreview *self = LV_FIGURE_PREVIEW(widget);
   g_clear_pointer(&self->errand, lv_errand_free);
-  g_clear_pointer(&self->figure, figure_unref);
+  g_clear_pointer(&self->subject, lv_figure_subject_unref);
   g_clear_pointer(&self->image, cairo_surface_destroy);
   GTK_WIDGET_CLASS(lv_figure_preview_parent_class)->destroy(widget);
 }
@@ -141,10 +153,11 @@ static void lv_figure_preview_class_init(LvFigurePreviewClass *class) {
   widget_class->draw = lv_figure_preview_draw;
   widget_class->size_allocate = lv_figure_preview_size_allocate;
   widget_class->destroy = lv_figure_preview_destroy;
+  failed_signal = g_signal_new("failed", LV_TYPE_FIGURE_PREVIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                               NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
   gtk_widget_class_set_css_name(widget_class, "figurepreview");
 }
 
 static void lv_figure_preview_init(LvFigurePreview *self) {
-  self->errand =
-      lv_errand_new(paint, request_free, (GDestroyNotify)cairo_surface_destroy, on_painted, self);
+  self->errand = lv_errand_new(paint, request_free, result_free, on_painted, self);
 }

@@ -28,6 +28,7 @@ test('render-view-members', python, args: [pytest, files('test_view_members.py')
   kwargs: test_options)
 
 render_benchmarks = [
+  'charts',
   'figures',
   'frames',
   'picks',

@@ -51,3 +51,15 @@ LvPicture *lv_chart_picture_new(const LvChartKind *kind, const LvRequest *reques
 const LvChart *lv_chart_picture_get_chart(const LvPicture *picture) {
   return ((const Picture *)picture)->chart;
 }
+
+const char *lv_picture_name(const LvChartKind *chart) {
+  return chart != NULL ? chart->name : "timeline";
+}
+
+GStrv lv_picture_dup_names(void) {
+  g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+  g_strv_builder_add(names, lv_picture_name(NULL));
+  for (const LvChartKind *const *kind = lv_chart_kinds; *kind != NULL; kind++)
+    g_strv_builder_add(names, lv_picture_name(*kind));
+  return g_strv_builder_end(names);
+}

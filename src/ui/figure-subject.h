@@ -1,0 +1,23 @@
+/* A document as it was on screen at one moment: what its figures are made from. It never changes,
+ * so any thread may use it. */
+#pragma once
+
+#include "render/figure.h"
+#include "ui/canvas.h"
+
+typedef struct LvFigureSubject LvFigureSubject;
+
+LvFigureSubject *lv_figure_subject_new(LvCanvas *canvas);
+LvFigureSubject *lv_figure_subject_ref(LvFigureSubject *subject);
+void lv_figure_subject_unref(LvFigureSubject *subject);
+
+/* The one that the picture of `settings` is of. */
+const LvView *lv_figure_subject_get_view(const LvFigureSubject *subject,
+                                         const LvFigureSettings *settings);
+
+/* The timeline or the chart that `settings` name. It computes a chart, so call it on a worker. */
+LvPicture *lv_figure_subject_new_picture(const LvFigureSubject *subject,
+                                         const LvFigureSettings *settings,
+                                         GCancellable *cancellable, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LvFigureSubject, lv_figure_subject_unref)
