@@ -16,14 +16,23 @@ static LvId first_with(GHashTable *firsts, LvId a, LvId b, LvId path) {
   return path;
 }
 
-LvId *lv_namesakes_by_state(const LvTrace *trace) {
+static LvId *list_by_top(const LvTrace *trace, bool by_category) {
   g_autoptr(GHashTable) firsts = g_hash_table_new(hash_pair, NULL);
   LvId *namesakes = g_new0(LvId, trace->n_paths);
   for (LvId path = 1; path < trace->n_paths; path++) {
     const LvValue *value = &trace->values[trace->paths[path].value];
-    namesakes[path] = first_with(firsts, trace->types[value->type].name, value->name, path);
+    namesakes[path] = first_with(firsts, trace->types[value->type].name,
+                                 by_category ? value->category : value->name, path);
   }
   return namesakes;
+}
+
+LvId *lv_namesakes_by_state(const LvTrace *trace) {
+  return list_by_top(trace, false);
+}
+
+LvId *lv_namesakes_by_category(const LvTrace *trace) {
+  return list_by_top(trace, true);
 }
 
 LvId *lv_namesakes_by_path(const LvTrace *trace) {

@@ -9,3 +9,6 @@ LvId *lv_namesakes_by_state(const LvTrace *trace);
 
 /* Paths read the same if that holds all the way down. */
 LvId *lv_namesakes_by_path(const LvTrace *trace);
+
+/* Paths read the same if their top states have one category, and types of equal name. */
+LvId *lv_namesakes_by_category(const LvTrace *trace);

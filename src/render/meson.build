@@ -18,6 +18,8 @@ render_sources = files(
   'charts/plot-scale.c',
   'charts/plot-stacks.c',
   'charts/plot-steps.c',
+  'charts/profile-chart.c',
+  'charts/profile-pivot.c',
   'charts/spots.c',
   'color.c',
   'counter-names.c',

@@ -67,6 +67,15 @@ LvChartHit lv_chart_explain(const LvChart *chart, LvSpot first, LvSpot last) {
   return hit;
 }
 
+/* A container that the row is not about is one of its figures. */
+static bool is_figure(const LvTable *table, size_t row, unsigned column) {
+  if (table->columns[column].kind != LV_CELL_CONTAINER)
+    return lv_cell_kind_is_number(table->columns[column].kind);
+  const LvRowOrigin origin = lv_table_origin(table, row);
+  const LvId container = lv_table_cell(table, row, column).id;
+  return container != origin.container && container != origin.peer;
+}
+
 void lv_chart_explain_row(const LvChart *chart, size_t row, LvChartHit *hit) {
   const LvTable *table = chart->table;
   g_autoptr(GString) heading = g_string_new(NULL);
@@ -75,7 +84,7 @@ void lv_chart_explain_row(const LvChart *chart, size_t row, LvChartHit *hit) {
     g_autofree char *cell = lv_table_dup_display(table, row, column);
     if (*cell == '\0')
       continue;
-    if (lv_cell_kind_is_number(table->columns[column].kind))
+    if (is_figure(table, row, column))
       /* Translators: a line of a tooltip, as in “Calls: 12”. */
       g_string_append_printf(g_string_append_c(figures, '\n'), _("%s: %s"),
                              _(table->columns[column].title), cell);

@@ -151,6 +151,10 @@ static uint32_t count_shown(const LvStacks *stacks, const LvChartSheet *sheet, L
   return count_fitting(stacks, area.height - room);
 }
 
+bool lv_plot_bars_all_fit(const LvStacks *stacks, const LvChartSheet *sheet, LvRect area) {
+  return count_shown(stacks, sheet, area) >= stacks->items.n;
+}
+
 void lv_plot_bars(const LvStacks *stacks, const LvChartSheet *sheet, LvRect area, unsigned plot,
                   cairo_t *cr) {
   if (stacks->items.n == 0 || area.width < 1 || area.height < 1)

@@ -54,6 +54,9 @@ typedef struct {
 void lv_plot_bars(const LvStacks *stacks, const LvChartSheet *sheet, LvRect area, unsigned plot,
                   cairo_t *cr);
 
+/* Whether lv_plot_bars would leave none out. */
+bool lv_plot_bars_all_fit(const LvStacks *stacks, const LvChartSheet *sheet, LvRect area);
+
 /* Columns that stand next to each other, all of them, however narrow. */
 void lv_plot_columns(const LvStacks *stacks, const LvChartSheet *sheet, LvRect area, unsigned plot,
                      cairo_t *cr);
