@@ -1,11 +1,13 @@
 #include "analysis/analysis.h"
 
+#include "analysis/call-tree.h"
 #include "analysis/messages.h"
 #include "analysis/profile.h"
 
 /* clang-format off */
 const LvAnalysis *const lv_analyses[] = {
     &lv_profile_analysis,
+    &lv_calltree_analysis,
     &lv_messages_analysis,
     NULL,
 };

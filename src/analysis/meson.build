@@ -4,6 +4,7 @@ demangler_dep = cc.find_library('supc++', static: true)
 analysis_library = static_library('analysis',
   files(
     'analysis.c',
+    'call-tree.c',
     'count-walk.c',
     'counter-lookup.c',
     'counter-readings.c',

@@ -6,6 +6,7 @@ render_sources = files(
   'call-links.c',
   'category-colors.c',
   'chart-options.c',
+  'charts/call-tree-chart.c',
   'charts/chart-picture.c',
   'charts/chart.c',
   'charts/kinds.c',
