@@ -1,0 +1,15 @@
+/* Counts and the metrics derived from them, for each state, call path or container. */
+#pragma once
+
+#include "analysis/counter-report.h"
+
+extern const LvAnalysis lv_counters_analysis;
+
+extern const LvOption lv_counters_by;
+extern const LvOption lv_counters_metric;
+
+/* By the request's values of those options. */
+LvCounterReport *lv_counters_report(const LvRequest *request, GError **error);
+
+/* With the report's rows, in order, and its metrics as the last columns. */
+LvTable *lv_counters_tabulate_wide(const LvCounterReport *report);
