@@ -1,6 +1,7 @@
 #include "analysis/analysis.h"
 
 #include "analysis/call-tree.h"
+#include "analysis/counters.h"
 #include "analysis/messages.h"
 #include "analysis/profile.h"
 
@@ -9,6 +10,7 @@ const LvAnalysis *const lv_analyses[] = {
     &lv_profile_analysis,
     &lv_calltree_analysis,
     &lv_messages_analysis,
+    &lv_counters_analysis,
     NULL,
 };
 /* clang-format on */

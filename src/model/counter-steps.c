@@ -103,6 +103,11 @@ LV_VECTORISED static void read_steps(LvCounterSteps *steps, const LvCounterTrack
   }
   uint64_t absent = (uint64_t)(is_change ? samples.absent | samples.absent >> 1
                                          : samples.absent >> ends_at_sample);
+  /* A counter that is switched on announces itself with a change of 0. */
+  if (is_rate && type->mode == LV_COUNTER_DELTA)
+    for (uint64_t starts = (uint64_t)samples.absent & ~absent; starts != 0; starts &= starts - 1)
+      if (samples.numbers[__builtin_ctzll(starts) + 1].natural == 0)
+        absent |= starts & -starts;
   for (; absent != 0; absent &= absent - 1)
     steps->values[__builtin_ctzll(absent)] = NAN;
 }

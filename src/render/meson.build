@@ -9,6 +9,7 @@ render_sources = files(
   'charts/call-tree-chart.c',
   'charts/chart-picture.c',
   'charts/chart.c',
+  'charts/counters-chart.c',
   'charts/kinds.c',
   'charts/plot-bars.c',
   'charts/plot-box.c',

@@ -1,0 +1,301 @@
+#include "render/charts/counters-chart.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+#include "analysis/counters.h"
+#include "analysis/names.h"
+#include "render/charts/plot-pen.h"
+#include "render/charts/plots.h"
+
+#define MAX_GRID_STATES 40
+
+/* Logical pixels. */
+#define MIN_BAR_PITCH 20.0
+#define CHIP_HEIGHT 20.0
+#define CHIP_PADDING 7.0
+#define MAX_CHIP_TEXT 160.0
+
+enum { PLOT_ROWS, PLOT_GRID, PLOT_CHIPS };
+
+/* Containers by states. */
+typedef struct {
+  GArray *containers; /* of LvId */
+  GPtrArray *states;  /* of LvCounterRow: the first of each */
+  double *amounts;
+  uint32_t *rows; /* of the report, or LV_NONE */
+} Grid;
+
+typedef struct {
+  LvChart chart;
+  LvCounterReport *report;
+  guint shown; /* the metric */
+  bool has_many_types;
+  Grid grid;
+} CountersChart;
+
+static const LvOption show_option = {
+    .name = "show",
+    .title = N_("Metric"),
+    .summary = N_("The metric to draw, such as IPC"),
+    .placeholder = N_("NAME"),
+    .kind = LV_OPTION_TEXT,
+};
+
+static const LvCounterRow *row_at(const CountersChart *self, guint index) {
+  return self->report->rows->pdata[index];
+}
+
+static const LvMetric *metric_at(const CountersChart *self, guint index) {
+  return self->report->metrics->pdata[index];
+}
+
+static guint find_first_with_data(const CountersChart *self) {
+  for (guint metric = 0; metric < self->report->metrics->len; metric++)
+    for (guint row = 0; row < self->report->rows->len; row++)
+      if (!isnan(row_at(self, row)->values[metric].amount))
+        return metric;
+  return 0;
+}
+
+/* LV_NONE where there is no room for another. */
+static uint32_t place_state(Grid *grid, const LvCounterRow *row) {
+  for (guint i = 0; i < grid->states->len; i++) {
+    const LvCounterRow *first = grid->states->pdata[i];
+    if (first->path == row->path && first->type == row->type)
+      return i;
+  }
+  if (grid->states->len == MAX_GRID_STATES)
+    return LV_NONE;
+  g_ptr_array_add(grid->states, (void *)row);
+  return grid->states->len - 1;
+}
+
+static void fill_grid(CountersChart *self) {
+  const LvTrace *trace = self->report->trace;
+  const guint n_rows = self->report->rows->len;
+  Grid *grid = &self->grid;
+  grid->containers = g_array_new(FALSE, FALSE, sizeof(LvId));
+  grid->states = g_ptr_array_new();
+  g_autofree uint32_t *lines = g_new0(uint32_t, trace->n_containers);
+  bool is_cut = false;
+  for (guint i = 0; i < n_rows; i++) {
+    lines[row_at(self, i)->container] = 1;
+    is_cut |= place_state(grid, row_at(self, i)) == LV_NONE;
+  }
+  for (uint32_t position = 0; position < trace->n_containers; position++) {
+    const LvId id = trace->preorder[position];
+    if (lines[id] != 0)
+      lines[id] = g_array_append_val(grid->containers, id)->len - 1;
+  }
+  const size_t n_cells = (size_t)grid->containers->len * grid->states->len;
+  grid->amounts = g_new(double, n_cells);
+  grid->rows = g_new(uint32_t, n_cells);
+  for (size_t cell = 0; cell < n_cells; cell++) {
+    grid->amounts[cell] = NAN;
+    grid->rows[cell] = LV_NONE;
+  }
+  for (guint i = 0; i < n_rows; i++) {
+    const uint32_t column = place_state(grid, row_at(self, i));
+    const size_t cell = (size_t)lines[row_at(self, i)->container] * grid->states->len + column;
+    if (column == LV_NONE)
+      continue;
+    grid->amounts[cell] = (double)row_at(self, i)->values[self->shown].amount;
+    grid->rows[cell] = i;
+  }
+  if (is_cut)
+    lv_table_add_note(self->chart.table, _("The chart shows only the states that last longest."));
+}
+
+static bool compute(LvChart *chart, const LvRequest *request, double width, double height,
+                    GError **error) {
+  CountersChart *self = (CountersChart *)chart;
+  self->report = lv_counters_report(request, error);
+  if (!self->report)
+    return false;
+  const char *name = lv_option_text(&show_option, request->options);
+  self->shown = name && *name ? lv_metrics_find(self->report->metrics, request->trace, name)
+                              : find_first_with_data(self);
+  if (self->shown == LV_NONE) {
+    lv_metrics_refuse(self->report->metrics, name, error);
+    return false;
+  }
+  chart->table = lv_counters_tabulate_wide(self->report);
+  for (guint i = 1; i < self->report->rows->len; i++)
+    self->has_many_types |= row_at(self, i)->type != row_at(self, 0)->type;
+  if (self->report->grouping == LV_COUNTERS_BY_CONTAINER)
+    fill_grid(self);
+  return true;
+}
+
+static void clear(LvChart *chart) {
+  CountersChart *self = (CountersChart *)chart;
+  g_clear_pointer(&self->report, lv_counter_report_free);
+  g_clear_pointer(&self->grid.containers, g_array_unref);
+  g_clear_pointer(&self->grid.states, g_ptr_array_unref);
+  g_free(self->grid.amounts);
+  g_free(self->grid.rows);
+}
+
+static char *dup_state(const CountersChart *self, const LvCounterRow *row) {
+  const LvTrace *trace = self->report->trace;
+  const LvId value = trace->paths[row->path].value;
+  if (value != LV_NONE)
+    return lv_name_dup_display(lv_trace_string(trace, trace->values[value].name));
+  if (!self->has_many_types || row->type == LV_EMPTY_STRING)
+    return g_strdup(_("No state"));
+  g_autofree char *type = lv_name_dup_display(lv_trace_string(trace, row->type));
+  return g_strdup_printf("%s (%s)", _("No state"), type);
+}
+
+static char *label_row(uint32_t index, const void *data) {
+  const CountersChart *self = data;
+  const LvTable *table = self->chart.table;
+  if (self->report->grouping == LV_COUNTERS_BY_THREAD)
+    return lv_table_dup_display(table, index, lv_table_column(table, "container"));
+  if (self->report->grouping == LV_COUNTERS_BY_PATH && row_at(self, index)->path != LV_EMPTY_PATH)
+    return lv_table_dup_display(table, index, lv_table_column(table, "path"));
+  return dup_state(self, row_at(self, index));
+}
+
+static char *label_grid_state(uint32_t index, const void *data) {
+  const CountersChart *self = data;
+  return dup_state(self, self->grid.states->pdata[index]);
+}
+
+static char *label_grid_container(uint32_t index, const void *data) {
+  const CountersChart *self = data;
+  g_autofree char *path = lv_trace_dup_container_path(
+      self->report->trace, g_array_index(self->grid.containers, LvId, index));
+  return lv_name_dup_printable(path);
+}
+
+static void draw_grid(const CountersChart *self, const char *title, const LvChartSheet *sheet,
+                      LvRect area, cairo_t *cr) {
+  const LvGrid grid = {
+      .rows = {.n = self->grid.containers->len, .label = label_grid_container, .data = self},
+      .columns = {.n = self->grid.states->len, .label = label_grid_state, .data = self},
+      .amounts = self->grid.amounts,
+      .unit = metric_at(self, self->shown)->unit,
+      .unit_title = title,
+  };
+  lv_plot_grid(&grid, sheet, area, PLOT_GRID, cr);
+}
+
+static void draw_rows(const CountersChart *self, const char *title, const LvChartSheet *sheet,
+                      LvRect area, cairo_t *cr) {
+  const guint n_rows = self->report->rows->len;
+  const bool by_thread = self->report->grouping == LV_COUNTERS_BY_THREAD;
+  const bool is_plain = by_thread || sheet->is_grey;
+  g_autofree LvPlotSegment *segments = g_new(LvPlotSegment, n_rows);
+  g_autofree LvPlotKey *keys = g_new0(LvPlotKey, n_rows);
+  for (guint i = 0; i < n_rows; i++) {
+    const LvCounterRow *row = row_at(self, i);
+    segments[i] = (LvPlotSegment){i, is_plain ? 0 : i, (double)row->values[self->shown].amount};
+    keys[i].color = row->path == LV_EMPTY_PATH
+                        ? sheet->inks->dim_text
+                        : sheet->palette->value_colors[self->report->trace->paths[row->path].value];
+  }
+  if (is_plain)
+    keys[0].color = lv_plot_color(0, sheet);
+  const LvStacks stacks = {
+      .items = {.n = n_rows, .label = label_row, .data = self},
+      .segments = segments,
+      .n_segments = n_rows,
+      .keys = keys,
+      .n_keys = is_plain ? 1 : n_rows,
+      .unit = metric_at(self, self->shown)->unit,
+      .unit_title = title,
+  };
+  /* Threads have no order of importance, so none may be cut off. */
+  if (by_thread && (n_rows + 2) * MIN_BAR_PITCH > area.height)
+    lv_plot_columns(&stacks, sheet, area, PLOT_ROWS, cr);
+  else
+    lv_plot_bars(&stacks, sheet, area, PLOT_ROWS, cr);
+}
+
+/* A line of the metrics to choose from, as far as they fit. */
+static void draw_chips(const CountersChart *self, const LvChartSheet *sheet, LvRect *area,
+                       cairo_t *cr) {
+  g_auto(LvPlotPen) pen = lv_plot_pen_new(sheet, cr);
+  LvRect chip = {area->x, area->y, 0, CHIP_HEIGHT};
+  for (guint i = 0; i < self->report->metrics->len; i++) {
+    g_autofree char *name = lv_name_dup_printable(metric_at(self, i)->name);
+    chip.width = ceil(lv_plot_pen_set(&pen, name, MAX_CHIP_TEXT)) + 2 * CHIP_PADDING;
+    if (chip.x + chip.width > area->x + area->width)
+      break;
+    if (i == self->shown)
+      lv_plot_pen_fill(&pen, chip, lv_plot_guide_color(sheet));
+    lv_plot_pen_write(&pen, chip.x + CHIP_PADDING, chip.y + CHIP_HEIGHT / 2,
+                      i == self->shown ? sheet->inks->text : sheet->inks->dim_text);
+    lv_spots_add(sheet->spots, (LvSpot){PLOT_CHIPS, i, LV_NONE, chip});
+    chip.x += chip.width;
+  }
+  area->y += CHIP_HEIGHT + LV_PLOT_GAP;
+  area->height -= CHIP_HEIGHT + LV_PLOT_GAP;
+}
+
+static void draw(const LvChart *chart, const LvChartSheet *sheet, cairo_t *cr) {
+  const CountersChart *self = (const CountersChart *)chart;
+  g_autofree char *title = lv_metric_dup_equation(metric_at(self, self->shown));
+  LvRect area = lv_plot_area(sheet);
+  if (!sheet->is_paper)
+    draw_chips(self, sheet, &area, cr);
+  if (self->report->grouping == LV_COUNTERS_BY_CONTAINER)
+    draw_grid(self, title, sheet, area, cr);
+  else
+    draw_rows(self, title, sheet, area, cr);
+}
+
+static void add_line(GString *text, const char *label, char *value) {
+  g_string_append_printf(g_string_append_c(text, '\n'), _("%s: %s"), label,
+                         *value ? value : _("no data"));
+  g_free(value);
+}
+
+static void explain_row(const CountersChart *self, guint index, LvChartHit *hit) {
+  const LvTable *table = self->chart.table;
+  const LvMetric *metric = metric_at(self, self->shown);
+  const LvMetricValue value = row_at(self, index)->values[self->shown];
+  g_autofree char *heading = label_row(index, self);
+  g_autofree char *name = lv_name_dup_printable(metric->name);
+  GString *text = g_string_new(heading);
+  if (self->report->grouping == LV_COUNTERS_BY_CONTAINER)
+    add_line(text, _("Container"),
+             lv_table_dup_display(table, index, lv_table_column(table, "container")));
+  add_line(text, name,
+           lv_table_dup_display(table, index,
+                                table->n_columns - self->report->metrics->len + self->shown));
+  if (metric->formula)
+    add_line(text, _("Formula"), lv_name_dup_printable(metric->text));
+  if (value.ticks > 0)
+    add_line(text, _("Measured time"), lv_format_duration(table->trace, value.ticks));
+  hit->text = g_string_free(text, FALSE);
+  hit->origin = lv_table_origin(table, index);
+}
+
+static void explain(const LvChart *chart, LvSpot first, LvSpot last, LvChartHit *hit) {
+  const CountersChart *self = (const CountersChart *)chart;
+  if (first.plot == PLOT_CHIPS) {
+    g_autofree char *equation = lv_metric_dup_equation(metric_at(self, first.item));
+    hit->text = g_strconcat(equation, "\n", _("Double-click to draw it."), NULL);
+    hit->option = g_strconcat(show_option.name, "=", metric_at(self, first.item)->name, NULL);
+  } else if (first.plot == PLOT_ROWS) {
+    explain_row(self, first.item, hit);
+  } else if (first.part != LV_NONE) {
+    const uint32_t row = self->grid.rows[(size_t)first.item * self->grid.states->len + first.part];
+    if (row != LV_NONE)
+      explain_row(self, row, hit);
+  }
+}
+
+const LvChartKind lv_counters_chart = {
+    .name = "counters",
+    .title = N_("Counters"),
+    .options = (const LvOption *const[]){&lv_counters_by, &show_option, &lv_counters_metric, NULL},
+    .size = sizeof(CountersChart),
+    .compute = compute,
+    .clear = clear,
+    .draw = draw,
+    .explain = explain,
+};
