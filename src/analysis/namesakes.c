@@ -43,3 +43,21 @@ LvId *lv_namesakes_by_path(const LvTrace *trace) {
         first_with(firsts, namesakes[trace->paths[path].parent], namesakes[path], path);
   return namesakes;
 }
+
+static int compare_names(const LvTrace *trace, LvId a, LvId b) {
+  return a == b ? 0 : strcmp(lv_trace_string(trace, a), lv_trace_string(trace, b));
+}
+
+int lv_namesakes_compare(const LvTrace *trace, LvId a, LvId b) {
+  for (; a != b && a != LV_EMPTY_PATH && b != LV_EMPTY_PATH;
+       a = trace->paths[a].parent, b = trace->paths[b].parent) {
+    const LvValue *first = &trace->values[trace->paths[a].value];
+    const LvValue *second = &trace->values[trace->paths[b].value];
+    const int order =
+        compare_names(trace, first->name, second->name)
+            ?: compare_names(trace, trace->types[first->type].name, trace->types[second->type].name);
+    if (order != 0)
+      return order;
+  }
+  return LV_COMPARE(trace->paths[a].depth, trace->paths[b].depth);
+}

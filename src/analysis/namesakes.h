@@ -12,3 +12,6 @@ LvId *lv_namesakes_by_path(const LvTrace *trace);
 
 /* Paths read the same if their top states have one category, and types of equal name. */
 LvId *lv_namesakes_by_category(const LvTrace *trace);
+
+/* An order of paths by their names, from the top state down, which no loading order changes. */
+int lv_namesakes_compare(const LvTrace *trace, LvId a, LvId b);
