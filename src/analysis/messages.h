@@ -1,6 +1,5 @@
-/* Count, bytes and transfer time of messages, for each pair of containers or class of size. A
- * message counts whole in the range in which it is sent, if either end is among the scope's
- * containers. The cost follows the range's messages and the pairs that occur among them. */
+/* Count, bytes and transfer time of messages, for each pair of containers, pair of groups or class
+ * of size; or the collectives by kind. */
 #pragma once
 
 #include "analysis/analysis.h"
@@ -9,6 +8,7 @@
 typedef enum {
   LV_MESSAGES_BY_PAIR,
   LV_MESSAGES_BY_SIZE,
+  LV_MESSAGES_BY_COLLECTIVE,
 } LvMessagesGrouping;
 
 extern const LvOption lv_messages_by;

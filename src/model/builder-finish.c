@@ -222,7 +222,7 @@ static void summarise(size_t item, unsigned worker, void *data) {
   Finish *finish = data;
   LvSlab *slab = &finish->writers[worker]->slab;
   if (item < LV_N_LINK_CLASSES) {
-    lv_link_summary_build(&finish->header->info.links[item], slab);
+    lv_link_summary_build(&finish->header->info.links[item], finish->trace.n_containers, slab);
     return;
   }
   LvTrack *track = &finish->tracks[item - LV_N_LINK_CLASSES];

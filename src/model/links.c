@@ -2,10 +2,16 @@
 
 #include "summaries.h"
 
+static uint64_t count_nodes(const LvLinks *links) {
+  return MAX(1, lv_pyramid_n_nodes(&links->pyramid));
+}
+
+/* The summary is the nodes, followed by the flags of the ends. */
 static void init_links(LvLinks *links, const uint8_t *store, const LvLinkSet *set) {
   links->series = lv_series_open(store, set->series);
   links->nodes = (const LvLinkNode *)(store + set->summary);
   lv_pyramid_init(&links->pyramid, links->series.n_blocks);
+  links->is_end = (const bool *)(links->nodes + count_nodes(links));
 }
 
 void lv_links_init(LvLinks *links, const LvTrace *trace, LvLinkClass link_class) {
@@ -115,15 +121,24 @@ static LvLinkNode summarise_block(const LvSeries *series, uint64_t block, uint64
   return node;
 }
 
-void lv_link_summary_build(LvLinkSet *set, LvSlab *slab) {
+static void mark_ends(const LvSeries *series, uint64_t block, bool *is_end) {
+  const LvColumn senders = lv_series_column(series, block, LV_LINK_SENDER);
+  const LvColumn receivers = lv_series_column(series, block, LV_LINK_RECEIVER);
+  for (unsigned row = 0, n_rows = lv_series_block_rows(series, block); row < n_rows; row++)
+    is_end[lv_column_get(&senders, row)] = is_end[lv_column_get(&receivers, row)] = true;
+}
+
+void lv_link_summary_build(LvLinkSet *set, uint32_t n_containers, LvSlab *slab) {
   LvLinks links;
   init_links(&links, slab->base, set);
   const LvPyramid *pyramid = &links.pyramid;
-  const uint64_t n_nodes = MAX(1, lv_pyramid_n_nodes(pyramid));
-  set->summary = lv_slab_alloc(slab, n_nodes * sizeof(LvLinkNode));
+  const uint64_t n_nodes = count_nodes(&links);
+  set->summary = lv_slab_alloc(slab, n_nodes * sizeof(LvLinkNode) + n_containers * sizeof(bool));
   LvLinkNode *nodes = (LvLinkNode *)(slab->base + set->summary);
-  for (uint64_t block = 0; block < pyramid->n_blocks; block++)
+  for (uint64_t block = 0; block < pyramid->n_blocks; block++) {
     nodes[block] = summarise_block(&links.series, block, &set->n_backward);
+    mark_ends(&links.series, block, (bool *)(nodes + n_nodes));
+  }
   for (uint64_t node = pyramid->n_blocks; node < n_nodes; node++)
     nodes[node] = EMPTY_NODE;
   for (int level = 1; level < pyramid->n_levels; level++)

@@ -42,6 +42,7 @@ typedef struct {
   LvSeries series;
   const LvLinkNode *nodes; /* `nodes[block]` covers one block, also where the pyramid is empty */
   LvPyramid pyramid;
+  const bool *is_end; /* for each container: whether any link starts or ends there */
 } LvLinks;
 
 void lv_links_init(LvLinks *links, const LvTrace *trace, LvLinkClass link_class);

@@ -11,4 +11,4 @@ LvRef lv_state_summary_build(const LvTrace *trace, const LvTrack *track, LvPathT
 LvRef lv_counter_summary_build(const LvTrace *trace, const LvTrack *track, LvSlab *slab);
 
 /* Fills in the set's summary and its count of backward links. */
-void lv_link_summary_build(LvLinkSet *set, LvSlab *slab);
+void lv_link_summary_build(LvLinkSet *set, uint32_t n_containers, LvSlab *slab);
