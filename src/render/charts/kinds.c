@@ -7,6 +7,11 @@ const LvChartKind *const lv_chart_kinds[] = {
     &lv_profile_chart,
     &lv_calltree_chart,
     &lv_counters_chart,
+#include "render/charts/matrix.h"
+
+/* clang-format off */
+const LvChartKind *const lv_chart_kinds[] = {
+    &lv_matrix_chart,
     NULL,
 };
 /* clang-format on */

@@ -43,6 +43,7 @@ typedef struct {
   size_t n_blank;  /* rows with no data in it */
   LvMessageMatrix matrix;
   GStrv labels[2];
+  const char *remark;
   char *place;                                      /* of a block */
   uint32_t row_of_class[LV_UNKNOWN_SIZE_CLASS + 1]; /* or LV_NONE */
   unsigned first_class;
@@ -113,6 +114,17 @@ static void index_classes(Matrix *self) {
   self->n_classes = last_class >= self->first_class ? last_class + 1 - self->first_class : 0;
 }
 
+/* An empty chart would offer no way out. */
+static void leave_block(Matrix *self, const LvRequest *request) {
+  g_auto(GStrv) options = lv_option_values_replace(request->options, lv_messages_block.name, NULL);
+  LvRequest whole = *request;
+  whole.options = (LvOptionValues)options;
+  lv_message_matrix_clear(&self->matrix);
+  lv_table_free(self->chart.table);
+  self->chart.table = lv_message_matrix_compute(&self->matrix, &whole);
+  self->remark = _("The chosen part has nothing in this range, so all is shown.");
+}
+
 static bool compute(LvChart *chart, const LvRequest *request, double width, double height,
                     GError **error) {
   Matrix *self = (Matrix *)chart;
@@ -120,6 +132,8 @@ static bool compute(LvChart *chart, const LvRequest *request, double width, doub
   chart->table = self->grouping == LV_MESSAGES_BY_PAIR
                      ? lv_message_matrix_compute(&self->matrix, request)
                      : lv_messages_analysis.run(request, error);
+  if (self->matrix.is_block && chart->table->n_rows == 0)
+    leave_block(self, request);
   if (chart->table == NULL || g_cancellable_set_error_if_cancelled(request->cancellable, error))
     return false;
   self->column = lv_table_column(chart->table, choose_column(self));
@@ -183,7 +197,7 @@ static void draw_pairs(const Matrix *self, const LvChartSheet *sheet, LvRect are
   grid.is_square = sheet->is_paper && grid.rows.n == grid.columns.n;
   lv_way_out_draw(self->place,
                   self->n_blank > 0 ? _("Pairs for which this figure is unknown are left empty.")
-                                    : NULL,
+                                    : self->remark,
                   sheet, &area, cr);
   lv_plot_grid(&grid, sheet, area, 0, cr);
 }

@@ -1,0 +1,109 @@
+#include "render/charts/treemap-nodes.h"
+
+#define NAME_COLUMN 1
+
+typedef struct {
+  double amount;
+  uint32_t row;
+  LvId name;
+} Key;
+
+/* The sorts are stable. */
+static int compare_keys(const void *a, const void *b) {
+  return LV_COMPARE(((const Key *)b)->amount, ((const Key *)a)->amount);
+}
+
+static int compare_nodes(const void *a, const void *b, void *data) {
+  return LV_COMPARE(((const LvTreemapNode *)b)->amount, ((const LvTreemapNode *)a)->amount);
+}
+
+static void read_rows(LvTreemapNodes *tree, const LvTable *table) {
+  const unsigned value_column = lv_table_column(table, "value");
+  g_autofree uint32_t *places = g_new0(uint32_t, table->trace->n_strings);
+  g_autoptr(GArray) keys = g_array_new(FALSE, FALSE, sizeof(Key));
+  for (uint32_t row = 0; row < table->n_rows; row++) {
+    const LvId name = lv_table_cell(table, row, NAME_COLUMN).id;
+    if (places[name] == 0)
+      places[name] = g_array_append_vals(keys, &(Key){0, row, name}, 1)->len;
+    tree->amounts[row] = lv_table_cell(table, row, value_column).real;
+    g_array_index(keys, Key, places[name] - 1).amount += tree->amounts[row];
+  }
+  g_array_sort(keys, compare_keys);
+  tree->n_keys = MIN(keys->len, LV_TREEMAP_MOST_KEYS);
+  for (guint i = 0; i < keys->len; i++) {
+    const Key *key = &g_array_index(keys, Key, i);
+    places[key->name] = MIN(i, LV_TREEMAP_MOST_KEYS - 1);
+    tree->row_of_key[places[key->name]] = i < LV_TREEMAP_MOST_KEYS ? key->row : LV_NONE;
+  }
+  for (uint32_t row = 0; row < table->n_rows; row++)
+    tree->keys[row] = (uint8_t)places[lv_table_cell(table, row, NAME_COLUMN).id];
+}
+
+/* For each container, whether one below it has rows. */
+static bool *find_branches(const LvTreemap *treemap, const LvTrace *trace) {
+  bool *is_branch = g_new0(bool, trace->n_containers);
+  for (LvId id = trace->n_containers - 1; id > LV_ROOT; id--)
+    is_branch[trace->containers[id].parent] |= is_branch[id] || treemap->n_rows[id] > 0;
+  return is_branch;
+}
+
+static void add_leaf(LvTreemapNodes *tree, const LvTreemap *treemap, LvId id) {
+  LvTreemapNode leaf = {
+      .container = id, .first_row = treemap->first_row[id], .n_rows = treemap->n_rows[id]};
+  for (uint32_t i = 0; i < leaf.n_rows; i++)
+    leaf.amount += tree->amounts[leaf.first_row + i];
+  if (leaf.amount > 0)
+    g_array_append_val(tree->nodes, leaf);
+}
+
+static void add_node(LvTreemapNodes *tree, const LvTreemap *treemap, const bool *is_branch,
+                     LvId id) {
+  if (is_branch[id])
+    g_array_append_vals(tree->nodes,
+                        &(LvTreemapNode){.amount = treemap->totals[id], .container = id}, 1);
+  else
+    add_leaf(tree, treemap, id);
+}
+
+void lv_treemap_nodes_init(LvTreemapNodes *tree, const LvTreemap *treemap, const LvTable *table) {
+  const LvContainer *containers = table->trace->containers;
+  *tree = (LvTreemapNodes){.nodes = g_array_new(FALSE, FALSE, sizeof(LvTreemapNode)),
+                           .amounts = g_new0(double, table->n_rows),
+                           .keys = g_new(uint8_t, table->n_rows)};
+  read_rows(tree, table);
+  g_autofree bool *is_branch = find_branches(treemap, table->trace);
+  add_node(tree, treemap, is_branch, treemap->root);
+  for (guint i = 0; i < tree->nodes->len; i++) {
+    const LvId id = lv_treemap_node(tree, i)->container;
+    const guint first = tree->nodes->len;
+    if (lv_treemap_node(tree, i)->n_rows == 0) {
+      add_leaf(tree, treemap, id);
+      for (LvId child = containers[id].first_child; child != LV_NONE;
+           child = containers[child].next_sibling)
+        add_node(tree, treemap, is_branch, child);
+      g_qsort_with_data(lv_treemap_node(tree, first), (int)(tree->nodes->len - first),
+                        sizeof(LvTreemapNode), compare_nodes, NULL);
+    }
+    g_array_index(tree->nodes, LvTreemapNode, i).first_child = first;
+    g_array_index(tree->nodes, LvTreemapNode, i).n_children = tree->nodes->len - first;
+  }
+}
+
+void lv_treemap_nodes_clear(LvTreemapNodes *tree) {
+  g_clear_pointer(&tree->nodes, g_array_unref);
+  g_clear_pointer(&tree->amounts, g_free);
+  g_clear_pointer(&tree->keys, g_free);
+}
+
+void lv_treemap_nodes_sum(const LvTreemapNodes *tree, uint32_t first, uint32_t end, double *sums) {
+  while (first < end) {
+    for (uint32_t i = first; i < end; i++) {
+      const LvTreemapNode *node = lv_treemap_node(tree, i);
+      for (uint32_t row = node->first_row; row < node->first_row + node->n_rows; row++)
+        sums[tree->keys[row]] += tree->amounts[row];
+    }
+    const LvTreemapNode *last = lv_treemap_node(tree, end - 1);
+    first = lv_treemap_node(tree, first)->first_child;
+    end = last->first_child + last->n_children;
+  }
+}
