@@ -4,12 +4,14 @@
 #include "analysis/counters.h"
 #include "analysis/messages.h"
 #include "analysis/profile.h"
+#include "analysis/treemap.h"
 
 /* clang-format off */
 const LvAnalysis *const lv_analyses[] = {
     &lv_profile_analysis,
     &lv_calltree_analysis,
     &lv_messages_analysis,
+    &lv_treemap_analysis,
     &lv_counters_analysis,
     NULL,
 };
