@@ -2,6 +2,7 @@
 
 #include "analysis/call-tree.h"
 #include "analysis/counters.h"
+#include "analysis/efficiency.h"
 #include "analysis/messages.h"
 #include "analysis/profile.h"
 #include "analysis/treemap.h"
@@ -13,6 +14,7 @@ const LvAnalysis *const lv_analyses[] = {
     &lv_messages_analysis,
     &lv_treemap_analysis,
     &lv_counters_analysis,
+    &lv_efficiency_analysis,
     NULL,
 };
 /* clang-format on */

@@ -35,8 +35,12 @@ static bool begins_with(const char *name, const char *prefix) {
 }
 
 bool lv_name_is_parallel_region(const char *name) {
-  return begins_with(name, "!$omp parallel") || begins_with(name, "!$omp implicit_task") ||
-         begins_with(name, "openmp parallel") || begins_with(name, "openmp implicit task");
+  return begins_with(name, "!$omp parallel") || begins_with(name, "openmp parallel");
+}
+
+static bool is_team_work(const char *name) {
+  return lv_name_is_parallel_region(name) || begins_with(name, "!$omp implicit_task") ||
+         begins_with(name, "openmp implicit task");
 }
 
 static bool *flags_of(const LvUseful *useful, Rule rule) {
@@ -50,6 +54,18 @@ static bool is_mpi_call(LvCategory category, const char *name) {
          category == LV_CATEGORY_MPI_OTHER;
 }
 
+static const char *type_name(const LvTrace *trace, LvId type) {
+  return lv_trace_string(trace, trace->types[type].name);
+}
+
+/* A SimGrid actor or task has states such as “send” and “receive”, of which just one is work. */
+static bool is_own_work(const LvTrace *trace, const LvValue *value, const char *name) {
+  static const char *const types[] = {"ACTOR_STATE", "MSG_PROCESS_STATE", "process-state",
+                                      "task-state", NULL};
+  return value->category == LV_CATEGORY_USEFUL &&
+         (!g_strv_contains(types, type_name(trace, value->type)) || begins_with(name, "execut"));
+}
+
 /* The top state decides, since a task may run within a barrier. But nothing within MPI is useful,
  * and I/O is as useful as its caller. */
 static void judge_paths(Survey *survey) {
@@ -60,14 +76,14 @@ static void judge_paths(Survey *survey) {
     const LvPath *path = &trace->paths[id];
     const LvValue *value = &trace->values[path->value];
     const char *name = lv_trace_string(trace, value->name);
-    const bool is_work = value->category == LV_CATEGORY_USEFUL;
+    const bool is_work = is_own_work(trace, value, name);
     const bool is_own_io =
         value->category == LV_CATEGORY_IO && (path->depth == 1 || is_useful[path->parent]);
     /* EZTrace has each thread “Working” from its start to its end. */
     const bool is_lifelong = path->depth == 1 && g_str_equal(name, "Working");
     useful->is_in_mpi[id] = useful->is_in_mpi[path->parent] || is_mpi_call(value->category, name);
     survey->is_in_region[id] =
-        survey->is_in_region[path->parent] || lv_name_is_parallel_region(name);
+        survey->is_in_region[path->parent] || is_team_work(name);
     survey->has_lifelong_state |= is_lifelong;
     is_useful[id] = !useful->is_in_mpi[id] && (is_work || is_own_io);
     flags_of(useful, RULE_GAPS)[id] = is_useful[id];
@@ -80,10 +96,6 @@ static void judge_paths(Survey *survey) {
     contents->has_own_work |= path->depth == 1 && is_work && !survey->is_in_region[id];
   }
   flags_of(useful, RULE_GAPS)[LV_EMPTY_PATH] = true;
-}
-
-static const char *type_name(const LvTrace *trace, LvId type) {
-  return lv_trace_string(trace, trace->types[type].name);
 }
 
 static bool has_type(const LvTrace *trace, LvId container, const char *const *names) {
@@ -234,6 +246,8 @@ static void add_thread(Survey *survey, LvId rank, const LvTrack *track, bool is_
   thread->is_useful = flags_of(useful, choose_rule(survey, thread));
   useful->thread_of[track->container] = useful->n_threads;
   useful->counts_gaps |= thread->is_useful[LV_EMPTY_PATH];
+  useful->tells_waiting |=
+      is_paraver_state(survey, track) || survey->contents[track->type].has_waste;
   useful->has_mpi |= survey->contents[thread->calls->type].has_mpi;
 }
 

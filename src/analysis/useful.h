@@ -33,6 +33,7 @@ typedef struct {
   uint32_t n_threads;
   uint32_t n_ranks;
   bool has_mpi;
+  bool tells_waiting; /* some states are known not to be useful */
   bool counts_gaps; /* on some thread */
   bool has_streams; /* that were left out */
   bool *is_in_mpi;  /* for each call path: it is an MPI call, or lies within one */
@@ -59,7 +60,7 @@ LvTime lv_useful_time(const LvUseful *useful, const LvThread *thread, LvStateTot
 LvTime lv_useful_time_outside_mpi(const LvUseful *useful, const LvThread *thread,
                                   LvStateTotals *scratch, LvTime from, LvTime to);
 
-/* Whether a state of this name is an OpenMP parallel region, or a thread's part in one. */
+/* Whether a state of this name is an OpenMP parallel region. */
 bool lv_name_is_parallel_region(const char *name);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LvUseful, lv_useful_free)

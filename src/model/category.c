@@ -36,7 +36,7 @@ static const struct {
     {LV_CATEGORY_OVERHEAD, "trace buffer flush|measurement off|tracing disabled|flushing traces|"
                            "eztrace *|buffer flush"},
     {LV_CATEGORY_IDLE,
-     "idle*|compute idle|sleep|sleeping|suspend|not created|nothing|blocked*|waiting*"},
+     "idle*|compute idle|sleep|sleeping|suspend|not created|nothing|paused|dead|blocked*|waiting*"},
     {LV_CATEGORY_RUNTIME,
      "pthread_*|sem_wait|sem_post|synchronization|overhead|scheduling|progressing|callback|"
      "initializing|deinitializing|fetchinginput|pushingoutput|building task|submitting task|"
