@@ -2,6 +2,10 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/radix-sort.h"
+
+#define PREFETCH_DISTANCE 8
+
 enum {
   TYPE,
   STATE,
@@ -39,6 +43,7 @@ typedef struct {
   LvTrace *trace;
   LvProfileSubject subject;
   bool per_container;
+  const LvProfileSum *sums;
   const uint32_t *n_containers; /* by the name of a state type */
   const LvTickSum *totals;      /* of exclusive time, by the path that stands for a subject */
 } Profile;
@@ -69,8 +74,8 @@ static int compare_names(const LvTrace *trace, LvId a, LvId b) {
 static int compare_rows(const void *first, const void *second, void *data) {
   const Profile *profile = data;
   const LvTrace *trace = profile->trace;
-  const LvProfileSum *a = *(const LvProfileSum *const *)first;
-  const LvProfileSum *b = *(const LvProfileSum *const *)second;
+  const LvProfileSum *a = &profile->sums[((const LvSortEntry *)first)->index];
+  const LvProfileSum *b = &profile->sums[((const LvSortEntry *)second)->index];
   if (a->exclusive != b->exclusive)
     return LV_COMPARE(b->exclusive, a->exclusive);
   if (a->inclusive != b->inclusive)
@@ -98,6 +103,21 @@ static int compare_rows(const void *first, const void *second, void *data) {
   return LV_COMPARE(path_a->depth, path_b->depth);
 }
 
+/* There may be a row for each of a million pairs, so only ties are compared. */
+static LvSortEntry *sort_rows(Profile *profile, size_t n_rows) {
+  LvSortEntry *order = g_new(LvSortEntry, n_rows);
+  for (size_t i = 0; i < n_rows; i++)
+    order[i] = (LvSortEntry){~(uint64_t)MIN(profile->sums[i].exclusive, UINT64_MAX), i};
+  lv_radix_sort(order, n_rows);
+  for (size_t first = 0, end = 0; first < n_rows; first = end) {
+    while (end < n_rows && order[end].key == order[first].key)
+      end++;
+    if (end - first > 1)
+      g_qsort_with_data(order + first, (int)(end - first), sizeof *order, compare_rows, profile);
+  }
+  return order;
+}
+
 static bool has_column(const Profile *profile, unsigned column) {
   switch (column) {
   case STATE:
@@ -113,7 +133,13 @@ static bool has_column(const Profile *profile, unsigned column) {
   }
 }
 
-static void add_row(LvTable *table, const Profile *profile, const unsigned *chosen,
+/* Converting 128 bits is slow, and seldom needed. */
+static long double divide(LvTickSum ticks, uint64_t count) {
+  return (ticks == (int64_t)ticks ? (long double)(int64_t)ticks : (long double)ticks) / count;
+}
+
+/* `places` has each column's index in the table, or N_COLUMNS. */
+static void add_row(LvTable *table, const Profile *profile, const unsigned *places,
                     const LvProfileSum *sum) {
   const LvTrace *trace = profile->trace;
   const LvId value_id = trace->paths[sum->path].value;
@@ -121,25 +147,21 @@ static void add_row(LvTable *table, const Profile *profile, const unsigned *chos
   const LvId type_name = trace->types[value->type].name;
   const uint32_t n_containers = profile->n_containers[type_name];
   const LvTickSum own = profile->per_container ? sum->exclusive : sum->peak;
-  const LvCell all_cells[N_COLUMNS] = {
-      [TYPE] = {.id = type_name},
-      [STATE] = {.id = value->name},
-      [CATEGORY] = {.id = value->category},
-      [CALLS] = {.count = sum->calls},
-      [INCLUSIVE] = {.ticks = sum->inclusive},
-      [EXCLUSIVE] = {.ticks = sum->exclusive},
-      [SHORTEST] = {.ticks = sum->shortest},
-      [MEAN] = {.mean = (long double)sum->call_time / sum->calls},
-      [LONGEST] = {.ticks = sum->longest},
-      [PATH] = {.id = sum->path},
-      [CONTAINER] = {.id = sum->container},
-      [IMBALANCE] = {.mean = (long double)(own * n_containers - profile->totals[sum->path]) /
-                             n_containers},
-      [BUSIEST] = {.id = sum->busiest},
-  };
-  LvCell cells[N_COLUMNS];
-  for (unsigned i = 0; i < table->n_columns; i++)
-    cells[i] = all_cells[chosen[i]];
+  LvCell cells[N_COLUMNS + 1];
+  cells[places[TYPE]].id = type_name;
+  cells[places[STATE]].id = value->name;
+  cells[places[CATEGORY]].id = value->category;
+  cells[places[CALLS]].count = sum->calls;
+  cells[places[INCLUSIVE]].ticks = sum->inclusive;
+  cells[places[EXCLUSIVE]].ticks = sum->exclusive;
+  cells[places[SHORTEST]].ticks = sum->shortest;
+  cells[places[MEAN]].mean = divide(sum->call_time, sum->calls);
+  cells[places[LONGEST]].ticks = sum->longest;
+  cells[places[PATH]].id = sum->path;
+  cells[places[CONTAINER]].id = sum->container;
+  cells[places[IMBALANCE]].mean =
+      divide(own * n_containers - profile->totals[sum->path], n_containers);
+  cells[places[BUSIEST]].id = sum->busiest;
   LvRowOrigin origin = LV_NO_ORIGIN;
   origin.container = sum->container;
   origin.value = profile->subject != LV_PROFILE_CATEGORIES ? value_id : LV_NONE;
@@ -147,19 +169,24 @@ static void add_row(LvTable *table, const Profile *profile, const unsigned *chos
   lv_table_add_row(table, cells, origin);
 }
 
-static LvTable *tabulate(const Profile *profile, const GPtrArray *rows) {
+static LvTable *tabulate(const Profile *profile, const LvSortEntry *order, size_t n_rows) {
   LvTableColumn columns[N_COLUMNS];
-  unsigned chosen[N_COLUMNS] = {0};
+  unsigned places[N_COLUMNS];
   unsigned n_columns = 0;
   for (unsigned column = 0; column < N_COLUMNS; column++) {
-    if (has_column(profile, column)) {
-      chosen[n_columns] = column;
-      columns[n_columns++] = all_columns[column];
-    }
+    places[column] = has_column(profile, column) ? n_columns++ : N_COLUMNS;
+    if (places[column] < N_COLUMNS)
+      columns[places[column]] = all_columns[column];
   }
   LvTable *table = lv_table_new(profile->trace, columns, n_columns);
-  for (guint i = 0; i < rows->len; i++)
-    add_row(table, profile, chosen, rows->pdata[i]);
+  for (size_t i = 0; i < n_rows; i++) {
+    const LvProfileSum *coming =
+        &profile->sums[order[MIN(i + PREFETCH_DISTANCE, n_rows - 1)].index];
+    __builtin_prefetch(coming);
+    __builtin_prefetch(&coming->call_time);
+    __builtin_prefetch(&coming->busiest);
+    add_row(table, profile, places, &profile->sums[order[i].index]);
+  }
   return table;
 }
 
@@ -170,15 +197,12 @@ LvTable *lv_profile_table(const LvRequest *request, LvProfileSubject subject, bo
     return NULL;
   g_autofree uint32_t *n_containers = count_containers(request->trace, request->scope);
   g_autofree LvTickSum *totals = g_new0(LvTickSum, request->trace->n_paths);
-  g_autoptr(GPtrArray) rows = g_ptr_array_sized_new(sums->len);
-  for (guint i = 0; i < sums->len; i++) {
-    LvProfileSum *sum = &g_array_index(sums, LvProfileSum, i);
-    totals[sum->path] += sum->exclusive;
-    g_ptr_array_add(rows, sum);
-  }
-  Profile profile = {request->trace, subject, per_container, n_containers, totals};
-  g_ptr_array_sort_with_data(rows, compare_rows, &profile);
-  return tabulate(&profile, rows);
+  const LvProfileSum *all = (const LvProfileSum *)sums->data;
+  for (guint i = 0; i < sums->len; i++)
+    totals[all[i].path] += all[i].exclusive;
+  Profile profile = {request->trace, subject, per_container, all, n_containers, totals};
+  g_autofree LvSortEntry *order = sort_rows(&profile, sums->len);
+  return tabulate(&profile, order, sums->len);
 }
 
 LvProfileSubject lv_profile_subject(LvProfileGrouping grouping) {

@@ -9,7 +9,7 @@
 #define MAX_ROW 30.0
 #define MAX_ROW_SHARE 0.085 /* of a large figure's height */
 #define BAR_SHARE 0.74
-#define AXIS_ROOM (LV_PLOT_LINE + 2)
+#define AXIS_ROOM (LV_PLOT_LINE + 3)
 
 typedef struct {
   const LvStacks *stacks;
@@ -44,8 +44,9 @@ static Bar read_bar(const Bars *bars, uint32_t first) {
 }
 
 static double set_total(const Bars *bars, const Bar *bar) {
-  g_autofree char *total = lv_quantity_dup_display((LvQuantity){bar->total, bars->stacks->unit});
-  return lv_plot_pen_set(&bars->pen, isnan(bar->total) ? _("no data") : total, -1);
+  return isnan(bar->total)
+             ? lv_plot_pen_set(&bars->pen, _("no data"), -1)
+             : lv_plot_pen_set_amount(&bars->pen, (LvQuantity){bar->total, bars->stacks->unit});
 }
 
 static double x_of(const Bars *bars, double amount) {

@@ -164,6 +164,23 @@ static void draw_image(const Columns *columns) {
   lv_plot_pen_show_image(&columns->pen, image, columns->plot);
 }
 
+/* One slow call among millions is what a histogram is looked at for. */
+static void draw_slivers(const Columns *columns) {
+  const LvPlotPile *pile = &columns->pile;
+  const LvPlotSegment *segments = columns->stacks->segments;
+  const double base = y_of(columns, 0);
+  for (uint32_t i = 0; !columns->stacks->items.trace && i < pile->n_spans; i++) {
+    const LvPlotSpan *span = &pile->spans[i];
+    const bool is_top = i + 1 == pile->n_spans || segments[i + 1].item != segments[i].item ||
+                        span[1].slot != span->slot;
+    if (is_top && span->high > 0 && base - y_of(columns, span->high) < 1) {
+      const LvRect box = box_of(columns, i);
+      lv_plot_pen_fill(&columns->pen, (LvRect){box.x, base - 1, box.width, 1},
+                       pile->keys[segments[i].key].color);
+    }
+  }
+}
+
 static void add_spots(const Columns *columns, unsigned plot) {
   LvSpots *spots = columns->pen.sheet->spots;
   const LvStacks *stacks = columns->stacks;
@@ -224,6 +241,7 @@ static void draw_all(Columns *columns, LvRect area, unsigned plot) {
     draw_shapes(columns);
   lv_plot_pen_rule(pen, (LvRect){inner.x, y_of(columns, 0) + 0.4, inner.width, 0},
                    pen->sheet->inks->rule);
+  draw_slivers(columns);
   lv_plot_columns_draw(&stacks->items, pen, inner, bottom, area);
   lv_plot_legend_draw(legend, area, inner.x - area.x, area.y + area.height - legend_room, pen->cr);
   add_spots(columns, plot);

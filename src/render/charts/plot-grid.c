@@ -121,9 +121,8 @@ static void draw_image(const Map *map, unsigned plot) {
 }
 
 static double set_amount(const Map *map, LvSpotCell cell) {
-  g_autofree char *text =
-      lv_quantity_dup_display((LvQuantity){amount_at(map->grid, cell), map->grid->unit});
-  return lv_plot_pen_set(&map->pen, text, -1);
+  return lv_plot_pen_set_amount(&map->pen,
+                                (LvQuantity){amount_at(map->grid, cell), map->grid->unit});
 }
 
 /* All or none: a few among bare cells would seem to matter more. */
@@ -197,24 +196,39 @@ static double color_bar_room(Map *map, double height) {
   return BAR_GAP + BAR_WIDTH + LV_PLOT_GAP + widest + title_room(map->grid);
 }
 
-/* Sets the plot's place, and returns the room below it. */
+static LvRect fit_plot(const LvGrid *grid, LvRect room, double bottom) {
+  room.height -= fmax(bottom, HEADROOM);
+  if (!grid->is_square)
+    return room;
+  const double side = fmin(room.width / grid->columns.n, room.height / grid->rows.n);
+  return (LvRect){room.x + (room.width - side * grid->columns.n) / 2, room.y,
+                  side * grid->columns.n, side * grid->rows.n};
+}
+
+static double ask_bottom(const Map *map, LvRect room, double bottom) {
+  room.width = fit_plot(map->grid, room, bottom).width;
+  return lv_plot_columns_room(&map->grid->columns, &map->pen, room);
+}
+
+/* Sets the plot's place, and returns the room below it. Turned labels shrink square cells, maybe so
+ * far that they stay level after all. */
 static double place_plot(Map *map, LvRect room) {
-  const LvGrid *grid = map->grid;
-  LvRect plot = room;
-  double bottom = 0;
-  /* Narrower columns may need more room for their labels, which narrows square ones again. */
-  for (int pass = 0; pass < (grid->is_square ? 3 : 1); pass++) {
-    const LvRect shared = {room.x, room.y, plot.width, room.height};
-    bottom = fmax(bottom, lv_plot_columns_room(&grid->columns, &map->pen, shared));
-    plot.height = room.height - fmax(bottom, HEADROOM);
-    if (grid->is_square) {
-      const double side = fmin(room.width / grid->columns.n, plot.height / grid->rows.n);
-      plot = (LvRect){room.x + (room.width - side * grid->columns.n) / 2, room.y,
-                      side * grid->columns.n, side * grid->rows.n};
-    }
-  }
-  map->plot = lv_plot_snap(plot, map->pen.sheet);
+  const double level = ask_bottom(map, (LvRect){.width = room.width}, 0);
+  const double turned = ask_bottom(map, room, level);
+  const double bottom = ask_bottom(map, room, turned);
+  map->plot = lv_plot_snap(fit_plot(map->grid, room, bottom), map->pen.sheet);
   return bottom;
+}
+
+/* Wide columns of thin rows would run into each other. */
+static void part_columns(const Map *map) {
+  const LvRect *plot = &map->plot;
+  const double width = plot->width / map->grid->columns.n;
+  if (map->grid->columns.trace || width < MIN_LABELLED_WIDTH)
+    return;
+  for (uint32_t column = 1; column < map->grid->columns.n; column++)
+    lv_plot_pen_rule(&map->pen, (LvRect){plot->x + column * width, plot->y, 0, plot->height},
+                     map->pen.sheet->inks->background);
 }
 
 static void draw_all(Map *map, LvRect area, unsigned plot) {
@@ -238,6 +252,7 @@ static void draw_all(Map *map, LvRect area, unsigned plot) {
     lv_spots_add_grid(sheet->spots, plot, map->plot, grid->rows.n, grid->columns.n);
   } else {
     draw_image(map, plot);
+    part_columns(map);
   }
   if (amounts_fit(map))
     write_amounts(map);

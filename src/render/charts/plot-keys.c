@@ -6,7 +6,7 @@
 #include "render/greys.h"
 
 #define LEGEND_GAP 4.0
-#define MAX_LEGEND_SHARE 0.24
+#define MAX_LEGEND_SHARE 0.2
 #define MAX_LEGEND_HEIGHT 64.0
 #define ONE_LINE 16.0
 #define PLAIN_GREY LV_RGB(0x909090)
@@ -19,7 +19,11 @@ LvColor lv_plot_color(unsigned index, const LvChartSheet *sheet) {
       [LV_THEME_DARK] = {0x4a94d1, 0xe6a82e, 0x2bb088, 0xd48bb3, 0x9bd0f0, 0xe0722a, 0xe3d95f,
                          0x969ca5},
   };
-  const LvColor color = LV_RGB(colors[sheet->theme][index % G_N_ELEMENTS(colors[0])]);
+  /* Later rounds are paler, then darker. */
+  const LvColor shades[] = {0, 0xffffff, 0};
+  const unsigned lap = index / G_N_ELEMENTS(colors[0]) % G_N_ELEMENTS(shades);
+  const LvColor color = lv_color_mix(colors[sheet->theme][index % G_N_ELEMENTS(colors[0])],
+                                     shades[lap], lap > 0 ? 0.45 : 0);
   return sheet->is_grey ? lv_color_to_grey(color) : color;
 }
 

@@ -57,6 +57,13 @@ double lv_plot_pen_set(const LvPlotPen *pen, const char *text, double room) {
   return room >= 0 && width > room + 0.5 ? lv_text_set(pen->text, "", -1) : width;
 }
 
+double lv_plot_pen_set_amount(const LvPlotPen *pen, LvQuantity quantity) {
+  g_autofree char *size =
+      lv_quantity_dup_display((LvQuantity){fabs(quantity.amount), quantity.kind});
+  g_autofree char *text = g_strconcat(quantity.amount < 0 && *size != '\0' ? "-" : "", size, NULL);
+  return lv_plot_pen_set(pen, text, -1);
+}
+
 void lv_plot_pen_write(const LvPlotPen *pen, double x, double y, LvColor color) {
   lv_color_set_source(pen->cr, color, 1);
   lv_text_draw(pen->text, pen->cr, x, y);

@@ -1,6 +1,7 @@
 /* The strokes that all plots are drawn with. Lengths are logical pixels. */
 #pragma once
 
+#include "analysis/table.h"
 #include "render/charts/sheet.h"
 #include "render/text.h"
 
@@ -32,6 +33,9 @@ LvColor lv_plot_guide_color(const LvChartSheet *sheet);
 
 /* Takes up a text, shortened to `room` unless that is negative, and returns its width. */
 double lv_plot_pen_set(const LvPlotPen *pen, const char *text, double room);
+
+/* The same for an amount, with its sign and unit. */
+double lv_plot_pen_set_amount(const LvPlotPen *pen, LvQuantity quantity);
 
 /* Both write the text that was taken up. `angle` turns it anticlockwise about its start. */
 void lv_plot_pen_write(const LvPlotPen *pen, double x, double y, LvColor color);

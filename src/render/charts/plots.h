@@ -57,7 +57,8 @@ void lv_plot_bars(const LvStacks *stacks, const LvChartSheet *sheet, LvRect area
 /* Whether lv_plot_bars would leave none out. */
 bool lv_plot_bars_all_fit(const LvStacks *stacks, const LvChartSheet *sheet, LvRect area);
 
-/* Columns that stand next to each other, all of them, however narrow. */
+/* Columns that stand next to each other, all of them, however narrow. Except over time, one that is
+ * too low to see is a pixel high. */
 void lv_plot_columns(const LvStacks *stacks, const LvChartSheet *sheet, LvRect area, unsigned plot,
                      cairo_t *cr);
 

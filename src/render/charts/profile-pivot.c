@@ -1,5 +1,7 @@
 #include "render/charts/profile-pivot.h"
 
+#include "analysis/radix-sort.h"
+
 typedef struct {
   size_t row;
   uint32_t index; /* in order of appearance */
@@ -7,7 +9,7 @@ typedef struct {
 } Key;
 
 typedef struct {
-  uint32_t row;
+  double amount;
   uint32_t key;
   LvId container;
   LvId type_name;
@@ -38,7 +40,8 @@ static void rank_keys(LvProfilePivot *pivot, const LvTable *table, unsigned colu
       g_hash_table_insert(places, GSIZE_TO_POINTER(subject), GUINT_TO_POINTER(place));
     }
     g_array_index(keys, Key, place - 1).total += lv_table_cell(table, row, column).ticks;
-    entries[row] = (Entry){(uint32_t)row, place - 1, origin.container, type_name};
+    entries[row] = (Entry){lv_table_quantity(table, row, column).amount, place - 1,
+                           origin.container, type_name};
     pivot->has_several_types |= type_name != entries[0].type_name;
   }
   g_array_sort(keys, compare_keys);
@@ -53,16 +56,26 @@ static void rank_keys(LvProfilePivot *pivot, const LvTable *table, unsigned colu
     entries[row].key = ranks[entries[row].key];
 }
 
-static int compare_entries(const void *first, const void *second, void *data) {
-  const LvTrace *trace = data;
-  const Entry *a = first;
-  const Entry *b = second;
-  if (a->type_name != b->type_name)
-    return strcmp(lv_trace_string(trace, a->type_name), lv_trace_string(trace, b->type_name));
-  if (a->container != b->container)
-    return LV_COMPARE(trace->containers[a->container].position,
-                      trace->containers[b->container].position);
-  return LV_COMPARE(a->key, b->key);
+/* The rows by container and key. Types that are split come in the order of their first keys. */
+static LvSortEntry *sort_rows(const LvProfilePivot *pivot, const LvTable *table,
+                              const Entry *entries, bool splits_types) {
+  const LvContainer *containers = table->trace->containers;
+  LvSortEntry *order = g_new(LvSortEntry, table->n_rows);
+  for (size_t row = 0; row < table->n_rows; row++) {
+    const LvId container = entries[row].container;
+    const uint64_t position = container != LV_NONE ? containers[container].position : 0;
+    order[row] = (LvSortEntry){position * pivot->n_keys + entries[row].key, row};
+  }
+  lv_radix_sort(order, table->n_rows);
+  if (splits_types && pivot->has_several_types) {
+    g_autofree uint32_t *first_keys = g_new0(uint32_t, table->trace->n_strings);
+    for (uint32_t key = pivot->n_keys; key-- > 0;)
+      first_keys[entries[pivot->key_rows[key]].type_name] = key;
+    for (size_t i = 0; i < table->n_rows; i++)
+      order[i].key = first_keys[entries[order[i].index].type_name];
+    lv_radix_sort(order, table->n_rows);
+  }
+  return order;
 }
 
 static bool has_namesakes(const LvTrace *trace, const Entry *entries, size_t n_entries) {
@@ -82,24 +95,22 @@ LvProfilePivot lv_profile_pivot_new(const LvTable *table, unsigned column, bool 
   LvProfilePivot pivot = {.item_rows = g_new(size_t, n_rows),
                           .segments = g_new(LvPlotSegment, n_rows),
                           .segment_rows = g_new(size_t, n_rows)};
-  g_autoptr(GArray) list = g_array_set_size(g_array_new(FALSE, FALSE, sizeof(Entry)), n_rows);
-  Entry *entries = (Entry *)list->data;
+  g_autofree Entry *entries = g_new(Entry, n_rows);
   rank_keys(&pivot, table, column, entries);
-  for (size_t i = 0; !splits_types && i < n_rows; i++)
-    entries[i].type_name = LV_NONE;
-  g_array_sort_with_data(list, compare_entries, table->trace);
   pivot.has_namesakes = has_namesakes(table->trace, entries, n_rows);
-
+  g_autofree LvSortEntry *order = sort_rows(&pivot, table, entries, splits_types);
   for (size_t i = 0; i < n_rows; i++) {
-    const Entry *entry = &entries[i];
-    if (i == 0 || entry->container == LV_NONE || entry->container != entry[-1].container ||
-        entry->type_name != entry[-1].type_name)
-      pivot.item_rows[pivot.n_items++] = entry->row;
+    const size_t row = order[i].index;
+    const Entry *entry = &entries[row];
+    const Entry *previous = i > 0 ? &entries[order[i - 1].index] : NULL;
+    if (!previous || entry->container == LV_NONE || entry->container != previous->container ||
+        (splits_types && entry->type_name != previous->type_name))
+      pivot.item_rows[pivot.n_items++] = row;
     if (entry->key >= max_keys)
       continue;
-    pivot.segment_rows[pivot.n_segments] = entry->row;
-    pivot.segments[pivot.n_segments++] = (LvPlotSegment){
-        pivot.n_items - 1, entry->key, lv_table_quantity(table, entry->row, column).amount};
+    pivot.segment_rows[pivot.n_segments] = row;
+    pivot.segments[pivot.n_segments++] =
+        (LvPlotSegment){pivot.n_items - 1, entry->key, entry->amount};
   }
   return pivot;
 }
