@@ -16,6 +16,7 @@ const LvPopDefinition lv_pop_definitions[LV_N_POP_METRICS] = {
     [LV_POP_THREAD] = {{"thread", N_("Thread efficiency")}, N_("What is left after the time that threads lose while their rank is outside MPI."), LV_POP_PARALLEL, LV_POP_ADDITIVE, LV_CELL_RATIO},
     [LV_POP_SERIAL_REGION] = {{"serial_region", N_("Serial region efficiency")}, N_("What is left after the time that threads wait while their master works alone."), LV_POP_THREAD, LV_POP_ADDITIVE, LV_CELL_RATIO},
     [LV_POP_OPENMP_REGION] = {{"openmp_region", N_("OpenMP region efficiency")}, N_("What is left after the time that threads lose within parallel regions."), LV_POP_THREAD, LV_POP_ADDITIVE, LV_CELL_RATIO},
+    [LV_POP_THREAD_REMAINDER] = {{"thread_remainder", N_("Remainder")}, N_("What is left after the threads’ other losses, such as a master that waits for an accelerator."), LV_POP_THREAD, LV_POP_ADDITIVE, LV_CELL_RATIO},
     [LV_POP_COMPUTATION_SCALING] = {{"computation_scaling", N_("Computation scaling")}, N_("The first run’s total useful time over this run’s: it is low if the same problem now takes more work."), LV_POP_GLOBAL, LV_POP_SEVERAL_RUNS, LV_CELL_RATIO},
     [LV_POP_IPC_SCALING] = {{"ipc_scaling", N_("IPC scaling")}, N_("Instructions per cycle, against the first run: it is low if threads now wait more for memory."), LV_POP_COMPUTATION_SCALING, LV_POP_SEVERAL_RUNS, LV_CELL_RATIO},
     [LV_POP_INSTRUCTION_SCALING] = {{"instruction_scaling", N_("Instruction scaling")}, N_("The first run’s instructions over this run’s: it is low if work is repeated on several threads."), LV_POP_COMPUTATION_SCALING, LV_POP_SEVERAL_RUNS, LV_CELL_RATIO},
@@ -66,6 +67,8 @@ static void evaluate_additive(double *of, const LvRunTimes *run) {
   of[LV_POP_THREAD] = 1 - (of[LV_POP_PROCESS] - of[LV_POP_PARALLEL]);
   of[LV_POP_SERIAL_REGION] = 1 - divide(run->serial_loss, run->elapsed);
   of[LV_POP_OPENMP_REGION] = 1 - divide(run->region_loss, run->elapsed);
+  of[LV_POP_THREAD_REMAINDER] =
+      of[LV_POP_THREAD] + (1 - of[LV_POP_SERIAL_REGION]) + (1 - of[LV_POP_OPENMP_REGION]);
 }
 
 static void evaluate_scaling(double *of, const LvRunTimes *run, const LvRunTimes *reference,

@@ -1,5 +1,6 @@
 #include "render/charts/call-tree-chart.h"
 #include "render/charts/counters-chart.h"
+#include "render/charts/efficiency-chart.h"
 #include "render/charts/matrix.h"
 #include "render/charts/profile-chart.h"
 #include "render/charts/treemap-chart.h"
@@ -11,6 +12,7 @@ const LvChartKind *const lv_chart_kinds[] = {
     &lv_matrix_chart,
     &lv_treemap_chart,
     &lv_counters_chart,
+    &lv_efficiency_chart,
     NULL,
 };
 /* clang-format on */

@@ -1,0 +1,313 @@
+#include "render/charts/efficiency-chart.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+#include <string.h>
+
+#include "analysis/efficiency-tables.h"
+#include "analysis/names.h"
+#include "render/charts/plot-factors.h"
+#include "render/charts/plot-pen.h"
+
+#define GUTTER 24.0
+#define HEADING (LV_PLOT_LINE + 5)
+#define MIN_PANEL_WIDTH 270.0
+#define MIN_PANEL_HEIGHT 85.0
+#define MOST_REGIONS 500 /* more than any sheet has room for */
+
+typedef enum {
+  PLOT_METRICS = LV_EFFICIENCY_BY_METRIC,
+  PLOT_THREADS = LV_EFFICIENCY_BY_CONTAINER,
+  PLOT_REGIONS = LV_EFFICIENCY_BY_REGION,
+} Plot;
+
+typedef struct {
+  LvChart base;
+  LvEfficiency *efficiency;
+  Plot plot; /* the metrics have the others beside them */
+  LvTable *region_table;
+  GArray *metrics; /* of LvFactor */
+  GArray *regions;
+  GStrv column_titles;
+  LvPlotSegment *segments; /* one for each thread */
+} Chart;
+
+static void clear_factor(void *data) {
+  LvFactor *factor = data;
+  g_free(factor->label);
+  g_free(factor->amounts);
+}
+
+static GArray *new_factors(void) {
+  GArray *factors = g_array_new(FALSE, FALSE, sizeof(LvFactor));
+  g_array_set_clear_func(factors, clear_factor);
+  return factors;
+}
+
+static GArray *list_metrics(const LvEfficiency *efficiency) {
+  GArray *factors = new_factors();
+  unsigned child_depths[LV_N_POP_METRICS + 1] = {0};
+  for (unsigned i = 0; i < efficiency->n_metrics; i++) {
+    const LvPopMetric metric = efficiency->metrics[i];
+    const LvPopDefinition *definition = &lv_pop_definitions[metric];
+    LvFactor factor = {.label = g_strdup(_(definition->term.label)),
+                       .depth = child_depths[definition->parent],
+                       .is_judged = lv_pop_is_efficiency(metric),
+                       .unit = definition->kind,
+                       .amounts = g_new(double, efficiency->n_runs)};
+    factor.starts_group =
+        i > 0 && factor.depth == 0 && lv_pop_is_efficiency(efficiency->metrics[i - 1]);
+    child_depths[metric] = factor.depth + 1;
+    for (size_t run = 0; run < efficiency->n_runs; run++)
+      factor.amounts[run] = efficiency->runs[run].values.of[metric];
+    g_array_append_val(factors, factor);
+  }
+  return factors;
+}
+
+static GArray *list_regions(const LvTable *table) {
+  GArray *factors = new_factors();
+  const unsigned name = lv_table_column(table, "region");
+  const unsigned balance = lv_table_column(table, "load_balance");
+  for (size_t row = 0; row < table->n_rows; row++) {
+    const double amount = lv_table_cell(table, row, balance).ratio;
+    const LvFactor factor = {.label =
+                                 row < MOST_REGIONS ? lv_table_dup_display(table, row, name) : NULL,
+                             .is_judged = true,
+                             .unit = LV_CELL_RATIO,
+                             .amounts = g_memdup2(&amount, sizeof amount)};
+    g_array_append_val(factors, factor);
+  }
+  return factors;
+}
+
+/* How many bytes all names begin with, or end with, up to a separator; never a whole name. */
+static size_t count_shared(const LvEfficiency *efficiency, bool at_end, size_t taken) {
+  const char *first = efficiency->runs[0].name;
+  size_t n_shared = 0;
+  for (size_t i = 0; taken + i + 1 < strlen(first); i++) {
+    const char byte = first[at_end ? strlen(first) - 1 - i : i];
+    for (size_t run = 1; run < efficiency->n_runs; run++) {
+      const char *name = efficiency->runs[run].name;
+      if (taken + i + 1 >= strlen(name) || name[at_end ? strlen(name) - 1 - i : i] != byte)
+        return n_shared;
+    }
+    n_shared = strchr("/._- ", byte) != NULL ? i + 1 : n_shared;
+  }
+  return n_shared;
+}
+
+/* Columns are narrow, so they show the part of each name that differs. */
+static GStrv list_column_titles(const LvEfficiency *efficiency) {
+  const size_t tail = count_shared(efficiency, true, 0);
+  const size_t head = count_shared(efficiency, false, tail);
+  GStrv titles = g_new0(char *, efficiency->n_runs + 1);
+  for (size_t run = 0; run < efficiency->n_runs; run++) {
+    const char *name = efficiency->runs[run].name;
+    g_autofree char *middle = g_strndup(name + head, strlen(name) - head - tail);
+    titles[run] = lv_name_dup_printable(middle);
+  }
+  return titles;
+}
+
+static bool compute(LvChart *base, const LvRequest *request, double width, double height,
+                    GError **error) {
+  Chart *chart = (Chart *)base;
+  const LvEfficiency *efficiency = chart->efficiency = lv_efficiency_new(request, error);
+  if (efficiency == NULL)
+    return false;
+  const LvEfficiencyGrouping grouping = lv_option_choice(&lv_efficiency_by, request->options);
+  chart->plot = (Plot)grouping;
+  base->table = lv_efficiency_tabulate(efficiency, request->trace, grouping);
+  chart->region_table = lv_efficiency_tabulate(efficiency, request->trace, LV_EFFICIENCY_BY_REGION);
+  chart->metrics = list_metrics(efficiency);
+  chart->regions = list_regions(chart->region_table);
+  chart->column_titles = list_column_titles(efficiency);
+  const LvRunTimes *times = &efficiency->runs[0].times;
+  chart->segments = g_new(LvPlotSegment, times->useful->n_threads);
+  for (uint32_t i = 0; i < times->useful->n_threads; i++)
+    chart->segments[i] =
+        (LvPlotSegment){i, 0, lv_trace_seconds(request->trace, times->of_thread[i])};
+  return true;
+}
+
+static void clear(LvChart *base) {
+  Chart *chart = (Chart *)base;
+  g_clear_pointer(&chart->efficiency, lv_efficiency_free);
+  g_clear_pointer(&chart->region_table, lv_table_free);
+  g_clear_pointer(&chart->metrics, g_array_unref);
+  g_clear_pointer(&chart->regions, g_array_unref);
+  g_strfreev(chart->column_titles);
+  g_free(chart->segments);
+}
+
+static char *dup_thread_label(uint32_t index, const void *data) {
+  const LvUseful *useful = data;
+  const LvTrace *trace = useful->trace;
+  const LvThread *thread = &useful->threads[index];
+  const LvId rank = useful->ranks[thread->rank].container;
+  const char *name = lv_trace_string(trace, trace->containers[thread->container].name);
+  if (rank == thread->container || useful->n_ranks == 1)
+    return lv_name_dup_printable(name);
+  g_autofree char *both =
+      g_strconcat(lv_trace_string(trace, trace->containers[rank].name), "/", name, NULL);
+  return lv_name_dup_printable(both);
+}
+
+static LvFactors factors_of(const Chart *chart, const GArray *lines) {
+  return (LvFactors){(const LvFactor *)lines->data, lines->len, LV_POP_THRESHOLD,
+                     (const char *const *)chart->column_titles, (uint32_t)chart->efficiency->n_runs};
+}
+
+/* Takes its room out of `area`. `remark` may be NULL. */
+static void draw_heading(const char *title, const char *remark, const LvChartSheet *sheet,
+                         LvRect *area, cairo_t *cr) {
+  g_auto(LvPlotPen) pen = lv_plot_pen_new(sheet, cr);
+  g_autofree char *text = g_strjoin(" · ", title, remark, NULL);
+  lv_plot_pen_set(&pen, text, area->width);
+  lv_plot_pen_write(&pen, area->x, area->y + LV_PLOT_LINE / 2, sheet->inks->dim_text);
+  area->y += HEADING;
+  area->height -= HEADING;
+}
+
+static void draw_metrics(const Chart *chart, const LvChartSheet *sheet, LvRect area, cairo_t *cr) {
+  const LvEfficiency *efficiency = chart->efficiency;
+  const LvFactors factors = factors_of(chart, chart->metrics);
+  const char *variant = lv_efficiency_variant(efficiency);
+  if (efficiency->n_runs > 1) {
+    draw_heading(_(lv_efficiency_scaling.choices[efficiency->is_weak].label), variant, sheet, &area,
+                 cr);
+    lv_plot_factor_grid(&factors, sheet, area, PLOT_METRICS, cr);
+  } else {
+    draw_heading(variant ?: _("POP efficiencies"), NULL, sheet, &area, cr);
+    lv_plot_factor_bars(&factors, sheet, area, PLOT_METRICS, cr);
+  }
+}
+
+static void draw_regions(const Chart *chart, const LvChartSheet *sheet, LvRect area, cairo_t *cr) {
+  const LvFactors factors = factors_of(chart, chart->regions);
+  draw_heading(_("Load balance of the parallel regions"), NULL, sheet, &area, cr);
+  lv_plot_factor_bars(&factors, sheet, area, PLOT_REGIONS, cr);
+}
+
+static void draw_threads(const Chart *chart, const LvChartSheet *sheet, LvRect area, cairo_t *cr) {
+  const LvRunTimes *times = &chart->efficiency->runs[0].times;
+  const LvUseful *useful = times->useful;
+  /* Blue and orange are verdicts here. */
+  const LvPlotKey key = {NULL, lv_plot_color(2, sheet)};
+  const LvStacks stacks = {.items = {.n = useful->n_threads, .label = dup_thread_label, .data = useful},
+                           .segments = chart->segments,
+                           .n_segments = useful->n_threads,
+                           .keys = &key,
+                           .n_keys = 1,
+                           .unit = LV_CELL_DURATION,
+                           .most = times->elapsed};
+  g_autofree char *elapsed = lv_format_seconds(times->elapsed);
+  g_autofree char *title = g_strdup_printf(_("Useful time, out of %s"), elapsed);
+  draw_heading(title, NULL, sheet, &area, cr);
+  if (lv_plot_bars_all_fit(&stacks, sheet, area))
+    lv_plot_bars(&stacks, sheet, area, PLOT_THREADS, cr);
+  else
+    lv_plot_columns(&stacks, sheet, area, PLOT_THREADS, cr);
+}
+
+/* Takes one of `n_panels` equal parts off the left of `area`. */
+static LvRect take_panel(LvRect *area, unsigned n_panels) {
+  LvRect panel = *area;
+  panel.width = floor((area->width + GUTTER) / n_panels) - GUTTER;
+  area->x += panel.width + GUTTER;
+  area->width -= panel.width + GUTTER;
+  return panel;
+}
+
+/* The tree always shows; the threads and then the regions join it as there is room. */
+static void draw_overview(const Chart *chart, const LvChartSheet *sheet, LvRect area, cairo_t *cr) {
+  const LvFactors tree = factors_of(chart, chart->metrics);
+  const double tree_height = HEADING + lv_plot_factor_bars_height(&tree, sheet);
+  const bool is_tall = area.height - tree_height >= MIN_PANEL_HEIGHT && area.width < 2.5 * area.height;
+  const unsigned n_wanted = 1 + !is_tall + (chart->regions->len > 0);
+  unsigned n_panels = CLAMP((unsigned)(area.width / (MIN_PANEL_WIDTH + GUTTER)), 1, n_wanted);
+  if (is_tall) {
+    const double top = tree_height + GUTTER / 2;
+    draw_threads(chart, sheet, (LvRect){area.x, area.y + top, area.width, area.height - top}, cr);
+    area.height = tree_height;
+  }
+  draw_metrics(chart, sheet, take_panel(&area, n_panels--), cr);
+  if (!is_tall && n_panels > 0)
+    draw_threads(chart, sheet, take_panel(&area, n_panels--), cr);
+  if (n_panels > 0)
+    draw_regions(chart, sheet, area, cr);
+}
+
+static void draw(const LvChart *base, const LvChartSheet *sheet, cairo_t *cr) {
+  const Chart *chart = (const Chart *)base;
+  const LvRect area = lv_plot_area(sheet);
+  if (chart->plot == PLOT_THREADS)
+    draw_threads(chart, sheet, area, cr);
+  else if (chart->plot == PLOT_REGIONS)
+    draw_regions(chart, sheet, area, cr);
+  else if (chart->efficiency->n_runs > 1)
+    draw_metrics(chart, sheet, area, cr);
+  else
+    draw_overview(chart, sheet, area, cr);
+}
+
+static void append_figure(GString *text, const char *title, LvQuantity quantity) {
+  g_autofree char *figure = lv_quantity_dup_display(quantity);
+  g_string_append_printf(text, _("%s: %s"), title, *figure != '\0' ? figure : _("no data"));
+}
+
+static void explain_metric(const Chart *chart, LvSpot spot, LvChartHit *hit) {
+  const LvEfficiency *efficiency = chart->efficiency;
+  const LvPopMetric metric = efficiency->metrics[spot.item];
+  const LvPopDefinition *definition = &lv_pop_definitions[metric];
+  const uint32_t run = efficiency->n_runs == 1 ? 0 : spot.part;
+  GString *text = g_string_new(NULL);
+  if (run == LV_NONE)
+    g_string_append(text, _(definition->term.label));
+  else
+    append_figure(text, _(definition->term.label),
+                  (LvQuantity){efficiency->runs[run].values.of[metric], definition->kind});
+  if (spot.part != LV_NONE)
+    lv_name_append_printable(g_string_append_c(text, '\n'), efficiency->runs[run].name, "");
+  g_string_append_printf(text, "\n%s", _(definition->meaning));
+  hit->text = g_string_free(text, FALSE);
+  hit->origin = lv_efficiency_origin(efficiency);
+}
+
+static void explain_thread(const Chart *chart, uint32_t index, LvChartHit *hit) {
+  const LvRunTimes *times = &chart->efficiency->runs[0].times;
+  const double useful = chart->segments[index].amount;
+  g_autofree char *label = dup_thread_label(index, times->useful);
+  GString *text = g_string_new(label);
+  append_figure(g_string_append_c(text, '\n'), _("Useful time"),
+                (LvQuantity){useful, LV_CELL_DURATION});
+  append_figure(g_string_append_c(text, '\n'), _("Share"),
+                (LvQuantity){useful / times->elapsed, LV_CELL_RATIO});
+  hit->text = g_string_free(text, FALSE);
+  hit->origin = lv_efficiency_origin(chart->efficiency);
+  hit->origin.container = times->useful->threads[index].container;
+}
+
+static void explain(const LvChart *base, LvSpot first, LvSpot last, LvChartHit *hit) {
+  const Chart *chart = (const Chart *)base;
+  if (first.plot == PLOT_METRICS)
+    explain_metric(chart, first, hit);
+  else if (first.plot == PLOT_THREADS)
+    explain_thread(chart, first.item, hit);
+  else
+    lv_chart_explain_row(&(LvChart){.table = chart->region_table}, first.item, hit);
+}
+
+const LvChartKind lv_efficiency_chart = {
+    .name = "efficiency",
+    .title = N_("Efficiency"),
+    .options = (const LvOption *const[]){&lv_efficiency_by, &lv_efficiency_init_to_finalize,
+                                         &lv_efficiency_model, &lv_efficiency_scaling, NULL},
+    .size = sizeof(Chart),
+    .takes_others = true,
+    .compute = compute,
+    .clear = clear,
+    .draw = draw,
+    .explain = explain,
+};
