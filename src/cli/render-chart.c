@@ -7,7 +7,7 @@
 #include "render/charts/chart-picture.h"
 #include "render/view-scope.h"
 
-#define SUMMARY_COLUMN 40
+#define SUMMARY_COLUMN 51 /* as among the options above */
 
 static size_t count_entries(const LvOptionEntries *entries) {
   size_t count = 0;

@@ -1,4 +1,5 @@
 cli_tests = [
+  'calltree',
   'figures',
   'formats',
   'input',
@@ -8,6 +9,7 @@ cli_tests = [
   'profile',
   'real_traces',
   'render',
+  'render_charts',
   'same_run',
   'saved_views',
   'usage',

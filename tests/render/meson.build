@@ -1,6 +1,7 @@
 sketch_library = static_library('sketch', 'sketch.c', dependencies: render_dep)
 
 render_tests = [
+  'call-tree',
   'counters',
   'figures',
   'messages',

@@ -2,6 +2,7 @@
  * name. test_view_members.py sees to it that choose() and choose_figure() set every member. */
 #include <glib/gstdio.h>
 
+#include "render/charts/call-tree-chart.h"
 #include "render/saved-view.h"
 #include "sketch.h"
 
@@ -92,12 +93,15 @@ static LvView *choose(const Run *run) {
   lv_name_styles_show_only(&view->styles, "work");
   lv_view_add_color_rule(view, "work=#102030", NULL);
   lv_name_styles_set_color(&view->styles, "work", 0xff405060);
+  view->chart = lv_calltree_chart.name;
+  lv_view_set_chart_options(view, "calltree", (const char *[]){"root=a=\xff" ODD_NAME, NULL});
   return view;
 }
 
 static LvFigureSettings choose_figure(void) {
   LvFigureSettings settings = {0};
   LvFigureSettings *figure = &settings;
+  figure->chart = &lv_calltree_chart;
   figure->format = LV_FIGURE_SVG;
   figure->width = 640.5;
   figure->height = 480;
@@ -140,7 +144,7 @@ static void test_other_ids_and_clock(void) {
 }
 
 static void assert_same_figure(const LvFigureSettings *a, const LvFigureSettings *b) {
-  g_assert_true(a->format == b->format && a->palette == b->palette);
+  g_assert_true(a->chart == b->chart && a->format == b->format && a->palette == b->palette);
   g_assert_true(a->width == b->width && a->height == b->height && a->is_mm == b->is_mm);
   g_assert_true(a->dpi == b->dpi && a->font_size == b->font_size);
   g_assert_true(a->screen_height == b->screen_height);
@@ -149,7 +153,7 @@ static void assert_same_figure(const LvFigureSettings *a, const LvFigureSettings
   g_assert_cmpstr(a->title, ==, b->title);
 }
 
-static void assert_opens_whole(const char *path) {
+static void assert_opens_whole(const char *path, bool has_charts) {
   g_autoptr(GError) error = NULL;
   g_autoptr(LvSavedView) saved = lv_saved_view_read(path, &error);
   g_assert_no_error(error);
@@ -157,7 +161,8 @@ static void assert_opens_whole(const char *path) {
   g_assert_cmpstr(saved->trace_path, ==, "/nowhere/run\xff.paje");
   g_assert_cmpstr(saved->time_unit, ==, "ms");
   g_assert_cmpstrv(saved->event_types, ((const char *[]){"1=level", "2=state", NULL}));
-  const LvFigureSettings figure = choose_figure();
+  LvFigureSettings figure = choose_figure();
+  figure.chart = has_charts ? figure.chart : NULL;
   g_assert_true(saved->has_figure);
   assert_same_figure(&saved->figure, &figure);
 
@@ -165,6 +170,10 @@ static void assert_opens_whole(const char *path) {
   g_autofree char *mismatch = NULL;
   g_autoptr(LvView) view = lv_named_view_apply(saved->view, run.trace, &mismatch);
   g_autoptr(LvView) expected = choose(&run);
+  if (!has_charts) {
+    expected->chart = "";
+    lv_view_set_chart_options(expected, "calltree", NULL);
+  }
   g_assert_null(mismatch);
   assert_same(view, expected, run.trace);
 }
@@ -186,13 +195,14 @@ static void test_through_a_file(void) {
   g_auto(Run) run = make_run("first", 1000, 0);
   g_autoptr(LvView) view = choose(&run);
   g_autofree char *path = save(&run, view);
-  assert_opens_whole(path);
+  assert_opens_whole(path, true);
   g_unlink(path);
 }
 
-/* The file must never change: users have such files. */
+/* The files must never change: users have such files. */
 static void test_version_1(void) {
-  assert_opens_whole(TEST_FOLDER "/version-1.loomview");
+  assert_opens_whole(TEST_FOLDER "/version-1.loomview", false);
+  assert_opens_whole(TEST_FOLDER "/version-1-charts.loomview", true);
 }
 
 static void test_saved_times_are_exact(void) {

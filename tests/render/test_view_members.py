@@ -10,6 +10,7 @@ SETTERS = {
     "marks": "lv_view_set_mark", "type_marks": "lv_view_set_type_mark",
     "color_rules": "lv_view_add_color_rule", "rows.filter": "lv_row_choice_set_filter",
     "rows.order": "lv_row_choice_set_order", "rows.state_types": "lv_row_choice_set_type",
+    "chart_options": "lv_view_set_chart_options",
     "query": "lv_view_set_query", "styles.colors": "lv_name_styles_set_color",
     **dict.fromkeys(["styles.hides_others", "styles.exceptions"], "lv_name_styles_show_only"),
     **dict.fromkeys(["selection.from", "selection.to", "selection.containers"],

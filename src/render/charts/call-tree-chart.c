@@ -8,13 +8,14 @@
 #include "render/charts/plots.h"
 #include "render/text.h"
 
-#define MAX_LANE 26.0
+#define MAX_LANE 56.0
 #define LABELLED_LANE 16.0
 #define MIN_LANE 2.0
 #define LABELLED_SHARE 0.6 /* of the height, where not all lanes can have labels */
 #define MIN_BOX_WIDTH 1.0
 #define MIN_LABELLED_WIDTH 16.0
 #define MIN_STEP_WIDTH 50.0
+#define RULE_OPACITY 0.5
 
 /* What a spot's `item` is. */
 enum {
@@ -230,6 +231,10 @@ static void draw_axis(const Flames *flames, const LvChartSheet *sheet, LvRect *a
   const LvPlotSteps steps = {
       .title = title, .n = n_steps, .label = label_step, .data = &n_steps, .labels_edges = true};
   lv_plot_steps(NULL, &steps, sheet, area, cr);
+  for (uint32_t i = 0; i <= n_steps && area->height > 0; i++)
+    cairo_rectangle(cr, round(area->x + (area->width - 1) * i / n_steps), area->y, 1, area->height);
+  lv_color_set_source(cr, sheet->inks->rule, RULE_OPACITY);
+  cairo_fill(cr);
 }
 
 static void write_line(const char *line, LvRect place, const LvChartSheet *sheet, cairo_t *cr) {
@@ -282,9 +287,9 @@ static void draw(const LvChart *chart, const LvChartSheet *sheet, cairo_t *cr) {
   g_autoptr(GArray) rows = list_boxes(flames, least_width);
   Keys keys = list_keys(flames, rows, least_width, sheet);
   lv_plot_legend(keys.keys, keys.n_keys, sheet, &area, cr);
-  draw_axis(flames, sheet, &area, cr);
   if (flames->callers != LV_EMPTY_PATH)
     draw_callers(flames, sheet, &area, cr);
+  draw_axis(flames, sheet, &area, cr);
   const Lanes lanes = make_lanes(flames, rows, area, sheet, cr);
   for (guint i = 0; i < rows->len; i++) {
     const uint32_t row = g_array_index(rows, uint32_t, i);
