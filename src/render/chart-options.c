@@ -1,5 +1,7 @@
 #include "render/chart-options.h"
 
+static const char *const none[] = {NULL};
+
 LvChartOptions *lv_chart_options_ref(LvChartOptions *options) {
   return options ? g_hash_table_ref(options) : NULL;
 }
@@ -22,7 +24,6 @@ bool lv_chart_options_equal(LvChartOptions *a, LvChartOptions *b) {
 }
 
 LvOptionValues lv_chart_options_get(LvChartOptions *options, const char *chart) {
-  static const char *const none[] = {NULL};
   LvOptionValues values = options ? g_hash_table_lookup(options, chart) : NULL;
   return values ? values : none;
 }
@@ -36,7 +37,7 @@ void lv_chart_options_put(LvChartOptions **options, const char *chart, LvOptionV
       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_strfreev);
   if (*options)
     g_hash_table_foreach(*options, insert_copy, changed);
-  insert_copy((void *)chart, (void *)values, changed);
+  insert_copy((void *)chart, (void *)(values ? values : none), changed);
   lv_chart_options_unref(*options);
   *options = changed;
 }

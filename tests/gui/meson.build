@@ -9,6 +9,7 @@ gui_tests = [
   'counters',
   'details',
   'export',
+  'export_charts',
   'find',
   'formats',
   'instances',
