@@ -33,6 +33,10 @@ static LvId find_root(const LvTrace *trace, const char *text) {
   return LV_NONE;
 }
 
+static LvId type_name_of(const LvTrace *trace, LvId container) {
+  return trace->types[trace->containers[container].type].name;
+}
+
 static void find_largest(LvTreemap *treemap, const LvTrace *trace, const LvWeights *weights) {
   double most = 0;
   for (uint32_t position = 0; position < trace->n_containers; position++) {
@@ -45,7 +49,7 @@ static void find_largest(LvTreemap *treemap, const LvTrace *trace, const LvWeigh
   uint32_t n = 0;
   for (LvId id = 0; id < trace->n_containers && most > 0; id++) {
     if (weights->lists[id].is_measured &&
-        trace->containers[id].type == trace->containers[treemap->largest].type) {
+        type_name_of(trace, id) == type_name_of(trace, treemap->largest)) {
       sum += treemap->totals[id];
       n++;
     }

@@ -13,7 +13,7 @@ typedef struct {
   uint32_t *first_row; /* a container's rows follow each other, the largest first */
   uint32_t *n_rows;
   LvId largest;            /* by its own value, whatever the level; or LV_NONE */
-  double largest_to_mean;  /* among those of its type */
+  double largest_to_mean;  /* among those of its type; 0 without one */
 } LvTreemap;
 
 extern const LvOption lv_treemap_level;

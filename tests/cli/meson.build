@@ -12,6 +12,7 @@ cli_tests = [
   'render_charts',
   'same_run',
   'saved_views',
+  'treemap',
   'usage',
 ]
 foreach name : cli_tests

@@ -1,10 +1,11 @@
 """The messages table, against the generator's figures and brute force over `dump`."""
 import random
+import re
 from collections import defaultdict
 from decimal import Decimal
 
 import pytest
-from harness import dump, generate, output, paje, table, write
+from harness import assert_refused, dump, generate, output, paje, run, table, write
 
 A, B = "node-0/rank-0", "node-1/rank-1"
 SIZED_START = """%EventDef PajeStartLink 90
@@ -105,3 +106,76 @@ def test_scopes_agree_with_brute_force(tmp_path):
                      *(f"--containers={name}" for name in chosen))
         assert {(row[0].split("/")[1], row[1].split("/")[1]): (row[2], row[4]) for row in found
                 } == {pair: (len(times), sum(times)) for pair, times in flights.items()}
+
+
+FORMATS = {"paje": "run.paje", "otf2": "traces.otf2", "paraver": "run.prv"}
+
+
+def number(path):
+    return int(re.findall(r"\d+", path)[-1])
+
+
+def ranks_of(group):
+    """The generator puts 8 ranks on a node."""
+    first, last = group.split("..")[0], group.split("..")[-1]
+    if "rank" in group:
+        return range(number(first), number(last) + 1)
+    return range(8 * number(first), 8 * number(last) + 8)
+
+
+def test_folded_sums_equal_unfolded_ones(tmp_path):
+    trace, _ = generate(tmp_path, "--shape=holdout", "--ranks=150", "--records=6e4")
+    chance = random.Random(5)
+    for fold in (2, 3, 7, 19, 64, 149, 256) * 2:
+        start, end = chance.randrange(40), chance.randrange(60, 101)
+        scope = [f"--from={start}%", f"--to={end}%"] + chance.choice(
+            [[], [], ["--containers=node-3", "--containers=rank-70"]])
+        low, high = chance.choice([(0, 149), (0, 149), (16, 103)])
+        pairs = [row for row in table("messages", trace, *scope)
+                 if low <= number(row["sender"]) <= high and number(row["receiver"]) <= high]
+        cells = table("messages", trace, *scope, f"--fold={fold}", f"--block={low}-{high},0-{high}")
+        assert 0 < max(len({cell[side] for cell in cells}) for side in ("sender", "receiver")) <= fold
+        assert sum(cell["count"] for cell in cells) == sum(row["count"] for row in pairs)
+        for cell in chance.sample(cells, min(len(cells), 20)):
+            senders, receivers = ranks_of(cell["sender"]), ranks_of(cell["receiver"])
+            parts = [row for row in pairs
+                     if number(row["sender"]) in senders and number(row["receiver"]) in receivers]
+            for column in ("count", "bytes", "time"):
+                assert cell[column] == sum(row[column] for row in parts)
+            assert float(cell["bandwidth"]) == pytest.approx(float(cell["bytes"] / cell["time"]))
+
+
+def test_folding_takes_nodes_or_runs_of_them(tmp_path):
+    trace, _ = generate(tmp_path, "--ranks=128", "--records=1e4")
+
+    def senders(*options):
+        return {row["sender"] for row in table("messages", trace, *options)}
+
+    assert senders("--fold=64") == {f"node-{node}" for node in range(16)}
+    assert senders("--fold=5") == {f"node-{node}..node-{node + 3}" for node in range(0, 16, 4)}
+    assert senders("--fold=2", "--block=8-15,8-15") == {"node-1/rank-8..node-1/rank-11",
+                                                        "node-1/rank-12..node-1/rank-15"}
+    assert senders("--fold=4", "--containers=rank-9") == {"node-1/rank-8", "node-1/rank-9"}
+    assert senders("--block=500-600,0-9") == set()
+    for block in ("1", "3-1,0-4", "a,b", "0-1,"):
+        assert_refused(run("messages", trace, f"--block={block}"), 2, "--block")
+
+
+def test_formats_agree_on_the_matrix_and_the_collectives(tmp_path):
+    matrices, collectives = [], {}
+    for name, file in FORMATS.items():
+        (tmp_path / name).mkdir()
+        trace, truth = generate(tmp_path / name, "--shape=holdout", "--ranks=40", "--records=4e4",
+                                "--format", name, name=file)
+        matrices.append([row[2:] for row in rows(trace, "--fold=8", "--from=20%", "--to=70%")])
+        collectives[name] = rows(trace, "--by=collective")
+        true = {state["state"]: (state["calls"], state["inclusive"]) for state in truth["by_state"]
+                if re.match("MPI_(All|Barrier|Bcast|Reduce|Gather|Scatter)", state["state"])}
+        assert true and {row[0]: row[1:3] for row in collectives[name]} == true
+        if name != "paje":
+            halves = rows(trace, "--by=collective", "--to=50%") + rows(trace, "--by=collective",
+                                                                       "--from=50%")
+            assert sum(row[4] for row in halves) == sum(row[4] for row in collectives[name]) > 0
+    assert matrices[0] and matrices[0] == matrices[1] == matrices[2]
+    assert collectives["otf2"] == collectives["paraver"]
+    assert {row[4] for row in collectives["paje"]} == {None}

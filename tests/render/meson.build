@@ -15,6 +15,7 @@ render_tests = [
   'sweep',
   'timeline',
   'transfer',
+  'treemap-matrix',
   'view-files',
 ]
 foreach name : render_tests

@@ -8,7 +8,10 @@
 #include "render/charts/treemap-painter.h"
 #include "render/charts/way-out.h"
 
-#define PIXELS_PER_TILE 110
+#define PIXELS_PER_TILE 140
+/* Of the largest container over the mean. */
+#define LEAST_TOLD_EXCESS 1.01
+#define LEAST_MARKED_EXCESS 1.1
 #define NAME_COLUMN 1
 
 typedef struct {
@@ -29,7 +32,7 @@ static char *dup_key_name(const LvTable *table, uint32_t row) {
 }
 
 static char *dup_largest(const Chart *self) {
-  if (self->treemap.largest == LV_NONE)
+  if (self->treemap.largest_to_mean < LEAST_TOLD_EXCESS)
     return NULL;
   g_autofree char *name =
       lv_container_dup_label(self->chart.table->trace, self->shared_names, self->treemap.largest);
@@ -102,8 +105,10 @@ static void draw(const LvChart *chart, const LvChartSheet *sheet, cairo_t *cr) {
       self->treemap.root != LV_ROOT ? dup_printable_path(trace, self->treemap.root) : NULL;
   lv_way_out_draw(place, self->remark, sheet, &area, cr);
   lv_plot_legend(keys, self->tree.n_keys, sheet, &area, cr);
-  lv_treemap_paint(&(LvTreemapPicture){&self->tree, trace, self->shared_names, keys}, sheet, area,
-                   cr);
+  const LvTreemapPicture picture = {
+      &self->tree, trace, self->shared_names, keys,
+      self->treemap.largest_to_mean >= LEAST_MARKED_EXCESS ? self->treemap.largest : LV_NONE};
+  lv_treemap_paint(&picture, sheet, area, cr);
 }
 
 static char *dup_root_option(const LvTrace *trace, LvId root) {

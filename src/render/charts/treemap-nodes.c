@@ -1,9 +1,11 @@
 #include "render/charts/treemap-nodes.h"
 
 #define NAME_COLUMN 1
+#define LEAST_SHARE 0.005 /* of the largest row, that some row of a key must have */
 
 typedef struct {
   double amount;
+  double largest;
   uint32_t row;
   LvId name;
 } Key;
@@ -17,24 +19,41 @@ static int compare_nodes(const void *a, const void *b, void *data) {
   return LV_COMPARE(((const LvTreemapNode *)b)->amount, ((const LvTreemapNode *)a)->amount);
 }
 
+/* Sets each name's number in `numbers`. */
+static void number_keys(LvTreemapNodes *tree, const GArray *keys, double least, uint32_t *numbers) {
+  for (guint i = 0; i < keys->len; i++) {
+    const Key *key = &g_array_index(keys, Key, i);
+    const bool is_told = key->largest >= least && tree->n_keys + 1 < LV_TREEMAP_MOST_KEYS;
+    numbers[key->name] = is_told ? tree->n_keys : LV_NONE;
+    if (is_told)
+      tree->row_of_key[tree->n_keys++] = key->row;
+  }
+  if (tree->n_keys == keys->len)
+    return;
+  for (guint i = 0; i < keys->len; i++) {
+    uint32_t *number = &numbers[g_array_index(keys, Key, i).name];
+    *number = MIN(*number, tree->n_keys);
+  }
+  tree->row_of_key[tree->n_keys++] = LV_NONE;
+}
+
 static void read_rows(LvTreemapNodes *tree, const LvTable *table) {
+  double largest = 0;
   const unsigned value_column = lv_table_column(table, "value");
   g_autofree uint32_t *places = g_new0(uint32_t, table->trace->n_strings);
   g_autoptr(GArray) keys = g_array_new(FALSE, FALSE, sizeof(Key));
   for (uint32_t row = 0; row < table->n_rows; row++) {
     const LvId name = lv_table_cell(table, row, NAME_COLUMN).id;
     if (places[name] == 0)
-      places[name] = g_array_append_vals(keys, &(Key){0, row, name}, 1)->len;
+      places[name] = g_array_append_vals(keys, &(Key){0, 0, row, name}, 1)->len;
     tree->amounts[row] = lv_table_cell(table, row, value_column).real;
-    g_array_index(keys, Key, places[name] - 1).amount += tree->amounts[row];
+    Key *key = &g_array_index(keys, Key, places[name] - 1);
+    key->amount += tree->amounts[row];
+    key->largest = MAX(key->largest, tree->amounts[row]);
+    largest = MAX(largest, key->largest);
   }
   g_array_sort(keys, compare_keys);
-  tree->n_keys = MIN(keys->len, LV_TREEMAP_MOST_KEYS);
-  for (guint i = 0; i < keys->len; i++) {
-    const Key *key = &g_array_index(keys, Key, i);
-    places[key->name] = MIN(i, LV_TREEMAP_MOST_KEYS - 1);
-    tree->row_of_key[places[key->name]] = i < LV_TREEMAP_MOST_KEYS ? key->row : LV_NONE;
-  }
+  number_keys(tree, keys, LEAST_SHARE * largest, places);
   for (uint32_t row = 0; row < table->n_rows; row++)
     tree->keys[row] = (uint8_t)places[lv_table_cell(table, row, NAME_COLUMN).id];
 }

@@ -3,7 +3,7 @@
 
 #include "analysis/treemap.h"
 
-/* Further states or variables share the last key. */
+/* Further states or variables, and those too small to see, share the last key. */
 #define LV_TREEMAP_MOST_KEYS 32
 
 /* A node has children or rows. A container that has both gets a child for its own rows. */

@@ -17,6 +17,9 @@
 #define LABEL_PADDING 3.0
 #define LEAST_LABEL_WIDTH 30.0
 #define LEAST_GLYPH_WIDTH 4.0
+#define LEAST_SHORTENED_WIDTH 64.0
+#define LEAST_SLICE_WIDTH 1.5
+#define OUTLINE_WIDTH 2.0
 #define REST_FADING 0.35
 
 typedef struct {
@@ -97,6 +100,23 @@ static void fill(const Painter *painter, LvRect box, LvColor color, double alpha
   cairo_fill(painter->cr);
 }
 
+/* Hairlines would pass for borders, so their room goes to the other keys. Returns what is left. */
+static double drop_thin_slices(double *sums, uint32_t n_keys, double width) {
+  double total = 0;
+  double most = 0;
+  for (uint32_t key = 0; key < n_keys; key++) {
+    total += sums[key];
+    most = fmax(most, sums[key]);
+  }
+  const double least = fmin(most, total * LEAST_SLICE_WIDTH / width);
+  double left = 0;
+  for (uint32_t key = 0; key < n_keys; key++) {
+    sums[key] = sums[key] >= least ? sums[key] : 0;
+    left += sums[key];
+  }
+  return left;
+}
+
 /* Keys run from left to right in every box, so that boxes compare at a glance. */
 static void paint_box(const Painter *painter, Place *place) {
   const LvTreemapNodes *tree = painter->picture->tree;
@@ -104,9 +124,7 @@ static void paint_box(const Painter *painter, Place *place) {
   const uint32_t end = place->n_rest > 0 ? node->first_child + node->n_children : place->node + 1;
   double sums[LV_TREEMAP_MOST_KEYS] = {0};
   lv_treemap_nodes_sum(tree, end - MAX(place->n_rest, 1), end, sums);
-  double total = 0;
-  for (uint32_t key = 0; key < tree->n_keys; key++)
-    total += sums[key];
+  const double total = drop_thin_slices(sums, tree->n_keys, place->box.width);
 
   LvRect slice = place->box;
   for (uint32_t key = 0; key < tree->n_keys; key++) {
@@ -135,7 +153,7 @@ static void paint_border(const Painter *painter, const Place *place) {
   const double side = sqrt(box.width * box.height);
   const double most = !is_branch(painter, place) ? 1 : place->rank <= 1 ? 4 : 2;
   const double width = CLAMP(floor(side / 12), 1, most);
-  const double alpha = side < 24 && !is_branch(painter, place) ? 0.45 : 1;
+  const double alpha = side < 12 && !is_branch(painter, place) ? 0.45 : 1;
   const double before = floor(width / 2);
   const LvColor ink = painter->sheet->inks->background;
   if (box.x > outer.x + 0.5)
@@ -163,6 +181,8 @@ static double set_label(const Painter *painter, const Place *place, double room)
           ? lv_name_dup_printable(
                 lv_trace_string(picture->trace, picture->trace->containers[id].name))
           : lv_container_dup_label(picture->trace, picture->shared_names, id);
+  if (room >= LEAST_SHORTENED_WIDTH && place->box.height >= 2 * LABEL_HEIGHT)
+    return lv_text_set(painter->text, label, room - LABEL_PADDING);
   if ((double)g_utf8_strlen(label, -1) * LEAST_GLYPH_WIDTH > room)
     return 0;
   const double width = lv_text_set(painter->text, label, -1);
@@ -217,6 +237,27 @@ static void label_box(const Painter *painter, const Place *place) {
   lv_text_draw(painter->text, painter->cr, label.x, label.y + LABEL_HEIGHT / 2);
 }
 
+/* The box that holds the marked container. */
+static void outline_marked(const Painter *painter) {
+  const LvContainer *containers = painter->picture->trace->containers;
+  const uint32_t position = containers[painter->picture->marked].position;
+  for (guint i = painter->places->len - 1; i > 0; i--) {
+    const Place *place = place_at(painter, i);
+    const LvContainer *container = &containers[node_of(painter, place)->container];
+    if (place->n_rest > 0 || position - container->position > container->n_descendants ||
+        (!is_branch(painter, place) && position != container->position &&
+         node_of(painter, place)->container ==
+             node_of(painter, place_at(painter, place->parent))->container))
+      continue;
+    const LvRect box = snap(painter, place->box);
+    lv_color_set_source(painter->cr, painter->sheet->inks->text, 1);
+    cairo_set_line_width(painter->cr, OUTLINE_WIDTH);
+    cairo_rectangle(painter->cr, box.x, box.y, box.width, box.height);
+    cairo_stroke(painter->cr);
+    return;
+  }
+}
+
 void lv_treemap_paint(const LvTreemapPicture *picture, const LvChartSheet *sheet, LvRect area,
                       cairo_t *cr) {
   if (area.width < 1 || area.height < 1 || picture->tree->nodes->len == 0)
@@ -244,4 +285,6 @@ void lv_treemap_paint(const LvTreemapPicture *picture, const LvChartSheet *sheet
     else if (place->rank > 0 && node_of(&painter, place)->n_children > 1)
       tag_branch(&painter, place);
   }
+  if (picture->marked != LV_NONE)
+    outline_marked(&painter);
 }

@@ -17,6 +17,7 @@ typedef struct {
   const LvTrace *trace;
   const bool *shared_names; /* of lv_container_names_find_shared */
   const LvPlotKey *keys;
+  LvId marked; /* a container to outline, or LV_NONE */
 } LvTreemapPicture;
 
 void lv_treemap_paint(const LvTreemapPicture *picture, const LvChartSheet *sheet, LvRect area,
