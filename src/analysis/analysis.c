@@ -1,9 +1,11 @@
 #include "analysis/analysis.h"
 
+#include "analysis/activity.h"
 #include "analysis/call-tree.h"
 #include "analysis/counters.h"
 #include "analysis/efficiency.h"
 #include "analysis/messages.h"
+#include "analysis/overview.h"
 #include "analysis/profile.h"
 #include "analysis/treemap.h"
 
@@ -11,8 +13,10 @@
 const LvAnalysis *const lv_analyses[] = {
     &lv_profile_analysis,
     &lv_calltree_analysis,
+    &lv_activity_analysis,
     &lv_messages_analysis,
     &lv_treemap_analysis,
+    &lv_overview_analysis,
     &lv_counters_analysis,
     &lv_efficiency_analysis,
     NULL,

@@ -8,6 +8,7 @@
 /* A cell is a group's slice. */
 struct LvSliceSums {
   uint32_t n_slices;
+  size_t n_cells;
   size_t *starts; /* of each cell in `times` */
   size_t *counts;
   LvStateTime *times;
@@ -131,8 +132,8 @@ LvSliceSums *lv_slice_sums_new(const LvSlices *slices, const uint32_t *group_of_
   const size_t n_cells = (size_t)n_groups * slices->n_slices;
   g_autofree Worker *workers = g_new0(Worker, n_workers);
   g_autoptr(LvSliceSums) sums = g_new(LvSliceSums, 1);
-  *sums =
-      (LvSliceSums){slices->n_slices, g_new0(size_t, n_cells + 1), g_new0(size_t, n_cells), NULL};
+  *sums = (LvSliceSums){slices->n_slices, n_cells, g_new0(size_t, n_cells + 1),
+                        g_new0(size_t, n_cells), NULL};
 
   Summing summing = {slices, group_of_row, n_cells, workers, sums};
   const bool is_measured = lv_slices_measure(slices, add_row, &summing, cancellable, error);
@@ -177,4 +178,31 @@ static int compare_times(const void *first, const void *second, void *slices) {
 
 void lv_state_times_sort(LvStateTime *times, size_t n_times, const LvSlices *slices) {
   g_qsort_with_data(times, (int)n_times, sizeof *times, compare_times, (void *)slices);
+}
+
+GArray *lv_slice_sums_rank(const LvSliceSums *sums, const LvSlices *slices, guint limit) {
+  g_autofree LvTickSum *totals = g_new0(LvTickSum, slices->n_states);
+  for (size_t cell = 0; cell < sums->n_cells; cell++)
+    for (size_t i = sums->starts[cell]; i < sums->starts[cell] + sums->counts[cell]; i++)
+      totals[sums->times[i].state] += sums->times[i].ticks;
+  GArray *ranking = g_array_sized_new(FALSE, FALSE, sizeof(LvStateTime), limit);
+  g_array_set_size(ranking, limit);
+  size_t n_kept = 0;
+  for (uint32_t state = 1; state < slices->n_states; state++)
+    lv_state_times_keep((LvStateTime *)ranking->data, &n_kept, limit,
+                        (LvStateTime){totals[state], state}, slices);
+  return g_array_set_size(ranking, n_kept);
+}
+
+void lv_state_times_keep(LvStateTime *kept, size_t *n_kept, size_t limit, LvStateTime time,
+                         const LvSlices *slices) {
+  if (time.ticks == 0)
+    return;
+  size_t place = *n_kept;
+  *n_kept = MIN(*n_kept + 1, limit);
+  for (; place > 0 && compare_times(&time, &kept[place - 1], (void *)slices) < 0; place--)
+    if (place < limit)
+      kept[place] = kept[place - 1];
+  if (place < limit)
+    kept[place] = time;
 }

@@ -20,6 +20,13 @@ void lv_slice_sums_free(LvSliceSums *sums);
 const LvStateTime *lv_slice_sums_get(const LvSliceSums *sums, uint32_t group, uint32_t slice,
                                      size_t *n_times);
 
+/* An LvStateTime for each of the `limit` states with the most time in all, in sorted order. */
+GArray *lv_slice_sums_rank(const LvSliceSums *sums, const LvSlices *slices, guint limit);
+
+/* Offers `time` to a sorted list that keeps the first `limit`, and none of no length. */
+void lv_state_times_keep(LvStateTime *kept, size_t *n_kept, size_t limit, LvStateTime time,
+                         const LvSlices *slices);
+
 /* The longest first, and ties by name. State 0 may be among them. */
 void lv_state_times_sort(LvStateTime *times, size_t n_times, const LvSlices *slices);
 

@@ -1,5 +1,8 @@
 #include "analysis/slices.h"
 
+#include <glib/gi18n.h>
+
+#include "analysis/names.h"
 #include "analysis/state-sweep.h"
 #include "analysis/units.h"
 #include "model/parallel.h"
@@ -141,6 +144,21 @@ bool lv_slices_measure(const LvSlices *slices, LvSlicesFunc func, void *data,
     g_free(workers[i].times);
   }
   return !g_cancellable_set_error_if_cancelled(cancellable, error);
+}
+
+char *lv_slices_dup_state_name(const LvSlices *slices, uint32_t state) {
+  if (state == 0)
+    return g_strdup(_("No state"));
+  const LvTrace *trace = slices->trace;
+  return lv_name_dup_display(
+      lv_trace_string(trace, trace->values[lv_slices_value(slices, state)].name));
+}
+
+char *lv_slices_dup_span(const LvSlices *slices, uint32_t first, uint32_t end) {
+  const LvTime resolution = MAX(lv_slices_length(slices, first) / 10, 1);
+  g_autofree char *from = lv_format_time(slices->trace, slices->edges[first], resolution);
+  g_autofree char *to = lv_format_time(slices->trace, slices->edges[end], resolution);
+  return g_strconcat(from, " – ", to, NULL);
 }
 
 int lv_slices_compare_states(const LvSlices *slices, uint32_t a, uint32_t b) {

@@ -57,6 +57,12 @@ static inline LvId lv_slices_value(const LvSlices *slices, uint32_t state) {
   return slices->trace->paths[slices->path_of_state[state]].value;
 }
 
+/* For people: the name of a state, or "No state" for 0. */
+char *lv_slices_dup_state_name(const LvSlices *slices, uint32_t state);
+
+/* For people: the times of the slices `first` to `end` - 1. */
+char *lv_slices_dup_span(const LvSlices *slices, uint32_t first, uint32_t end);
+
 /* For sorting states from 1 up, by name and then category. */
 int lv_slices_compare_states(const LvSlices *slices, uint32_t a, uint32_t b);
 

@@ -1,7 +1,9 @@
+#include "render/charts/activity-chart.h"
 #include "render/charts/call-tree-chart.h"
 #include "render/charts/counters-chart.h"
 #include "render/charts/efficiency-chart.h"
 #include "render/charts/matrix.h"
+#include "render/charts/overview-chart.h"
 #include "render/charts/profile-chart.h"
 #include "render/charts/treemap-chart.h"
 
@@ -9,8 +11,10 @@
 const LvChartKind *const lv_chart_kinds[] = {
     &lv_profile_chart,
     &lv_calltree_chart,
+    &lv_activity_chart,
     &lv_matrix_chart,
     &lv_treemap_chart,
+    &lv_overview_chart,
     &lv_counters_chart,
     &lv_efficiency_chart,
     NULL,
