@@ -134,13 +134,20 @@ static GArray *list_calls(const Job *job, const LvThread *master) {
   return calls;
 }
 
+static bool is_waiting(const LvTrace *trace, LvId path) {
+  if (path == LV_EMPTY_PATH)
+    return false;
+  const LvCategory category = trace->values[trace->paths[path].value].category;
+  return category != LV_CATEGORY_USEFUL && category != LV_CATEGORY_IDLE;
+}
+
 static void add_thread(const LvTrace *trace, const LvThread *thread, RegionCall *calls,
                        size_t n_calls) {
   Cursor cursor = cursor_after(trace, thread->track, calls[0].begin);
   for (RegionCall *call = calls; call < calls + n_calls; call++) {
     while (cursor.time <= call->begin)
       advance(&cursor);
-    const bool changes = cursor.time < call->end;
+    const bool takes_part = cursor.time < call->end || is_waiting(trace, cursor.path);
     LvTime useful = 0;
     for (LvTime since = call->begin; since < call->end;) {
       const LvTime until = MIN(cursor.time, call->end);
@@ -150,7 +157,7 @@ static void add_thread(const LvTrace *trace, const LvThread *thread, RegionCall 
         advance(&cursor);
       since = until;
     }
-    call->n_members += thread->is_master || changes || useful > 0;
+    call->n_members += thread->is_master || takes_part || useful > 0;
     call->useful += useful;
     call->most_useful = MAX(call->most_useful, useful);
     call->master_useful += thread->is_master ? useful : 0;

@@ -1,6 +1,6 @@
 /* OpenMP's parallel regions, and how evenly their threads work. A region lasts as long as its call
  * on the master, and a nested one is part of the outer. Its team is the threads of the rank that
- * work or change their state meanwhile. */
+ * are not idle throughout. */
 #pragma once
 
 #include <gio/gio.h>

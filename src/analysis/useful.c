@@ -324,6 +324,8 @@ LvTime lv_useful_time(const LvUseful *useful, const LvThread *thread, LvStateTot
 
 LvTime lv_useful_time_outside_mpi(const LvUseful *useful, const LvThread *thread,
                                   LvStateTotals *scratch, LvTime from, LvTime to) {
+  if (!useful->has_mpi)
+    return MAX(0, to - from);
   return span_within(useful->trace, thread->calls, from, to) -
          time_flagged(thread->calls, useful->is_in_mpi, true, scratch, from, to);
 }

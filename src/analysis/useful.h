@@ -56,7 +56,8 @@ const LvThread *lv_useful_find_thread(const LvUseful *useful, LvId container);
 LvTime lv_useful_time(const LvUseful *useful, const LvThread *thread, LvStateTotals *scratch,
                       LvTime from, LvTime to);
 
-/* The time in [from, to) between the thread's first and last calls that it spends outside MPI. */
+/* The time in [from, to) between the thread's first and last calls that it spends outside MPI.
+ * In a run without MPI, all of the range. */
 LvTime lv_useful_time_outside_mpi(const LvUseful *useful, const LvThread *thread,
                                   LvStateTotals *scratch, LvTime from, LvTime to);
 

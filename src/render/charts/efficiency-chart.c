@@ -30,6 +30,7 @@ typedef struct {
   GArray *regions;
   GStrv column_titles;
   LvPlotSegment *segments; /* one for each thread */
+  uint32_t busiest;
 } Chart;
 
 static void clear_factor(void *data) {
@@ -125,9 +126,11 @@ static bool compute(LvChart *base, const LvRequest *request, double width, doubl
   chart->column_titles = list_column_titles(efficiency);
   const LvRunTimes *times = &efficiency->runs[0].times;
   chart->segments = g_new(LvPlotSegment, times->useful->n_threads);
-  for (uint32_t i = 0; i < times->useful->n_threads; i++)
+  for (uint32_t i = 0; i < times->useful->n_threads; i++) {
     chart->segments[i] =
         (LvPlotSegment){i, 0, lv_trace_seconds(request->trace, times->of_thread[i])};
+    chart->busiest = times->of_thread[i] > times->of_thread[chart->busiest] ? i : chart->busiest;
+  }
   return true;
 }
 
@@ -204,11 +207,17 @@ static void draw_threads(const Chart *chart, const LvChartSheet *sheet, LvRect a
                            .most = times->elapsed};
   g_autofree char *elapsed = lv_format_seconds(times->elapsed);
   g_autofree char *title = g_strdup_printf(_("Useful time, out of %s"), elapsed);
-  draw_heading(title, NULL, sheet, &area, cr);
-  if (lv_plot_bars_all_fit(&stacks, sheet, area))
+  if (lv_plot_bars_all_fit(&stacks, sheet, (LvRect){area.x, area.y, area.width, area.height - HEADING})) {
+    draw_heading(title, NULL, sheet, &area, cr);
     lv_plot_bars(&stacks, sheet, area, PLOT_THREADS, cr);
-  else
-    lv_plot_columns(&stacks, sheet, area, PLOT_THREADS, cr);
+    return;
+  }
+  /* Few columns have a label, and among thousands one that stands out is too thin to see. */
+  g_autofree char *name = dup_thread_label(chart->busiest, useful);
+  g_autofree char *busiest = g_strdup_printf(_("%s: %s"), _("Busiest"), name);
+  lv_spots_add(sheet->spots, (LvSpot){PLOT_THREADS, chart->busiest, LV_NONE, {area.x, area.y, area.width, HEADING}});
+  draw_heading(title, busiest, sheet, &area, cr);
+  lv_plot_columns(&stacks, sheet, area, PLOT_THREADS, cr);
 }
 
 /* Takes one of `n_panels` equal parts off the left of `area`. */
