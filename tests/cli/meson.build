@@ -1,5 +1,6 @@
 cli_tests = [
   'calltree',
+  'efficiency',
   'figures',
   'formats',
   'input',

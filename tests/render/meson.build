@@ -3,6 +3,7 @@ sketch_library = static_library('sketch', 'sketch.c', dependencies: render_dep)
 render_tests = [
   'call-tree',
   'counters',
+  'efficiency-chart',
   'figures',
   'messages',
   'navigation',
