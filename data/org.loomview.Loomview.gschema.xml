@@ -13,6 +13,11 @@
       <default>true</default>
       <summary>Whether a trace opens with the side pane shown</summary>
     </key>
+    <key name="analysis-height" type="d">
+      <range min="0" max="1"/>
+      <default>0.52</default>
+      <summary>The share of a trace’s height that the open analysis pane takes</summary>
+    </key>
     <key name="style" type="s">
       <choices>
         <choice value="system"/>

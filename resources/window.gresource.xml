@@ -4,6 +4,8 @@
     <file>icons/scalable/actions/loomview-messages-symbolic.svg</file>
     <file>icons/scalable/apps/org.loomview.Loomview.svg</file>
     <file>style.css</file>
+    <file>ui/analysis-page.ui</file>
+    <file>ui/analysis-pane.ui</file>
     <file>ui/choice-dialog.ui</file>
     <file>ui/details-pane.ui</file>
     <file>ui/export-dialog.ui</file>

@@ -15,7 +15,7 @@ static unsigned cell_size(LvCellKind kind) {
 }
 
 LvTable *lv_table_new(LvTrace *trace, const LvTableColumn *columns, unsigned n_columns) {
-  LvTable *table = g_new(LvTable, 1);
+  LvTable *table = g_atomic_rc_box_new(LvTable);
   *table = (LvTable){
       .trace = lv_trace_ref(trace),
       .columns = g_memdup2(columns, n_columns * sizeof *columns),
@@ -30,7 +30,12 @@ LvTable *lv_table_new(LvTrace *trace, const LvTableColumn *columns, unsigned n_c
   return table;
 }
 
-void lv_table_free(LvTable *table) {
+LvTable *lv_table_ref(LvTable *table) {
+  return g_atomic_rc_box_acquire(table);
+}
+
+static void clear(void *data) {
+  LvTable *table = data;
   for (unsigned column = 0; column < table->n_columns; column++)
     g_array_unref(table->cells[column]);
   g_free(table->cells);
@@ -39,7 +44,10 @@ void lv_table_free(LvTable *table) {
   g_string_chunk_free(table->texts);
   g_free(table->columns);
   lv_trace_unref(table->trace);
-  g_free(table);
+}
+
+void lv_table_free(LvTable *table) {
+  g_atomic_rc_box_release_full(table, clear);
 }
 
 void lv_table_add_row(LvTable *table, const LvCell *cells, LvRowOrigin origin) {
@@ -239,7 +247,11 @@ void lv_table_append_exact(const LvTable *table, size_t row, unsigned column, GS
     g_string_append(out, cell.term->id);
     break;
   case LV_CELL_QUANTITY:
-    append_real(out, cell.quantity.amount);
+    if (cell.quantity.kind == LV_CELL_COUNT && fabs(cell.quantity.amount) >= 1e15 &&
+        fabs(cell.quantity.amount) < 0x1p100)
+      append_decimal(out, (LvTickSum)cell.quantity.amount, 1, 0);
+    else
+      append_real(out, cell.quantity.amount);
     break;
   case LV_CELL_NAME:
     g_string_append(out, lv_trace_string(trace, cell.id));

@@ -84,6 +84,9 @@ typedef struct {
 
 /* Keeps a reference to `trace` and a copy of `columns`, whose strings must be static. */
 LvTable *lv_table_new(LvTrace *trace, const LvTableColumn *columns, unsigned n_columns);
+
+/* A table lasts until it has been freed once more than it has been referenced. */
+LvTable *lv_table_ref(LvTable *table);
 void lv_table_free(LvTable *table);
 
 /* `cells` has one for each column. */

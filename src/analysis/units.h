@@ -18,6 +18,9 @@ char *lv_format_real(double number);
  * other: "1.2500 s", "30.5 µs". Exact, also for epoch-sized times. */
 char *lv_format_time(const LvTrace *trace, LvTime time, LvTime resolution);
 
+/* "1.20 s to 1.25 s (50.0 ms)" */
+char *lv_format_range(const LvTrace *trace, LvTime from, LvTime to);
+
 /* To the tick, without trailing zeros: "1.25 s", "30.517 µs". */
 char *lv_format_exact_time(const LvTrace *trace, LvTime time);
 

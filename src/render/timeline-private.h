@@ -2,16 +2,15 @@
 #pragma once
 
 #include "render/message-sieve.h"
-#include "render/palette.h"
 #include "render/tree.h"
+#include "render/timeline-palette.h"
 
 const LvSurvey *lv_timeline_survey(const LvTimeline *timeline);
 LvMessageSieve *lv_timeline_sieve(LvTimeline *timeline);
 
-/* Both return a new reference, which is cheap while the view asks for the same as the last one.
+/* Returns a new reference, which is cheap while the view asks for the same as the last one.
  * `widths` are for a window, and may be NULL. */
 LvRows *lv_timeline_ref_rows(LvTimeline *timeline, const LvView *view, LvTreeWidths *widths);
-LvPalette *lv_timeline_ref_palette(LvTimeline *timeline, const LvView *view);
 
 /* An RGB24 image with any content. Reusing one saves a frame thousands of page faults. */
 cairo_surface_t *lv_timeline_take_image(LvTimeline *timeline, int width, int height);

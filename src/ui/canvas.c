@@ -59,13 +59,7 @@ LvLayout *lv_canvas_get_layout(LvCanvas *self) {
 char *lv_canvas_dup_range_text(LvCanvas *self) {
   const LvTrace *trace = lv_document_get_trace(self->document);
   const LvView *view = lv_document_get_view(self->document);
-  LvTime resolution = MAX((view->to - view->from) / 1000, 1);
-  g_autofree char *from = lv_format_time(
-      trace, view->from, view->from == 0 ? trace->info.ticks_per_second : resolution);
-  g_autofree char *to = lv_format_time(trace, view->to, resolution);
-  g_autofree char *length = lv_format_duration(trace, view->to - view->from);
-  /* Translators: a range of time and its length, as in "1.20 s to 1.25 s (50.0 ms)". */
-  return g_strdup_printf(_("%s to %s (%s)"), from, to, length);
+  return lv_format_range(trace, view->from, view->to);
 }
 
 static void update_description(LvCanvas *self) {

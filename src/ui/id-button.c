@@ -10,7 +10,9 @@ struct _LvIdButton {
   GtkMenuButton parent_instance;
   LvTrace *trace;
   uint32_t n_ids;
-  LvDupLabel dup_label;
+  LvDupLabel dup_trace_label;
+  char *(*dup_label)(const void *list, LvId id);
+  const void *list;
   LvId shown;
   GtkLabel *label;
   GtkEntry *search;
@@ -29,7 +31,7 @@ static void fill(LvIdButton *self) {
   gtk_list_store_clear(self->store);
   LvId id = 0;
   for (int n_listed = 0; id < self->n_ids && n_listed < MAX_LISTED; id++) {
-    g_autofree char *label = self->dup_label(self->trace, id);
+    g_autofree char *label = self->dup_label(self->list, id);
     if (strcasestr(label, gtk_entry_get_text(self->search)))
       gtk_list_store_insert_with_values(self->store, NULL, n_listed++, COLUMN_ID, id, COLUMN_LABEL,
                                         label, -1);
@@ -89,11 +91,25 @@ static GtkWidget *new_popover(LvIdButton *self) {
   return popover;
 }
 
-LvIdButton *lv_id_button_new(LvTrace *trace, uint32_t n_ids, LvDupLabel dup_label) {
+static char *dup_trace_label(const void *button, LvId id) {
+  const LvIdButton *self = button;
+  return self->dup_trace_label(self->trace, id);
+}
+
+LvIdButton *lv_id_button_new_for_list(uint32_t n_ids, char *(*dup_label)(const void *list, LvId id),
+                                      const void *list) {
   LvIdButton *self = g_object_new(LV_TYPE_ID_BUTTON, NULL);
-  self->trace = lv_trace_ref(trace);
   self->n_ids = n_ids;
   self->dup_label = dup_label;
+  self->list = list;
+  return self;
+}
+
+LvIdButton *lv_id_button_new(LvTrace *trace, uint32_t n_ids, LvDupLabel dup_label) {
+  LvIdButton *self = lv_id_button_new_for_list(n_ids, dup_trace_label, NULL);
+  self->list = self;
+  self->trace = lv_trace_ref(trace);
+  self->dup_trace_label = dup_label;
   lv_id_button_show_id(self, 0);
   return self;
 }
@@ -101,15 +117,20 @@ LvIdButton *lv_id_button_new(LvTrace *trace, uint32_t n_ids, LvDupLabel dup_labe
 void lv_id_button_show_id(LvIdButton *self, LvId id) {
   if (id == self->shown)
     return;
-  g_autofree char *label = self->dup_label(self->trace, id);
+  g_autofree char *label = self->dup_label(self->list, id);
+  lv_id_button_show_text(self, label);
   self->shown = id;
+}
+
+void lv_id_button_show_text(LvIdButton *self, const char *label) {
+  self->shown = LV_NONE;
   gtk_label_set_text(self->label, label);
   gtk_widget_set_tooltip_text(GTK_WIDGET(self), label);
 }
 
 static void finalize(GObject *object) {
   LvIdButton *self = LV_ID_BUTTON(object);
-  lv_trace_unref(self->trace);
+  g_clear_pointer(&self->trace, lv_trace_unref);
   g_object_unref(self->store);
   G_OBJECT_CLASS(lv_id_button_parent_class)->finalize(object);
 }

@@ -16,5 +16,10 @@ typedef char *(*LvDupLabel)(const LvTrace *trace, LvId id);
 
 LvIdButton *lv_id_button_new(LvTrace *trace, uint32_t n_ids, LvDupLabel dup_label);
 
-/* Without a signal. */
+/* For things that are not a trace's. `list` must outlive the button. */
+LvIdButton *lv_id_button_new_for_list(uint32_t n_ids, char *(*dup_label)(const void *list, LvId id),
+                                      const void *list);
+
+/* Both without a signal. */
 void lv_id_button_show_id(LvIdButton *self, LvId id);
+void lv_id_button_show_text(LvIdButton *self, const char *label);

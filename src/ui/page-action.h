@@ -40,3 +40,5 @@ extern const LvPageAction lv_message_actions[];
 extern const LvPageAction lv_find_actions[];
 
 extern const LvPageAction lv_display_actions[];
+
+extern const LvPageAction lv_analysis_actions[];

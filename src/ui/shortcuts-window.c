@@ -91,6 +91,13 @@ static const Entry entries[] = {
     {N_("Preferences"), .action = "app.preferences"},
     {N_("Quit"), .action = "app.quit"},
 
+    {.title = N_("Analyses")},
+    {N_("Analysis pane"), .action = "win.analysis-pane"},
+    {N_("Maximise it"), .action = "win.maximize-analysis"},
+    {N_("Next analysis"), .action = "win.next-analysis"},
+    {N_("Previous analysis"), .action = "win.previous-analysis"},
+    {N_("Copy a table’s selected rows"), .keys = "<Control>c"},
+
     {.title = N_("Tabs and Windows")},
     {N_("Next tab"), .action = "win.switch-tab(1)"},
     {N_("Previous tab"), .action = "win.switch-tab(-1)"},

@@ -21,6 +21,8 @@ struct _LvTracePage {
   GtkBox parent_instance;
   LvProblemsBar *problems_bar;
   LvFindBar *find_bar;
+  GtkWidget *timeline_area;
+  LvAnalysisPane *analyses;
   LvCanvas *canvas;
   LvOverviewStrip *overview;
   LvMarksPane *marks;
@@ -110,6 +112,9 @@ LvTracePage *lv_trace_page_new(LvDocument *document) {
   lv_details_pane_set_canvas(self->details, self->canvas);
   g_signal_connect_object(document, "pick-changed", G_CALLBACK(open_details), self,
                           G_CONNECT_SWAPPED);
+  self->analyses = lv_analysis_pane_new(self->timeline_area, self->canvas);
+  gtk_container_add_with_properties(GTK_CONTAINER(self), GTK_WIDGET(self->analyses), "position", 1,
+                                    NULL);
   self->find_bar = lv_find_bar_new(self->canvas);
   gtk_container_add(GTK_CONTAINER(self), GTK_WIDGET(self->find_bar));
   gtk_box_reorder_child(GTK_BOX(self), GTK_WIDGET(self->find_bar), 0);
@@ -131,6 +136,10 @@ LvCanvas *lv_trace_page_get_canvas(LvTracePage *self) {
 
 LvFindBar *lv_trace_page_get_find_bar(LvTracePage *self) {
   return self->find_bar;
+}
+
+LvAnalysisPane *lv_trace_page_get_analysis_pane(LvTracePage *self) {
+  return self->analyses;
 }
 
 GtkWidget *lv_trace_page_get_side_pane(LvTracePage *self) {
@@ -163,6 +172,7 @@ static void lv_trace_page_class_init(LvTracePageClass *class) {
   gtk_widget_class_set_template_from_resource(widget_class,
                                               "/org/loomview/Loomview/ui/trace-page.ui");
   gtk_widget_class_bind_template_child(widget_class, LvTracePage, problems_bar);
+  gtk_widget_class_bind_template_child(widget_class, LvTracePage, timeline_area);
   gtk_widget_class_bind_template_child(widget_class, LvTracePage, canvas);
   gtk_widget_class_bind_template_child(widget_class, LvTracePage, overview);
   gtk_widget_class_bind_template_child(widget_class, LvTracePage, marks);

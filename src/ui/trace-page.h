@@ -1,6 +1,7 @@
-/* All that a window shows of one document: its problems, timeline, side pane and status line. */
+/* All that a window shows of one document: its problems, timeline, panes and status line. */
 #pragma once
 
+#include "ui/analysis-pane.h"
 #include "ui/canvas.h"
 #include "ui/find-bar.h"
 
@@ -12,6 +13,7 @@ LvTracePage *lv_trace_page_new(LvDocument *document);
 LvDocument *lv_trace_page_get_document(LvTracePage *self);
 LvCanvas *lv_trace_page_get_canvas(LvTracePage *self);
 LvFindBar *lv_trace_page_get_find_bar(LvTracePage *self);
+LvAnalysisPane *lv_trace_page_get_analysis_pane(LvTracePage *self);
 
 /* The parts that fold away, by their "visible" property. */
 GtkWidget *lv_trace_page_get_side_pane(LvTracePage *self);

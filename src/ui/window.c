@@ -85,6 +85,20 @@ static void follow_page(LvWindow *self, LvTracePage *page) {
                           G_CONNECT_SWAPPED);
 }
 
+static void share_traces(LvWindow *self) {
+  g_autoptr(GPtrArray) pages = g_ptr_array_new();
+  g_autoptr(GPtrArray) traces = g_ptr_array_new();
+  for (int i = 0; i < gtk_notebook_get_n_pages(self->tabs); i++) {
+    LvTracePage *page = lv_tab_get_page(LV_TAB(gtk_notebook_get_nth_page(self->tabs, i)));
+    if (page) {
+      g_ptr_array_add(pages, page);
+      g_ptr_array_add(traces, lv_document_get_trace(lv_trace_page_get_document(page)));
+    }
+  }
+  for (guint i = 0; i < pages->len; i++)
+    lv_analysis_pane_set_traces(lv_trace_page_get_analysis_pane(pages->pdata[i]), traces);
+}
+
 static void follow_tabs(LvWindow *self) {
   if (self->is_closing)
     return;
@@ -92,6 +106,7 @@ static void follow_tabs(LvWindow *self) {
   LvTab *tab = lv_window_get_tab(self);
   LvTracePage *page = tab ? lv_tab_get_page(tab) : NULL;
   follow_page(self, page);
+  share_traces(self);
   g_autofree char *summary =
       page ? lv_document_dup_summary(lv_trace_page_get_document(page)) : NULL;
   gtk_window_set_title(GTK_WINDOW(self), page ? lv_tab_get_title(tab) : g_get_application_name());

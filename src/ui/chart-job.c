@@ -1,0 +1,130 @@
+#include "ui/chart-job.h"
+
+#include <glib/gi18n.h>
+
+#include "analysis/names.h"
+#include "render/view-scope.h"
+
+static void clear_run(void *data) {
+  LvRun *run = data;
+  lv_scope_clear(&run->scope);
+  lv_trace_unref(run->trace);
+}
+
+LvChartJob *lv_chart_job_new(const LvChartKind *kind, LvTrace *trace, const LvView *view,
+                             const GPtrArray *others, double width, double height) {
+  const guint n_others = others ? others->len : 0;
+  LvChartJob job = {
+      .kind = kind,
+      .trace = lv_trace_ref(trace),
+      .scope = n_others > 0 ? lv_scope_whole(trace) : lv_view_to_scope(view, trace),
+      .is_of_selection = n_others == 0 && !lv_selection_is_empty(&view->selection),
+      .options = g_strdupv((char **)lv_view_get_chart_options(view, kind->name)),
+      .others = g_array_new(FALSE, FALSE, sizeof(LvRun)),
+      .width = width,
+      .height = height,
+  };
+  g_array_set_clear_func(job.others, clear_run);
+  for (guint i = 0; i < n_others; i++) {
+    const LvRun run = {lv_trace_ref(others->pdata[i]), lv_scope_whole(others->pdata[i])};
+    g_array_append_val(job.others, run);
+  }
+  return g_atomic_rc_box_dup(sizeof job, &job);
+}
+
+LvChartJob *lv_chart_job_ref(LvChartJob *job) {
+  return g_atomic_rc_box_acquire(job);
+}
+
+static void clear(void *data) {
+  LvChartJob *job = data;
+  g_clear_pointer(&job->chart, lv_chart_unref);
+  g_clear_error(&job->error);
+  g_array_unref(job->others);
+  g_strfreev(job->options);
+  lv_scope_clear(&job->scope);
+  lv_trace_unref(job->trace);
+}
+
+void lv_chart_job_unref(LvChartJob *job) {
+  g_atomic_rc_box_release_full(job, clear);
+}
+
+static const LvRun *others_of(const LvChartJob *job) {
+  return (const LvRun *)(void *)job->others->data;
+}
+
+void *lv_chart_job_run(void *data, GCancellable *cancellable) {
+  LvChartJob *job = data;
+  const LvRequest request = {job->trace,     &job->scope,      (LvOptionValues)job->options,
+                             others_of(job), job->others->len, cancellable};
+  const int64_t start = g_get_monotonic_time();
+  job->chart = lv_chart_new(job->kind, &request, job->width, job->height, &job->error);
+  job->microseconds = g_get_monotonic_time() - start;
+  return lv_chart_job_ref(job);
+}
+
+static bool are_same_flags(const bool *a, const bool *b, size_t n_flags) {
+  return a && b ? memcmp(a, b, n_flags) == 0 : a == b;
+}
+
+static bool are_same_scopes(const LvScope *a, const LvScope *b, const LvTrace *trace) {
+  return a->from == b->from && a->to == b->to && a->type_name == b->type_name &&
+         are_same_flags(a->containers, b->containers, trace->n_containers) &&
+         are_same_flags(a->tracks, b->tracks, trace->n_tracks);
+}
+
+bool lv_chart_job_equal(const LvChartJob *a, const LvChartJob *b) {
+  if (a->kind != b->kind || a->trace != b->trace || a->others->len != b->others->len)
+    return false;
+  for (guint i = 0; i < a->others->len; i++)
+    if (others_of(a)[i].trace != others_of(b)[i].trace)
+      return false;
+  if (a->kind->depends_on_size && (a->width != b->width || a->height != b->height))
+    return false;
+  return a->is_of_selection == b->is_of_selection &&
+         g_strv_equal((LvOptionValues)a->options, (LvOptionValues)b->options) &&
+         are_same_scopes(&a->scope, &b->scope, a->trace);
+}
+
+static void append_range(GString *text, const LvChartJob *job) {
+  const LvTrace *trace = job->trace;
+  const LvScope *scope = &job->scope;
+  if (!job->is_of_selection && scope->from <= trace->info.start && scope->to >= trace->info.end) {
+    g_autofree char *length = lv_format_duration(trace, trace->info.end - trace->info.start);
+    g_string_append_printf(text, _("%s: %s"), _("Whole run"), length);
+    return;
+  }
+  g_autofree char *range = lv_format_range(trace, scope->from, scope->to);
+  g_string_append_printf(text, _("%s: %s"), job->is_of_selection ? _("Selection") : _("Range"),
+                         range);
+}
+
+static void append_containers(GString *text, const LvTrace *trace, const LvScope *scope) {
+  uint32_t n_with_data = 0;
+  uint32_t n_chosen = 0;
+  for (LvId id = 0; scope->containers && id < trace->n_containers; id++) {
+    n_with_data += trace->containers[id].n_tracks > 0;
+    n_chosen += trace->containers[id].n_tracks > 0 && scope->containers[id];
+  }
+  if (n_chosen == n_with_data)
+    return;
+  g_autofree char *chosen = lv_format_count(n_chosen);
+  g_autofree char *all = lv_format_count(n_with_data);
+  g_string_append_printf(g_string_append(text, " · "),
+                         ngettext("%s of %s container", "%s of %s containers", n_with_data), chosen,
+                         all);
+}
+
+char *lv_chart_job_dup_caption(const LvChartJob *job) {
+  const guint n_runs = job->others->len + 1;
+  if (n_runs > 1)
+    return g_strdup_printf(ngettext("%u whole run", "%u whole runs", n_runs), n_runs);
+  GString *text = g_string_new(NULL);
+  append_range(text, job);
+  append_containers(text, job->trace, &job->scope);
+  if (job->scope.type_name != LV_NONE)
+    lv_name_append_printable(g_string_append(text, " · "),
+                             lv_trace_string(job->trace, job->scope.type_name), "");
+  return g_string_free(text, FALSE);
+}

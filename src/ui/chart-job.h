@@ -1,0 +1,37 @@
+/* The computing of one chart: all that decides it and, once a worker has run it, what came of it. */
+#pragma once
+
+#include "render/charts/chart.h"
+
+/* Read the members directly. */
+typedef struct {
+  const LvChartKind *kind;
+  LvTrace *trace;
+  LvScope scope;
+  bool is_of_selection;
+  GStrv options;
+  GArray *others; /* of LvRun */
+  double width;
+  double height;
+
+  LvChart *chart; /* or else `error` */
+  GError *error;
+  int64_t microseconds;
+} LvChartJob;
+
+/* About the view's scope; but with `others`, which is of LvTrace or NULL, about the whole runs. */
+LvChartJob *lv_chart_job_new(const LvChartKind *kind, LvTrace *trace, const LvView *view,
+                             const GPtrArray *others, double width, double height);
+LvChartJob *lv_chart_job_ref(LvChartJob *job);
+void lv_chart_job_unref(LvChartJob *job);
+
+/* An LvErrandWork, which returns a further reference to the job. */
+void *lv_chart_job_run(void *job, GCancellable *cancellable);
+
+/* Whether both give the same chart. */
+bool lv_chart_job_equal(const LvChartJob *a, const LvChartJob *b);
+
+/* "Selection: 1.20 s to 1.25 s (50.0 ms) · 4 of 64 containers" */
+char *lv_chart_job_dup_caption(const LvChartJob *job);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LvChartJob, lv_chart_job_unref)
