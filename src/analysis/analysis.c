@@ -4,6 +4,8 @@
 #include "analysis/call-tree.h"
 #include "analysis/counters.h"
 #include "analysis/efficiency.h"
+#include "analysis/histogram.h"
+#include "analysis/io.h"
 #include "analysis/messages.h"
 #include "analysis/overview.h"
 #include "analysis/profile.h"
@@ -15,9 +17,11 @@ const LvAnalysis *const lv_analyses[] = {
     &lv_calltree_analysis,
     &lv_activity_analysis,
     &lv_messages_analysis,
+    &lv_histogram_analysis,
     &lv_treemap_analysis,
     &lv_overview_analysis,
     &lv_counters_analysis,
+    &lv_io_analysis,
     &lv_efficiency_analysis,
     NULL,
 };

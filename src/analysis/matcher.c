@@ -1,5 +1,6 @@
 #include "analysis/matcher.h"
 
+#include "analysis/bursts.h"
 #include "model/records.h"
 
 #define UNSEEN UINT64_MAX
@@ -231,11 +232,23 @@ static void walk_events(LvMatcher *matcher, const LvTrack *track, uint64_t row, 
   }
 }
 
+static void take_burst(const LvCall *burst, void *data) {
+  take_call(data, *burst, 0);
+}
+
+/* Adds the bursts that begin in the rows `first` to `end` - 1. */
+static void walk_bursts(LvMatcher *matcher, const LvTrack *track, uint64_t first, uint64_t end) {
+  const LvQuery *query = matcher->query;
+  const LvThread *thread = lv_useful_find_thread(query->useful, track->container);
+  lv_bursts_foreach(&matcher->states, thread, query->scope.from, query->scope.to, first, end,
+                      take_burst, matcher);
+}
+
 /* Narrows the rows to those in the query's range. False if the track is not in its scope. */
 static bool begin_walk(LvMatcher *matcher, const LvTrack *track, uint64_t *first, uint64_t *end) {
   const LvQuery *query = matcher->query;
   matcher->total = (LvMatchTotal){0};
-  if (!lv_scope_has_track(&query->scope, query->trace, track))
+  if (!lv_query_takes_track(query, track))
     return false;
   const LvSeries series = lv_track_series(query->trace, track);
   if (track->kind == LV_KIND_STATE)
@@ -255,6 +268,10 @@ LvMatchTotal lv_matcher_total(LvMatcher *matcher, const LvTrack *track) {
     return matcher->total;
   if (track->kind == LV_KIND_EVENT) {
     walk_events(matcher, track, first, end);
+    return matcher->total;
+  }
+  if (matcher->query->useful) {
+    walk_bursts(matcher, track, 0, end);
     return matcher->total;
   }
   walk_calls(matcher, first, end);
@@ -279,6 +296,10 @@ uint64_t lv_matcher_count(LvMatcher *matcher, const LvTrack *track, uint64_t fir
     walk_events(matcher, track, MAX(first, first_in_range), end);
     return matcher->total.count;
   }
+  if (matcher->query->useful) {
+    walk_bursts(matcher, track, first, end);
+    return matcher->total.count;
+  }
   walk_calls(matcher, first, end);
   return matcher->total.count + count_open(matcher, end, UINT32_MAX) -
          count_open(matcher, first, UINT32_MAX);
@@ -299,7 +320,7 @@ uint64_t lv_matcher_mark(LvMatcher *matcher, const LvTrack *track, LvMatchMarks 
 }
 
 bool lv_matcher_is_inside(LvMatcher *matcher, const LvTrack *track, LvTime time, uint32_t depth) {
-  if (!lv_scope_has_track(&matcher->query->scope, matcher->query->trace, track))
+  if (!lv_query_takes_track(matcher->query, track))
     return false;
   matcher->least = matcher->query->least;
   lv_state_track_init(&matcher->states, matcher->query->trace, track);

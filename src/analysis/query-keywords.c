@@ -43,11 +43,10 @@ static void keep_call_path(LvQuery *query, const char *text) {
   }
 }
 
-static void keep_name(LvQuery *query, const char *text, bool is_of_type) {
+static void keep_name(LvQuery *query, const char *text) {
   const LvTrace *trace = query->trace;
   for (LvId id = 1; id < trace->n_paths; id++) {
-    const LvValue *value = &trace->values[trace->paths[id].value];
-    const LvId name = is_of_type ? trace->types[value->type].name : value->name;
+    const LvId name = trace->values[trace->paths[id].value].name;
     query->takes_path[id] &= g_str_equal(lv_trace_string(trace, name), text);
   }
 }
@@ -56,6 +55,7 @@ static void keep_name(LvQuery *query, const char *text, bool is_of_type) {
 static GArray *find_containers(const LvTrace *trace, const char *typed, GError **error) {
   g_autofree char *text = dup_unquoted(typed);
   g_autofree const char **rests = g_new(const char *, trace->n_containers);
+  g_assert(text != NULL);
   g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(LvId));
   for (LvId id = 0; id < trace->n_containers; id++) {
     const LvContainer *container = &trace->containers[id];
@@ -118,12 +118,14 @@ bool lv_query_apply_keyword(LvQuery *query, const char *keyword, const char *fir
     return set_edge(query, &query->scope.to, text, error);
 
   query->takes_events = false;
+  query->wants_name |= g_str_equal(keyword, "path") || g_str_equal(keyword, "state");
   if (g_str_equal(keyword, "path"))
     keep_call_path(query, text);
   else if (g_str_equal(keyword, "is"))
-    query->takes_bursts = true;
-  else
-    keep_name(query, text, g_str_equal(keyword, "type"));
+    query->wants_bursts = true;
+  else if (g_str_equal(keyword, "type"))
+ return lv_scope_set_type(&query->scope, query->trace, text, error);
+ else keep_name(query, text);
   return true;
 }
 

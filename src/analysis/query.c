@@ -160,8 +160,11 @@ static void rule_out_unmet_conditions(LvQuery *query) {
 
 static void apply_names(LvQuery *query) {
   const LvTrace *trace = query->trace;
-  for (LvId id = 1; id < trace->n_paths; id++)
-    query->takes_path[id] &= query->names_value[trace->paths[id].value];
+  const LvId type_name = query->scope.type_name;
+  for (LvId id = 1; id < trace->n_paths; id++) {
+    const LvId value = trace->paths[id].value;
+    query->takes_path[id] &= query->names_value[value] && (type_name == LV_NONE || trace->types[trace->values[value].type].name == type_name);
+  }
   if (query->takes_events)
     return;
   memset(query->names_value, 0, trace->n_values * sizeof(bool));
@@ -178,6 +181,12 @@ LvQuery *lv_query_new_for_paths(LvTrace *trace, const LvScope *scope, bool *take
   query->names_value = g_new0(bool, trace->n_values + 1);
   query->names_type = g_new0(bool, trace->n_types);
   query->terms = g_new0(struct LvCondition, MAX_TERMS);
+  return query;
+}
+
+LvQuery *lv_query_new_for_bursts(LvTrace *trace, const LvScope *scope) {
+  LvQuery *query = lv_query_new_for_paths(trace, scope, g_new0(bool, trace->n_paths));
+  query->useful = lv_useful_new(trace, scope);
   return query;
 }
 
@@ -199,14 +208,25 @@ LvQuery *lv_query_new(LvTrace *trace, const char *text, GError **error) {
     query->met = g_new0(LvConditions, trace->n_attribute_lists);
   rule_out_unmet_conditions(query);
   apply_names(query);
+  if (query->wants_bursts)
+    memset(query->takes_path, 0, trace->n_paths * sizeof(bool));
+  if (query->wants_bursts && !query->wants_name && name->len == 0 && query->n_terms == 0)
+    query->useful = lv_useful_new(trace, &query->scope);
   query->scope.to = MAX(query->scope.to, query->scope.from);
   return g_steal_pointer(&query);
+}
+
+bool lv_query_takes_track(const LvQuery *query, const LvTrack *track) {
+  if (!query->useful)
+    return lv_scope_has_track(&query->scope, query->trace, track);
+  const LvThread *thread = lv_useful_find_thread(query->useful, track->container);
+  return thread && thread->track == track;
 }
 
 bool lv_query_is_by_name(const LvQuery *query) {
   const LvScope *scope = &query->scope;
   return query->least == 0 && query->most == INT64_MAX && query->conditions == 0 &&
-         !query->takes_bursts && !scope->containers && scope->from == query->trace->info.start &&
+         !query->useful && !scope->containers && scope->from == query->trace->info.start &&
          scope->to == query->trace->info.end;
 }
 
@@ -223,6 +243,7 @@ static void clear_query(void *data) {
   g_free(query->terms);
   g_free(query->met);
   lv_scope_clear(&query->scope);
+  g_clear_pointer(&query->useful, lv_useful_free);
   g_free(query->takes_path);
   g_free(query->names_value);
   g_free(query->names_type);

@@ -12,7 +12,7 @@
  * Double quotes keep spaces, "=", "<" and ">" as they are. Any thread may use a query. */
 #pragma once
 
-#include "analysis/scope.h"
+#include "analysis/useful.h"
 
 /* A bit for each condition on attributes. */
 typedef uint8_t LvConditions;
@@ -27,10 +27,12 @@ typedef struct {
   LvTime most;       /* up to this many, both included */
   LvScope scope;
   bool takes_events;
-  bool takes_bursts; /* and no calls */
+  LvUseful *useful; /* whose bursts it takes in place of calls; or NULL */
   LvConditions conditions;
 
   /*< private >*/
+  bool wants_bursts;
+  bool wants_name; /* which no burst has */
   struct LvCondition *terms;
   unsigned n_terms;
   LvConditions *met; /* by attribute list, filled in on demand */
@@ -43,11 +45,16 @@ LvQuery *lv_query_new(LvTrace *trace, const char *text, GError **error);
 /* The calls in `scope` of each path that has its flag set. Takes over `takes_path`. */
 LvQuery *lv_query_new_for_paths(LvTrace *trace, const LvScope *scope, bool *takes_path);
 
+LvQuery *lv_query_new_for_bursts(LvTrace *trace, const LvScope *scope);
+
 LvQuery *lv_query_ref(LvQuery *query);
 void lv_query_unref(LvQuery *query);
 
 /* The conditions that an attribute list meets. */
 LvConditions lv_query_met(const LvQuery *query, LvId attributes);
+
+/* Whether it looks at a track at all. Bursts lie in their own, whichever the scope lists. */
+bool lv_query_takes_track(const LvQuery *query, const LvTrack *track);
 
 /* Whether all calls of one path match alike. */
 bool lv_query_is_by_name(const LvQuery *query);

@@ -1,5 +1,7 @@
 #include "render/dimming.h"
 
+#include "render/category-colors.h"
+
 /* Greying keeps a garish colour from passing for a pale match. */
 #define GREYING 0.45
 #define FADE 0.8
@@ -46,7 +48,7 @@ static void dim_states(LvPalette *palette, const LvQuery *query, const LvView *v
     renumbered[shades[i]] = shades[i] != 0;
 
   g_autofree LvColor *bright = palette->shades;
-  palette->shades = g_new0(LvColor, 2 * (size_t)n_bright);
+  palette->shades = g_new0(LvColor, 2 * (size_t)n_bright + 1);
   palette->n_shades = 1;
   for (uint32_t shade = 1; shade < 2 * n_bright; shade++) {
     if (renumbered[shade] == 0)
@@ -57,6 +59,11 @@ static void dim_states(LvPalette *palette, const LvQuery *query, const LvView *v
   }
   for (size_t i = 0; i < n_entries; i++)
     shades[i] = renumbered[shades[i]];
+  /* A burst shows also where it lies between calls. */
+  if (query->useful && query->useful->counts_gaps) {
+    shades[query->trace->n_paths + LV_EMPTY_PATH] = palette->n_shades;
+    palette->shades[palette->n_shades++] = lv_category_colors_main(LV_CATEGORY_USEFUL, view->theme);
+  }
   g_free(palette->shade_of_path);
   palette->shade_of_path = shades;
 }

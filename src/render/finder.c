@@ -66,23 +66,36 @@ bool lv_finder_suits(const LvView *a, const LvView *b) {
   return lv_view_same_rows(a, b);
 }
 
+/* The call that begins there. A burst may instead begin where a call ends: then that one. */
+static LvPick pick_transition(const LvTrace *trace, const LvTrack *track, uint64_t row) {
+  const LvSeries series = lv_track_series(trace, track);
+  while (row > 0 && !lv_code_enters(lv_series_get(&series, row, LV_STATE_CODE))) {
+    const LvPick ended = lv_pick_call(trace, track, --row, LV_INNERMOST);
+    if (ended.kind != LV_PICK_NOTHING)
+      return ended;
+  }
+  return lv_pick_call(trace, track, row, LV_INNERMOST);
+}
+
 static void move_to(LvFinder *finder, LvMatchSpot spot, uint64_t index) {
   const LvTrack *track = &finder->trace->tracks[spot.track];
-  finder->pick = (LvPick){.kind = track->kind == LV_KIND_STATE ? LV_PICK_CALL : LV_PICK_RECORD,
-                          .container = track->container,
-                          .track = spot.track,
-                          .row = spot.row};
+  finder->pick = track->kind == LV_KIND_STATE ? pick_transition(finder->trace, track, spot.row)
+   : lv_pick_record(finder->trace, track, spot.row);
+  finder->spot = spot;
   finder->index = index;
 }
 
 void lv_finder_step(LvFinder *finder, const LvView *view, LvPick pick, bool is_backward) {
   const bool is_at_match = pick.kind != LV_PICK_NOTHING && lv_pick_equal(pick, finder->pick);
   LvMatchSpot spot = {.time = is_backward ? view->to + 1 : view->from};
-  if (pick.kind == LV_PICK_CALL || pick.kind == LV_PICK_RECORD) {
+  if (is_at_match) {
+ spot = finder->spot;
+ spot.row += !is_backward;
+ } else if (pick.kind == LV_PICK_CALL || pick.kind == LV_PICK_RECORD) {
     LvTime from = 0;
     LvTime to = 0;
     lv_pick_span(finder->trace, pick, &from, &to);
-    if (is_at_match || (from <= view->to && to >= view->from))
+    if (from <= view->to && to >= view->from)
       spot = (LvMatchSpot){from, pick.track, pick.row + !is_backward};
   }
   spot =

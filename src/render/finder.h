@@ -16,6 +16,7 @@ typedef struct {
   /*< private >*/
   const LvTrace *trace;
   LvSearch *search;
+  LvMatchSpot spot;
 } LvFinder;
 
 /* NULL if the query cannot be read, or if it is cancelled. */

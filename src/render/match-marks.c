@@ -50,9 +50,20 @@ static bool has_more_bits(const uint64_t *words, uint64_t row, uint64_t end, uin
   return false;
 }
 
+static bool is_lit(const LvLitTrack *lit, uint64_t row) {
+  return lit->inside && (lit->inside[row / 64] >> row % 64 & 1) != 0;
+}
+
+/* No two bursts touch, and a track's last row is in none. */
+static uint64_t find_end_of_burst(const LvLitTrack *lit, uint64_t row) {
+  while (is_lit(lit, row))
+    row += lit->inside[row / 64] == UINT64_MAX ? 64 - row % 64 : 1;
+  return row;
+}
+
 /* 0 for a match that needs no mark. */
-static LvColor color_of_mark(const LvLayout *layout, const LvTrack *track, uint64_t row) {
-  const LvPalette *palette = layout->palette;
+static LvColor color_of_mark(const LvLayout *layout, const LvTrack *track, const LvLitTrack *lit, uint64_t row) {
+ const LvPalette *palette = layout->palette;
   LvStateTrack states = {.series = lv_track_series(layout->trace, track)};
   if (track->kind == LV_KIND_EVENT) {
     const int64_t value = lv_series_get(&states.series, row, LV_EVENT_VALUE);
@@ -60,11 +71,14 @@ static LvColor color_of_mark(const LvLayout *layout, const LvTrack *track, uint6
   }
   lv_state_track_init(&states, layout->trace, track);
   const LvId path = lv_state_track_path(&states, row);
-  const LvCall call = lv_state_track_call(&states, row, layout->trace->paths[path].depth);
-  const double width = (double)(call.end - call.begin) * layout->columns_per_tick;
-  return width >= MIN_VISIBLE_WIDTH * layout->scale || palette->shade_of_path[path] == 0
-             ? 0
-             : lv_palette_path_color(palette, path);
+  const uint64_t end = lv_spotlight_query(palette->spotlight)->useful ? find_end_of_burst(lit, row)
+    : lv_state_track_call_end(&states, row, layout->trace->paths[path].depth);
+  const LvTime ticks = lv_series_get(&states.series, end, LV_STATE_TIME) - lv_series_get(&states.series, row, LV_STATE_TIME);
+  if ((double)ticks * layout->columns_per_tick >= MIN_VISIBLE_WIDTH * layout->scale)
+    return 0;
+  if (path == LV_EMPTY_PATH)
+    return palette->shades[palette->shade_of_path[layout->trace->n_paths + path]];
+  return palette->shade_of_path[path] == 0 ? 0 : lv_palette_path_color(palette, path);
 }
 
 static void plan_track(size_t item, unsigned worker, void *data) {
@@ -91,7 +105,7 @@ static void plan_track(size_t item, unsigned worker, void *data) {
   while ((row = find_bit(lit->begins, row, end)) < end) {
     const LvTime time = lv_series_get(&series, row, 0);
     const Mark mark = {(int)lv_layout_column_of(layout, time), line,
-                       color_of_mark(layout, track, row)};
+                       color_of_mark(layout, track, lit, row)};
     if (mark.color != 0)
       g_array_append_val(plan->marks[item], mark);
     row = has_many ? lv_series_seek(&series, row, time - (time - layout->view->start) % step + step)
@@ -153,6 +167,18 @@ void lv_match_marks_paint(const GArray *marks, const LvLayout *layout, const LvR
   }
 }
 
+static bool is_label_lit(const LvLayout *layout, LvMatcher *matcher, const LvStateLabel *label) {
+  const LvTrack *track =
+      lv_rows_track(layout->rows, layout->trace, &layout->rows->rows[label->row], 0);
+  LvSpotlight *spotlight = layout->palette->spotlight;
+  if (!lv_spotlight_query(spotlight)->useful)
+    return lv_matcher_is_inside(matcher, track, label->from, layout->trace->paths[label->path].depth);
+  const LvStateTrack states = {.series = lv_track_series(layout->trace, track)};
+  uint64_t row = 0;
+  return lv_state_track_row_at(&states, label->from, &row) &&
+         is_lit(lv_spotlight_track(spotlight, track, LV_ANY_DEPTH), row);
+}
+
 void lv_match_marks_drop_labels(const LvLayout *layout, GArray *labels) {
   const LvPalette *palette = layout->palette;
   g_autoptr(LvMatcher) matcher =
@@ -160,11 +186,9 @@ void lv_match_marks_drop_labels(const LvLayout *layout, GArray *labels) {
   guint n_kept = 0;
   for (guint i = 0; i < labels->len; i++) {
     const LvStateLabel label = g_array_index(labels, LvStateLabel, i);
-    const LvTrack *track =
-        lv_rows_track(layout->rows, layout->trace, &layout->rows->rows[label.row], 0);
     if (palette->shade_of_path[label.path] != 0 &&
         (!matcher ||
-         lv_matcher_is_inside(matcher, track, label.from, layout->trace->paths[label.path].depth)))
+         is_label_lit(layout, matcher, &label)))
       g_array_index(labels, LvStateLabel, n_kept++) = label;
   }
   g_array_set_size(labels, n_kept);

@@ -12,6 +12,8 @@ render_sources = files(
   'charts/chart.c',
   'charts/counters-chart.c',
   'charts/efficiency-chart.c',
+  'charts/histogram-chart.c',
+  'charts/io-chart.c',
   'charts/kinds.c',
   'charts/matrix.c',
   'charts/overview-bands.c',

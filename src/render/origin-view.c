@@ -51,8 +51,23 @@ static void show_state(LvView *view, const LvTrace *trace, LvRowOrigin origin, G
   show_type(view, trace, type->name);
 }
 
+static void show_bursts(LvView *view, const LvTrace *trace, GString *query) {
+  const LvScope whole = lv_scope_whole(trace);
+  g_autoptr(LvUseful) useful = lv_useful_new(trace, &whole);
+  g_autofree bool *is_shown = g_new0(bool, trace->n_types);
+  for (uint32_t i = 0; i < useful->n_threads; i++) {
+    const LvId type = useful->threads[i].track->type;
+    if (!is_shown[type])
+      show_type(view, trace, trace->types[type].name);
+    is_shown[type] = true;
+  }
+  lv_query_append_name(query, "is", "useful");
+}
+
 static void show_durations(LvView *view, const LvTrace *trace, LvRowOrigin origin, GString *query) {
-  if (origin.shortest > 0)
+  if (query->len == 0)
+ show_bursts(view, trace, query);
+ if (origin.shortest > 0)
     lv_query_append_time(query, ">=", trace, origin.shortest);
   lv_query_append_time(query, "<", trace, origin.longest);
   if (origin.from < origin.to && origin.from > trace->info.start)

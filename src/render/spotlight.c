@@ -12,6 +12,7 @@ struct LvSpotlight {
 typedef struct {
   LvStateTrack states;
   LvLitTrack *lit;
+  bool lights_gaps; /* of which the summary has no shares */
   GArray *shares;
   LvTime *sums; /* by path, unlit and then lit */
   LvId *summed; /* the entries of `sums` that are not 0 */
@@ -69,7 +70,7 @@ static void split_node(Split *split, int level, uint64_t block) {
   if (node->n_shares == LV_NOT_KEPT)
     return;
   const uint64_t inside = split->lit->inside[block];
-  if (level == 0 && (inside == 0 || inside == UINT64_MAX))
+  if (level == 0 && (inside == 0 || (inside == UINT64_MAX && !split->lights_gaps)))
     add_shares(split, split->states.shares, node, inside ? split->states.trace->n_paths : 0);
   else
     add_below(split, level, block);
@@ -84,8 +85,9 @@ static void split_node(Split *split, int level, uint64_t block) {
   split->n_summed = 0;
 }
 
-static void split_summary(LvLitTrack *lit, const LvTrace *trace, const LvTrack *track) {
-  Split split = {.lit = lit};
+static void split_summary(LvLitTrack *lit, const LvQuery *query, const LvTrack *track) {
+  const LvTrace *trace = query->trace;
+  Split split = {.lit = lit, .lights_gaps = query->useful && query->useful->counts_gaps};
   lv_state_track_init(&split.states, trace, track);
   const LvPyramid *pyramid = &split.states.pyramid;
   if (pyramid->n_levels == 0)
@@ -117,7 +119,7 @@ static LvLitTrack *light_track(const LvQuery *query, const LvTrack *track, uint3
   }
   lit->share = marks.ticks / (double)MAX(trace->info.end - trace->info.start, 1);
   if (lit->inside)
-    split_summary(lit, trace, track);
+    split_summary(lit, query, track);
   return lit;
 }
 

@@ -2,6 +2,8 @@
 #include "render/charts/call-tree-chart.h"
 #include "render/charts/counters-chart.h"
 #include "render/charts/efficiency-chart.h"
+#include "render/charts/histogram-chart.h"
+#include "render/charts/io-chart.h"
 #include "render/charts/matrix.h"
 #include "render/charts/overview-chart.h"
 #include "render/charts/profile-chart.h"
@@ -13,9 +15,11 @@ const LvChartKind *const lv_chart_kinds[] = {
     &lv_calltree_chart,
     &lv_activity_chart,
     &lv_matrix_chart,
+    &lv_histogram_chart,
     &lv_treemap_chart,
     &lv_overview_chart,
     &lv_counters_chart,
+    &lv_io_chart,
     &lv_efficiency_chart,
     NULL,
 };
