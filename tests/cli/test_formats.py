@@ -33,18 +33,18 @@ def awkward(tmp_path):
 def test_text_is_aligned_with_readable_units(small):
     text = output("profile", small, "--time-unit=ms", "--to=3ms", "--type=Call")
     assert text == """\
-Type  State     Category            Calls  Inclusive  Exclusive      Min     Mean      Max
-Call  MPI_Recv  MPI point-to-point      1    1.50 ms    1.50 ms  1.50 ms  1.50 ms  1.50 ms
-Call  main      Useful work             1    3.00 ms    1.00 ms  3.00 ms  3.00 ms  3.00 ms
-Call  solve     Useful work             1    2.00 ms    1.00 ms  2.00 ms  2.00 ms  2.00 ms
-Call  MPI_Send  MPI point-to-point      1    1.00 ms    1.00 ms  1.00 ms  1.00 ms  1.00 ms
+Type  State     Category            Calls  Inclusive  Exclusive      Min     Mean      Max  Imbalance  Busiest
+Call  MPI_Recv  MPI point-to-point      1    1.50 ms    1.50 ms  1.50 ms  1.50 ms  1.50 ms     750 µs  node-1/rank-1
+Call  main      Useful work             1    3.00 ms    1.00 ms  3.00 ms  3.00 ms  3.00 ms     500 µs  node-0/rank-0
+Call  solve     Useful work             1    2.00 ms    1.00 ms  2.00 ms  2.00 ms  2.00 ms     500 µs  node-0/rank-0
+Call  MPI_Send  MPI point-to-point      1    1.00 ms    1.00 ms  1.00 ms  1.00 ms  1.00 ms     500 µs  node-0/rank-0
 """
 
 
 def test_csv_has_seconds_to_the_nanosecond(small):
     assert output("profile", small, "--format=csv", "--by=container", "--type=Phase") == (
-        "type,state,category,calls,inclusive,exclusive,min,mean,max,container\n"
-        "Phase,setup,useful,1," + "10.000000000," * 5 + "node-0/rank-0\n")
+        "type,state,category,calls,inclusive,exclusive,min,mean,max,container,imbalance\n"
+        "Phase,setup,useful,1," + "10.000000000," * 5 + "node-0/rank-0,0.000000000\n")
 
 
 def test_info_in_each_format(small):

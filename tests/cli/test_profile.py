@@ -1,5 +1,6 @@
 """The profile against the generator's true figures, and against brute force on random ranges."""
 import random
+import xml.etree.ElementTree as XML
 from collections import defaultdict
 from decimal import Decimal as D
 
@@ -51,27 +52,43 @@ def calls_with_stacks(rows):
         yield container, kind, start, end, tuple(stack)
 
 
-def brute_force(calls, begin, end, trace_end, grouping):
-    durations, inclusive, exclusive = defaultdict(list), defaultdict(int), defaultdict(int)
+def brute_force(calls, begin, end, trace_end, grouping, categories):
+    durations, inclusive = defaultdict(list), defaultdict(int)
+    exclusive = defaultdict(lambda: defaultdict(int))
+    holders = defaultdict(set)
     for container, kind, start, stop, stack in calls:
+        holders[kind].add(container)
         if not (start < end and stop > begin if start != stop else
                 begin <= start < end or start == end == trace_end):
             continue
+        if grouping == "category":
+            stack = tuple(categories[kind, name] for name in stack)
 
         def key(names):
-            where = {"state": "", "container": container, "path": "/".join(names)}[grouping]
+            where = {"container": container, "path": "/".join(names)}.get(grouping, "")
             return kind, names[-1], where
 
         duration = min(stop, end) - max(start, begin)
         durations[key(stack)].append(duration)
-        exclusive[key(stack)] += duration
+        exclusive[key(stack)][container] += duration
         if len(stack) > 1:
-            exclusive[key(stack[:-1])] -= duration
+            exclusive[key(stack[:-1])][container] -= duration
         if grouping == "path" or stack[-1] not in stack[:-1]:
             inclusive[key(stack)] += duration
-    return {key: [len(all_), inclusive[key], exclusive[key], min(all_), max(all_),
-                  (sum(all_) / len(all_)).quantize(NANOSECOND, "ROUND_HALF_UP")]
-            for key, all_ in durations.items()}
+
+    def shared(key):
+        return key[:2] if grouping == "container" else key
+
+    def rounded(time):
+        return time.quantize(NANOSECOND, "ROUND_HALF_UP")
+
+    totals = defaultdict(int)
+    for key, times in exclusive.items():
+        totals[shared(key)] += sum(times.values())
+    return {key: [len(all_), inclusive[key], sum(exclusive[key].values()), min(all_), max(all_),
+                  rounded(sum(all_) / len(all_)),
+                  rounded(max(exclusive[key].values()) - totals[shared(key)] / len(holders[key[0]]))]
+            for key, all_ in durations.items()}, exclusive
 
 
 def check_random_ranges(trace, rng, n_ranges):
@@ -79,18 +96,24 @@ def check_random_ranges(trace, rng, n_ranges):
     calls = list(calls_with_stacks(rows["State"]))
     trace_end = rows["Container"][0][3]
     edges = [time for call in calls for time in call[2:4]]
+    categories = {(row["type"], row["state"]): row["category"] for row in table("profile", trace)}
     for turn in range(n_ranges):
         begin, end = sorted(rng.choice([rng.choice(edges), rng.choice(edges) + NANOSECOND,
                                         rng.randrange(int(trace_end * 10**9)) * NANOSECOND,
                                         trace_end])
                             for _ in range(2))
         begin -= NANOSECOND * (begin == end)
-        grouping = ["state", "container", "path"][turn % 3]
+        grouping = ["state", "container", "path", "category"][turn % 4]
         result = table("profile", trace, f"--from={begin:f}", f"--to={end:f}", "--by", grouping)
         for row in result:
             row["where"] = row.get("path") or row.get("container", "").split("/")[-1]
-        assert keyed(result, "type", "state", "where", figures=FIGURES + ["mean"]) == brute_force(
-            calls, begin, end, trace_end, grouping), (begin, end, grouping)
+            row.setdefault("state", row["category"])
+        expected, times = brute_force(calls, begin, end, trace_end, grouping, categories)
+        assert keyed(result, "type", "state", "where",
+                     figures=FIGURES + ["mean", "imbalance"]) == expected, (begin, end, grouping)
+        for row in result if grouping != "container" else []:
+            own = times[row["type"], row["state"], row["where"]]
+            assert own[row["busiest"].split("/")[-1]] == max(own.values())
         assert [row["exclusive"] for row in result] == sorted(
             (row["exclusive"] for row in result), reverse=True)
         assert len(dump(trace, f"--from={begin:f}", f"--to={end:f}")["State"]) == sum(
@@ -98,7 +121,7 @@ def check_random_ranges(trace, rng, n_ranges):
 
 
 def test_ranges_of_simulated_runs_equal_brute_force(simulated):
-    check_random_ranges(simulated[0], random.Random(1), 3)
+    check_random_ranges(simulated[0], random.Random(1), 4)
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -112,7 +135,8 @@ def test_ranges_of_tangled_stacks_equal_brute_force(tmp_path, seed):
         step = rng.choices(["Push", "Pop", "Set"],
                            [50 * (depths[track] < 5), 50 * (depths[track] > 0), 1])[0]
         depths[track] = {"Push": depths[track] + 1, "Pop": depths[track] - 1, "Set": 1}[step]
-        lines.append(f"{step}State {time}e-6 {track} {'' if step == 'Pop' else rng.choice('fgh')}")
+        name = "" if step == "Pop" else rng.choice(["f", "g", "MPI_Send", "MPI_Recv"])
+        lines.append(f"{step}State {time}e-6 {track} {name}")
     check_random_ranges(write(tmp_path / "tangle.paje", paje("\n".join(lines))), rng, 12)
 
 
@@ -181,3 +205,37 @@ def test_dump_follows_the_scope(small):
         "State": [("rank-0", "Phase", 3, 6, 3, 0, "setup")],
         "Variable": [("rank-0", "Load", 3, 5, 2, 0.25), ("rank-0", "Load", 5, 6, 1, 7)],
         "Link": [("0", "Message", 2, 3.5, 1.5, "halo", "rank-0", "rank-1")]}
+
+
+@pytest.mark.parametrize("threads", "14")
+def test_imbalance_counts_the_containers_that_lack_the_state(tmp_path, threads):
+    ranks = "".join(f"CreateContainer 0 r{i} R n0 r{i}\nPushState 0 S r{i} {name}\n"
+                    f"PopState {end} S r{i}\n"
+                    for i, (name, end) in enumerate([("wait", 1), ("work", 6), ("work", 6)]))
+    trace = write(tmp_path / "uneven.paje", paje(ranks))
+
+    def work(*options):
+        rows = table("profile", trace, *options, env={"LOOMVIEW_THREADS": threads})
+        return rows[0]["imbalance"], rows[0]["busiest"].split("/")[-1]
+    assert work() == (2, "r1")
+    assert work("--containers=r[02]") == (3, "r2")
+    assert work("--containers=r2") == (0, "r2")
+
+
+@pytest.mark.parametrize("options", [[], ["--by=container"], ["--by=path"], ["--chart=heat-map"]])
+def test_hostile_names_stay_text_in_a_chart(tmp_path, options):
+    names = ["<script>alert(1)</script>", "<b>&amp;%s%n", "]]><image/>\x1b[31m"]
+    trace = write(tmp_path / "names.paje", paje("".join(
+        f"CreateContainer {i} r{i} R n0 {name}\nSetState {i} S r{i} {name}\n"
+        for i, name in enumerate(names)) + "NewEvent 9 E a end"))
+    output("render", trace, "--view=profile", *options, "-o", tmp_path / "chart.svg")
+    tags = {element.tag.split("}")[1] for element in XML.parse(tmp_path / "chart.svg").iter()}
+    assert "use" in tags and not tags & {"script", "b", "image"}
+
+
+@pytest.mark.parametrize("options", [["--by=container"], ["--chart=heat-map"]])
+def test_a_chart_of_many_ranks_is_one_small_image(tmp_path, options):
+    trace, _ = generate(tmp_path, "--shape=many", "--records=1e5", "--ranks=2000")
+    output("render", trace, "--view=profile", *options, "-o", tmp_path / "chart.svg")
+    text = (tmp_path / "chart.svg").read_text()
+    assert text.count("<image") == 1 and len(text) < 500_000

@@ -23,7 +23,7 @@ def run(request, tmp_path_factory):
 def by_rank(rows):
     """Each format has its own tree above and below the ranks."""
     return [{column: re.search(r"rank-\d+", value)[0]
-             if column in ("container", "sender", "receiver") else value
+             if column in ("container", "sender", "receiver", "busiest") else value
              for column, value in row.items()} for row in rows]
 
 
@@ -49,7 +49,9 @@ def test_the_figures_are_true(run, name):
 @pytest.mark.parametrize("scope", [[], ["--from=31%", "--to=77%", "--containers=rank-[013]"]])
 @pytest.mark.parametrize("name", ["otf2", "paraver"])
 def test_the_tables_are_those_of_paje(run, name, scope):
-    for command, *options in (["profile", "--type=Region", "--by=path"], ["messages"],
+    for command, *options in (["profile", "--type=Region", "--by=path"],
+                              ["profile", "--type=Region", "--by=category"],
+                              ["profile", "--type=Region", "--by=container"], ["messages"],
                               ["messages", "--by=size"]):
         expected, found = (by_rank(table(command, run[0][each], *options, *scope))
                            for each in ("paje", name))

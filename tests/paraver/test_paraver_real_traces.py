@@ -6,7 +6,7 @@ from decimal import Decimal
 from pathlib import Path
 
 import pytest
-from harness import output, problems, table
+from harness import dump, output, problems, table
 
 FOLDER = Path(os.environ["LOOMVIEW_SHARED"]) / "traces/paraver"
 pytestmark = pytest.mark.skipif(not FOLDER.is_dir(), reason="the real traces are not here")
@@ -18,7 +18,10 @@ def read_rows(path):
 
 MANIFEST = {row["file"]: row for row in read_rows(FOLDER / "MANIFEST.tsv")} \
     if FOLDER.is_dir() else {}
-TRUSTED = [name for name, row in MANIFEST.items() if "DIFFERS" not in row["paramedir"]]
+# States that end before they begin are left out here, and blank out others in paramedir.
+BACKWARD = "compss_cholesky.prv"
+TRUSTED = [name for name in MANIFEST if name != BACKWARD]
+WITH_MPI = [name for name in TRUSTED if (FOLDER / f"{name.split('.')[0]}.mpi.csv").exists()]
 PROBLEMS = {"compss_cholesky.prv": {"state_ends_before_it_begins": 24},
             "epoch4_dimemas_ideal.prv.gz": {"overlapping_states": 8}}
 
@@ -71,16 +74,59 @@ def test_state_times_match_paramedir(name):
     assert by_thread(FOLDER / name, "State", exclusive, keeps) == expected(name, "states", keeps)
 
 
-@pytest.mark.parametrize("name", [n for n in TRUSTED
-                                  if (FOLDER / f"{n.split('.')[0]}.mpi.csv").exists()])
-def test_mpi_times_and_calls_match_paramedir(name):
+def test_threads_without_backward_states_match_paramedir():
     def keeps(state):
-        return state.startswith("MPI_")
+        return state != "Idle"
+    theirs = expected(BACKWARD, "states", keeps)
+    found = by_thread(FOLDER / BACKWARD, "State", exclusive, keeps)
+    assert (len(found), sum(thread in theirs for thread in found)) == (8, 3)
+
+
+def is_mpi(state):
+    return state.startswith("MPI_")
+
+
+@pytest.mark.parametrize("name", WITH_MPI)
+def test_mpi_times_and_calls_match_paramedir(name):
     trace = FOLDER / name
-    assert by_thread(trace, "Region", lambda row: ns(row["inclusive"]), keeps) == \
-        expected(name, "mpi", keeps)
-    assert by_thread(trace, "Region", lambda row: row["calls"], keeps) == \
-        expected(name, "mpicalls", keeps)
+    assert by_thread(trace, "Region", lambda row: ns(row["inclusive"]), is_mpi) == \
+        expected(name, "mpi", is_mpi)
+    instant = Counter()  # the ideal network makes calls of no length, which paramedir does not see
+    if name == "epoch4_dimemas_ideal.prv.gz":
+        instant.update((row[0], row[6]) for row in dump(trace, "--type=Region")["State"]
+                       if row[4] == 0)
+
+    def calls(row):
+        return row["calls"] - instant[row["container"].split("/")[-1], row["state"]]
+    assert by_thread(trace, "Region", calls, is_mpi) == expected(name, "mpicalls", is_mpi)
+
+
+@pytest.mark.parametrize("name, kind", [(name, "states") for name in TRUSTED]
+                         + [(name, "mpi") for name in WITH_MPI])
+def test_the_rest_of_the_run_is_what_paramedir_calls_idle_or_outside(name, kind):
+    rest = ("Idle", "Unknown state 0", "Outside MPI")
+    theirs = [sum(int(Decimal(row.get(state, 0))) for state in rest)
+              for row in paramedir_rows(FOLDER / f"{name.split('.')[0]}.{kind}.csv")]
+    busy = Counter()
+    for row in table("profile", FOLDER / name, "--by=container"):
+        if kind == "states" and row["type"] == "State" and row["state"] != "Idle":
+            busy[row["container"]] += exclusive(row)
+        elif kind == "mpi" and row["type"] == "Region" and is_mpi(row["state"]):
+            busy[row["container"]] += ns(row["inclusive"])
+    duration = ns(table("info", FOLDER / name)["duration"])
+    found = [duration - time for time in busy.values()] + [duration] * (len(theirs) - len(busy))
+    assert sorted(found) == sorted(theirs)
+
+
+@pytest.mark.parametrize("name", [n for n in TRUSTED if MANIFEST[n]["state_records"] != "0"])
+def test_totals_and_imbalance_follow_from_paramedir(name):
+    threads = [dict(thread) for thread in expected(name, "states", lambda state: state != "Idle")]
+    rows = [row for row in table("profile", FOLDER / name, "--type=State") if row["state"] != "Idle"]
+    assert rows
+    for row in rows:
+        times = [thread.get(row["state"], 0) for thread in threads]
+        assert exclusive(row) == sum(times)
+        assert abs(ns(row["imbalance"]) - (max(times) - Decimal(sum(times)) / len(times))) <= 0.5
 
 
 @pytest.mark.parametrize("name", ["epoch_4proc.prv.gz", "lulesh_uncore_chop.prv"])

@@ -9,6 +9,7 @@ render_tests = [
   'navigation',
   'picks',
   'pixels',
+  'plots',
   'rows',
   'search',
   'slices',
