@@ -98,13 +98,13 @@ def test_no_control_character_reaches_the_terminal(awkward, arguments):
 def test_only_people_get_demangled_names(awkward):
     text = output("profile", awkward, "--by=path")
     for shown in [*MANGLED.values(), "i"]:
-        assert re.search(f"Call  {re.escape(shown)} .*  {re.escape(shown)}\n", text)
+        assert re.search(f"Call  {re.escape(shown)} .*  {re.escape(shown)}  ", text)
     assert set(MANGLED) < {row[1] for row in states(awkward)}
 
 
 def test_wide_characters_stay_aligned(awkward):
     widths = {sum(1 + (unicodedata.east_asian_width(c) == "W") for c in line)
-              for line in output("profile", awkward).splitlines()}
+              for line in output("profile", awkward, "--by=container").splitlines()}
     assert len(widths) == 1
 
 
@@ -119,11 +119,11 @@ def test_a_very_long_name_is_written_whole(tmp_path):
 def test_latex_escapes_its_specials(tmp_path):
     trace = trace_of(tmp_path, ["#$%&_{}", "\\input^~", "<|>", "[*--"])
     lines = output("profile", trace, "--format=latex", "--time-unit=us").splitlines()
-    assert (lines[0], lines[-1]) == ("\\begin{tabular}{lllrrrrrr}", "\\end{tabular}")
+    assert (lines[0], lines[-1]) == ("\\begin{tabular}{lllrrrrrrrl}", "\\end{tabular}")
     assert [line.split(" & ")[1] for line in lines[4:-2]] == [
         r"\#\$\%\&\_\{\}", r"\textbackslash{}input\textasciicircum{}\textasciitilde{}",
         r"\textless{}\textbar{}\textgreater{}", "{[}{*}-{}-"]
-    assert lines[4].endswith(r" & 4.00 $\mu$s \\")
+    assert lines[4].endswith(r" & 4.00 $\mu$s & 0 s & node-0/rank-0 \\")
 
 
 def test_any_name_can_be_typed_in_the_c_locale(small):

@@ -104,7 +104,7 @@ def test_mpi_times_and_calls_match_paramedir(name):
 @pytest.mark.parametrize("name, kind", [(name, "states") for name in TRUSTED]
                          + [(name, "mpi") for name in WITH_MPI])
 def test_the_rest_of_the_run_is_what_paramedir_calls_idle_or_outside(name, kind):
-    rest = ("Idle", "Unknown state 0", "Outside MPI")
+    rest = ("Idle", "Unknown state 0", "Outside MPI", "End")
     theirs = [sum(int(Decimal(row.get(state, 0))) for state in rest)
               for row in paramedir_rows(FOLDER / f"{name.split('.')[0]}.{kind}.csv")]
     busy = Counter()
