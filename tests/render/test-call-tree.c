@@ -37,8 +37,12 @@ static char *dup_spots(LvTrace *trace, const char *option) {
   LvPalette *palette = lv_palette_new(trace, view);
   cairo_surface_t *image = cairo_image_surface_create(CAIRO_FORMAT_RGB24, WIDTH, HEIGHT);
   cairo_t *cr = cairo_create(image);
-  const LvChartSheet sheet = {.width = WIDTH, .height = HEIGHT, .scale = 1,
-                              .inks = lv_theme_inks(LV_THEME_LIGHT), .palette = palette, .spots = spots};
+  const LvChartSheet sheet = {.width = WIDTH,
+                              .height = HEIGHT,
+                              .scale = 1,
+                              .inks = lv_theme_inks(LV_THEME_LIGHT),
+                              .palette = palette,
+                              .spots = spots};
   lv_chart_draw(chart, &sheet, cr);
   cairo_destroy(cr);
   cairo_surface_destroy(image);
