@@ -23,6 +23,16 @@ void lv_scope_clear(LvScope *scope) {
   g_clear_pointer(&scope->tracks, g_free);
 }
 
+static bool same_flags(const bool *a, const bool *b, size_t n_flags) {
+  return a != NULL && b != NULL ? memcmp(a, b, n_flags) == 0 : a == b;
+}
+
+bool lv_scope_same_rows(const LvScope *a, const LvScope *b, const LvTrace *trace) {
+  return a->type_name == b->type_name &&
+         same_flags(a->containers, b->containers, trace->n_containers) &&
+         same_flags(a->tracks, b->tracks, trace->n_tracks);
+}
+
 void lv_scope_add_container(LvScope *scope, const LvTrace *trace, LvId container) {
   if (scope->containers == NULL)
     scope->containers = g_new0(bool, trace->n_containers);

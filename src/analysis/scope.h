@@ -18,6 +18,9 @@ LvScope lv_scope_whole(const LvTrace *trace);
 LvScope lv_scope_copy(const LvScope *scope, const LvTrace *trace);
 void lv_scope_clear(LvScope *scope);
 
+/* Whether both choose the same containers and states, whatever their ranges. */
+bool lv_scope_same_rows(const LvScope *a, const LvScope *b, const LvTrace *trace);
+
 /* Adds a container and all below it. The first one added takes the place of "all". */
 void lv_scope_add_container(LvScope *scope, const LvTrace *trace, LvId container);
 

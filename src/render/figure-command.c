@@ -38,10 +38,14 @@ static void add_number(GString *line, const char *option, double number) {
   add_option(line, option, text);
 }
 
-static GString *begin_line(const char *path) {
-  GString *line = g_string_new("loomview-cli render");
+static void add_operand(GString *line, const char *path) {
   g_autofree char *operand = g_strconcat(*path == '-' ? "./" : "", path, NULL);
   add_word(line, operand);
+}
+
+static GString *begin_line(const char *path) {
+  GString *line = g_string_new("loomview-cli render");
+  add_operand(line, path);
   return line;
 }
 
@@ -151,10 +155,6 @@ static void add_chart_options(GString *line, const LvChartKind *kind, LvOptionVa
   }
 }
 
-static bool same_flags(const bool *a, const bool *b, size_t n_flags) {
-  return a && b ? memcmp(a, b, n_flags) == 0 : a == b;
-}
-
 /* Of a view, only the scope and the colours matter to a chart. */
 static bool add_chart(const Command *command, const LvChartKind *kind) {
   const LvTrace *trace = command->trace;
@@ -169,9 +169,7 @@ static bool add_chart(const Command *command, const LvChartKind *kind) {
   lv_view_narrow_to_scope(command->made, trace, &given);
   add_colors(command);
   g_auto(LvScope) made = lv_view_to_scope(command->made, trace);
-  return made.type_name == wanted.type_name &&
-         same_flags(made.containers, wanted.containers, trace->n_containers) &&
-         same_flags(made.tracks, wanted.tracks, trace->n_tracks) &&
+  return lv_scope_same_rows(&made, &wanted, trace) &&
          lv_view_same_colors(command->made, command->wanted);
 }
 
@@ -197,10 +195,12 @@ static void add_settings(GString *line, const LvFigureSettings *settings, const 
     add_word(line, "--no-messages");
 }
 
-char *lv_figure_dup_command(const LvTrace *trace, const char *trace_path,
+char *lv_figure_dup_command(const LvTrace *trace, const char *const *paths,
                             const char *const *reader_options, const LvView *view,
                             const LvFigureSettings *settings, const char *output) {
-  g_autoptr(GString) line = begin_line(trace_path);
+  g_autoptr(GString) line = begin_line(*paths);
+  while (*++paths)
+    add_operand(line, *paths);
   for (const char *const *option = reader_options; option && *option; option++) {
     g_autofree char *word = g_strconcat("--", *option, NULL);
     add_word(line, word);

@@ -5,8 +5,9 @@
 #include "render/view-scope.h"
 
 /* `loomview-cli render TRACE options… -o OUTPUT`, quoted for a shell; or NULL where options cannot
- * express the view, which must then be saved. `reader_options` are the loader's, or NULL. */
-char *lv_figure_dup_command(const LvTrace *trace, const char *trace_path,
+ * express the view, which must then be saved. `paths` are the trace's and those of any further
+ * runs, ending with NULL. `reader_options` are the loader's, or NULL. */
+char *lv_figure_dup_command(const LvTrace *trace, const char *const *paths,
                             const char *const *reader_options, const LvView *view,
                             const LvFigureSettings *settings, const char *output);
 

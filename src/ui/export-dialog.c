@@ -93,10 +93,11 @@ static void show_command(LvExportDialog *self, const char *command) {
 static char *dup_command(LvExportDialog *self) {
   g_autofree char *output = dup_figure_name(self);
   const LvFigureSettings *settings = lv_figure_form_get_settings(self->form);
-  return lv_figure_dup_command(
-      lv_document_get_trace(self->document), lv_document_get_path(self->document),
-      (const char *const *)self->reader_options,
-      lv_figure_subject_get_view(self->subject, settings), settings, output);
+  return lv_figure_dup_command(lv_document_get_trace(self->document),
+                               (const char *[]){lv_document_get_path(self->document), NULL},
+                               (const char *const *)self->reader_options,
+                               lv_figure_subject_get_view(self->subject, settings), settings,
+                               output);
 }
 
 static void follow_form(LvExportDialog *self) {

@@ -82,12 +82,14 @@ static void test_the_command_line_has_the_scope_and_options(void) {
   lv_view_set_chart_options(view, "calltree", (const char *[]){"root=a b", NULL});
   LvFigureSettings settings = lv_figure_settings_of_preset(LV_FIGURE_SCREEN);
   settings.chart = &lv_calltree_chart;
-  g_autofree char *line = lv_figure_dup_command(trace, "run", NULL, view, &settings, "x.pdf");
+  g_autofree char *line =
+      lv_figure_dup_command(trace, (const char *[]){"run", NULL}, NULL, view, &settings, "x.pdf");
   g_assert_cmpstr(line, ==,
                   "loomview-cli render run --view calltree --root 'a b' --from 1.5s --to 3s "
                   "--containers rank-1 --size 1600x900 --dpi 96 --font-size 9 -o x.pdf");
   view->color_by = LV_COLOR_BY_CATEGORY;
-  g_assert_null(lv_figure_dup_command(trace, "run", NULL, view, &settings, "x.pdf"));
+  g_assert_null(
+      lv_figure_dup_command(trace, (const char *[]){"run", NULL}, NULL, view, &settings, "x.pdf"));
 }
 
 int main(int argc, char **argv) {

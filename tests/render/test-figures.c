@@ -119,13 +119,15 @@ static void test_command_line(void) {
   lv_view_set_mark_below(view, trace, LV_ROOT, LV_MARK_HIDDEN, true);
   lv_view_set_mark(view, 3, LV_MARK_HIDDEN, false);
   const char *const options[] = {"time-unit=ms", NULL};
-  g_autofree char *line = lv_figure_dup_command(trace, "-a b", options, view, &settings, "a.pdf");
+  g_autofree char *line = lv_figure_dup_command(trace, (const char *[]){"-a b", NULL}, options,
+                                                view, &settings, "a.pdf");
   g_assert_cmpstr(line, ==,
                   "loomview-cli render './-a b' --time-unit=ms --from 0.0000015s --containers "
                   "'rank 2' --size 88mmx60mm --dpi 300 --font-size 7.5 --title 'It'\\''s $HOME' "
                   "--palette colorblind -o a.pdf");
   lv_view_set_query(view, "state-2");
-  g_assert_null(lv_figure_dup_command(trace, "run", NULL, view, &settings, "a.pdf"));
+  g_assert_null(
+      lv_figure_dup_command(trace, (const char *[]){"run", NULL}, NULL, view, &settings, "a.pdf"));
 }
 
 int main(int argc, char **argv) {
