@@ -38,7 +38,7 @@ Call  MPI_Recv  MPI point-to-point      1    1.50 ms    1.50 ms  1.50 ms  1.50 m
 Call  main      Useful work             1    3.00 ms    1.00 ms  3.00 ms  3.00 ms  3.00 ms     500 µs  node-0/rank-0
 Call  solve     Useful work             1    2.00 ms    1.00 ms  2.00 ms  2.00 ms  2.00 ms     500 µs  node-0/rank-0
 Call  MPI_Send  MPI point-to-point      1    1.00 ms    1.00 ms  1.00 ms  1.00 ms  1.00 ms     500 µs  node-0/rank-0
-"""
+"""  # noqa: E501
 
 
 def test_csv_has_seconds_to_the_nanosecond(small):

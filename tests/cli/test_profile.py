@@ -87,7 +87,8 @@ def brute_force(calls, begin, end, trace_end, grouping, categories):
         totals[shared(key)] += sum(times.values())
     return {key: [len(all_), inclusive[key], sum(exclusive[key].values()), min(all_), max(all_),
                   rounded(sum(all_) / len(all_)),
-                  rounded(max(exclusive[key].values()) - totals[shared(key)] / len(holders[key[0]]))]
+                  rounded(max(exclusive[key].values())
+                          - totals[shared(key)] / len(holders[key[0]]))]
             for key, all_ in durations.items()}, exclusive
 
 

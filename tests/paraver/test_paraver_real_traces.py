@@ -121,7 +121,8 @@ def test_the_rest_of_the_run_is_what_paramedir_calls_idle_or_outside(name, kind)
 @pytest.mark.parametrize("name", [n for n in TRUSTED if MANIFEST[n]["state_records"] != "0"])
 def test_totals_and_imbalance_follow_from_paramedir(name):
     threads = [dict(thread) for thread in expected(name, "states", lambda state: state != "Idle")]
-    rows = [row for row in table("profile", FOLDER / name, "--type=State") if row["state"] != "Idle"]
+    rows = [row for row in table("profile", FOLDER / name, "--type=State")
+            if row["state"] != "Idle"]
     assert rows
     for row in rows:
         times = [thread.get(row["state"], 0) for thread in threads]

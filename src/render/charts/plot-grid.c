@@ -79,7 +79,7 @@ static uint32_t place_of(uint32_t index, uint32_t n, uint32_t n_places) {
 
 /* The largest cell for each of `n_rows` × `n_columns` places. */
 static LvSpotCell *thin_out(const LvGrid *grid, uint32_t n_rows, uint32_t n_columns) {
-  LvSpotCell *shown = g_new(LvSpotCell, (size_t)n_rows * n_columns);
+  LvSpotCell *shown = g_new0(LvSpotCell, (size_t)n_rows * n_columns);
   memset(shown, 0xff, sizeof *shown * n_rows * n_columns);
   g_autofree uint32_t *places = g_new(uint32_t, grid->columns.n);
   for (uint32_t column = 0; column < grid->columns.n; column++)
@@ -103,7 +103,7 @@ static void draw_image(const Map *map, unsigned plot) {
   const uint32_t n_rows = MIN(grid->rows.n, (uint32_t)MAX(raster.bottom, 1));
   const uint32_t n_columns = MIN(grid->columns.n, (uint32_t)MAX(raster.width, 1));
   g_autofree LvSpotCell *shown = thin_out(grid, n_rows, n_columns);
-  g_autofree LvColor *colors = g_new(LvColor, n_columns);
+  g_autofree LvColor *colors = g_new0(LvColor, n_columns);
   for (int y = 0; y < raster.bottom; y++) {
     uint32_t *line = raster.pixels + y * raster.stride;
     const size_t row = place_of(y, raster.bottom, n_rows);
