@@ -156,8 +156,8 @@ static int compare_aggregates(const void *first, const void *second, void *data)
   const LvTile b = ((const LvAggregate *)second)->tile;
   const uint64_t a_cells = (uint64_t)nodes[a.node].n_rows * (a.end - a.first);
   const uint64_t b_cells = (uint64_t)nodes[b.node].n_rows * (b.end - b.first);
-  if (nodes[a.node].is_odd != nodes[b.node].is_odd)
-    return nodes[a.node].is_odd ? -1 : 1;
+  if (nodes[a.node].odd_set != nodes[b.node].odd_set)
+ return LV_COMPARE(nodes[a.node].odd_set ?: UINT8_MAX, nodes[b.node].odd_set ?: UINT8_MAX);
   if (a_cells != b_cells)
     return LV_COMPARE(b_cells, a_cells);
   return LV_COMPARE(nodes[a.node].first_leaf, nodes[b.node].first_leaf)

@@ -37,7 +37,7 @@ void lv_aggregation_unref(LvAggregation *aggregation);
 double lv_aggregation_default_detail(const LvAggregation *aggregation);
 
 /* The LvAggregate for a detail from 0 to 1, or NaN for the default. Those of rows that stand out
- * come first, and then the largest. */
+ * come first, the most striking before the others, and then the largest. */
 GArray *lv_aggregation_cut(const LvAggregation *aggregation, double detail);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LvAggregation, lv_aggregation_unref)

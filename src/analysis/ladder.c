@@ -5,8 +5,8 @@
 #include "model/parallel.h"
 
 /* p is the information, in bits for each cell, that halving a block must bring. This much parts
- * shares of 40% and 60%, or one slice from the rest, but not the noise of a regular run. */
-#define DEFAULT_P 0.025
+ * shares of 35% and 65%, or one slice from the rest, but not the noise of a regular run. */
+#define DEFAULT_P 0.04
 #define MAX_DEFAULT_TILES 40
 #define DEFAULT_P_STEP 1.3
 

@@ -9,7 +9,7 @@
  * some share of the whole range or of the slice. */
 #define GAP_TO_SPREAD 1.5
 #define MIN_RANGE_GAP 0.003
-#define MIN_SLICE_GAP 0.3
+#define MIN_SLICE_GAP 0.45
 
 /* What shows in just one slice is often an echo of what is this many times stronger. */
 #define ECHO_RATIO 4

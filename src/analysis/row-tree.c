@@ -123,7 +123,7 @@ LvRowTree lv_row_tree_make(const LvRowPrints *prints) {
   while (join_cheapest(joining)) {
   }
   for (uint32_t i = 0; i < joining->n_tops; i++)
-    nodes[joining->tops[i].node].is_odd = joining->tops[i].set != 0;
+    nodes[joining->tops[i].node].odd_set = joining->tops[i].set;
   qsort(joining->tops, joining->n_tops, sizeof(Top), compare_tops);
   while (joining->n_tops > 1)
     join(joining, joining->n_tops - 1, joining->n_tops - 2);

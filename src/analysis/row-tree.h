@@ -9,7 +9,7 @@ typedef struct {
   uint32_t first_leaf;  /* leaves are counted from left to right */
   uint32_t n_leaves;
   uint32_t n_rows;
-  bool is_odd;   /* its rows are just one of the sets that stand out */
+  uint8_t odd_set; /* its number if the rows are just one of the sets of odd-rows.h, or else 0 */
   bool is_mixed; /* it holds such a set and other rows */
 } LvRowNode;
 

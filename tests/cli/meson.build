@@ -1,4 +1,5 @@
 cli_tests = [
+  'activity',
   'calltree',
   'efficiency',
   'figures',
@@ -6,6 +7,7 @@ cli_tests = [
   'input',
   'install',
   'messages',
+  'overview',
   'plugins',
   'profile',
   'real_traces',

@@ -7,6 +7,7 @@ render_tests = [
   'figures',
   'messages',
   'navigation',
+  'partition',
   'picks',
   'pixels',
   'plots',

@@ -22,7 +22,7 @@ char *lv_bands_dup_count(uint32_t n_rows) {
 static char *dup_label(const LvAggregation *aggregation, uint32_t node, LvRowRoster *roster) {
   const uint32_t n_rows = aggregation->tree.nodes[node].n_rows;
   const LvRowList *list = lv_row_roster_list(roster, node);
-  if (n_rows == 1 || (aggregation->tree.nodes[node].is_odd && list->n_spans == 1))
+  if (n_rows == 1 || (aggregation->tree.nodes[node].odd_set && list->n_spans == 1))
     return lv_name_dup_printable(list->members);
   return lv_bands_dup_count(n_rows);
 }
@@ -74,7 +74,7 @@ static double *list_heights(const LvBands *bands, double height) {
   const guint n_bands = bands->bands->len;
   guint n_odd = 0;
   for (guint i = 0; i < n_bands; i++)
-    n_odd += node_at(bands, i)->is_odd;
+    n_odd += node_at(bands, i)->odd_set != 0;
   const double odd = fmin(ODD_HEIGHT, height * MAX_ODD_SHARE / MAX(n_odd, 1));
   const double left = height - n_odd * odd;
   const double least = fmin(NAMED_HEIGHT, left * MAX_LEAST_SHARE / MAX(n_bands - n_odd, 1));
@@ -82,7 +82,7 @@ static double *list_heights(const LvBands *bands, double height) {
       (left - least * (n_bands - n_odd)) / bands->tree->nodes[bands->tree->n_nodes - 1].n_rows;
   double *heights = g_new(double, n_bands);
   for (guint i = 0; i < n_bands; i++)
-    heights[i] = (node_at(bands, i)->is_odd ? odd : least) + per_row * node_at(bands, i)->n_rows;
+    heights[i] = (node_at(bands, i)->odd_set ? odd : least) + per_row * node_at(bands, i)->n_rows;
   return heights;
 }
 
@@ -111,7 +111,7 @@ double *lv_bands_draw(const LvBands *bands, const LvChartSheet *sheet, LvRect pl
     const double width =
         lv_plot_pen_set(&pen, g_array_index(bands->bands, LvRowBand, i).label, room - LV_PLOT_GAP);
     lv_plot_pen_write(&pen, plot.x - LV_PLOT_GAP - width, y + heights[i] / 2,
-                      node->is_odd || node->n_rows == 1 ? sheet->inks->text
+                      node->odd_set || node->n_rows == 1 ? sheet->inks->text
                                                         : sheet->inks->dim_text);
   }
   tops[bands->tree->n_leaves] = y;

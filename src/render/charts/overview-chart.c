@@ -172,7 +172,7 @@ static void draw_outlines(const Drawing *drawing) {
   for (guint i = 0; i < bands->bands->len; i++) {
     const uint32_t node = g_array_index(bands->bands, LvRowBand, i).node;
     const LvRect box = box_of(drawing, (LvTile){node, 0, n_slices});
-    if (bands->tree->nodes[node].is_odd && box.height >= MIN_LABEL_HEIGHT)
+    if (bands->tree->nodes[node].odd_set && box.height >= MIN_LABEL_HEIGHT)
       cairo_rectangle(cr, box.x + OUTLINE_WIDTH / 2, box.y + OUTLINE_WIDTH / 2,
                       box.width - 1 - OUTLINE_WIDTH, box.height - 1 - OUTLINE_WIDTH);
   }
