@@ -51,7 +51,7 @@ typedef struct {
 } Cursor;
 
 static void load_block(Cursor *cursor) {
-  const uint64_t block = cursor->row >> LV_BLOCK_SHIFT;
+  const uint64_t block = MIN(cursor->row, cursor->series.n_rows - 1) >> LV_BLOCK_SHIFT;
   cursor->times = lv_series_column(&cursor->series, block, LV_STATE_TIME);
   cursor->codes = lv_series_column(&cursor->series, block, LV_STATE_CODE);
 }
@@ -62,10 +62,9 @@ static Cursor cursor_after(const LvTrace *trace, const LvTrack *track, LvTime ti
   cursor.row = lv_series_seek(&cursor.series, 0, time + 1);
   if (cursor.row > 0)
     cursor.path = lv_code_path(lv_series_get(&cursor.series, cursor.row - 1, LV_STATE_CODE));
-  if (cursor.row < cursor.series.n_rows) {
-    load_block(&cursor);
+  load_block(&cursor);
+  if (cursor.row < cursor.series.n_rows)
     cursor.time = lv_column_get(&cursor.times, cursor.row % LV_BLOCK_ROWS);
-  }
   return cursor;
 }
 

@@ -13,9 +13,9 @@ typedef struct {
   LvId path; /* of a region's call, or of its outlined function where the trace tells that */
   uint32_t most_threads;
   uint64_t calls;
-  LvTickSum time;          /* on the master */
-  LvTickSum team_time;     /* that, times the size of the team */
-  LvTickSum useful;        /* of all threads */
+  LvTickSum time;      /* on the master */
+  LvTickSum team_time; /* that, times the size of the team */
+  LvTickSum useful;    /* of all threads */
   LvTickSum master_useful;
   LvTickSum most_useful;   /* of each call's busiest thread */
   long double mean_useful; /* of each call's team */

@@ -34,9 +34,9 @@ typedef struct {
   uint32_t n_ranks;
   bool has_mpi;
   bool tells_waiting; /* some states are known not to be useful */
-  bool counts_gaps; /* on some thread */
-  bool has_streams; /* that were left out */
-  bool *is_in_mpi;  /* for each call path: it is an MPI call, or lies within one */
+  bool counts_gaps;   /* on some thread */
+  bool has_streams;   /* that were left out */
+  bool *is_in_mpi;    /* for each call path: it is an MPI call, or lies within one */
 
   /*< private >*/
   bool *path_flags;

@@ -82,6 +82,7 @@ static void test_scaling_table(void) {
   g_auto(LvChartHit) scaling = point_at(chart, "Computation scaling: 50.0%\n");
   g_auto(LvChartHit) absent = point_at(chart, "IPC scaling: no data\n");
   g_assert_nonnull(strstr(scaling.text, "first run"));
+  g_assert_nonnull(strstr(absent.text, "per cycle"));
   lv_spots_free(draw(chart, 20, 10));
 }
 

@@ -159,7 +159,8 @@ static char *dup_thread_label(uint32_t index, const void *data) {
 
 static LvFactors factors_of(const Chart *chart, const GArray *lines) {
   return (LvFactors){(const LvFactor *)lines->data, lines->len, LV_POP_THRESHOLD,
-                     (const char *const *)chart->column_titles, (uint32_t)chart->efficiency->n_runs};
+                     (const char *const *)chart->column_titles,
+                     (uint32_t)chart->efficiency->n_runs};
 }
 
 /* Takes its room out of `area`. `remark` may be NULL. */
@@ -198,16 +199,18 @@ static void draw_threads(const Chart *chart, const LvChartSheet *sheet, LvRect a
   const LvUseful *useful = times->useful;
   /* Blue and orange are verdicts here. */
   const LvPlotKey key = {NULL, lv_plot_color(2, sheet)};
-  const LvStacks stacks = {.items = {.n = useful->n_threads, .label = dup_thread_label, .data = useful},
-                           .segments = chart->segments,
-                           .n_segments = useful->n_threads,
-                           .keys = &key,
-                           .n_keys = 1,
-                           .unit = LV_CELL_DURATION,
-                           .most = times->elapsed};
+  const LvStacks stacks = {
+      .items = {.n = useful->n_threads, .label = dup_thread_label, .data = useful},
+      .segments = chart->segments,
+      .n_segments = useful->n_threads,
+      .keys = &key,
+      .n_keys = 1,
+      .unit = LV_CELL_DURATION,
+      .most = times->elapsed};
   g_autofree char *elapsed = lv_format_seconds(times->elapsed);
   g_autofree char *title = g_strdup_printf(_("Useful time, out of %s"), elapsed);
-  if (lv_plot_bars_all_fit(&stacks, sheet, (LvRect){area.x, area.y, area.width, area.height - HEADING})) {
+  if (lv_plot_bars_all_fit(&stacks, sheet,
+                           (LvRect){area.x, area.y, area.width, area.height - HEADING})) {
     draw_heading(title, NULL, sheet, &area, cr);
     lv_plot_bars(&stacks, sheet, area, PLOT_THREADS, cr);
     return;
@@ -215,7 +218,9 @@ static void draw_threads(const Chart *chart, const LvChartSheet *sheet, LvRect a
   /* Few columns have a label, and among thousands one that stands out is too thin to see. */
   g_autofree char *name = dup_thread_label(chart->busiest, useful);
   g_autofree char *busiest = g_strdup_printf(_("%s: %s"), _("Busiest"), name);
-  lv_spots_add(sheet->spots, (LvSpot){PLOT_THREADS, chart->busiest, LV_NONE, {area.x, area.y, area.width, HEADING}});
+  lv_spots_add(
+      sheet->spots,
+      (LvSpot){PLOT_THREADS, chart->busiest, LV_NONE, {area.x, area.y, area.width, HEADING}});
   draw_heading(title, busiest, sheet, &area, cr);
   lv_plot_columns(&stacks, sheet, area, PLOT_THREADS, cr);
 }
@@ -233,7 +238,8 @@ static LvRect take_panel(LvRect *area, unsigned n_panels) {
 static void draw_overview(const Chart *chart, const LvChartSheet *sheet, LvRect area, cairo_t *cr) {
   const LvFactors tree = factors_of(chart, chart->metrics);
   const double tree_height = HEADING + lv_plot_factor_bars_height(&tree, sheet);
-  const bool is_tall = area.height - tree_height >= MIN_PANEL_HEIGHT && area.width < 2.5 * area.height;
+  const bool is_tall =
+      area.height - tree_height >= MIN_PANEL_HEIGHT && area.width < 2.5 * area.height;
   const unsigned n_wanted = 1 + !is_tall + (chart->regions->len > 0);
   unsigned n_panels = CLAMP((unsigned)(area.width / (MIN_PANEL_WIDTH + GUTTER)), 1, n_wanted);
   if (is_tall) {

@@ -159,8 +159,9 @@ void lv_plot_factor_bars(const LvFactors *factors, const LvChartSheet *sheet, Lv
 /* The hue changes at the threshold, and deepens away from it. In grey, darker is poorer. */
 static LvColor heat_color(double amount, double threshold, const LvChartSheet *sheet) {
   const bool is_good = amount >= threshold;
-  const double distance = fmin(
-      is_good ? (amount - threshold) / (1 - threshold) : (threshold - amount) / DEEPEST_SHADE_AT, 1);
+  const double distance = fmin(is_good ? (amount - threshold) / (1 - threshold)
+                                       : (threshold - amount) / DEEPEST_SHADE_AT,
+                               1);
   const double depth = !is_good         ? 0.45 + 0.55 * distance
                        : sheet->is_grey ? 0.6 - 0.4 * distance
                                         : 0.2 + 0.45 * distance;
