@@ -16,11 +16,17 @@ static LvWindow *window_of(void *actions) {
 }
 
 static void export_figure(GSimpleAction *action, GVariant *unused, void *actions) {
-  lv_export_dialog_show_chart(window_of(actions), area_of(actions));
+  LvChartFollower *follower = follower_of(actions);
+  lv_export_dialog_show_chart(window_of(actions), area_of(actions),
+                              lv_chart_follower_get_view(follower),
+                              lv_chart_follower_get_others(follower));
 }
 
 static void copy_figure(GSimpleAction *action, GVariant *unused, void *actions) {
-  lv_export_chart_to_clipboard(window_of(actions), area_of(actions));
+  LvChartFollower *follower = follower_of(actions);
+  lv_export_chart_to_clipboard(window_of(actions), area_of(actions),
+                               lv_chart_follower_get_view(follower),
+                               lv_chart_follower_get_others(follower));
 }
 
 static void export_table(GSimpleAction *action, GVariant *name, void *actions) {

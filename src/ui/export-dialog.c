@@ -93,8 +93,9 @@ static void show_command(LvExportDialog *self, const char *command) {
 static char *dup_command(LvExportDialog *self) {
   g_autofree char *output = dup_figure_name(self);
   const LvFigureSettings *settings = lv_figure_form_get_settings(self->form);
-  return lv_figure_dup_command(lv_document_get_trace(self->document),
-                               (const char *[]){lv_document_get_path(self->document), NULL},
+  g_auto(GStrv) paths =
+      lv_figure_subject_dup_paths(self->subject, settings, lv_document_get_path(self->document));
+  return lv_figure_dup_command(lv_document_get_trace(self->document), (const char *const *)paths,
                                (const char *const *)self->reader_options,
                                lv_figure_subject_get_view(self->subject, settings), settings,
                                output);
@@ -152,6 +153,10 @@ static void on_view_file_chosen(LvExportDialog *self, int response) {
   g_autofree char *path = lv_output_dup_chosen_path(self->chooser, response);
   if (!path || !lv_tab_get_page(self->tab))
     return;
+  /* A chart may have stayed with a range that the timeline has left. */
+  const LvFigureSettings *settings = lv_figure_form_get_settings(self->form);
+  if (settings->chart)
+    lv_document_set_view(self->document, lv_figure_subject_get_view(self->subject, settings));
   g_autoptr(GError) error = NULL;
   if (lv_tab_save_view(self->tab, path, &error)) {
     g_autofree char *output = dup_figure_name(self);
@@ -183,14 +188,16 @@ static void choose_view_file(LvExportDialog *self) {
     choose_file(self, _("Save View"), name, on_view_file_chosen);
 }
 
-static void show(LvWindow *window, const LvChartKind *chart, GtkWidget *area) {
+/* This and copy_as_on_screen take `subject`. */
+static void show(LvWindow *window, LvFigureSubject *subject, const LvChartKind *chart,
+                 GtkWidget *area) {
   LvCanvas *canvas = canvas_of(window);
   LvExportDialog *self =
       g_object_new(LV_TYPE_EXPORT_DIALOG, "use-header-bar", TRUE, "transient-for", window, NULL);
   self->document = g_object_ref(lv_canvas_get_document(canvas));
   self->tab = g_object_ref(lv_window_get_tab(window));
   self->reader_options = lv_tab_dup_reader_options(self->tab);
-  self->subject = lv_figure_subject_new(canvas);
+  self->subject = subject;
   const LvFigureSettings settings = settings_of(canvas, chart);
   const LvFigureSettings as_on_screen = as_large_as(settings, area);
   lv_figure_form_fill(self->form, &settings, &as_on_screen);
@@ -203,29 +210,38 @@ static void show(LvWindow *window, const LvChartKind *chart, GtkWidget *area) {
   gtk_window_present(GTK_WINDOW(self));
 }
 
+static void copy_as_on_screen(LvWindow *window, LvFigureSubject *subject, const LvChartKind *chart,
+                              GtkWidget *area) {
+  const LvFigureSettings settings = as_large_as(settings_of(canvas_of(window), chart), area);
+  lv_figure_output_to_clipboard(window, subject, &settings);
+  lv_figure_subject_unref(subject);
+}
+
+static LvFigureSubject *new_plain_subject(LvCanvas *canvas) {
+  return lv_figure_subject_new(canvas, lv_document_get_view(lv_canvas_get_document(canvas)), NULL);
+}
+
 void lv_export_dialog_show(LvWindow *window) {
   LvCanvas *canvas = canvas_of(window);
   const LvFigureSettings *last = lv_document_get_figure(lv_canvas_get_document(canvas));
-  show(window, last && last->chart == open_chart_of(window) ? last->chart : NULL,
-       GTK_WIDGET(canvas));
-}
-
-void lv_export_dialog_show_chart(LvWindow *window, GtkWidget *area) {
-  show(window, open_chart_of(window), area);
-}
-
-static void copy_as_on_screen(LvWindow *window, const LvChartKind *chart, GtkWidget *area) {
-  g_autoptr(LvFigureSubject) subject = lv_figure_subject_new(canvas_of(window));
-  const LvFigureSettings settings = as_large_as(settings_of(canvas_of(window), chart), area);
-  lv_figure_output_to_clipboard(window, subject, &settings);
+  const LvChartKind *chart = last && last->chart == open_chart_of(window) ? last->chart : NULL;
+  show(window, new_plain_subject(canvas), chart, GTK_WIDGET(canvas));
 }
 
 void lv_export_to_clipboard(LvWindow *window) {
-  copy_as_on_screen(window, NULL, GTK_WIDGET(canvas_of(window)));
+  LvCanvas *canvas = canvas_of(window);
+  copy_as_on_screen(window, new_plain_subject(canvas), NULL, GTK_WIDGET(canvas));
 }
 
-void lv_export_chart_to_clipboard(LvWindow *window, GtkWidget *area) {
-  copy_as_on_screen(window, open_chart_of(window), area);
+void lv_export_dialog_show_chart(LvWindow *window, GtkWidget *area, const LvView *view,
+                                 GPtrArray *others) {
+  show(window, lv_figure_subject_new(canvas_of(window), view, others), open_chart_of(window), area);
+}
+
+void lv_export_chart_to_clipboard(LvWindow *window, GtkWidget *area, const LvView *view,
+                                  GPtrArray *others) {
+  copy_as_on_screen(window, lv_figure_subject_new(canvas_of(window), view, others),
+                    open_chart_of(window), area);
 }
 
 static void lv_export_dialog_destroy(GtkWidget *widget) {

@@ -14,6 +14,9 @@ void lv_export_dialog_show(LvWindow *window);
 /* Copies the figure as large as on screen, with no dialog. */
 void lv_export_to_clipboard(LvWindow *window);
 
-/* The same two for the chart that the view has open. `area` is the widget that shows it. */
-void lv_export_dialog_show_chart(LvWindow *window, GtkWidget *area);
-void lv_export_chart_to_clipboard(LvWindow *window, GtkWidget *area);
+/* The same two for the chart that is open. `area` is the widget that shows it; `view` and `others`
+ * are what it is of, as for lv_figure_subject_new. */
+void lv_export_dialog_show_chart(LvWindow *window, GtkWidget *area, const LvView *view,
+                                 GPtrArray *others);
+void lv_export_chart_to_clipboard(LvWindow *window, GtkWidget *area, const LvView *view,
+                                  GPtrArray *others);

@@ -7,13 +7,19 @@
 
 typedef struct LvFigureSubject LvFigureSubject;
 
-LvFigureSubject *lv_figure_subject_new(LvCanvas *canvas);
+/* Charts are of `view`. But where there are `others`, of LvTrace, those that take further runs are
+ * of the whole runs. `others` may be NULL. */
+LvFigureSubject *lv_figure_subject_new(LvCanvas *canvas, const LvView *view, GPtrArray *others);
 LvFigureSubject *lv_figure_subject_ref(LvFigureSubject *subject);
 void lv_figure_subject_unref(LvFigureSubject *subject);
 
 /* The one that the picture of `settings` is of. */
 const LvView *lv_figure_subject_get_view(const LvFigureSubject *subject,
                                          const LvFigureSettings *settings);
+
+/* `path`, and those of the further runs that the picture of `settings` is of. */
+GStrv lv_figure_subject_dup_paths(const LvFigureSubject *subject, const LvFigureSettings *settings,
+                                  const char *path);
 
 /* The timeline or the chart that `settings` name. It computes a chart, so call it on a worker. */
 LvPicture *lv_figure_subject_new_picture(const LvFigureSubject *subject,
