@@ -8,6 +8,7 @@ render_tests = [
   'messages',
   'navigation',
   'partition',
+  'origins',
   'picks',
   'pixels',
   'plots',
