@@ -11,7 +11,11 @@
 
 #define NO_EXTREMES ((LvExtremes){INT64_MAX, INT64_MAX, -1})
 
-enum { SCALE_AUTOMATIC, SCALE_LOG, SCALE_LINEAR };
+enum {
+  SCALE_AUTOMATIC,
+  SCALE_LOG,
+  SCALE_LINEAR
+};
 
 typedef struct {
   LvTickSum ticks;
@@ -230,9 +234,9 @@ LvTable *lv_histogram_measure(const LvRequest *request, LvHistogramLayout *layou
       {"time", N_("Time"), LV_CELL_DURATION},
       {"container", N_("Container"), LV_CELL_CONTAINER},
   };
-  *layout = (LvHistogramLayout){
-      .origin = LV_NO_ORIGIN,
-      .is_by_container = lv_option_choice(&lv_histogram_by, request->options) != 0};
+  *layout = (LvHistogramLayout){.origin = LV_NO_ORIGIN,
+                                .is_by_container =
+                                    lv_option_choice(&lv_histogram_by, request->options) != 0};
   layout->origin.from = request->scope->from;
   layout->origin.to = request->scope->to;
   g_autoptr(LvQuery) query = make_query(request, &layout->origin.value, error);
@@ -294,7 +298,7 @@ const LvOption lv_histogram_scale = {
 
 const LvOption lv_histogram_bins = {
     .name = "bins",
- .title = N_("Bins"),
+    .title = N_("Bins"),
     .summary = N_("The number of bins"),
     .placeholder = "N",
     .kind = LV_OPTION_COUNT,

@@ -123,13 +123,11 @@ static void list_calls(Listing *listing, const LvTrack *track) {
     /* Extrae's state is “I/O” also while it writes the trace. */
     if (is_of_category(trace, place, LV_CATEGORY_OVERHEAD))
       continue;
-    const LvIoSpan span = {call.begin,
-                           call.end,
-                           .bytes = LV_UNKNOWN,
-                           .name = trace->values[trace->paths[call.path].value].name,
-                           .path = call.path,
-                           .caller = source->caller[place],
-                           .is_call = true};
+    const LvIoSpan span = {
+        call.begin,          call.end,
+        .bytes = LV_UNKNOWN, .name = trace->values[trace->paths[call.path].value].name,
+        .path = call.path,   .caller = source->caller[place],
+        .is_call = true};
     g_array_append_val(listing->spans, span);
   }
 }

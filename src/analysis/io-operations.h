@@ -26,7 +26,7 @@ typedef struct LvIoSource LvIoSource;
 LvIoSource *lv_io_source_new(LvTrace *trace, const LvScope *scope);
 void lv_io_source_free(LvIoSource *source);
 
-/* Of LvIoSpan, in order of their beginning; NULL if there is none in the scope. */
-GArray *lv_io_source_list(const LvIoSource *source, LvId container);
+/* A container's LvIoSpans, in order of their beginning; NULL if there is none in the scope. */
+GArray *lv_io_source_list(const LvIoSource *source, LvId id);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LvIoSource, lv_io_source_free)

@@ -157,7 +157,8 @@ static void add_row(LvTable *table, const Sum *sum, LvIoGrouping grouping) {
       {.id = sum->name},
       {.count = sum->calls},
       {.ticks = sum->ticks},
-      {.count = sum->calls_with_bytes > 0 ? (uint64_t)MIN(sum->bytes, LV_NO_COUNT - 1) : LV_NO_COUNT},
+      {.count =
+           sum->calls_with_bytes > 0 ? (uint64_t)MIN(sum->bytes, LV_NO_COUNT - 1) : LV_NO_COUNT},
       {.rate = seconds > 0 ? (double)sum->bytes / seconds : NAN},
       {.id = sum->group},
       {.id = sum->caller},
@@ -184,7 +185,8 @@ static void add_notes(LvTable *table, const GPtrArray *rows, LvIoGrouping groupi
   if (lacks_some_bytes)
     lv_table_add_note(table, "%s", _("Bytes and bandwidth are of the calls that record bytes."));
   if (cuts_bytes)
-    lv_table_add_note(table, "%s", _("A call that the range cuts counts with a share of its bytes."));
+    lv_table_add_note(table, "%s",
+                      _("A call that the range cuts counts with a share of its bytes."));
   if (lacks_file)
     lv_table_add_note(table, "%s", _("The trace does not name the file of some operations."));
 }

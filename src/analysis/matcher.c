@@ -241,7 +241,7 @@ static void walk_bursts(LvMatcher *matcher, const LvTrack *track, uint64_t first
   const LvQuery *query = matcher->query;
   const LvThread *thread = lv_useful_find_thread(query->useful, track->container);
   lv_bursts_foreach(&matcher->states, thread, query->scope.from, query->scope.to, first, end,
-                      take_burst, matcher);
+                    take_burst, matcher);
 }
 
 /* Narrows the rows to those in the query's range. False if the track is not in its scope. */

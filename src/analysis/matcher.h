@@ -35,8 +35,8 @@ typedef struct {
 /* Returns the number of matches. */
 uint64_t lv_matcher_mark(LvMatcher *matcher, const LvTrack *track, LvMatchMarks *marks);
 
-/* Hands over each matching call or burst, with its times clipped to the query's range, in the order in which
- * they end. */
+/* Hands over each matching call or burst, with its times clipped to the query's range, in the order
+ * in which they end. */
 void lv_matcher_visit(LvMatcher *matcher, const LvTrack *track, LvCallFunc visit, void *data);
 
 /* Whether a matching call down to `depth` is open at `time`. */

@@ -124,8 +124,9 @@ bool lv_query_apply_keyword(LvQuery *query, const char *keyword, const char *fir
   else if (g_str_equal(keyword, "is"))
     query->wants_bursts = true;
   else if (g_str_equal(keyword, "type"))
- return lv_scope_set_type(&query->scope, query->trace, text, error);
- else keep_name(query, text);
+    return lv_scope_set_type(&query->scope, query->trace, text, error);
+  else
+    keep_name(query, text);
   return true;
 }
 

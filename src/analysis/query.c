@@ -163,7 +163,9 @@ static void apply_names(LvQuery *query) {
   const LvId type_name = query->scope.type_name;
   for (LvId id = 1; id < trace->n_paths; id++) {
     const LvId value = trace->paths[id].value;
-    query->takes_path[id] &= query->names_value[value] && (type_name == LV_NONE || trace->types[trace->values[value].type].name == type_name);
+    query->takes_path[id] &=
+        query->names_value[value] &&
+        (type_name == LV_NONE || trace->types[trace->values[value].type].name == type_name);
   }
   if (query->takes_events)
     return;

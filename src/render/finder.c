@@ -80,7 +80,7 @@ static LvPick pick_transition(const LvTrace *trace, const LvTrack *track, uint64
 static void move_to(LvFinder *finder, LvMatchSpot spot, uint64_t index) {
   const LvTrack *track = &finder->trace->tracks[spot.track];
   finder->pick = track->kind == LV_KIND_STATE ? pick_transition(finder->trace, track, spot.row)
-   : lv_pick_record(finder->trace, track, spot.row);
+                                              : lv_pick_record(finder->trace, track, spot.row);
   finder->spot = spot;
   finder->index = index;
 }
@@ -89,9 +89,9 @@ void lv_finder_step(LvFinder *finder, const LvView *view, LvPick pick, bool is_b
   const bool is_at_match = pick.kind != LV_PICK_NOTHING && lv_pick_equal(pick, finder->pick);
   LvMatchSpot spot = {.time = is_backward ? view->to + 1 : view->from};
   if (is_at_match) {
- spot = finder->spot;
- spot.row += !is_backward;
- } else if (pick.kind == LV_PICK_CALL || pick.kind == LV_PICK_RECORD) {
+    spot = finder->spot;
+    spot.row += !is_backward;
+  } else if (pick.kind == LV_PICK_CALL || pick.kind == LV_PICK_RECORD) {
     LvTime from = 0;
     LvTime to = 0;
     lv_pick_span(finder->trace, pick, &from, &to);

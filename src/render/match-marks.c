@@ -62,8 +62,9 @@ static uint64_t find_end_of_burst(const LvLitTrack *lit, uint64_t row) {
 }
 
 /* 0 for a match that needs no mark. */
-static LvColor color_of_mark(const LvLayout *layout, const LvTrack *track, const LvLitTrack *lit, uint64_t row) {
- const LvPalette *palette = layout->palette;
+static LvColor color_of_mark(const LvLayout *layout, const LvTrack *track, const LvLitTrack *lit,
+                             uint64_t row) {
+  const LvPalette *palette = layout->palette;
   LvStateTrack states = {.series = lv_track_series(layout->trace, track)};
   if (track->kind == LV_KIND_EVENT) {
     const int64_t value = lv_series_get(&states.series, row, LV_EVENT_VALUE);
@@ -71,9 +72,12 @@ static LvColor color_of_mark(const LvLayout *layout, const LvTrack *track, const
   }
   lv_state_track_init(&states, layout->trace, track);
   const LvId path = lv_state_track_path(&states, row);
-  const uint64_t end = lv_spotlight_query(palette->spotlight)->useful ? find_end_of_burst(lit, row)
-    : lv_state_track_call_end(&states, row, layout->trace->paths[path].depth);
-  const LvTime ticks = lv_series_get(&states.series, end, LV_STATE_TIME) - lv_series_get(&states.series, row, LV_STATE_TIME);
+  const uint64_t end =
+      lv_spotlight_query(palette->spotlight)->useful
+          ? find_end_of_burst(lit, row)
+          : lv_state_track_call_end(&states, row, layout->trace->paths[path].depth);
+  const LvTime ticks = lv_series_get(&states.series, end, LV_STATE_TIME) -
+                       lv_series_get(&states.series, row, LV_STATE_TIME);
   if ((double)ticks * layout->columns_per_tick >= MIN_VISIBLE_WIDTH * layout->scale)
     return 0;
   if (path == LV_EMPTY_PATH)
@@ -172,7 +176,8 @@ static bool is_label_lit(const LvLayout *layout, LvMatcher *matcher, const LvSta
       lv_rows_track(layout->rows, layout->trace, &layout->rows->rows[label->row], 0);
   LvSpotlight *spotlight = layout->palette->spotlight;
   if (!lv_spotlight_query(spotlight)->useful)
-    return lv_matcher_is_inside(matcher, track, label->from, layout->trace->paths[label->path].depth);
+    return lv_matcher_is_inside(matcher, track, label->from,
+                                layout->trace->paths[label->path].depth);
   const LvStateTrack states = {.series = lv_track_series(layout->trace, track)};
   uint64_t row = 0;
   return lv_state_track_row_at(&states, label->from, &row) &&
@@ -187,8 +192,7 @@ void lv_match_marks_drop_labels(const LvLayout *layout, GArray *labels) {
   for (guint i = 0; i < labels->len; i++) {
     const LvStateLabel label = g_array_index(labels, LvStateLabel, i);
     if (palette->shade_of_path[label.path] != 0 &&
-        (!matcher ||
-         is_label_lit(layout, matcher, &label)))
+        (!matcher || is_label_lit(layout, matcher, &label)))
       g_array_index(labels, LvStateLabel, n_kept++) = label;
   }
   g_array_set_size(labels, n_kept);

@@ -66,8 +66,8 @@ static void show_bursts(LvView *view, const LvTrace *trace, GString *query) {
 
 static void show_durations(LvView *view, const LvTrace *trace, LvRowOrigin origin, GString *query) {
   if (query->len == 0)
- show_bursts(view, trace, query);
- if (origin.shortest > 0)
+    show_bursts(view, trace, query);
+  if (origin.shortest > 0)
     lv_query_append_time(query, ">=", trace, origin.shortest);
   lv_query_append_time(query, "<", trace, origin.longest);
   if (origin.from < origin.to && origin.from > trace->info.start)

@@ -122,7 +122,8 @@ def test_odd_durations_all_find_a_bin(tmp_path, lengths, layout):
 def test_there_are_as_many_bins_as_asked(tmp_path, scale):
     trace = calls_of(tmp_path, "0", "0.003", "7")
     for bins in [1, 2, 10, 137]:
-        assert len(table("histogram", trace, "--state=work", f"--bins={bins}", "--scale", scale)) == bins
+        rows = table("histogram", trace, "--state=work", f"--bins={bins}", "--scale", scale)
+        assert len(rows) == bins
 
 
 def test_absent_states_are_explained(tmp_path):

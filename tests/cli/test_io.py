@@ -31,7 +31,8 @@ def nested(tmp_path_factory):
             while stack and (time == LENGTH or rng.random() < 0.3):
                 calls.append((rank, tuple(name for name, _ in stack), stack.pop()[1], time))
                 lines.append((time, f"PopState {time} S {rank}"))
-            while time < LENGTH and len(stack) < 4 and (time == 0 and not stack or rng.random() < 0.3):
+            while time < LENGTH and len(stack) < 4 and (
+                    time == 0 and not stack or rng.random() < 0.3):
                 stack.append((rng.choice(OPERATIONS + ["dump", "solve", "MPI_Barrier"]), time))
                 lines.append((time, f"PushState {time} S {rank} {stack[-1][0]}"))
             stacks[rank].append([name for name, _ in stack])
@@ -50,7 +51,8 @@ def test_names_equal_brute_force(nested, grouping):
     rng = random.Random(grouping)
 
     def key(rank, path):
-        return path[-1], {"operation": path[-1], "container": RANKS[rank], "path": "/".join(path)}[grouping]
+        groups = {"operation": path[-1], "container": RANKS[rank], "path": "/".join(path)}
+        return path[-1], groups[grouping]
 
     for _ in range(6):
         begin, end = sorted(rng.sample(range(LENGTH), 2))
@@ -88,7 +90,8 @@ def write_paraver(folder, records):
     write(folder / "run.pcf", "EVENT_TYPE\n9 50000005 MPI I/O\nVALUES\n0 End\n1 MPI_File_write\n\n"
           "EVENT_TYPE\n9 40000004 I/O calls\nVALUES\n0 End\n3 write()\n")
     lines = sorted(records, key=lambda record: record[1])
-    return write(folder / "run.prv", "#Paraver (01/01/2024 at 00:00):1000_ns:1(2):1:1(2:1)\n" + "".join(
+    header = "#Paraver (01/01/2024 at 00:00):1000_ns:1(2):1:1(2:1)\n"
+    return write(folder / "run.prv", header + "".join(
         f"2:{thread}:1:1:{thread}:{time}:{events}\n" for thread, time, events in lines))
 
 
@@ -97,7 +100,8 @@ def test_layers_and_threads_count_once(tmp_path):
         (1, 100, "50000005:1:50000110:4000"), (1, 200, "40000004:3:40000011:4000"),
         (1, 400, "40000004:0"), (1, 500, "50000005:0"),
         (2, 300, "40000004:3:40000011:100"), (2, 700, "40000004:0")])
-    assert {row["operation"].rstrip("()"): (row["calls"], row["time"] * 10**9, row["bytes"], row["bandwidth"])
+    assert {row["operation"].rstrip("()"):
+            (row["calls"], row["time"] * 10**9, row["bytes"], row["bandwidth"])
             for row in table("io", trace)} == {"MPI_File_write": (1, 200, 4000, 10**10),
                                                "write": (2, 600, 100, 25 * 10**7)}
     assert [row["peak"] for row in table("io", trace, "--by=time", "--bins=1")] == [1]
@@ -136,4 +140,5 @@ def test_extrae_names_files_and_its_own_flushes_are_no_io():
     trace = shared("paraver/extrae5_hybrid.prv")
     assert {row["file"]: row["bytes"] for row in table("io", trace, "--by=file")
             if row["operation"] == "write"} == {f"rank{rank}.dat": 3000 for rank in range(4)}
-    assert [(row["operation"], row["calls"]) for row in table("io", trace, "--type=State")] == [("I/O", 28)]
+    states = table("io", trace, "--type=State")
+    assert [(row["operation"], row["calls"]) for row in states] == [("I/O", 28)]

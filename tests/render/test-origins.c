@@ -89,7 +89,8 @@ static void check_drags(LvTrace *trace, const char *state) {
     LvSpot ends[2];
     for (int i = 0; i < 2; i++) {
       const uint32_t bin = g_rand_int_range(random, 0, 12);
-      ends[i] = (LvSpot){.item = is_map ? (uint32_t)g_rand_int_range(random, 0, 2) : bin, .part = bin};
+      ends[i] =
+          (LvSpot){.item = is_map ? (uint32_t)g_rand_int_range(random, 0, 2) : bin, .part = bin};
     }
     g_auto(LvChartHit) hit = lv_chart_explain(chart, ends[0], ends[1]);
     if (!lv_view_show_origin(view, trace, hit.origin))
@@ -167,8 +168,10 @@ static void test_lit_gaps(void) {
 static void test_syntax(void) {
   g_autoptr(LvTrace) trace = make_trace(G_N_ELEMENTS(NAMES));
   const char *const alike[][2] = {
-      {"solve<1us", "state:solve <= 999 ns"},  {">1ns<1us", "<1us >1ns"},
-      {"c<3>", "state:\"a \"\"b\"\"/c<3> x=1\""}, {"in:rank-1 in:rank-2", "in:\"rank-1\"..\"rank-2\""},
+      {"solve<1us", "state:solve <= 999 ns"},
+      {">1ns<1us", "<1us >1ns"},
+      {"c<3>", "state:\"a \"\"b\"\"/c<3> x=1\""},
+      {"in:rank-1 in:rank-2", "in:\"rank-1\"..\"rank-2\""},
       {"in:\"node 0\" solve", "solve from:0% to:100%"},
   };
   g_autoptr(LvView) view = lv_view_new(trace);

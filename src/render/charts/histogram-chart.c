@@ -9,7 +9,10 @@
 #include "render/category-colors.h"
 #include "render/charts/plots.h"
 
-enum { MEASURE_COUNT, MEASURE_TIME };
+enum {
+  MEASURE_COUNT,
+  MEASURE_TIME
+};
 
 static const LvOption measure = {
     .name = "measure",
@@ -26,7 +29,7 @@ typedef struct {
   unsigned column;    /* of the table, that is drawn */
   GArray *first_rows; /* of size_t: in the table, for each row of the map, and then its end */
   double *amounts;    /* row after row; the columns are one such row */
-bool *shared_names;
+  bool *shared_names;
 } Histogram;
 
 static uint32_t count_rows(const Histogram *self) {
@@ -47,7 +50,8 @@ static bool compute(LvChart *chart, const LvRequest *request, double width, doub
   LvTable *table = chart->table = lv_histogram_measure(request, &self->layout, error);
   if (!table)
     return false;
-  self->column = lv_table_column(table, measure.choices[lv_option_choice(&measure, request->options)].id);
+  self->column =
+      lv_table_column(table, measure.choices[lv_option_choice(&measure, request->options)].id);
   self->first_rows = g_array_new(FALSE, FALSE, sizeof(size_t));
   for (size_t row = 0; row <= table->n_rows; row++)
     if (row == 0 || row == table->n_rows ||
@@ -56,7 +60,7 @@ static bool compute(LvChart *chart, const LvRequest *request, double width, doub
 
   self->shared_names = lv_container_names_find_shared(table->trace);
 
- const size_t n_bins = self->layout.bins.n;
+  const size_t n_bins = self->layout.bins.n;
   self->amounts = g_new(double, count_rows(self) * n_bins);
   for (uint32_t row = 0; row < count_rows(self); row++) {
     double *amounts = self->amounts + row * n_bins;
@@ -73,7 +77,7 @@ static void clear(LvChart *chart) {
   lv_bins_clear(&self->layout.bins);
   g_clear_pointer(&self->first_rows, g_array_unref);
   g_free(self->amounts);
- g_free(self->shared_names);
+  g_free(self->shared_names);
 }
 
 static char *dup_edge(uint32_t index, const void *data) {
@@ -84,7 +88,8 @@ static char *dup_edge(uint32_t index, const void *data) {
 static char *dup_container(uint32_t row, const void *data) {
   const Histogram *self = data;
   const LvTable *table = self->chart.table;
-  return lv_container_dup_label(table->trace, self->shared_names, lv_table_origin(table, first_row(self, row)).container);
+  return lv_container_dup_label(table->trace, self->shared_names,
+                                lv_table_origin(table, first_row(self, row)).container);
 }
 
 static char *dup_subject(const Histogram *self) {

@@ -20,7 +20,10 @@
 /* A sheet this much wider than high may have its plots beside each other. */
 #define WIDE_ASPECT 2.0
 
-enum { PLOT_BARS, PLOT_CROWD };
+enum {
+  PLOT_BARS,
+  PLOT_CROWD
+};
 
 static const LvOption by = {
     .name = "by",
@@ -62,7 +65,7 @@ typedef struct {
   GArray *bars; /* of Group, like `operations`: the most time first */
   GArray *operations;
   GArray *pieces;
- bool *shared_names;
+  bool *shared_names;
 } Io;
 
 static double seconds_of(const LvTable *table, size_t row) {
@@ -138,8 +141,8 @@ static bool compute(LvChart *chart, const LvRequest *request, double width, doub
   self->crowd = lv_io_crowd_tabulate(crowd, N_SLICES);
   self->column = lv_table_column(chart->table, choices[choice].column);
   self->shared_names = lv_container_names_find_shared(request->trace);
- arrange(self);
- return true;
+  arrange(self);
+  return true;
 }
 
 static void clear(LvChart *chart) {
@@ -148,7 +151,7 @@ static void clear(LvChart *chart) {
   g_clear_pointer(&self->bars, g_array_unref);
   g_clear_pointer(&self->operations, g_array_unref);
   g_clear_pointer(&self->pieces, g_array_unref);
- g_free(self->shared_names);
+  g_free(self->shared_names);
 }
 
 static char *dup_bar_label(uint32_t bar, const void *data) {
@@ -175,7 +178,8 @@ static void draw_bars(const Io *self, const LvChartSheet *sheet, LvRect area, ca
   g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
   g_autofree LvPlotKey *keys = g_new(LvPlotKey, self->operations->len);
   for (guint i = 0; i < self->operations->len; i++) {
-    g_ptr_array_add(names, dup_operation(self, g_array_index(self->operations, Group, i).first_row));
+    g_ptr_array_add(names,
+                    dup_operation(self, g_array_index(self->operations, Group, i).first_row));
     keys[i] = (LvPlotKey){names->pdata[i], lv_plot_color(i, sheet)};
   }
   g_autofree LvPlotSegment *segments = g_new(LvPlotSegment, self->pieces->len);
@@ -277,7 +281,7 @@ static void explain_sum(const Io *self, uint32_t bar, const Piece *piece, LvChar
     hit->origin.path = id;
 
   g_autofree char *label = dup_bar_label(bar, self);
- GString *text = g_string_new(label);
+  GString *text = g_string_new(label);
   g_autofree char *operation = piece ? dup_operation(self, piece->first_row) : NULL;
   if (operation)
     g_string_append_printf(text, " · %s", operation);
