@@ -168,6 +168,7 @@ const LvOption lv_efficiency_model = {
 
 const LvOption lv_efficiency_scaling = {
     .name = "scaling",
+    .title = N_("Scaling"),
     .summary = N_("Whether the problem keeps its size, or grows with the threads"),
     .choices =
         (const LvTerm[]){
