@@ -148,7 +148,7 @@ static uint32_t count_shown(const LvStacks *stacks, const LvChartSheet *sheet, L
   g_auto(LvPlotPile) pile = lv_stacks_pile(stacks, count_fitting(stacks, area.height), sheet);
   double room = 0;
   lv_figure_legend_free(
-      lv_plot_legend_new(pile.keys, stacks->n_keys, pile.is_used, sheet, area, &room));
+      lv_plot_legend_new(pile.keys, stacks->n_keys, pile.uses, sheet, area, &room));
   return count_fitting(stacks, area.height - room);
 }
 
@@ -163,8 +163,8 @@ void lv_plot_bars(const LvStacks *stacks, const LvChartSheet *sheet, LvRect area
   Bars bars = {stacks, lv_plot_pen_new(sheet, cr), .n_shown = count_shown(stacks, sheet, area)};
   bars.pile = lv_stacks_pile(stacks, bars.n_shown, sheet);
   double legend_room = 0;
-  g_autoptr(LvFigureLegend) legend = lv_plot_legend_new(
-      bars.pile.keys, stacks->n_keys, bars.pile.is_used, sheet, area, &legend_room);
+  g_autoptr(LvFigureLegend) legend =
+      lv_plot_legend_new(bars.pile.keys, stacks->n_keys, bars.pile.uses, sheet, area, &legend_room);
 
   LvPlotSteps rows = stacks->items;
   rows.n = bars.n_shown;

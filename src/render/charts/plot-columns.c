@@ -216,7 +216,7 @@ static void draw_all(Columns *columns, LvRect area, unsigned plot) {
   LvPlotPile *pile = &columns->pile;
   double legend_room = 0;
   g_autoptr(LvFigureLegend) legend =
-      lv_plot_legend_new(pile->keys, stacks->n_keys, pile->is_used, pen->sheet, area, &legend_room);
+      lv_plot_legend_new(pile->keys, stacks->n_keys, pile->uses, pen->sheet, area, &legend_room);
   LvRect inner = {area.x, area.y + HEADROOM, area.width, area.height - HEADROOM - legend_room};
   const double title = stacks->unit_title ? LV_PLOT_LINE + 1 : 0;
   /* The room at the left and that below depend on each other; two rounds settle both. */

@@ -6,7 +6,7 @@
 #include "render/greys.h"
 
 #define LEGEND_GAP 4.0
-#define MAX_LEGEND_SHARE 0.2
+#define MAX_LEGEND_SHARE 0.18
 #define MAX_LEGEND_HEIGHT 64.0
 #define ONE_LINE 16.0
 #define PLAIN_GREY LV_RGB(0x909090)
@@ -34,7 +34,7 @@ void lv_plot_keys_suit_sheet(LvPlotKey *keys, uint32_t n_keys, const LvChartShee
     keys[i].color = n_keys == 1 ? PLAIN_GREY : lv_grey_of_rank(i, n_keys);
 }
 
-LvFigureLegend *lv_plot_legend_new(const LvPlotKey *keys, uint32_t n_keys, const bool *is_used,
+LvFigureLegend *lv_plot_legend_new(const LvPlotKey *keys, uint32_t n_keys, const LvKeyUse *uses,
                                    const LvChartSheet *sheet, LvRect area, double *room) {
   LvFigureLegend *legend = lv_figure_legend_new(
       area.width, CLAMP(area.height * MAX_LEGEND_SHARE, ONE_LINE, MAX_LEGEND_HEIGHT));
@@ -42,12 +42,15 @@ LvFigureLegend *lv_plot_legend_new(const LvPlotKey *keys, uint32_t n_keys, const
   const bool shares_grey = sheet->is_grey && n_keys > LV_MAX_GREYS;
   uint32_t n_sharing = 0;
   for (uint32_t i = 0; sheet->shows_legend && i < n_keys; i++) {
-    if (!keys[i].name || (is_used && !is_used[i]))
+    if (!keys[i].name || (uses && uses[i] == LV_KEY_UNUSED))
       continue;
-    if (shares_grey && i + 1 >= LV_MAX_GREYS && keys[i].color == keys[n_keys - 1].color)
+    if (shares_grey && i + 1 >= LV_MAX_GREYS && keys[i].color == keys[n_keys - 1].color) {
       n_sharing++;
-    else
-      lv_figure_legend_add(legend, LV_KEY_PATCH, keys[i].color, keys[i].name, NULL);
+      continue;
+    }
+    lv_figure_legend_add(legend, LV_KEY_PATCH, keys[i].color, keys[i].name, NULL);
+    if (uses && uses[i] == LV_KEY_FAINT)
+      lv_figure_legend_mark_minor(legend);
   }
   if (n_sharing > 0) {
     g_autofree char *count = lv_format_count(n_sharing);

@@ -4,9 +4,15 @@
 #include "render/charts/plots.h"
 #include "render/figure-legend.h"
 
-/* Of the keys that `is_used` flags, or all for NULL, arranged for the bottom of `area`. `room` gets
- * its height with the gap above it: 0 where there is none to show. */
-LvFigureLegend *lv_plot_legend_new(const LvPlotKey *keys, uint32_t n_keys, const bool *is_used,
+typedef enum {
+  LV_KEY_UNUSED,
+  LV_KEY_FAINT, /* too thin to see: a long legend only counts it */
+  LV_KEY_VISIBLE,
+} LvKeyUse;
+
+/* Arranged for the bottom of `area`. `uses` has one for each key, or is NULL if all are visible.
+ * `room` gets its height with the gap above it: 0 where there is none to show. */
+LvFigureLegend *lv_plot_legend_new(const LvPlotKey *keys, uint32_t n_keys, const LvKeyUse *uses,
                                    const LvChartSheet *sheet, LvRect area, double *room);
 
 /* In the room that begins at `top`, and from `indent` if it is short enough. */

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#define MIN_VISIBLE_SHARE 0.002 /* of the axis */
+
 uint32_t lv_stacks_count_slots(const LvStacks *stacks) {
   uint32_t most = 1;
   for (uint32_t i = 1, run = 1; stacks->is_side_by_side && i < stacks->n_segments; i++) {
@@ -24,10 +26,22 @@ static LvPlotKey *dup_keys(const LvStacks *stacks, const LvChartSheet *sheet) {
   return keys;
 }
 
+static void find_uses(LvPlotPile *pile, const LvStacks *stacks) {
+  const double least = (pile->scale.most - pile->scale.least) * MIN_VISIBLE_SHARE;
+  for (uint32_t i = 0; i < pile->n_spans; i++) {
+    const double size = fabs(stacks->segments[i].amount);
+    LvKeyUse *use = &pile->uses[stacks->segments[i].key];
+    if (size >= least || stacks->is_side_by_side)
+      *use = LV_KEY_VISIBLE;
+    else if (size > 0 && *use == LV_KEY_UNUSED)
+      *use = LV_KEY_FAINT;
+  }
+}
+
 LvPlotPile lv_stacks_pile(const LvStacks *stacks, uint32_t n_items, const LvChartSheet *sheet) {
   LvPlotPile pile = {.n_slots = lv_stacks_count_slots(stacks),
                      .keys = dup_keys(stacks, sheet),
-                     .is_used = g_new0(bool, stacks->n_keys),
+                     .uses = g_new0(LvKeyUse, stacks->n_keys),
                      .scale = {.unit = stacks->unit}};
   while (pile.n_spans < stacks->n_segments && stacks->segments[pile.n_spans].item < n_items)
     pile.n_spans++;
@@ -49,7 +63,6 @@ LvPlotPile lv_stacks_pile(const LvStacks *stacks, uint32_t n_items, const LvChar
       *span = (LvPlotSpan){stack.high, stack.high + segment->amount, stack.slot};
       stack.high = span->high;
     }
-    pile.is_used[segment->key] |= span->high > span->low || stacks->is_side_by_side;
     pile.scale.least = MIN(pile.scale.least, stack.low);
     pile.scale.most = MAX(pile.scale.most, stack.high);
   }
@@ -57,11 +70,12 @@ LvPlotPile lv_stacks_pile(const LvStacks *stacks, uint32_t n_items, const LvChar
   pile.scale.most = fmax(pile.scale.most, stacks->most);
   if (pile.scale.most == pile.scale.least)
     pile.scale.most = 1;
+  find_uses(&pile, stacks);
   return pile;
 }
 
 void lv_plot_pile_clear(LvPlotPile *pile) {
   g_clear_pointer(&pile->spans, g_free);
   g_clear_pointer(&pile->keys, g_free);
-  g_clear_pointer(&pile->is_used, g_free);
+  g_clear_pointer(&pile->uses, g_free);
 }

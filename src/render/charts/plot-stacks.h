@@ -15,7 +15,7 @@ typedef struct {
   uint32_t n_spans;
   uint32_t n_slots;
   LvPlotKey *keys; /* as the sheet shows them */
-  bool *is_used;   /* for each key */
+  LvKeyUse *uses;  /* for each key */
   LvPlotScale scale;
 } LvPlotPile;
 
