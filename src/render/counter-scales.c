@@ -117,7 +117,9 @@ static void draw_color_bar(const LvLayout *layout, const LvGauge *gauge, LvId ty
   g_autoptr(PangoLayout) text = lv_text_new(LV_SMALL_TEXT_SIZE);
   Pen pen = {layout, cr, text, layout->is_paper ? layout->tree.lefts[0] : layout->plot.x,
              round(layout->plot.y + rows_height + LV_COLOR_BAR_ROOM / 2 + 2)};
-  g_autofree char *name = lv_name_dup_printable(lv_trace_string(trace, trace->types[type].name));
+  g_autofree char *name =
+      gauge->metric ? lv_metric_dup_equation(gauge->metric)
+                    : lv_name_dup_printable(lv_trace_string(trace, trace->types[type].name));
   g_autofree char *least = lv_gauge_dup_label(gauge, trace, type, gauge->least);
   g_autofree char *most = lv_gauge_dup_label(gauge, trace, type, gauge->most);
   const bool clips = gauge->clips_high || gauge->clips_low;
@@ -126,8 +128,12 @@ static void draw_color_bar(const LvLayout *layout, const LvGauge *gauge, LvId ty
                       lv_text_set(text, most, -1) + 2 * (GAP + WIDE_GAP) +
                       measure_key(text, _("no data")) +
                       (clips ? measure_key(text, _("off the scale")) + WIDE_GAP : 0);
-  put_text(&pen, name, CLAMP(layout->width - pen.x - rest - GAP, 0, layout->plot.width / 3),
-           inks->text, WIDE_GAP);
+  const double room = CLAMP(layout->width - pen.x - rest - GAP, 0, layout->plot.width / 3);
+  if (gauge->metric && lv_text_set(text, name, -1) > room) {
+    g_free(name);
+    name = lv_name_dup_printable(gauge->metric->name);
+  }
+  put_text(&pen, name, room, inks->text, WIDE_GAP);
   put_text(&pen, gauge->least < 0 ? least : "0", -1, inks->text, GAP);
   /* Each step reaches under the next ones, which leaves no seam. */
   const double left = pen.x;

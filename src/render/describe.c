@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
+#include "render/counter-metric.h"
 #include "render/counter-painter.h"
 #include "render/shares.h"
 
@@ -42,12 +43,14 @@ LvHit *lv_describe_shares(const LvLayout *layout, uint32_t first_row, uint32_t e
 
 LvHit *lv_describe_counter(const LvLayout *layout, const LvRow *row, LvTime from, LvTime to) {
   const LvTrace *trace = layout->trace;
+  const LvGauge *gauge = lv_counter_row_gauge(layout, row);
+  if (gauge->metric)
+    return lv_describe_metric(layout, gauge, row, from, to);
   const LvCounterRange range = lv_counter_row_range(layout, row, from, to);
   if (range.covered == 0)
     return NULL;
   const LvId id = lv_rows_track(layout->rows, trace, row, 0)->type;
   const LvType *type = &trace->types[id];
-  const LvGauge *gauge = lv_counter_row_gauge(layout, row);
   LvHit *hit = lv_hit_new(LV_HIT_COUNTER, lv_dup_name(trace, type->name), row->container, from, to);
   hit->color = layout->palette->type_colors[id];
   if (range.least == range.most) {

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "analysis/counter-lookup.h"
 #include "analysis/names.h"
 #include "model/parallel.h"
 
@@ -12,9 +13,17 @@
 #define HEADROOM 1.25
 #define N_PROBES 20000
 
+/* A metric is probed in so many cells of the whole run, and in so many single steps, of up to
+ * so many containers. */
+#define N_METRIC_CELLS 128
+#define N_METRIC_STEPS 16
+#define N_METRIC_CONTAINERS 256
+
 struct LvGauges {
   const LvTrace *trace;
   LvGauge **slots; /* for each type: the natural reading, then the other */
+  GMutex lock;
+  GHashTable *metric_slots; /* by a view's `heat_metric` */
 };
 
 typedef struct {
@@ -102,16 +111,7 @@ static double share_below_zero(const GArray *values) {
   return n_below + n_above > 0 ? (double)n_below / (n_below + n_above) : 0.5;
 }
 
-static void set_scale(LvGauge *gauge, const Member *members, guint n_members) {
-  double least = 0;
-  double most = 0;
-  for (guint i = 0; i < n_members; i++) {
-    if (members[i].range.covered > 0) {
-      least = fmin(least, members[i].range.least);
-      most = fmax(most, members[i].range.most);
-    }
-  }
-  g_autoptr(GArray) values = probe(members, n_members);
+static void fit_scale(LvGauge *gauge, const GArray *values, double least, double most) {
   double above = find_reach(values, 1, most);
   double below = find_reach(values, -1, least);
   /* A total that wraps around gives one huge step on the side where nothing else lies. */
@@ -126,10 +126,36 @@ static void set_scale(LvGauge *gauge, const Member *members, guint n_members) {
   gauge->clips_low = least < gauge->least;
 }
 
-static LvGauge *new_gauge(const LvTrace *trace, LvId name, LvReading reading) {
+static void set_scale(LvGauge *gauge, const Member *members, guint n_members) {
+  double least = 0;
+  double most = 0;
+  for (guint i = 0; i < n_members; i++) {
+    if (members[i].range.covered > 0) {
+      least = fmin(least, members[i].range.least);
+      most = fmax(most, members[i].range.most);
+    }
+  }
+  g_autoptr(GArray) values = probe(members, n_members);
+  fit_scale(gauge, values, least, most);
+}
+
+static LvGauge *new_empty_gauge(LvReading reading) {
   LvGauge *gauge = g_new0(LvGauge, 1);
   gauge->reading = reading;
   gauge->summaries = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+  return gauge;
+}
+
+static void free_gauge(LvGauge *gauge) {
+  if (!gauge)
+    return;
+  g_hash_table_unref(gauge->summaries);
+  g_clear_pointer(&gauge->metric, lv_metric_free);
+  g_free(gauge);
+}
+
+static LvGauge *new_gauge(const LvTrace *trace, LvId name, LvReading reading) {
+  LvGauge *gauge = new_empty_gauge(reading);
   g_autoptr(GPtrArray) tracks = g_ptr_array_new();
   for (const LvTrack *track = trace->tracks; track < trace->tracks + trace->n_tracks; track++)
     if (track->kind == LV_KIND_COUNTER && trace->types[track->type].name == name)
@@ -145,23 +171,128 @@ static LvGauge *new_gauge(const LvTrace *trace, LvId name, LvReading reading) {
   return gauge;
 }
 
+static void summarise_levels(LvGauge *gauge, const LvTrace *trace) {
+  for (LvId container = 0; container < trace->n_containers; container++) {
+    for (unsigned i = 0; i < gauge->metric->n_counters; i++) {
+      const LvTrack *track = lv_counter_find_track(trace, container, gauge->metric->counters[i]);
+      if (!track || lv_counter_natural_reading(&trace->types[track->type]) == LV_READING_RATE)
+        continue;
+      LvCounterTrack counter;
+      lv_counter_track_init(&counter, trace, track, LV_READING_RATE);
+      g_hash_table_insert(gauge->summaries, (void *)track, lv_counter_track_summarise(&counter));
+    }
+  }
+}
+
+static void probe_cells(LvMetricSweep *sweep, const LvMetric *metric, LvId container,
+                        const LvTime *edges, size_t n_cells, GArray *values) {
+  const size_t size = lv_metric_cell_size(metric);
+  g_autofree double *sums = g_new0(double, size * n_cells);
+  lv_metric_sweep_add(sweep, container, edges, n_cells, sums);
+  for (size_t cell = 0; cell < n_cells; cell++) {
+    const double value = lv_metric_cell_value(metric, sums + cell * size);
+    if (!isnan(value))
+      g_array_append_val(values, value);
+  }
+}
+
+static GArray *probe_metric(const LvGauge *gauge, const LvTrace *trace) {
+  g_autoptr(GPtrArray) tracks = g_ptr_array_new();
+  for (uint32_t position = 0; position < trace->n_containers; position++) {
+    const LvTrack *track =
+        lv_counter_find_track(trace, trace->preorder[position], gauge->metric->counters[0]);
+    if (track)
+      g_ptr_array_add(tracks, (void *)track);
+  }
+  LvTime edges[N_METRIC_CELLS + 1];
+  for (int i = 0; i <= N_METRIC_CELLS; i++)
+    edges[i] = trace->info.start +
+               (LvTime)((LvTickSum)(trace->info.end - trace->info.start) * i / N_METRIC_CELLS);
+  g_autoptr(LvMetricSweep) sweep = lv_gauge_new_sweep(gauge, trace);
+  g_autoptr(GRand) random = g_rand_new_with_seed(1);
+  GArray *values = g_array_new(FALSE, FALSE, sizeof(double));
+  const int32_t stride_end = (int32_t)(2 * (tracks->len / N_METRIC_CONTAINERS) + 2);
+  for (guint i = 0; i < tracks->len; i += g_rand_int_range(random, 1, stride_end)) {
+    const LvTrack *track = tracks->pdata[i];
+    const LvSeries series = lv_track_series(trace, track);
+    probe_cells(sweep, gauge->metric, track->container, edges, N_METRIC_CELLS, values);
+    for (int step = 0; step < N_METRIC_STEPS && series.n_rows > 1; step++) {
+      const uint64_t row = (uint64_t)(g_rand_double(random) * (double)(series.n_rows - 1));
+      const LvTime ends[] = {lv_series_get(&series, row, LV_COUNTER_TIME),
+                             lv_series_get(&series, row + 1, LV_COUNTER_TIME)};
+      probe_cells(sweep, gauge->metric, track->container, ends, 1, values);
+    }
+  }
+  return values;
+}
+
+/* As a sum of counters does, and a ratio does not. */
+static bool grows_with_time(const LvMetric *metric) {
+  double sums[2][LV_FORMULA_MAX_NAMES];
+  for (unsigned i = 0; i < LV_FORMULA_MAX_NAMES; i++) {
+    sums[0][i] = sqrt(i + 2);
+    sums[1][i] = 2 * sums[0][i];
+  }
+  const double once = lv_metric_evaluate(metric, sums[0], 1);
+  return once != 0 && lv_metric_evaluate(metric, sums[1], 2) == 2 * once;
+}
+
+/* Its extremes are not known, so some value may always lie beyond the scale. */
+static LvGauge *new_metric_gauge(const LvTrace *trace, LvMetric *metric) {
+  LvGauge *gauge = new_empty_gauge(grows_with_time(metric) ? LV_READING_RATE : LV_READING_LEVEL);
+  gauge->metric = metric;
+  summarise_levels(gauge, trace);
+  g_autoptr(GArray) values = probe_metric(gauge, trace);
+  double least = 0;
+  double most = 0;
+  for (guint i = 0; i < values->len; i++) {
+    least = fmin(least, g_array_index(values, double, i));
+    most = fmax(most, g_array_index(values, double, i));
+  }
+  fit_scale(gauge, values, least, most);
+  if (metric->unit == LV_CELL_RATIO)
+    gauge->most = fmin(gauge->most, 1);
+  gauge->clips_high = true;
+  return gauge;
+}
+
+static void free_metric_slot(void *slot) {
+  free_gauge(*(LvGauge **)slot);
+  g_free(slot);
+}
+
 LvGauges *lv_gauges_new(const LvTrace *trace) {
   LvGauges *gauges = g_new(LvGauges, 1);
-  *gauges = (LvGauges){trace, g_new0(LvGauge *, 2 * (size_t)trace->n_types)};
+  *gauges = (LvGauges){.trace = trace,
+                       .slots = g_new0(LvGauge *, 2 * (size_t)trace->n_types),
+                       .metric_slots = g_hash_table_new_full(NULL, NULL, NULL, free_metric_slot)};
+  g_mutex_init(&gauges->lock);
   return gauges;
 }
 
 void lv_gauges_free(LvGauges *gauges) {
-  for (size_t i = 0; i < 2 * (size_t)gauges->trace->n_types; i++) {
-    if (gauges->slots[i])
-      g_hash_table_unref(gauges->slots[i]->summaries);
-    g_free(gauges->slots[i]);
-  }
+  for (size_t i = 0; i < 2 * (size_t)gauges->trace->n_types; i++)
+    free_gauge(gauges->slots[i]);
+  g_hash_table_unref(gauges->metric_slots);
+  g_mutex_clear(&gauges->lock);
   g_free(gauges->slots);
   g_free(gauges);
 }
 
+static LvGauge **find_metric_slot(LvGauges *gauges, const char *text) {
+  g_mutex_lock(&gauges->lock);
+  LvGauge **slot = g_hash_table_lookup(gauges->metric_slots, text);
+  if (!slot) {
+    slot = g_new0(LvGauge *, 1);
+    g_hash_table_insert(gauges->metric_slots, (void *)text, slot);
+  }
+  g_mutex_unlock(&gauges->lock);
+  return slot;
+}
+
 static LvGauge **find_slot(LvGauges *gauges, const LvView *view, LvId type) {
+  if (view->heat_metric)
+    return find_metric_slot(gauges, view->heat_metric);
   return &gauges
               ->slots[2 * (size_t)type + lv_view_type_has_mark(view, type, LV_TYPE_OTHER_READING)];
 }
@@ -173,9 +304,12 @@ const LvGauge *lv_gauges_peek(LvGauges *gauges, const LvView *view, LvId type) {
 const LvGauge *lv_gauges_get(LvGauges *gauges, const LvView *view, LvId type) {
   const LvTrace *trace = gauges->trace;
   LvGauge **slot = find_slot(gauges, view, type);
-  if (g_once_init_enter(slot))
-    g_once_init_leave(
-        slot, new_gauge(trace, trace->types[type].name, lv_view_reading(view, trace, type)));
+  if (g_once_init_enter(slot)) {
+    LvMetric *metric = view->heat_metric ? lv_metric_new(trace, view->heat_metric, NULL) : NULL;
+    g_once_init_leave(slot, metric ? new_metric_gauge(trace, metric)
+                                   : new_gauge(trace, trace->types[type].name,
+                                               lv_view_reading(view, trace, type)));
+  }
   return *slot;
 }
 
@@ -188,12 +322,19 @@ LvCounterTrack lv_gauge_open(const LvGauge *gauge, const LvTrace *trace, const L
   return counter;
 }
 
+LvMetricSweep *lv_gauge_new_sweep(const LvGauge *gauge, const LvTrace *trace) {
+  return lv_metric_sweep_new(trace, gauge->metric, gauge->summaries);
+}
+
 char *lv_gauge_dup_label(const LvGauge *gauge, const LvTrace *trace, LvId type, double value) {
+  if (gauge->metric && gauge->metric->unit != LV_CELL_REAL)
+    return lv_quantity_dup_display((LvQuantity){.amount = value, .kind = gauge->metric->unit});
   static const char *const prefixes[] = {"", "k", "M", "G", "T", "P", "E"};
   size_t power = 0;
   for (; fabs(value) >= 999.5 && power + 1 < G_N_ELEMENTS(prefixes); power++)
     value /= 1000;
-  g_autofree char *unit = lv_name_dup_printable(lv_trace_string(trace, trace->types[type].unit));
+  g_autofree char *unit = lv_name_dup_printable(
+      lv_trace_string(trace, gauge->metric ? LV_EMPTY_STRING : trace->types[type].unit));
   /* The prefix stays with the number, since the unit may have one of its own. */
   return g_strdup_printf("%.3g%s%s%s%s", value, prefixes[power], *unit != '\0' ? " " : "", unit,
                          gauge->reading == LV_READING_RATE ? "/s" : "");

@@ -2,6 +2,7 @@
  * zoom, so that they compare. */
 #pragma once
 
+#include "analysis/metric-sweep.h"
 #include "model/counter-track.h"
 #include "render/view.h"
 
@@ -10,7 +11,8 @@ typedef struct {
   double most;     /* above `least` */
   bool clips_high; /* a few values lie far beyond the rest, and so beyond the scale */
   bool clips_low;
-  LvReading reading;
+  LvReading reading; /* for a metric: a rate if its value grows with the time that it covers */
+  LvMetric *metric;  /* or NULL for one counter */
 
   /*< private >*/
   GHashTable *summaries; /* by track, for the reading that the trace has none of */
@@ -22,7 +24,8 @@ typedef struct LvGauges LvGauges;
 LvGauges *lv_gauges_new(const LvTrace *trace);
 void lv_gauges_free(LvGauges *gauges);
 
-/* The first call for a counter and reading may read all its samples. */
+/* The first call for a counter and reading may read all its samples. While a metric colours the
+ * view, this and the next give the metric's gauge. */
 const LvGauge *lv_gauges_get(LvGauges *gauges, const LvView *view, LvId type);
 
 /* NULL unless it has been made. */
@@ -30,9 +33,12 @@ const LvGauge *lv_gauges_peek(LvGauges *gauges, const LvView *view, LvId type);
 
 LvCounterTrack lv_gauge_open(const LvGauge *gauge, const LvTrace *trace, const LvTrack *track);
 
+/* For a metric's gauge. */
+LvMetricSweep *lv_gauge_new_sweep(const LvGauge *gauge, const LvTrace *trace);
+
 LvReading lv_view_reading(const LvView *view, const LvTrace *trace, LvId type);
 
-/* Three digits, a metric prefix and the unit: "2.5G/s", "140 W". */
+/* Three digits, a metric prefix and the unit: "2.5G/s", "140 W". A metric needs no `type`. */
 char *lv_gauge_dup_label(const LvGauge *gauge, const LvTrace *trace, LvId type, double value);
 
 /* From 0 to 1. */

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "render/counter-metric.h"
 #include "render/counter-painter.h"
 
 #define N_COLORS 256
@@ -17,6 +18,9 @@ typedef struct {
   LvTint tints[N_COLORS]; /* against the lane's colour */
   const LvGauge *gauge;
   LvCounterRange *ranges; /* of the rows gathered for the lines `top` to `bottom` - 1 */
+  LvMetricSweep *sweep;   /* with the next two, in place of `ranges` for a metric */
+  double *sums;
+  double *values;
   double top;
   double bottom;
 } Map;
@@ -31,9 +35,36 @@ LvColor lv_heat_color(double share) {
 }
 
 static LvTint tint_of(const Map *map, double value) {
-  if (value > map->gauge->most || value < map->gauge->least)
+  const double rounding = (map->gauge->most - map->gauge->least) * 1e-9;
+  if (value > map->gauge->most + rounding || value < map->gauge->least - rounding)
     return lv_tint_of(map->layout->inks->warning) - lv_tint_of(map->layout->inks->lane);
   return map->tints[(int)(lv_gauge_share(map->gauge, value) * (N_COLORS - 1) + 0.5)];
+}
+
+static size_t count_sums(const Map *map) {
+  return (map->cells->n_cells + 1) * lv_metric_cell_size(map->gauge->metric);
+}
+
+static void gather(Map *map, const LvRow *row) {
+  map->gauge = lv_counter_row_gauge(map->layout, row);
+  if (!map->gauge->metric) {
+    lv_counter_row_sweep(map->layout, row, map->cells, map->ranges);
+    return;
+  }
+  if (!map->sweep) {
+    map->sweep = lv_gauge_new_sweep(map->gauge, map->layout->trace);
+    map->sums = g_new0(double, count_sums(map));
+    map->values = g_new(double, map->cells->n_cells);
+  }
+  lv_metric_row_sweep(map->sweep, map->layout, row, map->cells, map->sums);
+}
+
+static void paint_metric(const Map *map, uint32_t top, uint32_t bottom) {
+  lv_metric_evaluate_cells(map->gauge->metric, map->cells, map->sums, map->values);
+  for (uint32_t cell = 0; cell < map->cells->n_cells; cell++)
+    if (!isnan(map->values[cell]))
+      lv_band_fill(map->band, cell, cell + 1, top, bottom, tint_of(map, map->values[cell]));
+  memset(map->sums, 0, count_sums(map) * sizeof *map->sums);
 }
 
 static void paint_gathered(Map *map) {
@@ -46,6 +77,10 @@ static void paint_gathered(Map *map) {
   lv_band_advance(band, top >> LV_BAND_SHIFT);
   lv_band_fill(band, 0, band->width, top, bottom,
                lv_tint_of(map->layout->inks->lane) - band->background);
+  if (map->gauge && map->sweep) {
+    paint_metric(map, top, bottom);
+    map->gauge = NULL;
+  }
   for (uint32_t cell = 0; map->gauge && cell < map->cells->n_cells; cell++) {
     const LvCounterRange *range = &map->ranges[cell + 1];
     if (range->covered == 0)
@@ -85,10 +120,11 @@ void lv_heat_map_paint(const LvLayout *layout, LvBand *band, const LvCells *cell
       map.top = top;
     }
     map.bottom = fmax(bottom, top + 1);
-    if (row->kind == LV_ROW_COUNTER) {
-      map.gauge = lv_counter_row_gauge(layout, row);
-      lv_counter_row_sweep(layout, row, cells, ranges);
-    }
+    if (row->kind == LV_ROW_COUNTER)
+      gather(&map, row);
   }
   paint_gathered(&map);
+  g_clear_pointer(&map.sweep, lv_metric_sweep_free);
+  g_free(map.sums);
+  g_free(map.values);
 }

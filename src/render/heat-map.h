@@ -1,4 +1,4 @@
-/* One counter as colour over all rows. */
+/* One counter, or a metric made of several, as colour over all rows. */
 #pragma once
 
 #include <gio/gio.h>

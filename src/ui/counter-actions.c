@@ -1,4 +1,5 @@
 /* Quick ways to a counter, without the list on the Display page. */
+#include "render/counter-choice.h"
 #include "ui/page-action.h"
 
 static const LvTrace *trace_of(LvTracePage *page) {
@@ -47,7 +48,7 @@ static void toggle_graphs(LvTracePage *page, double unused) {
   } else if (chosen != LV_NONE) {
     lv_view_set_type_mark(view, trace, chosen, LV_TYPE_GRAPHED, true);
     lv_view_set_type_mark(view, trace, chosen, LV_TYPE_LEFT_OUT, false);
-    view->heat_map = LV_NONE;
+    lv_view_color_by_counter(view, LV_NONE);
   }
   lv_trace_page_set_view(page, view);
 }
@@ -59,7 +60,7 @@ static bool has_heat_map(LvTracePage *page) {
 static void toggle_heat_map(LvTracePage *page, double unused) {
   const LvId chosen = has_heat_map(page) ? LV_NONE : choose_counter(page);
   g_autoptr(LvView) view = lv_view_copy(lv_trace_page_get_view(page));
-  view->heat_map = chosen != LV_NONE ? trace_of(page)->types[chosen].name : LV_NONE;
+  lv_view_color_by_counter(view, chosen != LV_NONE ? trace_of(page)->types[chosen].name : LV_NONE);
   lv_trace_page_set_view(page, view);
 }
 

@@ -2,7 +2,9 @@
 
 #include <glib/gi18n.h>
 
+#include "render/counter-choice.h"
 #include "render/gauge.h"
+#include "ui/counter-metric-chooser.h"
 #include "ui/display-section.h"
 #include "ui/type-list.h"
 
@@ -15,16 +17,16 @@ static bool has_graph(LvDocument *document, LvId type) {
 static void set_graph(LvView *view, const LvTrace *trace, LvId type, bool is_on) {
   lv_view_set_type_mark(view, trace, type, LV_TYPE_GRAPHED, is_on);
   lv_view_set_type_mark(view, trace, type, LV_TYPE_LEFT_OUT, !is_on);
-  view->heat_map = LV_NONE;
+  lv_view_color_by_counter(view, LV_NONE);
 }
 
 static bool has_heat_map(LvDocument *document, LvId type) {
-  return lv_document_get_view(document)->heat_map ==
-         lv_document_get_trace(document)->types[type].name;
+  const LvView *view = lv_document_get_view(document);
+  return !view->heat_metric && view->heat_map == lv_document_get_trace(document)->types[type].name;
 }
 
 static void set_heat_map(LvView *view, const LvTrace *trace, LvId type, bool is_on) {
-  view->heat_map = is_on ? trace->types[type].name : LV_NONE;
+  lv_view_color_by_counter(view, is_on ? trace->types[type].name : LV_NONE);
 }
 
 static bool is_rate(LvDocument *document, LvId type) {
@@ -63,7 +65,13 @@ GtkWidget *lv_counters_section_new(LvCanvas *canvas) {
       {N_("Rate"), is_rate, set_rate},
       {0},
   };
-  return new_section(canvas, LV_KIND_COUNTER, _("Counters"), columns);
+  GtkWidget *section = new_section(canvas, LV_KIND_COUNTER, _("Counters"), columns);
+  GtkWidget *chooser = section ? lv_metric_chooser_new(lv_canvas_get_document(canvas)) : NULL;
+  if (chooser) {
+    gtk_container_add(GTK_CONTAINER(section), chooser);
+    gtk_widget_show_all(chooser);
+  }
+  return section;
 }
 
 GtkWidget *lv_events_section_new(LvCanvas *canvas) {

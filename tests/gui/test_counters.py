@@ -91,3 +91,23 @@ def test_filtering_a_message_by_container_and_size(launch, write):
     app.click("push button", "Clear Filter")
     app.until(shows_arrow, "the message to come back")
     assert app.find("text", "Least Size").queryText().getText(0, -1) == ""
+
+
+def test_a_typed_formula_colours_the_timeline(launch, home):
+    subprocess.run([os.environ["LOOMVIEW_GENERATE"], "--ranks=4", "--records=2000", "--counters=2",
+                    "-o", home / "run.paje"], check=True)
+    app = launch("run.paje")
+    app.range()
+    x, y, width, height = extents(reveal(app, "text", "Colour by metric"))
+
+    def enter(text):
+        xdotool("mousemove", x + width // 2, y + height // 2, "click", 1, "key", "ctrl+a")
+        xdotool("type", text)
+        app.key("Return")
+
+    enter("TOT_INS / TOT_INS")
+    app.until(lambda: list(app.pixels()).count(0xfde725) > 10000, "the top of the scale")
+    enter("TOT_INS /")
+    app.find("label", "The formula .* is incomplete.*")
+    enter("States")
+    app.until(lambda: 0xfde725 not in app.pixels(), "the states")
