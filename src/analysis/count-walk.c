@@ -100,7 +100,8 @@ static inline void look_ahead(Transitions *next, bool needs_block) {
 }
 
 static Transitions seek_transitions(const LvTrace *trace, const LvTrack *track, LvTime time) {
-  Transitions next = {.path = LV_EMPTY_PATH};
+  const LvColumn none = {.offsets = trace->store};
+  Transitions next = {.times = none, .codes = none, .path = LV_EMPTY_PATH};
   if (track) {
     next.series = lv_track_series(trace, track);
     next.row = lv_series_seek(&next.series, 0, time);
@@ -162,7 +163,8 @@ static void add_piece(const LvReadings *bank, LvTime from, LvTime to, Sum *sums)
 }
 
 /* Where readings share a time, what was counted between the first two belongs to the path between
- * the first two transitions of that time, and so on. The rest belongs to the calls that stay open. */
+ * the first two transitions of that time, and so on. The rest belongs to the calls that stay open.
+ */
 static void add_instants(LvCountWalk *walk, LvReadings *bank, Transitions next, LvTime time) {
   LvId path = next.path;
   for (; bank->end == time; lv_readings_next(bank)) {

@@ -98,9 +98,7 @@ static void read_amounts(LvReadings *readings, Rows *rows, unsigned place) {
 
 static void read_block(LvReadings *readings, uint64_t block) {
   const LvSeries *series = &readings->series;
-  Rows rows;
-  rows.block = block;
-  rows.n_rows = lv_series_block_rows(series, block);
+  Rows rows = {.block = block, .n_rows = lv_series_block_rows(series, block)};
   lv_series_prefetch(series, block + 1);
   read_column(series, &rows, LV_COUNTER_TIME, readings->start, readings->times);
   read_column(series, &rows, LV_COUNTER_PRESENT, 0, rows.present);

@@ -28,8 +28,8 @@ typedef struct {
 typedef struct {
   LvTrace *trace; /* borrowed */
   LvCountersGrouping grouping;
-  GPtrArray *metrics; /* of LvMetric */
-  GPtrArray *rows;    /* of LvCounterRow: the longest first, but threads in the trace's order */
+  GPtrArray *metrics;    /* of LvMetric */
+  GPtrArray *rows;       /* of LvCounterRow: the longest first, but threads in the trace's order */
   GPtrArray *impossible; /* the names of counters with readings that were left out; borrowed */
 } LvCounterReport;
 

@@ -9,7 +9,12 @@
 #define MAX_NESTING 100
 
 /* Besides the characters of the four operators. */
-enum { NUMBER = 'n', COUNTER = 'c', TIME = 't', NEGATION = '~' };
+enum {
+  NUMBER = 'n',
+  COUNTER = 'c',
+  TIME = 't',
+  NEGATION = '~'
+};
 
 /* In postfix order. */
 typedef struct {
@@ -144,7 +149,8 @@ static bool read_all(Parser *parser) {
       return parser->formula->names->len > 0 || refuse(parser, _("It names no counter."));
     }
     if (!strchr("+-*/", kind))
-      return refuse(parser, _("One of + - * / is expected. Put a name with other signs in quotes."));
+      return refuse(parser,
+                    _("One of + - * / is expected. Put a name with other signs in quotes."));
     emit_waiting(parser, precedence(kind));
     if (!hold(parser, kind))
       break;

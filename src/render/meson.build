@@ -37,6 +37,8 @@ render_sources = files(
   'charts/treemap-painter.c',
   'charts/way-out.c',
   'color.c',
+  'counter-choice.c',
+  'counter-metric.c',
   'counter-names.c',
   'counter-painter.c',
   'counter-scales.c',

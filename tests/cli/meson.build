@@ -2,6 +2,7 @@ cli_tests = [
   'activity',
   'calltree',
   'efficiency',
+  'counters',
   'figures',
   'formats',
   'histogram',

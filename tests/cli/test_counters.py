@@ -225,8 +225,7 @@ def test_plain_sums_of_paraver_traces(name):
     expected = Counter()
     with (gzip.open if name.endswith(".gz") else open)(trace, "rt") as lines:
         for fields in (line.split(":") for line in lines if line.startswith("2:")):
-            expected.update({int(kind): int(value) for kind, value in zip(fields[6::2], fields[7::2])
-                             if kind.startswith("42000")})
+            expected.update(dict(zip(map(int, fields[6::2]), map(int, fields[7::2]))))
     sums = totals(trace)
     assert expected[EVENTS[INS]] > 0 and "State" in sums
     for counts in sums.values():

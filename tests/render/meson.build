@@ -5,6 +5,7 @@ render_tests = [
   'counters',
   'efficiency-chart',
   'figures',
+  'formula',
   'messages',
   'navigation',
   'origins',

@@ -22,10 +22,10 @@ static void test_arithmetic(void) {
     const char *text;
     double value;
   } cases[] = {
-      {"a", 12},          {"a+b*c", 18},   {"(a+b)*c", 30},    {"a-b-c", 7},
-      {"a/b/c", 2},       {"a/(b-c)", 12}, {"-a+b", -9},       {"a*-b", -36},
-      {"--a", 12},        {"-(a-b)", -9},  {" a / time ", 3},  {"1e3*a/.5", 24000},
-      {"a-a", 0},         {"timer", 12},   {"\"time\"", 12},   {"'x-y z'/\"q'=\"", 4},
+      {"a", 12},          {"a+b*c", 18},   {"(a+b)*c", 30},   {"a-b-c", 7},
+      {"a/b/c", 2},       {"a/(b-c)", 12}, {"-a+b", -9},      {"a*-b", -36},
+      {"--a", 12},        {"-(a-b)", -9},  {" a / time ", 3}, {"1e3*a/.5", 24000},
+      {"a-a", 0},         {"timer", 12},   {"\"time\"", 12},  {"'x-y z'/\"q'=\"", 4},
       {"perf::A.B/b", 4},
   };
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)

@@ -16,7 +16,11 @@
 #define CHIP_PADDING 7.0
 #define MAX_CHIP_TEXT 160.0
 
-enum { PLOT_ROWS, PLOT_GRID, PLOT_CHIPS };
+enum {
+  PLOT_ROWS,
+  PLOT_GRID,
+  PLOT_CHIPS
+};
 
 /* Containers by states. */
 typedef struct {
