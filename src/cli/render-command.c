@@ -7,6 +7,7 @@
 #include "cli/render-chart.h"
 #include "cli/render-source.h"
 #include "render/charts/chart-picture.h"
+#include "render/counter-choice.h"
 #include "render/figure-command.h"
 #include "render/figure.h"
 #include "render/saved-palette.h"
@@ -21,6 +22,7 @@ typedef struct {
   char *other_trace;
   char *palette_file;
   GStrv color_rules;
+  char *metric;
   gboolean is_bare;
   gboolean shows_flames;
   int depth;
@@ -37,6 +39,7 @@ static void render_options_clear(RenderOptions *options) {
   g_free(options->palette_file);
   g_clear_pointer(&options->saved, lv_saved_view_free);
   g_strfreev(options->color_rules);
+  g_free(options->metric);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RenderOptions, render_options_clear)
@@ -67,6 +70,9 @@ static bool parse(LvInvocation *invocation, RenderOptions *options, GError **err
                      N_("view|colorblind|grey|FILE")),
       {"color", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->color_rules,
        N_("Colour the names that match; may repeat, later wins"), N_("GLOB=#rrggbb")},
+      LV_TEXT_OPTION("color-by", &options->metric,
+                     N_("Draw a counter, a metric such as IPC or a formula in place of the states"),
+                     N_("METRIC")),
       {"no-messages", 0, 0, G_OPTION_ARG_NONE, &figure->hides_messages, N_("Draw no arrows"), NULL},
       {"bare", 0, 0, G_OPTION_ARG_NONE, &options->is_bare,
        N_("Only the rows of states, filling the picture"), NULL},
@@ -86,6 +92,8 @@ static bool parse(LvInvocation *invocation, RenderOptions *options, GError **err
 static const char *find_timeline_option(const RenderOptions *options) {
   if (options->figure.hides_messages)
     return "no-messages";
+  if (options->metric != NULL)
+    return "color-by";
   if (options->is_bare)
     return "bare";
   if (options->shows_flames)
@@ -157,6 +165,9 @@ static bool apply_scope(LvView *view, const LvScope *scope, const LvTrace *trace
 
 static bool apply_options(LvView *view, const LvTrace *trace, const RenderOptions *options,
                           GError **error) {
+  g_autoptr(GError) refusal = NULL;
+  if (options->metric != NULL && !lv_view_color_by_metric(view, trace, options->metric, &refusal))
+    return lv_usage_error(error, "--color-by: %s", refusal->message);
   view->is_bare |= options->is_bare;
   if (options->depth < 0 && options->depth != DEPTH_NOT_GIVEN)
     return lv_usage_error(error, _("--depth counts calls from 1, or is 0 for all."));

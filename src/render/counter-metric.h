@@ -1,10 +1,10 @@
 /* A metric, such as IPC, as the colour of the timeline. */
 #pragma once
 
+#include "analysis/metric-sweep.h"
+#include "analysis/state-sweep.h"
 #include "render/hit.h"
 #include "render/layout-private.h"
-#include "analysis/state-sweep.h"
-#include "analysis/metric-sweep.h"
 
 /* Adds the row's containers to `sums`, which has room for one cell more than `cells`. */
 void lv_metric_row_sweep(LvMetricSweep *sweep, const LvLayout *layout, const LvRow *row,

@@ -2,6 +2,7 @@
 
 #include "analysis/units.h"
 #include "render/charts/chart.h"
+#include "render/counter-choice.h"
 
 /* A saved view serves better than a longer list. */
 #define MAX_GLOBS 16
@@ -118,6 +119,11 @@ static void add_appearance(const Command *command) {
     add_number(command->line, "--depth", wanted->depth);
   if (wanted->is_bare)
     add_word(command->line, "--bare");
+  if (wanted->heat_map != LV_NONE) {
+    const char *metric = wanted->heat_metric ?: lv_trace_string(command->trace, wanted->heat_map);
+    add_option(command->line, "--color-by", metric);
+    lv_view_color_by_metric(made, command->trace, metric, NULL);
+  }
   made->depth = wanted->depth;
   made->is_bare = wanted->is_bare;
   made->shows_messages = wanted->shows_messages; /* the settings' options cover it */

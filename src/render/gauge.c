@@ -187,7 +187,7 @@ static void summarise_levels(LvGauge *gauge, const LvTrace *trace) {
 static void probe_cells(LvMetricSweep *sweep, const LvMetric *metric, LvId container,
                         const LvTime *edges, size_t n_cells, GArray *values) {
   const size_t size = lv_metric_cell_size(metric);
-  g_autofree double *sums = g_new0(double, size * n_cells);
+  g_autofree double *sums = g_new0(double, size *n_cells);
   lv_metric_sweep_add(sweep, container, edges, n_cells, sums);
   for (size_t cell = 0; cell < n_cells; cell++) {
     const double value = lv_metric_cell_value(metric, sums + cell * size);

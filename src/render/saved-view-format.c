@@ -159,6 +159,9 @@ static void exchange_rows(LvXml *xml, LvNamedView *named) {
   lv_xml_number(xml, rows, "scroll", &view->scroll, -MAX_SCROLL, MAX_SCROLL);
   lv_xml_switch(xml, rows, "bare", &view->is_bare);
   lv_xml_text(xml, rows, "heat-map", &named->heat_map);
+  g_autofree char *metric = g_strdup(view->heat_metric);
+  lv_xml_text(xml, rows, "heat-metric", &metric);
+  view->heat_metric = g_intern_string(metric);
   exchange_sort(xml, rows, named);
   exchange_types(xml, rows, named->types);
   exchange_containers(xml, rows, named->containers);

@@ -2,6 +2,8 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "render/counter-choice.h"
+
 #define MAX_NAMES_LISTED 6
 
 typedef struct {
@@ -124,7 +126,10 @@ static void transfer_types(Transfer *transfer) {
       if (target->types[found].kind == type->kind && target->types[found].name == name)
         lv_view_set_type_mark(transfer->view, target, found, type->marks, true);
   }
-  if (named->heat_map)
+  const char *metric = named->plain->heat_metric;
+  if (metric && !lv_view_color_by_metric(transfer->view, target, metric, NULL))
+    note_missing(transfer, metric);
+  else if (!metric && named->heat_map)
     transfer->view->heat_map = match_type_name(transfer, LV_KIND_COUNTER, named->heat_map);
 }
 

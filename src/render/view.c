@@ -64,7 +64,8 @@ static bool same_links(const LvView *a, const LvView *b) {
 }
 
 bool lv_view_same_rows(const LvView *a, const LvView *b) {
-  if (a->heat_map != b->heat_map || !g_bytes_equal(a->type_marks, b->type_marks))
+  if (a->heat_map != b->heat_map || a->heat_metric != b->heat_metric ||
+      !g_bytes_equal(a->type_marks, b->type_marks))
     return false;
   return lv_row_choice_equal(&a->rows, &b->rows) && a->depth == b->depth &&
          a->is_bare == b->is_bare && (a->marks == b->marks || g_bytes_equal(a->marks, b->marks));

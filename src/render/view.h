@@ -64,7 +64,9 @@ typedef struct {
   bool shows_collectives;
   LvMessageFilter message_filter;
   LvId heat_map; /* the name (a string) of the counter that replaces the states, or LV_NONE */
-  bool is_bare;  /* only the rows that have states, filling the picture: no text, axis or gaps */
+  const char *heat_metric; /* interned: one made of that counter and others, shown in its place; or
+                              NULL. counter-choice.h sets both */
+  bool is_bare; /* only the rows that have states, filling the picture: no text, axis or gaps */
   const char *chart; /* the kind whose page is open, or ""; a static string, such as its `name` */
 
   /*< private >*/

@@ -119,7 +119,8 @@ GtkWidget *lv_metric_chooser_new(LvDocument *document) {
                               "max-width-chars", 1, "xalign", 0.0, "no-show-all", TRUE, NULL),
   };
   g_object_set_data_full(G_OBJECT(combo), "chooser", self, free_chooser);
-  gtk_style_context_add_class(gtk_widget_get_style_context(GTK_WIDGET(self->problem)), "error-text");
+  gtk_style_context_add_class(gtk_widget_get_style_context(GTK_WIDGET(self->problem)),
+                              "error-text");
   set_up_entry(self, title);
   g_signal_connect_object(document, "view-changed", G_CALLBACK(follow_view), combo,
                           G_CONNECT_SWAPPED);

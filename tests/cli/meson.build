@@ -1,8 +1,8 @@
 cli_tests = [
   'activity',
   'calltree',
-  'efficiency',
   'counters',
+  'efficiency',
   'figures',
   'formats',
   'histogram',

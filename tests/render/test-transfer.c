@@ -32,7 +32,11 @@ static Run make_run(const char *file, LvTime second, int n_extra) {
   }
   Run run = {.second = second, .node = sketch_container(&sketch, LV_ROOT, "node")};
   run.state_type = sketch.state_type = sketch_type(&sketch, LV_KIND_STATE, "Phase");
-  run.counter = sketch_type(&sketch, LV_KIND_COUNTER, "Cycles");
+  const LvType cycles = {.kind = LV_KIND_COUNTER,
+                         .name = lv_builder_string(sketch.builder, "Cycles", -1),
+                         .parent = sketch.container_type,
+                         .mode = LV_COUNTER_TOTAL};
+  run.counter = lv_builder_add_type(sketch.builder, &cycles);
   run.event = sketch_type(&sketch, LV_KIND_EVENT, "Mark");
   run.work = sketch_value(&sketch, run.state_type, "work", 0);
   for (int i = 0; i < 2; i++) {
@@ -41,6 +45,8 @@ static Run make_run(const char *file, LvTime second, int n_extra) {
     run.group = lv_builder_add_group(sketch.builder, lv_builder_string(sketch.builder, "half", -1),
                                      &run.ranks[i], 1);
   }
+  lv_writer_set_level(sketch.writer, lv_writer_track(sketch.writer, run.ranks[0], run.counter), 0,
+                      1);
   run.trace = sketch_finish(&sketch);
   return run;
 }
@@ -82,6 +88,7 @@ static LvView *choose(const Run *run) {
   view->message_filter.group = run->group;
   view->message_filter.container = run->ranks[1];
   view->heat_map = trace->types[run->counter].name;
+  view->heat_metric = g_intern_string("Hertz=Cycles / time");
   view->is_bare = true;
   lv_view_set_type_mark(view, trace, run->counter, LV_TYPE_GRAPHED, true);
   lv_view_set_type_mark(view, trace, run->counter, LV_TYPE_OTHER_READING, true);
@@ -153,7 +160,7 @@ static void assert_same_figure(const LvFigureSettings *a, const LvFigureSettings
   g_assert_cmpstr(a->title, ==, b->title);
 }
 
-static void assert_opens_whole(const char *path, bool has_charts) {
+static void assert_opens_whole(const char *path, bool has_charts, bool has_metric) {
   g_autoptr(GError) error = NULL;
   g_autoptr(LvSavedView) saved = lv_saved_view_read(path, &error);
   g_assert_no_error(error);
@@ -170,6 +177,8 @@ static void assert_opens_whole(const char *path, bool has_charts) {
   g_autofree char *mismatch = NULL;
   g_autoptr(LvView) view = lv_named_view_apply(saved->view, run.trace, &mismatch);
   g_autoptr(LvView) expected = choose(&run);
+  if (!has_metric)
+    expected->heat_metric = NULL;
   if (!has_charts) {
     expected->chart = "";
     lv_view_set_chart_options(expected, "calltree", NULL);
@@ -195,14 +204,14 @@ static void test_through_a_file(void) {
   g_auto(Run) run = make_run("first", 1000, 0);
   g_autoptr(LvView) view = choose(&run);
   g_autofree char *path = save(&run, view);
-  assert_opens_whole(path, true);
+  assert_opens_whole(path, true, true);
   g_unlink(path);
 }
 
 /* The files must never change: users have such files. */
 static void test_version_1(void) {
-  assert_opens_whole(TEST_FOLDER "/version-1.loomview", false);
-  assert_opens_whole(TEST_FOLDER "/version-1-charts.loomview", true);
+  assert_opens_whole(TEST_FOLDER "/version-1.loomview", false, false);
+  assert_opens_whole(TEST_FOLDER "/version-1-charts.loomview", true, false);
 }
 
 static void test_saved_times_are_exact(void) {
