@@ -8,6 +8,7 @@ from PIL import Image
 
 from desktop import xdotool
 from test_export import copy_command, export, open_dialog, paste, run_command, wait_preview
+from traces import three_phases
 
 
 def test_a_chart_chosen_in_the_dialog_is_made_again_by_its_command(app, tmp_path):
@@ -78,3 +79,19 @@ def test_a_table_is_saved_as_its_command_prints_it_and_never_over_the_trace(tree
     app.find("push button", "Replace").queryAction().doAction(0)
     app.find("alert", ".* is the trace itself.*")
     assert trace.read_bytes() == before
+
+
+def test_a_chart_of_several_tabs_names_each_in_its_command(launch, write, tmp_path):
+    first, second = write("two.paje", three_phases(1)), write("four.paje", three_phases(2))
+    saved = write("two.loomview", """<loomview version="1"><trace relative="two.paje"/>
+        <time><range from="2" to="7"/></time><chart name="efficiency" open="yes"/></loomview>""")
+    app = launch(saved, second)
+    app.wait_range(2, 7)
+    app.click("check box", "Other Open Traces")
+    app.find("label", "2 whole runs")
+    choose(app, "Export the Chart…")
+    wait_preview(app, "88 × 60 mm")
+    app.focus("Export Figure")
+    command = copy_command(app)
+    assert command.startswith(f"loomview-cli render {first} {second} --view efficiency --size")
+    assert run_command(command, tmp_path / "again") == export(app, tmp_path / "figure.pdf")
