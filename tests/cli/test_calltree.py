@@ -43,7 +43,7 @@ def test_ranges_of_tangled_stacks_equal_brute_force(tmp_path, seed):
         begin, end = sorted(rng.sample(sorted({call[3] for call in calls}), 2))
         rows = table("calltree", trace, f"--from={begin:f}", f"--to={end:f}")
         assert_is_a_sorted_tree(rows)
-        expected = brute_force(calls, begin, end, dumped["Container"][0][3], "path")
+        expected, _ = brute_force(calls, begin, end, dumped["Container"][0][3], "path", {})
         assert {(row["type"], row["state"], row["path"]): [row[f] for f in FIGURES]
                 for row in rows if row["calls"]} == {key: f[:3] for key, f in expected.items()}
 
