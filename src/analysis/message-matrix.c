@@ -56,14 +56,14 @@ static char *dup_block_text(const LvMatrixBlock *block) {
 
 /* The chosen containers and their partners. One group for all the chosen finds those without a sum
  * for each pair. */
-static bool *find_involved(const LvRequest *request) {
+static bool *find_involved(const LvRequest *request, const bool *is_end) {
   const uint32_t n = request->trace->n_containers;
   const bool *is_chosen = request->scope->containers;
   g_autofree uint32_t *keys = g_new0(uint32_t, n);
   g_autofree LvId *others = g_new0(LvId, n + 1);
   uint32_t n_keys = 1;
   for (LvId id = 0; id < n; id++) {
-    if (!is_chosen[id]) {
+    if (is_end[id] && !is_chosen[id]) {
       others[n_keys] = id;
       keys[id] = n_keys++;
     }
@@ -81,9 +81,9 @@ static bool *find_involved(const LvRequest *request) {
 
 static void list_ends(Ends *ends, const LvRequest *request) {
   const LvTrace *trace = request->trace;
-  g_autofree bool *is_involved = request->scope->containers ? find_involved(request) : NULL;
   LvLinks links;
   lv_links_init(&links, trace, LV_LINK_MESSAGE);
+  g_autofree bool *is_involved = request->scope->containers ? find_involved(request, links.is_end) : NULL;
   for (uint32_t position = 0, number = 0; position < trace->n_containers; position++) {
     const LvId id = trace->preorder[position];
     if (links.is_end[id] && (is_involved == NULL || is_involved[id])) {

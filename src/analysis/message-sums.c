@@ -121,8 +121,6 @@ static inline void add_message(LvMessageSum *sum, int64_t size, LvTime flight) {
     return;
   }
   sum->bytes += size;
-  sum->smallest = MIN(sum->smallest, (uint64_t)size);
-  sum->largest = MAX(sum->largest, (uint64_t)size);
 }
 
 static inline bool is_chosen(const Census *census, LvTime sent, LvId sender, LvId receiver) {
@@ -146,7 +144,7 @@ G_ALWAYS_INLINE static inline void prefetch_sums(const Ledger *ledger, const Mes
   for (unsigned i = 0; i < n_messages; i++) {
     const LvMessageSum *sum = &ledger->sums[MAX(places[i], 1) - 1];
     __builtin_prefetch(&sum->key, 1);
-    __builtin_prefetch(&sum->largest, 1);
+    __builtin_prefetch(&sum->time, 1);
   }
 }
 
@@ -181,8 +179,14 @@ G_ALWAYS_INLINE static inline void count_rows(const Census *census, Ledger *ledg
     const uint64_t key = grouping == BY_SIZE
                              ? size_class(size)
                              : census->sender_keys[sender] + census->receiver_keys[receiver];
-    if (key < LV_NO_GROUP)
-      add_message(&ledger->sums[key], size, flight);
+    if (key >= LV_NO_GROUP)
+      continue;
+    LvMessageSum *sum = &ledger->sums[key];
+    add_message(sum, size, flight);
+    if (grouping == BY_SIZE && size >= 0) {
+      sum->smallest = MIN(sum->smallest, (uint64_t)size);
+      sum->largest = MAX(sum->largest, (uint64_t)size);
+    }
   }
   if (n_messages == 0)
     return;

@@ -13,7 +13,7 @@ typedef struct {
   uint64_t count;
   __int128 bytes;
   LvTickSum time;
-  uint64_t smallest; /* LV_NO_COUNT until a size is known */
+  uint64_t smallest; /* both only by size; LV_NO_COUNT until a size is known */
   uint64_t largest;
   uint64_t n_unsized;
   uint64_t n_backward;
