@@ -15,7 +15,7 @@ typedef struct {
 } Tile;
 
 /* Its path, or else its name. LV_NONE if there is no such container. */
-static LvId find_root(const LvTrace *trace, const char *text) {
+static LvId find_container(const LvTrace *trace, const char *text) {
   if (text == NULL || *text == '\0')
     return LV_ROOT;
   for (uint32_t position = 1; position < trace->n_containers; position++) {
@@ -31,6 +31,29 @@ static LvId find_root(const LvTrace *trace, const char *text) {
                     text))
       return trace->preorder[position];
   return LV_NONE;
+}
+
+/* A container, or a run of siblings as in "rank-0..rank-63". */
+static bool find_root(LvTreemap *treemap, const LvTrace *trace, const char *text) {
+  const LvId root = find_container(trace, text);
+  if (root != LV_NONE) {
+    treemap->root = treemap->first = treemap->last = root;
+    return true;
+  }
+  for (const char *dots = strstr(text, ".."); dots != NULL; dots = strstr(dots + 1, "..")) {
+    g_autofree char *head = g_strndup(text, dots - text);
+    const LvId first = find_container(trace, head);
+    const LvId last = find_container(trace, dots + strlen(".."));
+    if (first != LV_NONE && last != LV_NONE &&
+        trace->containers[first].parent == trace->containers[last].parent &&
+        trace->containers[first].position < trace->containers[last].position) {
+      treemap->root = trace->containers[first].parent;
+      treemap->first = first;
+      treemap->last = last;
+      return true;
+    }
+  }
+  return false;
 }
 
 static LvId type_name_of(const LvTrace *trace, LvId container) {
@@ -190,15 +213,17 @@ static LvTable *tabulate(LvTreemap *treemap, LvTrace *trace, const LvWeights *we
 LvTable *lv_treemap_compute(LvTreemap *treemap, const LvRequest *request, uint32_t most_tiles,
                             GError **error) {
   LvTrace *trace = request->trace;
-  const LvId root = find_root(trace, lv_option_text(&lv_treemap_root, request->options));
-  *treemap = (LvTreemap){.root = root != LV_NONE ? root : LV_ROOT,
-                         .lacks_root = root == LV_NONE,
-                         .totals = g_new0(double, trace->n_containers),
+  *treemap = (LvTreemap){.totals = g_new0(double, trace->n_containers),
                          .first_row = g_new0(uint32_t, trace->n_containers),
                          .n_rows = g_new0(uint32_t, trace->n_containers),
                          .largest = LV_NONE};
+  treemap->lacks_root =
+      !find_root(treemap, trace, lv_option_text(&lv_treemap_root, request->options));
+  const uint32_t position = trace->containers[treemap->first].position;
+  const LvContainer *last = &trace->containers[treemap->last];
   g_auto(LvWeights) weights = {0};
-  if (!lv_weights_measure(&weights, request, treemap->root, error))
+  if (!lv_weights_measure(&weights, request, position,
+                          last->position + last->n_descendants + 1 - position, error))
     return NULL;
   treemap->is_of_variables = weights.is_of_variables;
   const double length = (double)MAX(request->scope->to - request->scope->from, 1);
@@ -236,7 +261,7 @@ const LvOption lv_treemap_level = {
 
 const LvOption lv_treemap_root = {
     .name = "root",
-    .summary = N_("Begin at this container"),
+    .summary = N_("Begin at this container, or at the siblings FIRST..LAST"),
     .placeholder = "PATH",
     .kind = LV_OPTION_TEXT,
 };

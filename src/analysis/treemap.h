@@ -7,6 +7,8 @@
 /* Read the members directly. The arrays have an entry for each container. */
 typedef struct {
   LvId root;
+  LvId first; /* the siblings that are shown: a run of the root's children, or the root twice */
+  LvId last;
   bool lacks_root; /* lv_treemap_root names no container, so the whole tree is taken */
   bool is_of_variables;
   double *totals;      /* of the container and all below it */

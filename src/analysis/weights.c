@@ -26,7 +26,8 @@ static const LvTerm state_sets[] = {
 typedef struct {
   const LvRequest *request;
   LvWeights *weights;
-  const LvContainer *root;
+  const LvId *containers;
+  uint32_t n_containers;
   States states;
   LvUseful *useful;
   LvId *value_of_path; /* the innermost chosen state on it, or LV_NONE */
@@ -220,9 +221,9 @@ static void weigh_containers(size_t job, unsigned worker, void *data) {
     return;
   if (scales->scratch[worker] == NULL)
     scales->scratch[worker] = lv_state_totals_new(trace);
-  const LvId *ids = trace->preorder + scales->root->position + job * CONTAINERS_PER_JOB;
+  const LvId *ids = scales->containers + job * CONTAINERS_PER_JOB;
   const size_t n =
-      MIN(CONTAINERS_PER_JOB, scales->root->n_descendants + 1 - job * CONTAINERS_PER_JOB);
+      MIN(CONTAINERS_PER_JOB, scales->n_containers - job * CONTAINERS_PER_JOB);
   GArray *found = g_array_sized_new(FALSE, FALSE, sizeof(LvWeight), CONTAINERS_PER_JOB);
   LvWeightList *lists = scales->weights->lists;
   for (size_t i = 0; i < n; i++) {
@@ -238,10 +239,10 @@ static void weigh_containers(size_t job, unsigned worker, void *data) {
   }
 }
 
-bool lv_weights_measure(LvWeights *weights, const LvRequest *request, LvId root, GError **error) {
+bool lv_weights_measure(LvWeights *weights, const LvRequest *request, uint32_t position, uint32_t n, GError **error) {
   g_autofree LvStateTotals **scratch = g_new0(LvStateTotals *, lv_parallel_n_workers());
-  Scales scales = {request, weights, &request->trace->containers[root], .scratch = scratch};
-  const uint32_t n_jobs = scales.root->n_descendants / CONTAINERS_PER_JOB + 1;
+  Scales scales = {request, weights, request->trace->preorder + position, n, .scratch = scratch};
+  const uint32_t n_jobs = (n + CONTAINERS_PER_JOB - 1) / CONTAINERS_PER_JOB;
   *weights = (LvWeights){.lists = g_new0(LvWeightList, request->trace->n_containers),
                          .storage = g_ptr_array_new_with_free_func(g_free)};
   g_ptr_array_set_size(weights->storage, (int)n_jobs);

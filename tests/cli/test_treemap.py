@@ -25,6 +25,7 @@ def test_sets_of_states(small):
         ("node-0", "solve", 0.6), ("node-0", "MPI_Send", 0.2), ("node-0", "main", 0.2),
         ("node-1", "MPI_Recv", 0.4)]
     assert values(small, "--state=all", "--root=node-1") == [(B, "MPI_Recv", 0.2)]
+    assert values(small, "--state=all", "--root=node-0..node-1") == values(small, "--state=all")
 
 
 def test_a_named_state_has_the_calls_within_it_once(small):

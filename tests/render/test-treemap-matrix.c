@@ -116,6 +116,18 @@ static void test_treemap_in_and_out(void) {
   assert_leads_to(node, spot, "root=");
 }
 
+static void test_long_lists_fold_into_runs(void) {
+  g_autoptr(LvTrace) trace = new_ring(16384);
+  g_autoptr(LvChart) whole = new_chart(&lv_treemap_chart, trace, NULL);
+  g_autoptr(LvSpots) spots = draw(whole);
+  LvSpot spot;
+  g_assert_true(lv_spots_find(spots, 30, 50, &spot));
+  assert_leads_to(whole, spot, "root=node-3968..node-4095");
+  g_autoptr(LvChart) run = new_chart(&lv_treemap_chart, trace, "root=node-3968..node-4095");
+  g_assert_cmpuint(run->table->n_rows, ==, 512);
+  assert_leads_to(run, (LvSpot){.plot = LV_WAY_OUT_PLOT}, "root=");
+}
+
 static void test_matrix_in_and_out(void) {
   g_autoptr(LvTrace) trace = new_ring(5000);
   const char *const ways[] = {"block=", "block=128-255,128-255", "block=132-135,132-135"};
@@ -138,6 +150,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/treemap/squarify", test_squarify);
   g_test_add_func("/treemap/areas", test_areas_are_proportional);
   g_test_add_func("/treemap/in-and-out", test_treemap_in_and_out);
+  g_test_add_func("/treemap/runs", test_long_lists_fold_into_runs);
   g_test_add_func("/matrix/in-and-out", test_matrix_in_and_out);
   return g_test_run();
 }

@@ -11,6 +11,7 @@
 
 /* Amounts further apart than this get a logarithmic scale. */
 #define WIDEST_LINEAR_SPREAD 1000
+#define LEAST_CLASSES 9
 
 typedef enum {
   MEASURE_AUTOMATIC,
@@ -96,7 +97,7 @@ static void label_groups(Matrix *self) {
   }
 }
 
-/* The histogram runs from the least class that occurs to the greatest. */
+/* The histogram runs from the least class that occurs to the greatest, or some way around them. */
 static void index_classes(Matrix *self) {
   const LvTable *table = self->chart.table;
   unsigned last_class = 0;
@@ -111,7 +112,12 @@ static void index_classes(Matrix *self) {
       last_class = MAX(last_class, size_class);
     }
   }
-  self->n_classes = last_class >= self->first_class ? last_class + 1 - self->first_class : 0;
+  if (last_class < self->first_class)
+    return;
+  const unsigned n_occurring = last_class + 1 - self->first_class;
+  self->n_classes = MAX(n_occurring, LEAST_CLASSES);
+  self->first_class -= MIN(self->first_class, (self->n_classes - n_occurring) / 2);
+  self->first_class = MIN(self->first_class, LV_UNKNOWN_SIZE_CLASS - self->n_classes);
 }
 
 /* An empty chart would offer no way out. */

@@ -46,7 +46,7 @@ static bool compute(LvChart *chart, const LvRequest *request, double width, doub
   const uint32_t most_tiles = (uint32_t)MIN(width * height / PIXELS_PER_TILE, UINT32_MAX);
   chart->table = lv_treemap_compute(&self->treemap, request, most_tiles, error);
   bool is_left = self->treemap.lacks_root;
-  if (chart->table != NULL && chart->table->n_rows == 0 && self->treemap.root != LV_ROOT) {
+  if (chart->table != NULL && chart->table->n_rows == 0 && self->treemap.first != LV_ROOT) {
     /* An empty chart would offer no way out. */
     g_auto(GStrv) options = lv_option_values_replace(request->options, lv_treemap_root.name, NULL);
     LvRequest whole = *request;
@@ -58,7 +58,7 @@ static bool compute(LvChart *chart, const LvRequest *request, double width, doub
   }
   if (chart->table == NULL)
     return false;
-  lv_treemap_nodes_init(&self->tree, &self->treemap, chart->table);
+  lv_treemap_nodes_init(&self->tree, &self->treemap, chart->table, most_tiles);
   self->shared_names = lv_container_names_find_shared(request->trace);
   for (uint32_t key = 0; key < self->tree.n_keys; key++)
     self->key_names[key] = dup_key_name(chart->table, self->tree.row_of_key[key]);
@@ -88,8 +88,13 @@ static LvColor color_of_key(const Chart *self, uint32_t key, const LvChartSheet 
   return lv_plot_color(self->treemap.is_of_variables ? key : 0, sheet);
 }
 
-static char *dup_printable_path(const LvTrace *trace, LvId container) {
-  g_autofree char *path = lv_trace_dup_container_path(trace, container);
+static char *dup_path(const LvTrace *trace, LvId first, LvId last) {
+  const LvContainerGroup group = {.first_branch = first, .last_branch = last};
+  return first != LV_ROOT ? lv_container_group_dup_path(trace, &group) : g_strdup("");
+}
+
+static char *dup_printable_path(const LvTrace *trace, LvId first, LvId last) {
+  g_autofree char *path = dup_path(trace, first, last);
   return lv_name_dup_printable(path);
 }
 
@@ -102,7 +107,7 @@ static void draw(const LvChart *chart, const LvChartSheet *sheet, cairo_t *cr) {
   lv_plot_keys_suit_sheet(keys, self->tree.n_keys, sheet);
   LvRect area = lv_plot_area(sheet);
   g_autofree char *place =
-      self->treemap.root != LV_ROOT ? dup_printable_path(trace, self->treemap.root) : NULL;
+      self->treemap.first != LV_ROOT ? dup_printable_path(trace, self->treemap.first, self->treemap.last) : NULL;
   lv_way_out_draw(place, self->remark, sheet, &area, cr);
   lv_plot_legend(keys, self->tree.n_keys, sheet, &area, cr);
   const LvTreemapPicture picture = {
@@ -111,15 +116,15 @@ static void draw(const LvChart *chart, const LvChartSheet *sheet, cairo_t *cr) {
   lv_treemap_paint(&picture, sheet, area, cr);
 }
 
-static char *dup_root_option(const LvTrace *trace, LvId root) {
-  g_autofree char *path = root != LV_ROOT ? lv_trace_dup_container_path(trace, root) : g_strdup("");
+static char *dup_root_option(const LvTrace *trace, LvId first, LvId last) {
+  g_autofree char *path = dup_path(trace, first, last);
   return g_strconcat(lv_treemap_root.name, "=", path, NULL);
 }
 
 /* Past the ancestors that hold nothing else. NULL at the top. */
 static char *dup_way_out(const Chart *self) {
   const LvTrace *trace = self->chart.table->trace;
-  LvId inner = self->treemap.root;
+  LvId inner = self->treemap.first;
   if (inner == LV_ROOT)
     return NULL;
   LvId outer = trace->containers[inner].parent;
@@ -128,7 +133,7 @@ static char *dup_way_out(const Chart *self) {
     inner = outer;
     outer = trace->containers[outer].parent;
   }
-  return dup_root_option(trace, outer);
+  return dup_root_option(trace, outer, outer);
 }
 
 /* Into the outermost container around `target` that is less than all that is shown, and has parts.
@@ -141,7 +146,7 @@ static char *dup_way(const Chart *self, LvId target) {
     inner = id;
   if (inner == LV_NONE || trace->containers[inner].n_descendants == 0)
     return dup_way_out(self);
-  return dup_root_option(trace, inner);
+  return dup_root_option(trace, inner, inner);
 }
 
 static void append_figure(GString *text, const char *name, const Chart *self, double amount) {
@@ -168,19 +173,21 @@ static void explain(const LvChart *chart, LvSpot first, LvSpot last, LvChartHit 
     return;
   }
   const LvTreemapNode *node = lv_treemap_node(&self->tree, first.item);
-  hit->option = dup_way(self, node->container);
+  const bool is_run = node->container != node->last;
+  hit->option = is_run ? dup_root_option(chart->table->trace, node->container, node->last)
+ : dup_way(self, node->container);
   if (first.plot == LV_TREEMAP_LEAF)
     explain_leaf(self, node, first.part, hit);
   if (hit->text != NULL)
     return;
 
-  hit->origin.container = node->container != LV_ROOT ? node->container : LV_NONE;
+  hit->origin.container = !is_run && node->container != LV_ROOT ? node->container : LV_NONE;
   const bool is_rest = first.plot == LV_TREEMAP_REST;
   const uint32_t end = is_rest ? node->first_child + node->n_children : first.item + 1;
   double sums[LV_TREEMAP_MOST_KEYS] = {0};
   lv_treemap_nodes_sum(&self->tree, end - (is_rest ? first.part : 1), end, sums);
   g_autofree char *heading = is_rest ? lv_treemap_dup_rest_label(first.part)
-                                : dup_printable_path(chart->table->trace, node->container);
+                                : dup_printable_path(chart->table->trace, node->container, node->last);
   GString *text = g_string_new(heading);
   for (uint32_t key = 0; key < self->tree.n_keys; key++)
     if (sums[key] > 0)

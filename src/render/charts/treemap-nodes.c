@@ -1,6 +1,9 @@
 #include "render/charts/treemap-nodes.h"
 
 #define NAME_COLUMN 1
+#define MOST_NEVER_FOLDED 128
+#define TILES_PER_RUN 64 /* which leaves a run room for its label */
+#define MOST_RUNS 128
 #define LEAST_SHARE 0.005 /* of the largest row, that some row of a key must have */
 
 typedef struct {
@@ -68,7 +71,7 @@ static bool *find_branches(const LvTreemap *treemap, const LvTrace *trace) {
 
 static void add_leaf(LvTreemapNodes *tree, const LvTreemap *treemap, LvId id) {
   LvTreemapNode leaf = {
-      .container = id, .first_row = treemap->first_row[id], .n_rows = treemap->n_rows[id]};
+      .container = id, .last = id, .first_row = treemap->first_row[id], .n_rows = treemap->n_rows[id]};
   for (uint32_t i = 0; i < leaf.n_rows; i++)
     leaf.amount += tree->amounts[leaf.first_row + i];
   if (leaf.amount > 0)
@@ -79,13 +82,48 @@ static void add_node(LvTreemapNodes *tree, const LvTreemap *treemap, const bool 
                      LvId id) {
   if (is_branch[id])
     g_array_append_vals(tree->nodes,
-                        &(LvTreemapNode){.amount = treemap->totals[id], .container = id}, 1);
+                        &(LvTreemapNode){.amount = treemap->totals[id], .container = id, .last = id}, 1);
   else
     add_leaf(tree, treemap, id);
 }
 
-void lv_treemap_nodes_init(LvTreemapNodes *tree, const LvTreemap *treemap, const LvTable *table) {
-  const LvContainer *containers = table->trace->containers;
+/* Those with a value, of a run or else of a container. */
+static GArray *list_children(const LvTreemap *treemap, const LvTrace *trace,
+                             const LvTreemapNode *node) {
+  const bool is_run = node->container != node->last;
+  const LvId end = is_run ? trace->containers[node->last].next_sibling : LV_NONE;
+  GArray *children = g_array_new(FALSE, FALSE, sizeof(LvId));
+  for (LvId id = is_run ? node->container : trace->containers[node->container].first_child;
+       id != end; id = trace->containers[id].next_sibling)
+    if (treemap->totals[id] > 0)
+      g_array_append_val(children, id);
+  return children;
+}
+
+static void add_children(LvTreemapNodes *tree, const LvTreemap *treemap, const LvTrace *trace,
+                         const bool *is_branch, LvTreemapNode node, double n_tiles) {
+  g_autoptr(GArray) children = list_children(treemap, trace, &node);
+  const LvId *ids = (const LvId *)children->data;
+  const bool is_run = node.container != node.last;
+  const bool folds = !is_run && children->len > MAX(n_tiles, MOST_NEVER_FOLDED);
+  g_autoptr(GArray) groups = lv_container_groups_fold(
+      trace, ids, children->len,
+      folds ? (uint32_t)CLAMP(n_tiles / TILES_PER_RUN, 2, MOST_RUNS) : UINT32_MAX);
+  if (!is_run)
+    add_leaf(tree, treemap, node.container);
+  for (guint i = 0; i < groups->len; i++) {
+    const LvContainerGroup *group = &g_array_index(groups, LvContainerGroup, i);
+    LvTreemapNode run = {.container = ids[group->first], .last = ids[group->last]};
+    for (uint32_t member = group->first; member <= group->last; member++)
+      run.amount += treemap->totals[ids[member]];
+    if (run.container != run.last)
+      g_array_append_val(tree->nodes, run);
+    else
+      add_node(tree, treemap, is_branch, run.container);
+  }
+}
+
+void lv_treemap_nodes_init(LvTreemapNodes *tree, const LvTreemap *treemap, const LvTable *table, uint32_t most_tiles) {
   *tree = (LvTreemapNodes){.nodes = g_array_new(FALSE, FALSE, sizeof(LvTreemapNode)),
                            .amounts = g_new0(double, table->n_rows),
                            .keys = g_new(uint8_t, table->n_rows)};
@@ -93,13 +131,11 @@ void lv_treemap_nodes_init(LvTreemapNodes *tree, const LvTreemap *treemap, const
   g_autofree bool *is_branch = find_branches(treemap, table->trace);
   add_node(tree, treemap, is_branch, treemap->root);
   for (guint i = 0; i < tree->nodes->len; i++) {
-    const LvId id = lv_treemap_node(tree, i)->container;
+    const LvTreemapNode node = *lv_treemap_node(tree, i);
     const guint first = tree->nodes->len;
-    if (lv_treemap_node(tree, i)->n_rows == 0) {
-      add_leaf(tree, treemap, id);
-      for (LvId child = containers[id].first_child; child != LV_NONE;
-           child = containers[child].next_sibling)
-        add_node(tree, treemap, is_branch, child);
+    if (node.n_rows == 0) {
+      add_children(tree, treemap, table->trace, is_branch, node,
+                   node.amount / treemap->totals[treemap->root] * most_tiles);
       g_qsort_with_data(lv_treemap_node(tree, first), (int)(tree->nodes->len - first),
                         sizeof(LvTreemapNode), compare_nodes, NULL);
     }

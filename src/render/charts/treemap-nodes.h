@@ -1,6 +1,7 @@
 /* A treemap's table as a tree that is ready to be laid out. */
 #pragma once
 
+#include "analysis/container-groups.h"
 #include "analysis/treemap.h"
 
 /* Further states or variables, and those too small to see, share the last key. */
@@ -10,6 +11,7 @@
 typedef struct {
   double amount;
   LvId container;
+  LvId last; /* `container` again; or the end of a run of siblings, which is drawn as one box */
   uint32_t first_child; /* set also where there is none, so that a run's children are a run */
   uint32_t n_children;  /* the largest first */
   uint32_t first_row;
@@ -24,11 +26,16 @@ typedef struct {
   uint32_t n_keys;
 } LvTreemapNodes;
 
-void lv_treemap_nodes_init(LvTreemapNodes *tree, const LvTreemap *treemap, const LvTable *table);
+/* Children that exceed their parent's part of `most_tiles` are folded into runs. */
+void lv_treemap_nodes_init(LvTreemapNodes *tree, const LvTreemap *treemap, const LvTable *table, uint32_t most_tiles);
 void lv_treemap_nodes_clear(LvTreemapNodes *tree);
 
 static inline const LvTreemapNode *lv_treemap_node(const LvTreemapNodes *tree, uint32_t index) {
   return &g_array_index(tree->nodes, LvTreemapNode, index);
+}
+
+static inline LvContainerGroup lv_treemap_node_group(const LvTreemapNode *node) {
+  return (LvContainerGroup){.first_branch = node->container, .last_branch = node->last};
 }
 
 /* Adds the rows of the nodes [first, end) and of all below them to `sums`, by key. */

@@ -50,7 +50,8 @@ static const LvTreemapNode *node_of(const Painter *painter, const Place *place) 
 }
 
 static bool is_branch(const Painter *painter, const Place *place) {
-  return place->n_rest == 0 && node_of(painter, place)->n_children > 0;
+  const LvTreemapNode *node = node_of(painter, place);
+  return place->n_rest == 0 && node->n_children > 0 && node->container == node->last;
 }
 
 static void place_children(const Painter *painter, uint32_t index) {
@@ -172,15 +173,16 @@ static double set_label(const Painter *painter, const Place *place, double room)
   const LvTreemapPicture *picture = painter->picture;
   if (room < LEAST_LABEL_WIDTH)
     return 0;
-  const LvId id = node_of(painter, place)->container;
+  const LvContainerGroup group = lv_treemap_node_group(node_of(painter, place));
+  const LvId id = group.first_branch;
   const Place *parent = place->parent != LV_NONE ? place_at(painter, place->parent) : NULL;
   const bool is_parent_named = parent != NULL && parent->tag.width > 0;
   g_autofree char *label =
       place->n_rest > 0 ? lv_treemap_dup_rest_label(place->n_rest)
-      : is_parent_named
+      : is_parent_named && id == group.last_branch
           ? lv_name_dup_printable(
                 lv_trace_string(picture->trace, picture->trace->containers[id].name))
-          : lv_container_dup_label(picture->trace, picture->shared_names, id);
+          : lv_container_group_dup_label(picture->trace, picture->shared_names, &group);
   if (room >= LEAST_SHORTENED_WIDTH && place->box.height >= 2 * LABEL_HEIGHT)
     return lv_text_set(painter->text, label, room - LABEL_PADDING);
   if ((double)g_utf8_strlen(label, -1) * LEAST_GLYPH_WIDTH > room)
@@ -244,7 +246,9 @@ static void outline_marked(const Painter *painter) {
   for (guint i = painter->places->len - 1; i > 0; i--) {
     const Place *place = place_at(painter, i);
     const LvContainer *container = &containers[node_of(painter, place)->container];
-    if (place->n_rest > 0 || position - container->position > container->n_descendants ||
+    const LvContainer *last = &containers[node_of(painter, place)->last];
+    if (place->n_rest > 0 || position < container->position ||
+        position > last->position + last->n_descendants ||
         (!is_branch(painter, place) && position != container->position &&
          node_of(painter, place)->container ==
              node_of(painter, place_at(painter, place->parent))->container))
