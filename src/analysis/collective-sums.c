@@ -123,9 +123,11 @@ static LvTable *tabulate(const Kinds *kinds, const LvTable *profile) {
   for (guint kind = 0; kind < kinds->rows->len; kind++) {
     const size_t row = g_array_index(kinds->rows, size_t, kind);
     const uint64_t bytes = sum_bytes(kinds, kind);
-    const LvCell cells[G_N_ELEMENTS(columns)] = {
-        cell_of(profile, row, "state"), cell_of(profile, row, "calls"),
-        cell_of(profile, row, "inclusive"), cell_of(profile, row, "mean"), {.count = bytes}};
+    const LvCell cells[G_N_ELEMENTS(columns)] = {cell_of(profile, row, "state"),
+                                                 cell_of(profile, row, "calls"),
+                                                 cell_of(profile, row, "inclusive"),
+                                                 cell_of(profile, row, "mean"),
+                                                 {.count = bytes}};
     lv_table_add_row(table, cells, lv_table_origin(profile, row));
     has_bytes |= bytes != LV_NO_COUNT;
   }

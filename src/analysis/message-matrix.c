@@ -83,7 +83,8 @@ static void list_ends(Ends *ends, const LvRequest *request) {
   const LvTrace *trace = request->trace;
   LvLinks links;
   lv_links_init(&links, trace, LV_LINK_MESSAGE);
-  g_autofree bool *is_involved = request->scope->containers ? find_involved(request, links.is_end) : NULL;
+  g_autofree bool *is_involved =
+      request->scope->containers ? find_involved(request, links.is_end) : NULL;
   for (uint32_t position = 0, number = 0; position < trace->n_containers; position++) {
     const LvId id = trace->preorder[position];
     if (links.is_end[id] && (is_involved == NULL || is_involved[id])) {

@@ -80,9 +80,10 @@ static inline LvMessageSum *ledger_get(Ledger *ledger, uint64_t key) {
 }
 
 static void ledger_fill(Ledger *ledger, size_t n_keys) {
-  ledger->sums = g_new(LvMessageSum, n_keys);
-  for (; ledger->n_sums < n_keys; ledger->n_sums++)
-    ledger->sums[ledger->n_sums] = (LvMessageSum){.key = ledger->n_sums, .smallest = LV_NO_COUNT};
+  ledger->sums = g_new0(LvMessageSum, n_keys);
+  ledger->n_sums = n_keys;
+  for (size_t key = 0; key < n_keys; key++)
+    ledger->sums[key] = (LvMessageSum){.key = key, .smallest = LV_NO_COUNT};
 }
 
 static void ledger_clear(Ledger *ledger) {

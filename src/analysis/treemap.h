@@ -14,8 +14,8 @@ typedef struct {
   double *totals;      /* of the container and all below it */
   uint32_t *first_row; /* a container's rows follow each other, the largest first */
   uint32_t *n_rows;
-  LvId largest;            /* by its own value, whatever the level; or LV_NONE */
-  double largest_to_mean;  /* among those of its type; 0 without one */
+  LvId largest;           /* by its own value, whatever the level; or LV_NONE */
+  double largest_to_mean; /* among those of its type; 0 without one */
 } LvTreemap;
 
 extern const LvOption lv_treemap_level;

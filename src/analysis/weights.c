@@ -222,8 +222,7 @@ static void weigh_containers(size_t job, unsigned worker, void *data) {
   if (scales->scratch[worker] == NULL)
     scales->scratch[worker] = lv_state_totals_new(trace);
   const LvId *ids = scales->containers + job * CONTAINERS_PER_JOB;
-  const size_t n =
-      MIN(CONTAINERS_PER_JOB, scales->n_containers - job * CONTAINERS_PER_JOB);
+  const size_t n = MIN(CONTAINERS_PER_JOB, scales->n_containers - job * CONTAINERS_PER_JOB);
   GArray *found = g_array_sized_new(FALSE, FALSE, sizeof(LvWeight), CONTAINERS_PER_JOB);
   LvWeightList *lists = scales->weights->lists;
   for (size_t i = 0; i < n; i++) {
@@ -239,7 +238,8 @@ static void weigh_containers(size_t job, unsigned worker, void *data) {
   }
 }
 
-bool lv_weights_measure(LvWeights *weights, const LvRequest *request, uint32_t position, uint32_t n, GError **error) {
+bool lv_weights_measure(LvWeights *weights, const LvRequest *request, uint32_t position, uint32_t n,
+                        GError **error) {
   g_autofree LvStateTotals **scratch = g_new0(LvStateTotals *, lv_parallel_n_workers());
   Scales scales = {request, weights, request->trace->preorder + position, n, .scratch = scratch};
   const uint32_t n_jobs = (n + CONTAINERS_PER_JOB - 1) / CONTAINERS_PER_JOB;

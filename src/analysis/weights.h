@@ -31,7 +31,8 @@ extern const LvOption lv_weights_variable;
 
 /* For the `n` containers from `position` on. Fails if an option names nothing in the trace. Clear
  * `weights` also then. */
-bool lv_weights_measure(LvWeights *weights, const LvRequest *request, uint32_t position, uint32_t n, GError **error);
+bool lv_weights_measure(LvWeights *weights, const LvRequest *request, uint32_t position, uint32_t n,
+                        GError **error);
 void lv_weights_clear(LvWeights *weights);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LvWeights, lv_weights_clear)

@@ -134,7 +134,8 @@ def test_folded_sums_equal_unfolded_ones(tmp_path):
         pairs = [row for row in table("messages", trace, *scope)
                  if low <= number(row["sender"]) <= high and number(row["receiver"]) <= high]
         cells = table("messages", trace, *scope, f"--fold={fold}", f"--block={low}-{high},0-{high}")
-        assert 0 < max(len({cell[side] for cell in cells}) for side in ("sender", "receiver")) <= fold
+        for side in ("sender", "receiver"):
+            assert 0 < len({cell[side] for cell in cells}) <= fold
         assert sum(cell["count"] for cell in cells) == sum(row["count"] for row in pairs)
         for cell in chance.sample(cells, min(len(cells), 20)):
             senders, receivers = ranks_of(cell["sender"]), ranks_of(cell["receiver"])

@@ -73,7 +73,8 @@ def test_ranges_agree_with_brute_force(tmp_path):
         found = table("treemap", trace, "--state=MPI_*", f"--level={level}", f"--from={start:f}",
                       f"--to={end:f}")
         assert {(row["container"], row["state"]): row["time"] for row in found} == dict(+times)
-        assert all(abs(row["value"] - row["time"] / (end - start)) < Decimal("1e-6") for row in found)
+        for row in found:
+            assert abs(row["value"] - row["time"] / (end - start)) < Decimal("1e-6")
         assert float(sum(row["share"] for row in found)) == pytest.approx(1, abs=1e-4)
 
 

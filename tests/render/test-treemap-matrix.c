@@ -41,8 +41,8 @@ static LvChart *new_chart(const LvChartKind *kind, LvTrace *trace, const char *o
 static LvSpots *draw(const LvChart *chart) {
   g_autoptr(LvView) view = lv_view_new(chart->table->trace);
   LvPalette *palette = lv_palette_new(chart->table->trace, view);
-  const LvChartSheet sheet = {WIDTH, HEIGHT, 1, .inks = lv_paper_inks(false), .palette = palette,
-                              .spots = lv_spots_new()};
+  const LvChartSheet sheet = {
+      WIDTH, HEIGHT, 1, .inks = lv_paper_inks(false), .palette = palette, .spots = lv_spots_new()};
   cairo_surface_t *image = cairo_image_surface_create(CAIRO_FORMAT_RGB24, WIDTH, HEIGHT);
   cairo_t *cr = cairo_create(image);
   lv_chart_draw(chart, &sheet, cr);
@@ -97,7 +97,8 @@ static void test_areas_are_proportional(void) {
     const double ticks = 100 + 10 * g_ascii_strtod(name + strlen("rank-"), NULL);
     if (pixels_per_tick == 0)
       pixels_per_tick = spot.area.width * spot.area.height / ticks;
-    g_assert_cmpfloat_with_epsilon(spot.area.width * spot.area.height, pixels_per_tick * ticks, 1e-6);
+    g_assert_cmpfloat_with_epsilon(spot.area.width * spot.area.height, pixels_per_tick * ticks,
+                                   1e-6);
   }
   g_assert_cmpuint(g_hash_table_size(seen), ==, 22);
 }
@@ -133,7 +134,7 @@ static void test_matrix_in_and_out(void) {
   const char *const ways[] = {"block=", "block=128-255,128-255", "block=132-135,132-135"};
   for (size_t i = 0; i < G_N_ELEMENTS(ways); i++) {
     g_autoptr(LvChart) chart = new_chart(&lv_matrix_chart, trace, ways[i]);
-    g_autoptr(LvSpots) spots = draw(chart);
+    lv_spots_free(draw(chart));
     assert_leads_to(chart, (LvSpot){.item = 1, .part = 1}, ways[i < 2 ? i + 1 : 1]);
     if (i > 0)
       assert_leads_to(chart, (LvSpot){.plot = LV_WAY_OUT_PLOT}, ways[i - 1]);

@@ -296,9 +296,9 @@ static void explain_cell(const Matrix *self, uint32_t sender, uint32_t receiver,
   g_autofree char *figures = g_steal_pointer(&hit->text);
   g_autofree char *way_in =
       row != LV_NONE ? lv_message_matrix_dup_way_in(matrix, sender, receiver) : NULL;
-  hit->text = g_strconcat(self->labels[LV_SENDERS][sender], " → ",
-                          self->labels[LV_RECEIVERS][receiver],
-                          figures != NULL ? strchr(figures, '\n') : NULL, NULL);
+  hit->text =
+      g_strconcat(self->labels[LV_SENDERS][sender], " → ", self->labels[LV_RECEIVERS][receiver],
+                  figures != NULL ? strchr(figures, '\n') : NULL, NULL);
   if (way_in != NULL || matrix->is_block)
     hit->option = g_strconcat("block=", way_in != NULL ? way_in : matrix->way_out, NULL);
 }

@@ -106,8 +106,9 @@ static void draw(const LvChart *chart, const LvChartSheet *sheet, cairo_t *cr) {
     keys[key] = (LvPlotKey){self->key_names[key], color_of_key(self, key, sheet)};
   lv_plot_keys_suit_sheet(keys, self->tree.n_keys, sheet);
   LvRect area = lv_plot_area(sheet);
-  g_autofree char *place =
-      self->treemap.first != LV_ROOT ? dup_printable_path(trace, self->treemap.first, self->treemap.last) : NULL;
+  g_autofree char *place = self->treemap.first != LV_ROOT
+                               ? dup_printable_path(trace, self->treemap.first, self->treemap.last)
+                               : NULL;
   lv_way_out_draw(place, self->remark, sheet, &area, cr);
   lv_plot_legend(keys, self->tree.n_keys, sheet, &area, cr);
   const LvTreemapPicture picture = {
@@ -175,7 +176,7 @@ static void explain(const LvChart *chart, LvSpot first, LvSpot last, LvChartHit 
   const LvTreemapNode *node = lv_treemap_node(&self->tree, first.item);
   const bool is_run = node->container != node->last;
   hit->option = is_run ? dup_root_option(chart->table->trace, node->container, node->last)
- : dup_way(self, node->container);
+                       : dup_way(self, node->container);
   if (first.plot == LV_TREEMAP_LEAF)
     explain_leaf(self, node, first.part, hit);
   if (hit->text != NULL)
@@ -186,8 +187,9 @@ static void explain(const LvChart *chart, LvSpot first, LvSpot last, LvChartHit 
   const uint32_t end = is_rest ? node->first_child + node->n_children : first.item + 1;
   double sums[LV_TREEMAP_MOST_KEYS] = {0};
   lv_treemap_nodes_sum(&self->tree, end - (is_rest ? first.part : 1), end, sums);
-  g_autofree char *heading = is_rest ? lv_treemap_dup_rest_label(first.part)
-                                : dup_printable_path(chart->table->trace, node->container, node->last);
+  g_autofree char *heading =
+      is_rest ? lv_treemap_dup_rest_label(first.part)
+              : dup_printable_path(chart->table->trace, node->container, node->last);
   GString *text = g_string_new(heading);
   for (uint32_t key = 0; key < self->tree.n_keys; key++)
     if (sums[key] > 0)

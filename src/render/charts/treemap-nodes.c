@@ -70,8 +70,10 @@ static bool *find_branches(const LvTreemap *treemap, const LvTrace *trace) {
 }
 
 static void add_leaf(LvTreemapNodes *tree, const LvTreemap *treemap, LvId id) {
-  LvTreemapNode leaf = {
-      .container = id, .last = id, .first_row = treemap->first_row[id], .n_rows = treemap->n_rows[id]};
+  LvTreemapNode leaf = {.container = id,
+                        .last = id,
+                        .first_row = treemap->first_row[id],
+                        .n_rows = treemap->n_rows[id]};
   for (uint32_t i = 0; i < leaf.n_rows; i++)
     leaf.amount += tree->amounts[leaf.first_row + i];
   if (leaf.amount > 0)
@@ -81,8 +83,9 @@ static void add_leaf(LvTreemapNodes *tree, const LvTreemap *treemap, LvId id) {
 static void add_node(LvTreemapNodes *tree, const LvTreemap *treemap, const bool *is_branch,
                      LvId id) {
   if (is_branch[id])
-    g_array_append_vals(tree->nodes,
-                        &(LvTreemapNode){.amount = treemap->totals[id], .container = id, .last = id}, 1);
+    g_array_append_vals(
+        tree->nodes, &(LvTreemapNode){.amount = treemap->totals[id], .container = id, .last = id},
+        1);
   else
     add_leaf(tree, treemap, id);
 }
@@ -123,7 +126,8 @@ static void add_children(LvTreemapNodes *tree, const LvTreemap *treemap, const L
   }
 }
 
-void lv_treemap_nodes_init(LvTreemapNodes *tree, const LvTreemap *treemap, const LvTable *table, uint32_t most_tiles) {
+void lv_treemap_nodes_init(LvTreemapNodes *tree, const LvTreemap *treemap, const LvTable *table,
+                           uint32_t most_tiles) {
   *tree = (LvTreemapNodes){.nodes = g_array_new(FALSE, FALSE, sizeof(LvTreemapNode)),
                            .amounts = g_new0(double, table->n_rows),
                            .keys = g_new(uint8_t, table->n_rows)};

@@ -19,15 +19,16 @@ typedef struct {
 } LvTreemapNode;
 
 typedef struct {
-  GArray *nodes; /* level after level, from the root */
-  double *amounts; /* for each row */
-  uint8_t *keys;   /* for each row; the largest state or variable has 0 */
+  GArray *nodes;                             /* level after level, from the root */
+  double *amounts;                           /* for each row */
+  uint8_t *keys;                             /* for each row; the largest state or variable has 0 */
   uint32_t row_of_key[LV_TREEMAP_MOST_KEYS]; /* an example; LV_NONE for a shared last key */
   uint32_t n_keys;
 } LvTreemapNodes;
 
 /* Children that exceed their parent's part of `most_tiles` are folded into runs. */
-void lv_treemap_nodes_init(LvTreemapNodes *tree, const LvTreemap *treemap, const LvTable *table, uint32_t most_tiles);
+void lv_treemap_nodes_init(LvTreemapNodes *tree, const LvTreemap *treemap, const LvTable *table,
+                           uint32_t most_tiles);
 void lv_treemap_nodes_clear(LvTreemapNodes *tree);
 
 static inline const LvTreemapNode *lv_treemap_node(const LvTreemapNodes *tree, uint32_t index) {

@@ -25,12 +25,12 @@
 typedef struct {
   LvRect box;
   uint32_t node;
-  uint32_t n_rest; /* it stands for so many of the node's last children; or 0 for the node */
-  uint32_t parent; /* an index into the places, or LV_NONE */
-  uint32_t rank;   /* how many borders lie around it */
-  LvRect tag; /* its label as a branch, if that fits */
+  uint32_t n_rest;       /* it stands for so many of the node's last children; or 0 for the node */
+  uint32_t parent;       /* an index into the places, or LV_NONE */
+  uint32_t rank;         /* how many borders lie around it */
+  LvRect tag;            /* its label as a branch, if that fits */
   uint32_t named_parent; /* the nearest ancestor with a tag, or LV_NONE */
-  LvColor color;   /* at its middle */
+  LvColor color;         /* at its middle */
 } Place;
 
 typedef struct {
@@ -206,9 +206,8 @@ static bool is_free(const Painter *painter, const Place *place, LvRect label) {
 static void tag_branch(const Painter *painter, Place *place) {
   const LvRect box = place->box;
   LvRect tag = {box.x, box.y, 1, LABEL_HEIGHT};
-  const LvRect before = place->named_parent != LV_NONE
-                            ? place_at(painter, place->named_parent)->tag
-                            : (LvRect){0};
+  const LvRect before =
+      place->named_parent != LV_NONE ? place_at(painter, place->named_parent)->tag : (LvRect){0};
   if (box.y < before.y + before.height && box.x < before.x + before.width)
     tag.x = before.x + before.width;
   if (box.height < 2.5 * LABEL_HEIGHT)
