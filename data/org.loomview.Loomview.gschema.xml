@@ -15,7 +15,7 @@
     </key>
     <key name="analysis-height" type="d">
       <range min="0" max="1"/>
-      <default>0.52</default>
+      <default>0.5</default>
       <summary>The share of a trace’s height that the open analysis pane takes</summary>
     </key>
     <key name="style" type="s">

@@ -19,6 +19,7 @@ struct _LvAnalysisPane {
   int open; /* a place in lv_chart_kinds, or FOLDED */
   int last_open;
   bool is_placed; /* the handle stands where the settings say */
+  int window_height; /* at that moment */
   bool is_allocating;
 };
 
@@ -158,14 +159,16 @@ static void on_handle_moved(LvAnalysisPane *self) {
                         CLAMP(1 - gtk_paned_get_position(self->split) / height, 0, 1));
 }
 
+/* A bar that appears above takes its room from the timeline, so that a page stays where it is. */
 static void lv_analysis_pane_size_allocate(GtkWidget *widget, GtkAllocation *area) {
   LvAnalysisPane *self = LV_ANALYSIS_PANE(widget);
   self->is_allocating = true;
-  if (is_split(self) &&
-      (!self->is_placed || area->height != gtk_widget_get_allocated_height(widget))) {
+  const int window_height = gtk_widget_get_allocated_height(gtk_widget_get_toplevel(widget));
+  if (is_split(self) && (!self->is_placed || window_height != self->window_height)) {
     const double share = g_settings_get_double(lv_settings_get(), "analysis-height");
     gtk_paned_set_position(self->split, (int)lround(area->height * (1 - share)));
     self->is_placed = true;
+    self->window_height = window_height;
   }
   GTK_WIDGET_CLASS(lv_analysis_pane_parent_class)->size_allocate(widget, area);
   self->is_allocating = false;

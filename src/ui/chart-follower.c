@@ -51,13 +51,15 @@ GPtrArray *lv_chart_follower_get_others(LvChartFollower *self) {
   return self->others;
 }
 
+static LvChartJob *new_job(LvChartFollower *self, const LvView *view) {
+  return lv_chart_job_new(self->kind, lv_document_get_trace(self->document), view, self->others,
+                          self->width, self->height);
+}
+
 static gboolean start(void *data) {
   LvChartFollower *self = data;
   self->timer = 0;
-  g_autoptr(LvChartJob) job =
-      lv_chart_job_new(self->kind, lv_document_get_trace(self->document),
-                       lv_chart_follower_get_view(self), self->others, self->width,
-                       self->height);
+  g_autoptr(LvChartJob) job = new_job(self, lv_chart_follower_get_view(self));
   if (self->job && lv_chart_job_equal(job, self->job))
     set_busy(self, false);
   else
@@ -141,7 +143,9 @@ void lv_chart_follower_lead(LvChartFollower *self, const LvView *view) {
   lv_view_free(self->seen);
   self->seen = lv_document_dup_view(self->document);
   g_clear_pointer(&self->held, lv_view_free);
-  if (may_differ_in_scope(kept, self->seen))
+  g_autoptr(LvChartJob) before = new_job(self, kept);
+  g_autoptr(LvChartJob) after = new_job(self, self->seen);
+  if (!lv_chart_job_equal(before, after))
     self->held = g_steal_pointer(&kept);
   set_busy(self, self->is_busy);
 }

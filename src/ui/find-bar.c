@@ -191,13 +191,17 @@ static gboolean close_on_escape(LvFindBar *self, GdkEventKey *event) {
   return GDK_EVENT_STOP;
 }
 
+void lv_find_bar_take_escape_from(LvFindBar *self, GtkWidget *widget) {
+  g_signal_connect_object(widget, "key-press-event", G_CALLBACK(close_on_escape), self,
+                          G_CONNECT_SWAPPED);
+}
+
 LvFindBar *lv_find_bar_new(LvCanvas *canvas) {
   LvFindBar *self = g_object_new(LV_TYPE_FIND_BAR, NULL);
   g_set_weak_pointer(&self->canvas, canvas);
   g_signal_connect_object(canvas, "layout-changed", G_CALLBACK(follow_view), self,
                           G_CONNECT_SWAPPED);
-  g_signal_connect_object(canvas, "key-press-event", G_CALLBACK(close_on_escape), self,
-                          G_CONNECT_SWAPPED);
+  lv_find_bar_take_escape_from(self, GTK_WIDGET(canvas));
   g_signal_connect_object(document_of(self), "pick-changed", G_CALLBACK(show_count), self,
                           G_CONNECT_SWAPPED);
   return self;

@@ -20,3 +20,6 @@ void lv_find_bar_open(LvFindBar *self);
 
 /* Goes to a match, once the matches are counted. */
 void lv_find_bar_step(LvFindBar *self, LvFindStep step);
+
+/* Esc then closes it from within `widget` too, as it does from the timeline. */
+void lv_find_bar_take_escape_from(LvFindBar *self, GtkWidget *widget);

@@ -181,12 +181,23 @@ static char *dup_longest_text(const LvTable *table, unsigned column) {
   return longest;
 }
 
+/* The type of states is only worth its room where the rows differ in it. */
+static bool is_telling(const LvTable *table, unsigned column) {
+  if (table->columns[column].kind != LV_CELL_NAME || !g_str_equal(table->columns[column].id, "type"))
+    return true;
+  for (size_t row = 1; row < table->n_rows; row++)
+    if (lv_table_cell(table, row, column).id != lv_table_cell(table, 0, column).id)
+      return true;
+  return false;
+}
+
 void lv_table_columns_fit(GtkTreeView *view) {
   const LvTable *table = table_of(gtk_tree_view_get_model(view));
   g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(GTK_WIDGET(view), NULL);
   for (unsigned i = 0; i < table->n_columns; i++) {
     GtkTreeViewColumn *column = gtk_tree_view_get_column(view, (int)i);
     Column *data = column_of(column);
+    gtk_tree_view_column_set_visible(column, is_telling(table, i));
     if (gtk_tree_view_column_get_fixed_width(column) != data->fitted_width)
       continue;
     g_autofree char *longest = dup_longest_text(table, i);

@@ -7,7 +7,8 @@
 /* Keeps the columns if they are those of `table` already, and says whether it has made new ones. */
 bool lv_table_columns_update(GtkTreeView *view, const LvTable *table);
 
-/* Widens each column that the user has not sized, to suit a sample of the model's rows. */
+/* Widens each column that the user has not sized, to suit a sample of the model's rows, and
+ * hides one that names the same type of states throughout. */
 void lv_table_columns_fit(GtkTreeView *view);
 
 /* For the swatches; there are none before. */

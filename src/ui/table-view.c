@@ -235,7 +235,7 @@ static void lv_table_view_init(LvTableView *self) {
   g_signal_connect_swapped(self->view, "query-tooltip", G_CALLBACK(on_tooltip), self);
 
   GtkScrolledWindow *scrolled = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "visible", TRUE, "child",
-                                             self->view, NULL);
+                                             self->view, "overlay-scrolling", FALSE, NULL);
   g_signal_connect_object(gtk_scrolled_window_get_vadjustment(scrolled), "value-changed",
                           G_CALLBACK(on_scrolled), self, G_CONNECT_SWAPPED | G_CONNECT_AFTER);
   self->count = g_object_new(GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_END, NULL);

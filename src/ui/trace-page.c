@@ -116,6 +116,7 @@ LvTracePage *lv_trace_page_new(LvDocument *document) {
   gtk_container_add_with_properties(GTK_CONTAINER(self), GTK_WIDGET(self->analyses), "position", 1,
                                     NULL);
   self->find_bar = lv_find_bar_new(self->canvas);
+  lv_find_bar_take_escape_from(self->find_bar, GTK_WIDGET(self->analyses));
   gtk_container_add(GTK_CONTAINER(self), GTK_WIDGET(self->find_bar));
   gtk_box_reorder_child(GTK_BOX(self), GTK_WIDGET(self->find_bar), 0);
   lv_problems_bar_set_trace(self->problems_bar, lv_document_get_trace(document));

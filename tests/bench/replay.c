@@ -4,8 +4,9 @@
  *   do ACTION      activates it
  *   press NAME     activates the control with that accessible name
  *   type TEXT      replaces the text of the focused entry
- * The last three then wait until the program is idle. It prints "PHASE<tab>KIND<tab>MILLISECONDS",
- * where KIND is exact, stretched (a stretched picture came first) or hold (the longest time that
+ *   page ACTION    activates it, and waits for the analysis pane's table and chart
+ * All but the first then wait until the program is idle. It prints "PHASE<tab>KIND<tab>MILLISECONDS",
+ * where KIND is exact, stretched (a stretched picture came first), page or hold (the longest time that
  * the main loop was kept from polling during a step). */
 #include <gtk/gtk.h>
 #include <stdbool.h>
@@ -24,6 +25,8 @@ static struct {
   int64_t polled_us;
   int64_t longest_hold_us;
   int64_t frame_started_us; /* 0 between frames */
+  AtkObject *page;          /* of the analysis pane; it has a description once it is complete */
+  int64_t page_started_us;  /* 0 unless it is awaited */
   bool is_exact;
   bool was_stretched;
   clock_t cpu_at_last_look;
@@ -51,18 +54,26 @@ static void push(GtkWidget *widget, void *queue) {
   g_queue_push_tail(queue, widget);
 }
 
-static GtkWidget *find_named(const char *name) {
+static bool is_control_named(GtkWidget *widget, const char *name) {
+  return gtk_widget_get_can_focus(widget) &&
+         g_strcmp0(atk_object_get_name(gtk_widget_get_accessible(widget)), name) == 0;
+}
+
+static bool is_of_type(GtkWidget *widget, const char *name) {
+  return g_str_equal(G_OBJECT_TYPE_NAME(widget), name);
+}
+
+static GtkWidget *find(bool (*matches)(GtkWidget *, const char *), const char *name) {
   g_autoptr(GQueue) queue = g_queue_new();
   for (GtkWidget *widget = replay.window; widget; widget = g_queue_pop_head(queue)) {
     if (!gtk_widget_get_mapped(widget))
       continue;
-    if (gtk_widget_get_can_focus(widget) &&
-        g_strcmp0(atk_object_get_name(gtk_widget_get_accessible(widget)), name) == 0)
+    if (matches(widget, name))
       return widget;
     if (GTK_IS_CONTAINER(widget))
       gtk_container_forall(GTK_CONTAINER(widget), push, queue);
   }
-  return NULL;
+  fail(name);
 }
 
 static void activate(const char *detailed_name) {
@@ -75,9 +86,7 @@ static void activate(const char *detailed_name) {
 }
 
 static void press(const char *name) {
-  GtkWidget *control = find_named(name);
-  if (!control)
-    fail(name);
+  GtkWidget *control = find(is_control_named, name);
   gtk_widget_grab_focus(control);
   if (GTK_IS_BUTTON(control))
     gtk_button_clicked(GTK_BUTTON(control));
@@ -103,7 +112,34 @@ static gboolean start_frame(GtkWidget *window, GdkFrameClock *clock, void *data)
   return G_SOURCE_REMOVE;
 }
 
+static bool is_page_complete(void) {
+  const char *description = atk_object_get_description(replay.page);
+  return description && *description;
+}
+
+static void ask_for_frame(void) {
+  if (is_page_complete())
+    gdk_frame_clock_request_phase(gtk_widget_get_frame_clock(replay.window),
+                                  GDK_FRAME_CLOCK_PHASE_AFTER_PAINT);
+}
+
+static void start_page(const char *action) {
+  const int64_t now = g_get_monotonic_time();
+  activate(action);
+  AtkObject *page = gtk_widget_get_accessible(find(is_of_type, "LvAnalysisPage"));
+  if (page != replay.page)
+    g_signal_connect(page, "notify::accessible-description", ask_for_frame, NULL);
+  replay.page = page;
+  if (!is_page_complete()) /* or else nothing moved */
+    replay.page_started_us = now;
+}
+
 static void after_paint(void) {
+  if (replay.page_started_us && is_page_complete()) {
+    gdk_display_sync(gdk_display_get_default());
+    report("page", g_get_monotonic_time() - replay.page_started_us);
+    replay.page_started_us = 0;
+  }
   if (!replay.frame_started_us)
     return;
   if (!replay.is_exact) {
@@ -120,7 +156,8 @@ static void after_paint(void) {
 static gboolean go_on_if_idle(void *data) {
   const clock_t used = clock() - replay.cpu_at_last_look;
   replay.cpu_at_last_look += used;
-  if ((double)used > IDLE_CPU_SECONDS * CLOCKS_PER_SEC || !replay.is_exact)
+  if ((double)used > IDLE_CPU_SECONDS * CLOCKS_PER_SEC || !replay.is_exact ||
+      replay.page_started_us)
     return G_SOURCE_CONTINUE;
   play_next();
   return G_SOURCE_REMOVE;
@@ -139,7 +176,12 @@ static void play_next(void) {
     gtk_widget_add_tick_callback(replay.window, start_frame, NULL, NULL);
     return;
   }
-  (g_str_equal(verb, "do") ? activate : g_str_equal(verb, "press") ? press : type)(replay.step[2]);
+  if (g_str_equal(verb, "page"))
+    start_page(replay.step[2]);
+  else if (g_str_equal(verb, "type"))
+    type(replay.step[2]);
+  else
+    (g_str_equal(verb, "do") ? activate : press)(replay.step[2]);
   g_timeout_add(REST_MS, go_on_if_idle, NULL);
 }
 
@@ -163,7 +205,7 @@ static gboolean on_first_picture(GSignalInvocationHint *hint, guint n_values, co
 static gboolean on_realized(GSignalInvocationHint *hint, guint n_values, const GValue *values,
                             void *data) {
   GtkWidget *widget = g_value_get_object(values);
-  if (!g_str_equal(G_OBJECT_TYPE_NAME(widget), "LvCanvas"))
+  if (!is_of_type(widget, "LvCanvas"))
     return TRUE;
   g_signal_add_emission_hook(g_signal_lookup("drawn-exactly", G_OBJECT_TYPE(widget)), 0,
                              on_first_picture, NULL, NULL);
