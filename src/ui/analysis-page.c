@@ -186,16 +186,31 @@ static void on_row_chosen(LvAnalysisPage *self, guint row) {
   lead_to(self, lv_table_origin(lv_table_view_get_table(self->table), row));
 }
 
+static void set_option_of(LvAnalysisPage *self, const LvChartHit *hit) {
+  g_auto(GStrv) name_and_text = g_strsplit(hit->option, "=", 2);
+  set_option(self, name_and_text[0], (const char *const *)name_and_text + 1);
+}
+
+static bool leads_nowhere(LvRowOrigin origin) {
+  return origin.container == LV_NONE && origin.value == LV_NONE && origin.path == LV_NONE &&
+         origin.peer == LV_NONE && origin.from == origin.to && origin.shortest == origin.longest;
+}
+
+/* A spot that only sets an option, such as a chart's own tab, needs no second click. */
 static void on_spot_chosen(LvAnalysisPage *self, const LvChartHit *hit) {
-  lead_to(self, hit->origin);
+  g_clear_pointer(&self->before_click, lv_view_free);
+  if (hit->option && leads_nowhere(hit->origin))
+    set_option_of(self, hit);
+  else
+    lead_to(self, hit->origin);
 }
 
 static void on_spot_opened(LvAnalysisPage *self, const LvChartHit *hit) {
-  if (self->before_click)
-    lv_chart_follower_lead(self->follower, self->before_click);
-  g_clear_pointer(&self->before_click, lv_view_free);
-  g_auto(GStrv) name_and_text = g_strsplit(hit->option, "=", 2);
-  set_option(self, name_and_text[0], (const char *const *)name_and_text + 1);
+  g_autoptr(LvView) before = g_steal_pointer(&self->before_click);
+  if (!before)
+    return;
+  lv_chart_follower_lead(self->follower, before);
+  set_option_of(self, hit);
 }
 
 static void follow_again(LvAnalysisPage *self) {

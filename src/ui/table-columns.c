@@ -128,11 +128,7 @@ static void add_column(GtkTreeView *view, const LvTable *table, unsigned index) 
   GtkCellRenderer *text = new_text_cell(definition->kind);
   gtk_tree_view_column_pack_start(column, text, TRUE);
   gtk_tree_view_column_set_cell_data_func(column, text, show_text, NULL, NULL);
-
-  const bool is_tree_column = table->is_tree && definition->kind == LV_CELL_CALL_PATH;
   gtk_tree_view_append_column(view, column);
-  if (is_tree_column)
-    gtk_tree_view_set_expander_column(view, column);
 }
 
 static bool has_columns_of(GtkTreeView *view, const LvTable *table) {
@@ -181,9 +177,21 @@ static char *dup_longest_text(const LvTable *table, unsigned column) {
   return longest;
 }
 
-/* The type of states is only worth its room where the rows differ in it. */
+/* The one that has a tree's expanders. */
+static unsigned find_tree_column(const LvTable *table) {
+  for (unsigned i = 0; i < table->n_columns; i++)
+    if (table->columns[i].kind == LV_CELL_CALL_PATH || g_str_equal(table->columns[i].id, "state"))
+      return i;
+  return 0;
+}
+
+/* A tree's shape gives its paths and depths, and a type is only worth its room if rows differ. */
 static bool is_telling(const LvTable *table, unsigned column) {
-  if (table->columns[column].kind != LV_CELL_NAME || !g_str_equal(table->columns[column].id, "type"))
+  const LvTableColumn *definition = &table->columns[column];
+  if (table->is_tree &&
+      (definition->kind == LV_CELL_CALL_PATH || g_str_equal(definition->id, "depth")))
+    return column == find_tree_column(table);
+  if (definition->kind != LV_CELL_NAME || !g_str_equal(definition->id, "type"))
     return true;
   for (size_t row = 1; row < table->n_rows; row++)
     if (lv_table_cell(table, row, column).id != lv_table_cell(table, 0, column).id)
@@ -194,6 +202,8 @@ static bool is_telling(const LvTable *table, unsigned column) {
 void lv_table_columns_fit(GtkTreeView *view) {
   const LvTable *table = table_of(gtk_tree_view_get_model(view));
   g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(GTK_WIDGET(view), NULL);
+  gtk_tree_view_set_expander_column(view,
+ gtk_tree_view_get_column(view, (int)find_tree_column(table)));
   for (unsigned i = 0; i < table->n_columns; i++) {
     GtkTreeViewColumn *column = gtk_tree_view_get_column(view, (int)i);
     Column *data = column_of(column);

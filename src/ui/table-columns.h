@@ -8,7 +8,7 @@
 bool lv_table_columns_update(GtkTreeView *view, const LvTable *table);
 
 /* Widens each column that the user has not sized, to suit a sample of the model's rows, and
- * hides one that names the same type of states throughout. */
+ * hides those that would tell nothing. */
 void lv_table_columns_fit(GtkTreeView *view);
 
 /* For the swatches; there are none before. */

@@ -6,6 +6,7 @@ gui_test_env = test_env
 gui_test_env.set('LOOMVIEW_FAULTY_READER_FOLDER', meson.current_build_dir())
 gui_tests = [
   'access',
+  'analyses',
   'counters',
   'details',
   'export',
