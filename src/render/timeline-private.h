@@ -2,8 +2,8 @@
 #pragma once
 
 #include "render/message-sieve.h"
-#include "render/tree.h"
 #include "render/timeline-palette.h"
+#include "render/tree.h"
 
 const LvSurvey *lv_timeline_survey(const LvTimeline *timeline);
 LvMessageSieve *lv_timeline_sieve(LvTimeline *timeline);

@@ -18,7 +18,7 @@ struct _LvAnalysisPane {
   GPtrArray *others;
   int open; /* a place in lv_chart_kinds, or FOLDED */
   int last_open;
-  bool is_placed; /* the handle stands where the settings say */
+  bool is_placed;    /* the handle stands where the settings say */
   int window_height; /* at that moment */
   bool is_allocating;
 };
@@ -54,9 +54,9 @@ static void show_tab(GtkWidget *tab, void *data) {
 
 /* Where the tabs lack room, the longest titles are shortened. */
 static void add_tab(LvAnalysisPane *self, int place) {
-  GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "visible", TRUE, "label",
-                                  _(lv_chart_kinds[place]->title), "ellipsize",
-                                  PANGO_ELLIPSIZE_END, NULL);
+  GtkWidget *label =
+      g_object_new(GTK_TYPE_LABEL, "visible", TRUE, "label", _(lv_chart_kinds[place]->title),
+                   "ellipsize", PANGO_ELLIPSIZE_END, NULL);
   GtkWidget *tab = g_object_new(GTK_TYPE_TOGGLE_BUTTON, "visible", TRUE, "child", label,
                                 "focus-on-click", FALSE, NULL);
   g_object_set_data(G_OBJECT(tab), "place", GINT_TO_POINTER(place));
@@ -119,7 +119,8 @@ void lv_analysis_pane_set_open(LvAnalysisPane *self, bool is_open) {
 
 void lv_analysis_pane_turn(LvAnalysisPane *self, int steps) {
   const int n_kinds = MAX(count_kinds(), 1);
-  open_page(self, self->open == FOLDED ? self->last_open : (self->open + steps + n_kinds) % n_kinds);
+  open_page(self,
+            self->open == FOLDED ? self->last_open : (self->open + steps + n_kinds) % n_kinds);
 }
 
 bool lv_analysis_pane_is_maximized(LvAnalysisPane *self) {

@@ -26,7 +26,8 @@ void lv_chart_follower_lead(LvChartFollower *self, const LvView *view);
 bool lv_chart_follower_is_held(LvChartFollower *self);
 void lv_chart_follower_release(LvChartFollower *self);
 
-/* What its chart is of: the document's view, or the one that it is held at; and the further runs. */
+/* What its chart is of: the document's view, or the one that it is held at; and the further runs.
+ */
 const LvView *lv_chart_follower_get_view(LvChartFollower *self);
 GPtrArray *lv_chart_follower_get_others(LvChartFollower *self);
 

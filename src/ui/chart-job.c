@@ -64,16 +64,6 @@ void *lv_chart_job_run(void *data, GCancellable *cancellable) {
   return lv_chart_job_ref(job);
 }
 
-static bool are_same_flags(const bool *a, const bool *b, size_t n_flags) {
-  return a && b ? memcmp(a, b, n_flags) == 0 : a == b;
-}
-
-static bool are_same_scopes(const LvScope *a, const LvScope *b, const LvTrace *trace) {
-  return a->from == b->from && a->to == b->to && a->type_name == b->type_name &&
-         are_same_flags(a->containers, b->containers, trace->n_containers) &&
-         are_same_flags(a->tracks, b->tracks, trace->n_tracks);
-}
-
 bool lv_chart_job_equal(const LvChartJob *a, const LvChartJob *b) {
   if (a->kind != b->kind || a->trace != b->trace || a->others->len != b->others->len)
     return false;
@@ -84,7 +74,8 @@ bool lv_chart_job_equal(const LvChartJob *a, const LvChartJob *b) {
     return false;
   return a->is_of_selection == b->is_of_selection &&
          g_strv_equal((LvOptionValues)a->options, (LvOptionValues)b->options) &&
-         are_same_scopes(&a->scope, &b->scope, a->trace);
+         a->scope.from == b->scope.from && a->scope.to == b->scope.to &&
+         lv_scope_same_rows(&a->scope, &b->scope, a->trace);
 }
 
 static void append_range(GString *text, const LvChartJob *job) {

@@ -1,4 +1,5 @@
-/* The computing of one chart: all that decides it and, once a worker has run it, what came of it. */
+/* The computing of one chart: all that decides it and, once a worker has run it, what came of it.
+ */
 #pragma once
 
 #include "render/charts/chart.h"

@@ -17,7 +17,7 @@ struct _LvOptionField {
   bool is_further;
   GtkWidget *editor;
   char *text;
-  bool is_showing; /* the editor's signals are then not the user's doing */
+  bool is_showing;   /* the editor's signals are then not the user's doing */
   GPtrArray *states; /* the texts that the list offers after its first line */
 };
 

@@ -202,12 +202,16 @@ static bool is_telling(const LvTable *table, unsigned column) {
 void lv_table_columns_fit(GtkTreeView *view) {
   const LvTable *table = table_of(gtk_tree_view_get_model(view));
   g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(GTK_WIDGET(view), NULL);
+  unsigned n_shown = 0;
   gtk_tree_view_set_expander_column(view,
- gtk_tree_view_get_column(view, (int)find_tree_column(table)));
+                                    gtk_tree_view_get_column(view, (int)find_tree_column(table)));
   for (unsigned i = 0; i < table->n_columns; i++) {
     GtkTreeViewColumn *column = gtk_tree_view_get_column(view, (int)i);
     Column *data = column_of(column);
-    gtk_tree_view_column_set_visible(column, is_telling(table, i));
+    const bool is_shown = is_telling(table, i);
+    gtk_tree_view_column_set_visible(column, is_shown);
+    gtk_tree_view_column_set_expand(column, is_shown && n_shown == 0);
+    n_shown += is_shown;
     if (gtk_tree_view_column_get_fixed_width(column) != data->fitted_width)
       continue;
     g_autofree char *longest = dup_longest_text(table, i);

@@ -224,9 +224,9 @@ static void lv_table_view_class_init(LvTableViewClass *class) {
 static void lv_table_view_init(LvTableView *self) {
   self->errand =
       lv_errand_new(sort, free_sorting, (GDestroyNotify)lv_table_order_unref, on_sorted, self);
-  self->view = g_object_new(GTK_TYPE_TREE_VIEW, "visible", TRUE, "fixed-height-mode", TRUE,
-                            "enable-search", FALSE, "activate-on-single-click", TRUE, "has-tooltip",
-                            TRUE, NULL);
+  self->view =
+      g_object_new(GTK_TYPE_TREE_VIEW, "visible", TRUE, "fixed-height-mode", TRUE, "enable-search",
+                   FALSE, "activate-on-single-click", TRUE, "has-tooltip", TRUE, NULL);
   atk_object_set_name(gtk_widget_get_accessible(GTK_WIDGET(self->view)), _("Table"));
   gtk_tree_selection_set_mode(gtk_tree_view_get_selection(self->view), GTK_SELECTION_MULTIPLE);
   lv_table_branches_attach(self->view);

@@ -5,9 +5,10 @@
  *   press NAME     activates the control with that accessible name
  *   type TEXT      replaces the text of the focused entry
  *   page ACTION    activates it, and waits for the analysis pane's table and chart
- * All but the first then wait until the program is idle. It prints "PHASE<tab>KIND<tab>MILLISECONDS",
- * where KIND is exact, stretched (a stretched picture came first), page or hold (the longest time that
- * the main loop was kept from polling during a step). */
+ * All but the first then wait until the program is idle. It prints
+ * "PHASE<tab>KIND<tab>MILLISECONDS", where KIND is exact, stretched (a stretched picture came
+ * first), page or hold (the longest time that the main loop was kept from polling during a step).
+ */
 #include <gtk/gtk.h>
 #include <stdbool.h>
 #include <stdio.h>

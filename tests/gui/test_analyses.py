@@ -7,6 +7,7 @@ import pytest
 
 from desktop import xdotool
 from test_access import assert_all_named, has_state
+from test_navigation import box, go_to
 from traces import BLUE, GREEN, RED, three_phases
 
 PASTE = """import gi
@@ -14,10 +15,6 @@ gi.require_version("Gtk", "3.0")
 from gi.repository import Gdk, Gtk
 print(Gtk.Clipboard.get(Gdk.SELECTION_CLIPBOARD).wait_for_text() or "", end="")
 """
-
-
-def box(widget):
-    return tuple(widget.queryComponent().getExtents(0))
 
 
 def tabs(app):
@@ -62,13 +59,6 @@ def point_of(app, color):
     place = app.until(lambda: color in (pixels := chart_pixels(app)) and pixels, "a colour") \
         .index(color)
     return x + place % width + 5, y + place // width + 5
-
-
-def go_to(app, text):
-    app.key("ctrl+g")
-    app.until(lambda: [entry for entry in app.showing("text") if has_state(entry, "FOCUSED")],
-              "the entry")
-    xdotool("type", text + "\n")
 
 
 def test_it_starts_folded_and_folds_again(app):
@@ -119,7 +109,8 @@ def test_sorting_and_copying(app):
 def test_a_click_is_one_step_and_leaves_the_chart_in_place(app):
     open_page(app, "Profile")
     place = box(app.find("drawing area", "Chart"))
-    xdotool("mousemove", *point_of(app, GREEN))
+    x, y = point_of(app, GREEN)
+    xdotool("mousemove", x, y, "mousemove", x + 2, y)
     app.until(app.tooltip_pixels, "a tooltip")
     xdotool("click", 1)
     app.until(lambda: RED not in app.pixels() and GREEN in app.pixels(), "the others to fade")
@@ -142,9 +133,16 @@ def test_a_page_that_zooms_the_timeline_keeps_its_range(app):
     assert RED not in chart_pixels(app)
 
 
+def test_a_double_click_goes_into_a_branch_and_leaves_no_query(app):
+    open_page(app, "Call Tree")
+    xdotool("mousemove", *point_of(app, GREEN), "click", "--repeat", 2, "--delay", 30, 1)
+    wait_column(app, "State", "output")
+    app.until(lambda: RED in app.pixels(), "the colours")
+
+
 def test_options_are_saved_with_the_view(app, launch, home):
     open_page(app, "Profile")
-    app.find("combo box", "By").querySelection().selectChild(1)
+    app.find("combo box", "By").querySelection().selectChild(3)
     app.until(lambda: not app.showing("table column header", "State"), "another table")
     headings = [heading.name for heading in app.showing("table column header")]
     app.key("ctrl+s")
@@ -160,10 +158,11 @@ def test_options_are_saved_with_the_view(app, launch, home):
 
 def test_a_wrong_formula_is_refused_in_place(app):
     open_page(app, "Counters")
-    entry = [entry for entry in app.showing("text") if "ormula" in entry.name][0]
+    entry = app.find("text", "Formula")
     entry.queryComponent().grabFocus()
-    xdotool("type", "x=(1\n")
-    app.find("label", f"{entry.name}: .*")
+    xdotool("type", "x=(1")
+    app.key("Return")
+    app.find("label", "Formula: .*")
     assert not app.showing("push button", "Reset the Options")
 
 
