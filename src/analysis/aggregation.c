@@ -157,7 +157,7 @@ static int compare_aggregates(const void *first, const void *second, void *data)
   const uint64_t a_cells = (uint64_t)nodes[a.node].n_rows * (a.end - a.first);
   const uint64_t b_cells = (uint64_t)nodes[b.node].n_rows * (b.end - b.first);
   if (nodes[a.node].odd_set != nodes[b.node].odd_set)
- return LV_COMPARE(nodes[a.node].odd_set ?: UINT8_MAX, nodes[b.node].odd_set ?: UINT8_MAX);
+    return LV_COMPARE(nodes[a.node].odd_set ?: UINT8_MAX, nodes[b.node].odd_set ?: UINT8_MAX);
   if (a_cells != b_cells)
     return LV_COMPARE(b_cells, a_cells);
   return LV_COMPARE(nodes[a.node].first_leaf, nodes[b.node].first_leaf)
@@ -178,7 +178,7 @@ GArray *lv_aggregation_cut(const LvAggregation *aggregation, double detail) {
     return aggregates;
   g_autoptr(GArray) tiles = choose_tiles(aggregation, detail);
   g_autofree LvTickSum *ticks = g_new0(LvTickSum, aggregation->slices->n_states);
-  g_autofree uint32_t *states = g_new(uint32_t, aggregation->slices->n_states);
+  g_autofree uint32_t *states = g_new0(uint32_t, aggregation->slices->n_states);
   for (guint i = 0; i < tiles->len; i++) {
     const LvAggregate aggregate =
         measure(aggregation, g_array_index(tiles, LvTile, i), &(Tally){ticks, states});

@@ -142,6 +142,12 @@ G_ALWAYS_INLINE static inline double greater(double a, double b) {
   return a > b ? a : b;
 }
 
+G_ALWAYS_INLINE static inline void offer_cut(double *row, double piece, const double *rests,
+                                             size_t from) {
+  for (size_t last = from; last < WIDTH; last++)
+    row[last] = greater(row[last], piece + rests[last]);
+}
+
 /* The best of a span is its best first piece, whole or by children, and the best of the rest. Rows
  * of a fixed width, padded with −∞, keep the inner loop in vector registers. */
 LV_VECTORISED static void solve_node(const Solving *solving, uint32_t node) {
@@ -167,9 +173,11 @@ LV_VECTORISED static void solve_node(const Solving *solving, uint32_t node) {
     }
     double row[WIDTH];
     memcpy(row, pieces, sizeof row);
-    for (uint32_t cut = first + 1; cut < n_slices; cut++)
-      for (size_t last = 0; last < WIDTH; last++)
-        row[last] = greater(row[last], pieces[cut - 1] + bests[cut][last]);
+    uint32_t cut = first + 1;
+    for (; cut < MIN(n_slices, WIDTH / 2); cut++)
+      offer_cut(row, pieces[cut - 1], bests[cut], 0);
+    for (; cut < n_slices; cut++)
+      offer_cut(row, pieces[cut - 1], bests[cut], WIDTH / 2);
     memcpy(bests[first], row, sizeof row);
     memcpy(solving->bests + span_of(partitioner, node, first, first), row + first,
            length * sizeof *row);

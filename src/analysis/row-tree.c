@@ -118,7 +118,7 @@ LvRowTree lv_row_tree_make(const LvRowPrints *prints) {
   g_autofree uint8_t *sets = lv_odd_rows_find(prints);
   g_auto(LvRowGroups) groups = lv_row_groups_make(prints, sets);
   g_autofree Joining *joining = g_new0(Joining, 1);
-  LvRowNode *nodes = joining->tree.nodes = g_new(LvRowNode, 2 * groups.n_groups - 1);
+  LvRowNode *nodes = joining->tree.nodes = g_new0(LvRowNode, 2 * groups.n_groups - 1);
   add_leaves(joining, prints, &groups, sets);
   while (join_cheapest(joining)) {
   }

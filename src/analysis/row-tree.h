@@ -10,7 +10,7 @@ typedef struct {
   uint32_t n_leaves;
   uint32_t n_rows;
   uint8_t odd_set; /* its number if the rows are just one of the sets of odd-rows.h, or else 0 */
-  bool is_mixed; /* it holds such a set and other rows */
+  bool is_mixed;   /* it holds such a set and other rows */
 } LvRowNode;
 
 /* Read the members directly. */

@@ -8,7 +8,7 @@ from harness import generate, output, paje, run, table, write
 
 
 def plan(path, n_ranks, calls_of):
-    """Ranks of 60 steps of a second. `calls_of(rank, step)` gives (state, begin, end) within one."""
+    """Ranks of 60 steps of a second. `calls_of(rank, step)` gives (state, begin, end) in one."""
     lines = [f"CreateContainer 0 r{rank} R n0 r{rank}" for rank in range(n_ranks)]
     for step in range(60):
         for rank in range(n_ranks):

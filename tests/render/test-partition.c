@@ -119,6 +119,23 @@ static void test_exhaustive(void) {
   }
 }
 
+/* Beyond what can be searched: phases of pure states are found wherever they part. */
+static void test_every_cut(void) {
+  LvRowNode row = {{LV_NONE, LV_NONE}, .n_leaves = 1, .n_rows = 1};
+  const LvRowTree tree = {.nodes = &row, .n_nodes = 1, .n_leaves = 1};
+  for (uint32_t odd = 1; odd + 1 < LV_MAX_PARTITION_SLICES; odd++) {
+    double shares[LV_MAX_PARTITION_SLICES * 2] = {0};
+    for (uint32_t slice = 0; slice < LV_MAX_PARTITION_SLICES; slice++)
+      shares[2 * slice + (slice == odd)] = 1;
+    g_autoptr(LvPartitioner) partitioner =
+        lv_partitioner_new(&tree, LV_MAX_PARTITION_SLICES, 2, shares);
+    g_autoptr(GArray) tiles = lv_partitioner_solve(partitioner, 0.05);
+    g_assert_cmpuint(tiles->len, ==, 3);
+    g_assert_cmpuint(g_array_index(tiles, LvTile, 1).first, ==, odd);
+    g_assert_cmpuint(g_array_index(tiles, LvTile, 1).end, ==, odd + 1);
+  }
+}
+
 static void test_ties_stay_whole(void) {
   g_autoptr(GRand) random = g_rand_new_with_seed(11);
   Case c = {0};
@@ -134,6 +151,7 @@ static void test_ties_stay_whole(void) {
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/partition/exhaustive", test_exhaustive);
+  g_test_add_func("/partition/every-cut", test_every_cut);
   g_test_add_func("/partition/ties-stay-whole", test_ties_stay_whole);
   return g_test_run();
 }

@@ -10,8 +10,9 @@
 #define NAMED_HEIGHT 15.0
 #define MIN_LABEL_HEIGHT 11.5
 #define MAX_ODD_SHARE 0.6
-#define MAX_LEAST_SHARE 0.7 /* of the height left, which the other bands' least heights may take   \
-                             */
+#define MAX_LEAST_SHARE                                                                            \
+  0.7 /* of the height left, which the other bands' least heights may take                         \
+       */
 #define MAX_ROOM_SHARE 0.3
 
 char *lv_bands_dup_count(uint32_t n_rows) {
@@ -112,7 +113,7 @@ double *lv_bands_draw(const LvBands *bands, const LvChartSheet *sheet, LvRect pl
         lv_plot_pen_set(&pen, g_array_index(bands->bands, LvRowBand, i).label, room - LV_PLOT_GAP);
     lv_plot_pen_write(&pen, plot.x - LV_PLOT_GAP - width, y + heights[i] / 2,
                       node->odd_set || node->n_rows == 1 ? sheet->inks->text
-                                                        : sheet->inks->dim_text);
+                                                         : sheet->inks->dim_text);
   }
   tops[bands->tree->n_leaves] = y;
   return tops;
