@@ -19,7 +19,14 @@ void lv_readings_init(LvReadings *readings, const LvTrace *trace, const LvTrack 
   readings->series = lv_track_series(trace, track);
   readings->start =
       MIN(trace->containers[track->container].start, readings->series.blocks[0].start);
-  readings->most_per_tick = MOST_PER_SECOND / (double)trace->info.ticks_per_second;
+}
+
+/* Of PAPI's presets, only those of operations count more than a few events in a cycle. */
+static double find_most_per_tick(const LvTrace *trace, const LvType *type) {
+  const char *name = lv_trace_string(trace, type->name);
+  const bool is_slow = g_str_has_prefix(name, "PAPI_") && !g_str_has_suffix(name, "_OPS");
+  return (is_slow ? LV_ALWAYS_POSSIBLE_RATE : MOST_PER_SECOND) /
+         (double)trace->info.ticks_per_second;
 }
 
 bool lv_readings_add(LvReadings *readings, const LvTrace *trace, const LvTrack *track,
@@ -30,7 +37,8 @@ bool lv_readings_add(LvReadings *readings, const LvTrace *trace, const LvTrack *
   const LvType *type = &trace->types[track->type];
   const bool is_real =
       type->number == LV_NUMBER_DOUBLE && lv_counter_natural_reading(type) == LV_READING_RATE;
-  readings->counters[readings->n_counters++] = (LvReadCounter){type, track->member, index, is_real};
+  readings->counters[readings->n_counters++] =
+      (LvReadCounter){type, track->member, index, find_most_per_tick(trace, type), is_real};
   return true;
 }
 
@@ -63,7 +71,7 @@ static bool is_possible(const LvReadings *readings, const LvReadCounter *counter
     return isfinite(amount.real);
   const double ticks = (double)(readings->times[row + 1] - readings->times[row] + 1);
   return (amount.integer >= 0 || counter->type->number == LV_NUMBER_SIGNED) &&
-         (double)amount.integer < ticks * readings->most_per_tick;
+         (double)amount.integer < ticks * counter->most_per_tick;
 }
 
 static void read_amounts(LvReadings *readings, Rows *rows, unsigned place) {

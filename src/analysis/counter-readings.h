@@ -8,11 +8,15 @@
 typedef uint64_t LvCounterSet;
 #define LV_MAX_COUNTED 64
 
+/* A second. No slower reading is taken for impossible. */
+#define LV_ALWAYS_POSSIBLE_RATE 1e12
+
 typedef struct {
   const LvType *type;
   unsigned member;
-  unsigned index; /* its bit in a set */
-  bool is_real;   /* its amounts are doubles, and otherwise signed integers; both unscaled */
+  unsigned index;       /* its bit in a set */
+  double most_per_tick; /* that a recorded change can be */
+  bool is_real;         /* its amounts are doubles, and otherwise signed integers; both unscaled */
 } LvReadCounter;
 
 /* Read the members directly. */
@@ -30,7 +34,6 @@ typedef struct {
   /*< private >*/
   LvSeries series;
   LvTime start;
-  double most_per_tick;
   uint64_t row; /* at which the step ends */
   LvTime times[LV_BLOCK_ROWS + 1];
   LvCounterSet measured_sets[LV_BLOCK_ROWS];

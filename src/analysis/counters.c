@@ -93,7 +93,10 @@ static void add_notes(LvTable *table, const LvCounterReport *report) {
     g_string_append_printf(impossible, "%s%s", i > 0 ? ", " : "",
                            (char *)report->impossible->pdata[i]);
   if (impossible->len > 0)
-    lv_table_add_note(table, _("Impossibly large readings are left out of: %s."), impossible->str);
+    lv_table_add_note(table,
+                      _("These counters have impossibly large readings, which are left out, and "
+                        "their other readings may be wrong too: %s."),
+                      impossible->str);
 }
 
 static void put_long_row(Line *line, const LvCounterReport *report, const LvCounterRow *row,

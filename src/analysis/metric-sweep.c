@@ -5,9 +5,6 @@
 #include "analysis/count-walk.h"
 #include "analysis/counter-lookup.h"
 
-/* A rate above this may hold a reading that is impossible. */
-#define SUSPECT_RATE 1e14
-
 struct LvMetricSweep {
   const LvTrace *trace;
   const LvMetric *metric;
@@ -85,7 +82,8 @@ void lv_metric_sweep_add(LvMetricSweep *sweep, LvId container, const LvTime *edg
     for (size_t i = 0; i < n_counters; i++) {
       const LvCounterRange *range = &ranges[i * n_cells];
       has_all &= range->covered > 0;
-      is_plain &= range->covered == length && range->least >= 0 && range->most < SUSPECT_RATE;
+      is_plain &=
+          range->covered == length && range->least >= 0 && range->most < LV_ALWAYS_POSSIBLE_RATE;
     }
     if (has_all && is_plain) {
       for (size_t i = 0; i < n_counters; i++)

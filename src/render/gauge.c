@@ -13,10 +13,11 @@
 #define HEADROOM 1.25
 #define N_PROBES 20000
 
-/* A metric is probed in so many cells of the whole run, and in so many single steps, of up to
- * so many containers. */
-#define N_METRIC_CELLS 128
-#define N_METRIC_STEPS 16
+/* A metric is probed in cells of the whole run, and in some single steps. Up to N_METRIC_CONTAINERS
+ * share about N_PROBES cells. */
+#define MIN_METRIC_CELLS 64
+#define MAX_METRIC_CELLS 1024
+#define CELLS_FOR_A_STEP 8
 #define N_METRIC_CONTAINERS 256
 
 struct LvGauges {
@@ -204,10 +205,11 @@ static GArray *probe_metric(const LvGauge *gauge, const LvTrace *trace) {
     if (track)
       g_ptr_array_add(tracks, (void *)track);
   }
-  LvTime edges[N_METRIC_CELLS + 1];
-  for (int i = 0; i <= N_METRIC_CELLS; i++)
+  const guint n_cells = CLAMP(N_PROBES / (tracks->len + 1), MIN_METRIC_CELLS, MAX_METRIC_CELLS);
+  LvTime edges[MAX_METRIC_CELLS + 1];
+  for (guint i = 0; i <= n_cells; i++)
     edges[i] = trace->info.start +
-               (LvTime)((LvTickSum)(trace->info.end - trace->info.start) * i / N_METRIC_CELLS);
+               (LvTime)((LvTickSum)(trace->info.end - trace->info.start) * i / n_cells);
   g_autoptr(LvMetricSweep) sweep = lv_gauge_new_sweep(gauge, trace);
   g_autoptr(GRand) random = g_rand_new_with_seed(1);
   GArray *values = g_array_new(FALSE, FALSE, sizeof(double));
@@ -215,8 +217,8 @@ static GArray *probe_metric(const LvGauge *gauge, const LvTrace *trace) {
   for (guint i = 0; i < tracks->len; i += g_rand_int_range(random, 1, stride_end)) {
     const LvTrack *track = tracks->pdata[i];
     const LvSeries series = lv_track_series(trace, track);
-    probe_cells(sweep, gauge->metric, track->container, edges, N_METRIC_CELLS, values);
-    for (int step = 0; step < N_METRIC_STEPS && series.n_rows > 1; step++) {
+    probe_cells(sweep, gauge->metric, track->container, edges, n_cells, values);
+    for (guint step = 0; step < n_cells / CELLS_FOR_A_STEP && series.n_rows > 1; step++) {
       const uint64_t row = (uint64_t)(g_rand_double(random) * (double)(series.n_rows - 1));
       const LvTime ends[] = {lv_series_get(&series, row, LV_COUNTER_TIME),
                              lv_series_get(&series, row + 1, LV_COUNTER_TIME)};
