@@ -6,6 +6,7 @@ render_tests = [
   'efficiency-chart',
   'figures',
   'formula',
+  'io',
   'messages',
   'navigation',
   'origins',

@@ -4,12 +4,13 @@
 
 #include "analysis/container-groups.h"
 #include "analysis/io.h"
-#include "render/category-colors.h"
 #include "render/charts/plots.h"
 
 #define N_SLICES 200
+#define MOST_DISTINCT 16
 #define GAP 20.0
 #define BARS_SHARE 0.55
+#define MEAN_FADE 0.2
 #define PEAK_FADE 0.55
 
 /* Logical pixels that are enough for a bar, for the bars' axis and legend, and for the columns. */
@@ -173,14 +174,23 @@ static char *dup_operation(const Io *self, size_t row) {
   return lv_table_dup_display(table, row, lv_table_column(table, "operation"));
 }
 
-/* The timeline gives all I/O alike hues, so here each operation has a colour of its own. */
+/* The timeline's, which has few hues for I/O; 0 if one of the first `n_keys` has that. */
+static LvColor find_own_color(LvId value, const LvPlotKey *keys, guint n_keys, const LvChartSheet *sheet) {
+  const LvColor color = value != LV_NONE ? sheet->palette->value_colors[value] : 0;
+  for (guint i = 0; i < n_keys; i++)
+    if (keys[i].color == color)
+      return 0;
+  return color;
+}
+
 static void draw_bars(const Io *self, const LvChartSheet *sheet, LvRect area, cairo_t *cr) {
   g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
   g_autofree LvPlotKey *keys = g_new(LvPlotKey, self->operations->len);
-  for (guint i = 0; i < self->operations->len; i++) {
-    g_ptr_array_add(names,
-                    dup_operation(self, g_array_index(self->operations, Group, i).first_row));
-    keys[i] = (LvPlotKey){names->pdata[i], lv_plot_color(i, sheet)};
+  for (guint i = 0, n_spare = 0; i < self->operations->len; i++) {
+  const size_t row = g_array_index(self->operations, Group, i).first_row;
+  const LvColor own = find_own_color(lv_table_origin(self->chart.table, row).value, keys, MIN(i, MOST_DISTINCT), sheet);
+  g_ptr_array_add(names, dup_operation(self, row));
+  keys[i] = (LvPlotKey){names->pdata[i], own != 0 ? own : lv_plot_color(n_spare++, sheet)};
   }
   g_autofree LvPlotSegment *segments = g_new(LvPlotSegment, self->pieces->len);
   for (guint i = 0; i < self->pieces->len; i++)
@@ -198,7 +208,7 @@ static void draw_bars(const Io *self, const LvChartSheet *sheet, LvRect area, ca
 static void draw_crowd(const Io *self, const LvChartSheet *sheet, LvRect area, cairo_t *cr) {
   const LvTable *crowd = self->crowd;
   const uint32_t n_slices = (uint32_t)crowd->n_rows;
-  const LvColor color = lv_category_colors_main(LV_CATEGORY_IO, sheet->theme);
+  const LvColor color = lv_color_mix(sheet->inks->dim_text, sheet->inks->background, MEAN_FADE);
   const LvPlotKey keys[] = {{_("Mean"), color},
                             {_("Peak"), lv_color_mix(color, sheet->inks->background, PEAK_FADE)}};
   g_autofree LvPlotSegment *segments = g_new(LvPlotSegment, 2 * (size_t)n_slices);
