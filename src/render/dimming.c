@@ -21,19 +21,35 @@ static void dim_events(LvPalette *palette, const LvQuery *query, const LvView *v
       palette->type_colors[id] = fade(palette->type_colors[id], view);
 }
 
+/* For each path, whether its time can lie within a match. */
+static bool *list_lit_paths(const LvQuery *query) {
+  const LvTrace *trace = query->trace;
+  bool *can_be_lit = g_new0(bool, trace->n_paths);
+  for (LvId id = 1; id < trace->n_paths; id++)
+    can_be_lit[id] = can_be_lit[trace->paths[id].parent] || query->takes_path[id];
+  /* Threads share a few lists of useful paths. */
+  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  for (uint32_t i = 0; query->useful && i < query->useful->n_threads; i++) {
+    const bool *is_useful = query->useful->threads[i].is_useful;
+    if (g_hash_table_add(seen, (void *)is_useful))
+      for (LvId id = 1; id < trace->n_paths; id++)
+        can_be_lit[id] |= is_useful[id];
+  }
+  return can_be_lit;
+}
+
 /* Each path's shade, plus the number of shades where it is dimmed. */
 static uint32_t *list_dimmed_shades(const LvPalette *palette, const LvQuery *query) {
   const LvTrace *trace = query->trace;
   const bool is_by_name = lv_query_is_by_name(query);
   uint32_t *shades = g_new0(uint32_t, (is_by_name ? 1 : 2) * (size_t)trace->n_paths);
-  g_autofree bool *is_named = g_new0(bool, trace->n_paths);
+  g_autofree bool *can_be_lit = list_lit_paths(query);
   for (LvId id = 1; id < trace->n_paths; id++) {
-    is_named[id] = is_named[trace->paths[id].parent] || query->takes_path[id];
     const uint32_t shade = palette->shade_of_path[id];
     if (shade == 0)
       continue;
     shades[id] = shade + palette->n_shades;
-    shades[is_by_name ? id : trace->n_paths + id] = is_named[id] ? shade : shades[id];
+    shades[is_by_name ? id : trace->n_paths + id] = can_be_lit[id] ? shade : shades[id];
   }
   return shades;
 }

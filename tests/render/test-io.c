@@ -15,7 +15,8 @@ static LvTrace *make_trace(void) {
   Sketch sketch = sketch_begin();
   const LvId rank = sketch_container(&sketch, LV_ROOT, "rank");
   sketch_call(&sketch, rank, sketch_value(&sketch, sketch.state_type, "solve", 0), 0, 400);
-  sketch_call(&sketch, rank, sketch_value(&sketch, sketch.state_type, "MPI_File_iwrite", 0), 500, 520);
+  sketch_call(&sketch, rank, sketch_value(&sketch, sketch.state_type, "MPI_File_iwrite", 0), 500,
+              520);
   const LvId type = sketch_type(&sketch, LV_KIND_IO, "I/O");
   const LvId read = sketch_value(&sketch, type, "read", 0);
   const LvId write = sketch_value(&sketch, type, "write", 0);

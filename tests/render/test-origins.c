@@ -165,6 +165,23 @@ static void test_lit_gaps(void) {
   g_assert_cmphex(picture_pixel(&lit, 60, 10), !=, picture_pixel(&plain, 60, 10));
 }
 
+static void test_lit_bursts(void) {
+  Sketch sketch = sketch_begin();
+  const LvId solve = sketch_value(&sketch, sketch.state_type, "solve", RED);
+  const LvId rank = sketch_container(&sketch, LV_ROOT, "rank");
+  sketch_call(&sketch, rank, solve, 0, 20);
+  sketch_call(&sketch, rank, sketch_value(&sketch, sketch.state_type, "MPI_Send", RED), 20, 60);
+  sketch_call(&sketch, rank, solve, 60, 80);
+  sketch_call(&sketch, rank, solve, 80, 100);
+  g_autoptr(LvTrace) trace = sketch_finish(&sketch);
+  g_autoptr(LvView) view = lv_view_new(trace);
+  view->is_bare = true;
+  lv_view_set_query(view, "is:useful >30ns");
+  g_auto(Picture) picture = picture_paint(trace, view, 100, 20, 1);
+  for (int x = 5; x < 100; x += 10)
+    g_assert_cmpint(picture_pixel(&picture, x, 10) == RED, ==, x > 60);
+}
+
 static void test_syntax(void) {
   g_autoptr(LvTrace) trace = make_trace(G_N_ELEMENTS(NAMES));
   const char *const alike[][2] = {
@@ -194,6 +211,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/origins/profile-rows", test_profile_rows);
   g_test_add_func("/origins/places", test_places);
   g_test_add_func("/origins/lit-gaps", test_lit_gaps);
+  g_test_add_func("/origins/lit-bursts", test_lit_bursts);
   g_test_add_func("/origins/syntax", test_syntax);
   return g_test_run();
 }

@@ -47,8 +47,9 @@ static uint32_t bin_of(const Histogram *self, size_t table_row) {
 /* So that the state's control tells what is counted. */
 static void name_the_bursts(LvChart *chart) {
   g_auto(GStrv) given = chart->options;
-  chart->options = lv_option_values_replace((LvOptionValues)given, lv_histogram_state.name,
-      (const char *const[]){lv_histogram_state.choices[0].id, NULL});
+  chart->options =
+      lv_option_values_replace((LvOptionValues)given, lv_histogram_state.name,
+                               (const char *const[]){lv_histogram_state.choices[0].id, NULL});
 }
 
 static bool compute(LvChart *chart, const LvRequest *request, double width, double height,
@@ -58,8 +59,8 @@ static bool compute(LvChart *chart, const LvRequest *request, double width, doub
   if (!table)
     return false;
   if (self->layout.origin.value == LV_NONE && table->n_rows > 0)
- name_the_bursts(chart);
- self->column =
+    name_the_bursts(chart);
+  self->column =
       lv_table_column(table, measure.choices[lv_option_choice(&measure, request->options)].id);
   self->first_rows = g_array_new(FALSE, FALSE, sizeof(size_t));
   for (size_t row = 0; row <= table->n_rows; row++)

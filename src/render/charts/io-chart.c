@@ -8,6 +8,7 @@
 
 #define N_SLICES 200
 #define MOST_DISTINCT 16
+#define LEAST_DISTANCE 130 /* between two colours, summed over their channels */
 #define GAP 20.0
 #define BARS_SHARE 0.55
 #define MEAN_FADE 0.2
@@ -174,11 +175,19 @@ static char *dup_operation(const Io *self, size_t row) {
   return lv_table_dup_display(table, row, lv_table_column(table, "operation"));
 }
 
-/* The timeline's, which has few hues for I/O; 0 if one of the first `n_keys` has that. */
-static LvColor find_own_color(LvId value, const LvPlotKey *keys, guint n_keys, const LvChartSheet *sheet) {
+static bool are_alike(LvColor a, LvColor b) {
+  int distance = 0;
+  for (int shift = 0; shift < 24; shift += 8)
+    distance += abs((int)(a >> shift & 0xff) - (int)(b >> shift & 0xff));
+  return distance < LEAST_DISTANCE;
+}
+
+/* The timeline's, which has few hues for I/O; 0 if one of the first `n_keys` is like it. */
+static LvColor find_own_color(LvId value, const LvPlotKey *keys, guint n_keys,
+                              const LvChartSheet *sheet) {
   const LvColor color = value != LV_NONE ? sheet->palette->value_colors[value] : 0;
   for (guint i = 0; i < n_keys; i++)
-    if (keys[i].color == color)
+    if (are_alike(keys[i].color, color))
       return 0;
   return color;
 }
@@ -187,10 +196,11 @@ static void draw_bars(const Io *self, const LvChartSheet *sheet, LvRect area, ca
   g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
   g_autofree LvPlotKey *keys = g_new(LvPlotKey, self->operations->len);
   for (guint i = 0, n_spare = 0; i < self->operations->len; i++) {
-  const size_t row = g_array_index(self->operations, Group, i).first_row;
-  const LvColor own = find_own_color(lv_table_origin(self->chart.table, row).value, keys, MIN(i, MOST_DISTINCT), sheet);
-  g_ptr_array_add(names, dup_operation(self, row));
-  keys[i] = (LvPlotKey){names->pdata[i], own != 0 ? own : lv_plot_color(n_spare++, sheet)};
+    const size_t row = g_array_index(self->operations, Group, i).first_row;
+    const LvColor own = find_own_color(lv_table_origin(self->chart.table, row).value, keys,
+                                       MIN(i, MOST_DISTINCT), sheet);
+    g_ptr_array_add(names, dup_operation(self, row));
+    keys[i] = (LvPlotKey){names->pdata[i], own != 0 ? own : lv_plot_color(n_spare++, sheet)};
   }
   g_autofree LvPlotSegment *segments = g_new(LvPlotSegment, self->pieces->len);
   for (guint i = 0; i < self->pieces->len; i++)
