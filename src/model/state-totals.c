@@ -66,6 +66,7 @@ static void add_rows(LvPathTotals *sums, const LvStateTrack *states, uint64_t ro
   while (row < end) {
     uint64_t next = take_node(sums, states, row, end_block, n_clipped);
     if (next == row) {
+      lv_series_prefetch(&states->series, (row >> LV_BLOCK_SHIFT) + 1);
       next = MIN((row | (LV_BLOCK_ROWS - 1)) + 1, end);
       const uint32_t floor = lv_path_totals_scan(sums, states, row, next);
       n_clipped = MIN(n_clipped, floor);
