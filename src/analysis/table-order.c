@@ -57,7 +57,9 @@ static int compare_rows(const void *first, const void *second, void *data) {
   }
   const char *x = keys->texts->pdata[a];
   const char *y = keys->texts->pdata[b];
-  return x == NULL || y == NULL ? (x == NULL) - (y == NULL) : keys->direction * strcmp(x, y);
+  if (x == NULL || y == NULL)
+    return (x == NULL) - (y == NULL);
+  return keys->direction > 0 ? strcmp(x, y) : strcmp(y, x);
 }
 
 static bool sort_rows(uint32_t *rows, const LvTable *table, unsigned column, bool is_descending,
@@ -84,7 +86,7 @@ static uint32_t depth_of(const LvTable *table, uint32_t row) {
 }
 
 static uint32_t *find_parents(const LvTable *table) {
-  uint32_t *parents = g_new(uint32_t, table->n_rows);
+  uint32_t *parents = g_new0(uint32_t, table->n_rows);
   for (uint32_t row = 0; row < table->n_rows; row++) {
     uint32_t parent = table->is_tree ? row - 1 : LV_TABLE_TOP;
     while (parent != LV_TABLE_TOP && depth_of(table, parent) >= depth_of(table, row))
@@ -97,7 +99,7 @@ static uint32_t *find_parents(const LvTable *table) {
 static void group_by_parent(LvTableOrder *order, const uint32_t *sorted) {
   const size_t n_rows = order->table->n_rows;
   order->starts = g_new0(uint32_t, n_rows + 2);
-  order->places = g_new(uint32_t, n_rows);
+  order->places = g_new0(uint32_t, n_rows);
   order->children = g_new(uint32_t, n_rows);
   uint32_t *counts = order->starts + 1;
   for (size_t i = 0; i < n_rows; i++)
@@ -110,7 +112,7 @@ static void group_by_parent(LvTableOrder *order, const uint32_t *sorted) {
 
 LvTableOrder *lv_table_order_new(LvTable *table, int column, bool is_descending,
                                  GCancellable *cancellable) {
-  g_autofree uint32_t *sorted = g_new(uint32_t, table->n_rows);
+  g_autofree uint32_t *sorted = g_new0(uint32_t, table->n_rows);
   for (uint32_t row = 0; row < table->n_rows; row++)
     sorted[row] = row;
   if (column != LV_UNSORTED && !sort_rows(sorted, table, column, is_descending, cancellable))

@@ -26,8 +26,8 @@ LvChartJob *lv_chart_job_new(const LvChartKind *kind, LvTrace *trace, const LvVi
 LvChartJob *lv_chart_job_ref(LvChartJob *job);
 void lv_chart_job_unref(LvChartJob *job);
 
-/* An LvErrandWork, which returns a further reference to the job. */
-void *lv_chart_job_run(void *job, GCancellable *cancellable);
+/* An LvErrandWork, which takes a job and returns a further reference to it. */
+void *lv_chart_job_run(void *data, GCancellable *cancellable);
 
 /* Whether both give the same chart. */
 bool lv_chart_job_equal(const LvChartJob *a, const LvChartJob *b);

@@ -53,15 +53,16 @@ LvTable *lv_table_view_get_table(LvTableView *self) {
   return model_of(self) ? lv_table_order_table(lv_table_model_get_order(model_of(self))) : NULL;
 }
 
-static int sorted_column(LvTableView *self) {
-  for (unsigned column = 0; column < self->table->n_columns; column++)
-    if (g_strcmp0(self->table->columns[column].id, self->sorted_by) == 0)
+static int sorted_column(LvTableView *self, const LvTable *table) {
+  for (unsigned column = 0; column < table->n_columns; column++)
+    if (g_strcmp0(table->columns[column].id, self->sorted_by) == 0)
       return (int)column;
   return LV_UNSORTED;
 }
 
 static void request_order(LvTableView *self) {
-  const Sorting sorting = {lv_table_ref(self->table), sorted_column(self), self->is_descending};
+  const Sorting sorting = {lv_table_ref(self->table), sorted_column(self, self->table),
+                           self->is_descending};
   lv_errand_request(self->errand, g_memdup2(&sorting, sizeof sorting));
   set_busy(self, true);
 }
@@ -69,6 +70,8 @@ static void request_order(LvTableView *self) {
 /* Largest first for numbers and A to Z for text, then the other way, then the table's own order. */
 static void on_heading_clicked(LvTableView *self, GtkTreeViewColumn *clicked) {
   const LvTable *table = lv_table_view_get_table(self);
+  if (!table)
+    return;
   const LvTableColumn *column = &table->columns[lv_table_columns_index(clicked)];
   const bool first_way = lv_cell_kind_is_number(column->kind) && column->kind != LV_CELL_TIME;
   if (g_strcmp0(column->id, self->sorted_by) != 0) {
@@ -82,18 +85,18 @@ static void on_heading_clicked(LvTableView *self, GtkTreeViewColumn *clicked) {
   request_order(self);
 }
 
-static void show_headings(LvTableView *self) {
-  const bool are_new = lv_table_columns_update(self->view, self->table);
-  for (int i = 0; i < (int)self->table->n_columns; i++) {
+static void show_headings(LvTableView *self, const LvTable *table) {
+  const bool are_new = lv_table_columns_update(self->view, table);
+  for (int i = 0; i < (int)table->n_columns; i++) {
     GtkTreeViewColumn *column = gtk_tree_view_get_column(self->view, i);
     if (are_new)
       g_signal_connect_swapped(column, "clicked", G_CALLBACK(on_heading_clicked), self);
-    gtk_tree_view_column_set_sort_indicator(column, i == sorted_column(self));
+    gtk_tree_view_column_set_sort_indicator(column, i == sorted_column(self, table));
     gtk_tree_view_column_set_sort_order(column, self->is_descending ? GTK_SORT_DESCENDING
                                                                     : GTK_SORT_ASCENDING);
   }
   gtk_tree_view_set_headers_visible(self->view, TRUE);
-  gtk_tree_view_set_show_expanders(self->view, self->table->is_tree);
+  gtk_tree_view_set_show_expanders(self->view, table->is_tree);
 }
 
 static void show_count(LvTableView *self) {
@@ -122,7 +125,7 @@ static void on_sorted(void *owner, void *order) {
   if (lv_table_view_get_table(self) != self->table)
     gtk_tree_view_get_visible_range(self->view, &top, NULL);
   gtk_tree_view_set_model(self->view, NULL);
-  show_headings(self);
+  show_headings(self, lv_table_order_table(order));
   g_autoptr(LvTableModel) model = lv_table_model_new(order);
   gtk_tree_view_set_model(self->view, GTK_TREE_MODEL(model));
   lv_table_columns_fit(self->view);

@@ -26,7 +26,7 @@ static struct {
   int64_t polled_us;
   int64_t longest_hold_us;
   int64_t frame_started_us; /* 0 between frames */
-  AtkObject *page;          /* of the analysis pane; it has a description once it is complete */
+  GtkWidget *page;          /* of the analysis pane; it has a description once it is complete */
   int64_t page_started_us;  /* 0 unless it is awaited */
   bool is_exact;
   bool was_stretched;
@@ -114,7 +114,9 @@ static gboolean start_frame(GtkWidget *window, GdkFrameClock *clock, void *data)
 }
 
 static bool is_page_complete(void) {
-  const char *description = atk_object_get_description(replay.page);
+  if (!replay.page || !gtk_widget_get_mapped(replay.page))
+    return false;
+  const char *description = atk_object_get_description(gtk_widget_get_accessible(replay.page));
   return description && *description;
 }
 
@@ -127,15 +129,16 @@ static void ask_for_frame(void) {
 static void start_page(const char *action) {
   const int64_t now = g_get_monotonic_time();
   activate(action);
-  AtkObject *page = gtk_widget_get_accessible(find(is_of_type, "LvAnalysisPage"));
-  if (page != replay.page)
-    g_signal_connect(page, "notify::accessible-description", ask_for_frame, NULL);
-  replay.page = page;
   if (!is_page_complete()) /* or else nothing moved */
     replay.page_started_us = now;
 }
 
 static void after_paint(void) {
+  if (replay.page_started_us && !(replay.page && gtk_widget_get_mapped(replay.page))) {
+    replay.page = find(is_of_type, "LvAnalysisPage");
+    g_signal_connect(gtk_widget_get_accessible(replay.page), "notify::accessible-description",
+                     ask_for_frame, NULL);
+  }
   if (replay.page_started_us && is_page_complete()) {
     gdk_display_sync(gdk_display_get_default());
     report("page", g_get_monotonic_time() - replay.page_started_us);

@@ -7,7 +7,6 @@ from pathlib import Path
 from statistics import median
 
 from measure import run_once, take_turns
-from report import describe
 from sections.window import PATIENCE_MS, Step, Timings, pan_and_zoom, play, steps, verdict
 from workspace import BenchError, Workspace
 
@@ -76,7 +75,7 @@ def measure(workspace: Workspace, title: str, trace: Path) -> None:
         [cli, "render", trace, f"--view={view}", "-o", picture] for view in views))
     picture.unlink()
     opening_ms = round(opening.seconds * 1000)
-    print(f"{describe(title, trace)}, opens in {opening_ms} ms")
+    print(f"{title}, opens in {opening_ms} ms")
     print_window(play(workspace, trace, script(views)), views, opening_ms)
     print(ROW.format("render, ms", "all", "beyond", "", "", "", "target", "").rstrip())
     for view, cost in zip(views, costs):
