@@ -13,6 +13,7 @@
 /* Quicker work shows no spinner, which would only flicker. */
 #define SPINNER_DELAY_MS 300
 
+/* Of the width: the most that the table takes by itself. */
 #define TABLE_SHARE 0.46
 
 struct _LvAnalysisPage {
@@ -40,6 +41,8 @@ struct _LvAnalysisPage {
   GStrv shown_options;
   LvView *before_click; /* which a double click goes back to */
   guint spinner_timer;
+  int fitted_split; /* any other position is the user's */
+  int widest_table;
 };
 
 G_DEFINE_FINAL_TYPE(LvAnalysisPage, lv_analysis_page, GTK_TYPE_BOX)
@@ -235,12 +238,25 @@ static void on_split_allocated(LvAnalysisPage *self, const GtkAllocation *split)
                                split->height);
 }
 
+static void fit_split(LvAnalysisPage *self, int width) {
+  if (self->fitted_split != 0 && self->fitted_split != gtk_paned_get_position(self->split))
+    return;
+  const int most = (int)(width * TABLE_SHARE);
+  self->fitted_split = self->widest_table > 0 ? MIN(self->widest_table, most) : most;
+  gtk_paned_set_position(self->split, self->fitted_split);
+}
+
+/* The table's room never shrinks again, so that the chart does not sway with the range. */
+static void on_table_activity(LvAnalysisPage *self) {
+  if (lv_table_view_get_table(self->table)) {
+    self->widest_table = MAX(self->widest_table, lv_table_view_get_full_width(self->table));
+    fit_split(self, gtk_widget_get_allocated_width(GTK_WIDGET(self)));
+  }
+  show_activity(self);
+}
+
 static void lv_analysis_page_size_allocate(GtkWidget *widget, GtkAllocation *area) {
-  LvAnalysisPage *self = LV_ANALYSIS_PAGE(widget);
-  gboolean is_split = FALSE;
-  g_object_get(self->split, "position-set", &is_split, NULL);
-  if (!is_split)
-    gtk_paned_set_position(self->split, (int)(area->width * TABLE_SHARE));
+  fit_split(LV_ANALYSIS_PAGE(widget), area->width);
   GTK_WIDGET_CLASS(lv_analysis_page_parent_class)->size_allocate(widget, area);
 }
 
@@ -309,6 +325,7 @@ static void lv_analysis_page_class_init(LvAnalysisPageClass *class) {
   gtk_widget_class_bind_template_callback(widget_class, on_spot_chosen);
   gtk_widget_class_bind_template_callback(widget_class, on_spot_opened);
   gtk_widget_class_bind_template_callback(widget_class, show_activity);
+  gtk_widget_class_bind_template_callback(widget_class, on_table_activity);
   gtk_widget_class_bind_template_callback(widget_class, follow_again);
   gtk_widget_class_bind_template_callback(widget_class, on_part_toggled);
   gtk_widget_class_bind_template_callback(widget_class, on_split_allocated);

@@ -6,6 +6,8 @@
 #include "ui/table-branches.h"
 #include "ui/table-columns.h"
 
+#define SCROLLBAR_WIDTH 20
+
 struct _LvTableView {
   GtkBox parent_instance;
   GtkTreeView *view;
@@ -51,6 +53,16 @@ static LvTableModel *model_of(LvTableView *self) {
 
 LvTable *lv_table_view_get_table(LvTableView *self) {
   return model_of(self) ? lv_table_order_table(lv_table_model_get_order(model_of(self))) : NULL;
+}
+
+int lv_table_view_get_full_width(LvTableView *self) {
+  int width = SCROLLBAR_WIDTH;
+  for (int i = 0; i < (int)gtk_tree_view_get_n_columns(self->view); i++) {
+    GtkTreeViewColumn *column = gtk_tree_view_get_column(self->view, i);
+    if (gtk_tree_view_column_get_visible(column))
+      width += gtk_tree_view_column_get_fixed_width(column);
+  }
+  return width;
 }
 
 static int sorted_column(LvTableView *self, const LvTable *table) {

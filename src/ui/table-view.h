@@ -24,3 +24,6 @@ LvTable *lv_table_view_get_table(LvTableView *self);
 void lv_table_view_set_colors(LvTableView *self, LvPalette *palette, LvTheme theme);
 
 bool lv_table_view_is_busy(LvTableView *self);
+
+/* That would show all the listed columns, in logical pixels. */
+int lv_table_view_get_full_width(LvTableView *self);
