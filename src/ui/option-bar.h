@@ -17,5 +17,6 @@ G_DECLARE_FINAL_TYPE(LvOptionBar, lv_option_bar, LV, OPTION_BAR, GtkBox)
 /* Once. */
 void lv_option_bar_set_options(LvOptionBar *self, LvOptionList options, LvTrace *trace);
 
-/* Without a signal. A number that `values` lacks is shown as it is in `fallbacks`. */
+/* Without a signal. A number, choice or state that `values` lacks is shown as it is in `fallbacks`.
+ */
 void lv_option_bar_show_values(LvOptionBar *self, LvOptionValues values, LvOptionValues fallbacks);

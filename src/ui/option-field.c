@@ -215,7 +215,7 @@ void lv_option_field_set_text(LvOptionField *self, const char *text, const char 
   g_free(self->text);
   self->text = copy;
   self->is_showing = true;
-  show_text(self, !copy && (kind == LV_OPTION_COUNT || kind == LV_OPTION_SHARE) ? fallback : copy);
+  show_text(self, copy || kind == LV_OPTION_TEXT || kind == LV_OPTION_FLAG ? copy : fallback);
   self->is_showing = false;
 }
 

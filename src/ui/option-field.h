@@ -18,5 +18,5 @@ LvOptionField *lv_option_field_new(const LvOption *option, LvTrace *trace, bool 
 /* NULL is no value. The text need not pass the option's check. */
 const char *lv_option_field_get_text(LvOptionField *self);
 
-/* Without a signal. `fallback`, or NULL, is the number to show while there is no value. */
+/* Without a signal. `fallback`, or NULL, is what to show while there is no value. */
 void lv_option_field_set_text(LvOptionField *self, const char *text, const char *fallback);
