@@ -7,8 +7,6 @@
 #include "analysis/namesakes.h"
 #include "analysis/profile.h"
 
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
-
 /* The text of all paths grows with the square of the depth. */
 #define MAX_SPELLED_DEPTH 1000
 
@@ -69,21 +67,18 @@ static GArray *fill_nodes(const Tree *tree) {
   return used;
 }
 
-static int compare_names(const LvTrace *trace, LvId a, LvId b) {
-  return strcmp(lv_trace_string(trace, a), lv_trace_string(trace, b));
-}
-
 static int compare_siblings(const void *first, const void *second, void *data) {
   const Tree *tree = data;
   const LvId a = *(const LvId *)first;
   const LvId b = *(const LvId *)second;
   if (tree->nodes[a].parent != tree->nodes[b].parent)
-    return COMPARE(tree->nodes[a].parent, tree->nodes[b].parent);
+    return LV_COMPARE(tree->nodes[a].parent, tree->nodes[b].parent);
   if (type_name_of(tree, a) != type_name_of(tree, b))
-    return COMPARE(*total_of(tree, b), *total_of(tree, a))
-               ?: compare_names(tree->trace, type_name_of(tree, a), type_name_of(tree, b));
-  return COMPARE(tree->nodes[b].inclusive, tree->nodes[a].inclusive)
-             ?: compare_names(tree->trace, value_of(tree, a)->name, value_of(tree, b)->name);
+    return LV_COMPARE(*total_of(tree, b), *total_of(tree, a))
+               ?: lv_namesakes_compare_strings(tree->trace, type_name_of(tree, a),
+                                               type_name_of(tree, b));
+  return LV_COMPARE(tree->nodes[b].inclusive, tree->nodes[a].inclusive)
+             ?: lv_namesakes_compare(tree->trace, a, b);
 }
 
 static void link_nodes(Tree *tree) {

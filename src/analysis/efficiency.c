@@ -111,7 +111,8 @@ LvEfficiency *lv_efficiency_new(const LvRequest *request, GError **error) {
   if (g_cancellable_set_error_if_cancelled(request->cancellable, error))
     return NULL;
   name_runs(efficiency);
-  list_metrics(efficiency, (flags & LV_RUN_THREAD_PARTS) &&
+  efficiency->has_teams = flags & LV_RUN_THREAD_PARTS;
+  list_metrics(efficiency, efficiency->has_teams &&
                                lv_option_choice(&lv_efficiency_model, options) == MODEL_ADDITIVE);
   return g_steal_pointer(&efficiency);
 }

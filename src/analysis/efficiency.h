@@ -22,6 +22,7 @@ typedef struct {
   LvEfficiencyRun *runs;
   size_t n_runs;
   LvPopConditions conditions;
+  bool has_teams; /* some run has ranks with several threads */
   bool is_weak;
   bool is_init_to_finalize;
   LvPopMetric metrics[LV_N_POP_METRICS]; /* those that suit the runs */

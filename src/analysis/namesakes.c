@@ -44,7 +44,7 @@ LvId *lv_namesakes_by_path(const LvTrace *trace) {
   return namesakes;
 }
 
-static int compare_names(const LvTrace *trace, LvId a, LvId b) {
+int lv_namesakes_compare_strings(const LvTrace *trace, LvId a, LvId b) {
   return a == b ? 0 : strcmp(lv_trace_string(trace, a), lv_trace_string(trace, b));
 }
 
@@ -53,9 +53,9 @@ int lv_namesakes_compare(const LvTrace *trace, LvId a, LvId b) {
        a = trace->paths[a].parent, b = trace->paths[b].parent) {
     const LvValue *first = &trace->values[trace->paths[a].value];
     const LvValue *second = &trace->values[trace->paths[b].value];
-    const int order = compare_names(trace, first->name, second->name)
-                          ?: compare_names(trace, trace->types[first->type].name,
-                                           trace->types[second->type].name);
+    const int order = lv_namesakes_compare_strings(trace, first->name, second->name)
+                          ?: lv_namesakes_compare_strings(trace, trace->types[first->type].name,
+                                                          trace->types[second->type].name);
     if (order != 0)
       return order;
   }

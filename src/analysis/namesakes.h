@@ -15,3 +15,6 @@ LvId *lv_namesakes_by_category(const LvTrace *trace);
 
 /* An order of paths by their names, from the top state down, which no loading order changes. */
 int lv_namesakes_compare(const LvTrace *trace, LvId a, LvId b);
+
+/* The same for two of the trace's strings. */
+int lv_namesakes_compare_strings(const LvTrace *trace, LvId a, LvId b);

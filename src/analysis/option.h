@@ -14,6 +14,7 @@ typedef enum {
   LV_OPTION_SHARE, /* a number from 0 to 1; a slider */
   LV_OPTION_STATE, /* a state's name, or one of `choices` if there are any */
   LV_OPTION_TEXT,
+  LV_OPTION_NAME, /* a text; the window lists those that its chart offers */
 } LvOptionKind;
 
 typedef struct {

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/namesakes.h"
 #include "analysis/radix-sort.h"
 
 #define PREFETCH_DISTANCE 8
@@ -66,10 +67,6 @@ static uint32_t *count_containers(const LvTrace *trace, const LvScope *scope) {
   return counts;
 }
 
-static int compare_names(const LvTrace *trace, LvId a, LvId b) {
-  return a == b ? 0 : strcmp(lv_trace_string(trace, a), lv_trace_string(trace, b));
-}
-
 /* Ties go by name, since ids may depend on how threads shared the loading. */
 static int compare_rows(const void *first, const void *second, void *data) {
   const Profile *profile = data;
@@ -84,23 +81,13 @@ static int compare_rows(const void *first, const void *second, void *data) {
     return LV_COMPARE(trace->containers[a->container].position,
                       trace->containers[b->container].position);
 
-  const LvPath *path_a = &trace->paths[a->path];
-  const LvPath *path_b = &trace->paths[b->path];
-  while (path_a->depth > 0 && path_b->depth > 0) {
-    const LvValue *value_a = &trace->values[path_a->value];
-    const LvValue *value_b = &trace->values[path_b->value];
-    int order = profile->subject == LV_PROFILE_CATEGORIES
-                    ? LV_COMPARE(value_a->category, value_b->category)
-                    : compare_names(trace, value_a->name, value_b->name);
-    if (order == 0)
-      order =
-          compare_names(trace, trace->types[value_a->type].name, trace->types[value_b->type].name);
-    if (order != 0)
-      return order;
-    path_a = &trace->paths[path_a->parent];
-    path_b = &trace->paths[path_b->parent];
-  }
-  return LV_COMPARE(path_a->depth, path_b->depth);
+  if (profile->subject != LV_PROFILE_CATEGORIES)
+    return lv_namesakes_compare(trace, a->path, b->path);
+  const LvValue *value_a = &trace->values[trace->paths[a->path].value];
+  const LvValue *value_b = &trace->values[trace->paths[b->path].value];
+  return LV_COMPARE(value_a->category, value_b->category)
+             ?: lv_namesakes_compare_strings(trace, trace->types[value_a->type].name,
+                                             trace->types[value_b->type].name);
 }
 
 /* There may be a row for each of a million pairs, so only ties are compared. */

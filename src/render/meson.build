@@ -24,6 +24,7 @@ render_sources = files(
   'charts/plot-factors.c',
   'charts/plot-grid.c',
   'charts/plot-keys.c',
+  'charts/plot-labels.c',
   'charts/plot-pen.c',
   'charts/plot-scale.c',
   'charts/plot-stacks.c',

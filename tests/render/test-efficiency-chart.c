@@ -1,6 +1,7 @@
 /* What the efficiency chart tells under the pointer, and where a click leads. */
 #include <string.h>
 
+#include "analysis/efficiency.h"
 #include "render/charts/efficiency-chart.h"
 #include "sketch.h"
 
@@ -86,6 +87,20 @@ static void test_scaling_table(void) {
   lv_spots_free(draw(chart, 20, 10));
 }
 
+static bool is_idle(const LvChart *chart, const LvOption *option) {
+  return lv_option_find(chart->idle, option->name) != NULL;
+}
+
+static void test_idle_options(void) {
+  g_autoptr(LvTrace) trace = sketch_run(2);
+  g_autoptr(LvChart) alone = chart_of(trace, NULL);
+  g_autoptr(LvChart) pair = chart_of(trace, trace);
+  g_assert_true(is_idle(alone, &lv_efficiency_model));
+  g_assert_true(is_idle(alone, &lv_efficiency_scaling));
+  g_assert_false(is_idle(alone, &lv_efficiency_by));
+  g_assert_false(is_idle(pair, &lv_efficiency_scaling));
+}
+
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/efficiency-chart/factors", test_factors_are_explained);
@@ -94,5 +109,6 @@ int main(int argc, char **argv) {
   g_test_add_data_func("/efficiency-chart/busiest-of-many", GUINT_TO_POINTER(5000),
                        test_the_busiest_rank_can_be_reached);
   g_test_add_func("/efficiency-chart/scaling", test_scaling_table);
+  g_test_add_func("/efficiency-chart/idle-options", test_idle_options);
   return g_test_run();
 }

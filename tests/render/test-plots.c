@@ -1,6 +1,7 @@
 /* The plots by their pixels and spots, and the profile's chart. */
 #include <math.h>
 
+#include "render/charts/plot-labels.h"
 #include "render/charts/plot-scale.h"
 #include "render/charts/plots.h"
 #include "render/charts/profile-chart.h"
@@ -252,6 +253,25 @@ static void test_any_size_in_grey(void) {
   }
 }
 
+static char *dup_hybrid_label(uint32_t index, const void *unused) {
+  return index % 4 == 0 ? g_strdup_printf("MPI Rank %u/Master thread", index / 4)
+                        : g_strdup_printf("MPI Rank %u/OMP thread %u", index / 4, index % 4);
+}
+
+static void test_short_labels_stay_distinct(void) {
+  g_auto(Canvas) canvas = canvas_new(10, 10);
+  g_auto(LvPlotPen) pen = lv_plot_pen_new(&canvas.sheet, canvas.cr);
+  const LvPlotSteps steps = {.n = 48, .label = dup_hybrid_label};
+  for (int room = 35; room < 200; room += 15) {
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (uint32_t i = 0; i < steps.n; i++) {
+      g_assert_cmpfloat(lv_plot_label_set(&steps, &pen, i, room), <=, room);
+      g_assert_false(pango_layout_is_ellipsized(pen.text));
+      g_assert_true(g_hash_table_add(seen, g_strdup(pango_layout_get_text(pen.text))));
+    }
+  }
+}
+
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/plots/bars", test_bars);
@@ -260,6 +280,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/plots/rare-bin", test_rare_bin);
   g_test_add_func("/plots/odd-cell", test_odd_cell);
   g_test_add_func("/plots/empty-cell", test_empty_cell);
+  g_test_add_func("/plots/short-labels-stay-distinct", test_short_labels_stay_distinct);
   g_test_add_func("/plots/round-marks", test_round_marks);
   g_test_add_func("/plots/profile-leads-back", test_profile_leads_back);
   g_test_add_func("/plots/any-size-in-grey", test_any_size_in_grey);

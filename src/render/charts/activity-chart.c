@@ -76,9 +76,7 @@ static bool compute(LvChart *chart, const LvRequest *request, double width, doub
     return false;
   if (lv_option_text(&lv_activity_bins, request->options) == NULL) {
     g_autofree char *text = g_strdup_printf("%u", n_bins);
-    g_strfreev(chart->options);
-    chart->options = lv_option_values_replace(request->options, lv_activity_bins.name,
-                                              (const char *const[]){text, NULL});
+    lv_chart_set_chosen(chart, &lv_activity_bins, text);
   }
   g_autoptr(GArray) ranking =
       lv_slice_sums_rank(self->activity.sums, self->activity.slices, MAX_LISTED_STATES + 1);

@@ -5,6 +5,7 @@
 #include "render/text.h"
 
 #define MESSAGE_MARGIN 16.0
+#define MESSAGE_LINE 17.0
 
 const LvChartKind *lv_chart_kind_find(const char *name) {
   const LvChartKind *const *kind = lv_chart_kinds;
@@ -18,6 +19,8 @@ LvChart *lv_chart_new(const LvChartKind *kind, const LvRequest *request, double 
   g_autoptr(LvChart) chart = g_atomic_rc_box_alloc0(kind->size);
   chart->kind = kind;
   chart->options = g_strdupv((char **)request->options);
+  chart->from = request->scope->from;
+  chart->to = request->scope->to;
   return kind->compute(chart, request, width, height, error) ? g_steal_pointer(&chart) : NULL;
 }
 
@@ -31,10 +34,25 @@ static void clear(void *data) {
     chart->kind->clear(chart);
   g_clear_pointer(&chart->table, lv_table_free);
   g_strfreev(chart->options);
+  g_strfreev(chart->names);
 }
 
 void lv_chart_unref(LvChart *chart) {
   g_atomic_rc_box_release_full(chart, clear);
+}
+
+void lv_chart_set_idle(LvChart *chart, const LvOption *option, bool is_idle) {
+  size_t n_idle = 0;
+  while (chart->idle[n_idle] != NULL)
+    n_idle++;
+  g_assert(n_idle < LV_MAX_IDLE_OPTIONS);
+  chart->idle[n_idle] = is_idle ? option : NULL;
+}
+
+void lv_chart_set_chosen(LvChart *chart, const LvOption *option, const char *text) {
+  g_auto(GStrv) given = chart->options;
+  chart->options = lv_option_values_replace((LvOptionValues)given, option->name,
+                                            (const char *const[]){text, NULL});
 }
 
 static void draw_absence(const LvTable *table, const LvChartSheet *sheet, cairo_t *cr) {
@@ -43,9 +61,17 @@ static void draw_absence(const LvTable *table, const LvChartSheet *sheet, cairo_
   lv_text_set(text, notes->len > 0 ? notes->pdata[0] : _("There is nothing in this range."), -1);
   pango_layout_set_ellipsize(text, PANGO_ELLIPSIZE_NONE);
   pango_layout_set_width(text, pango_units_from_double(MAX(sheet->width - 2 * MESSAGE_MARGIN, 1)));
-  pango_layout_set_alignment(text, PANGO_ALIGN_CENTER);
   lv_color_set_source(cr, sheet->inks->dim_text, 1);
-  lv_text_draw(text, cr, MESSAGE_MARGIN, sheet->height / 2);
+  g_autoptr(PangoLayout) single = lv_text_new(LV_TEXT_SIZE);
+  const int n_lines = pango_layout_get_line_count(text);
+  for (int i = 0; i < n_lines; i++) {
+    const PangoLayoutLine *line = pango_layout_get_line_readonly(text, i);
+    g_autofree char *words =
+        g_strndup(pango_layout_get_text(text) + line->start_index, (size_t)line->length);
+    const double width = lv_text_set(single, g_strchomp(words), -1);
+    lv_text_draw(single, cr, (sheet->width - width) / 2,
+                 sheet->height / 2 + (i - (n_lines - 1) / 2.0) * MESSAGE_LINE);
+  }
 }
 
 void lv_chart_draw(const LvChart *chart, const LvChartSheet *sheet, cairo_t *cr) {

@@ -6,6 +6,8 @@
 #include "analysis/analysis.h"
 #include "render/charts/sheet.h"
 
+#define LV_MAX_IDLE_OPTIONS 7
+
 typedef struct LvChartKind LvChartKind;
 
 /* A kind that needs more than the table embeds this at the start of its own struct. */
@@ -13,6 +15,12 @@ typedef struct {
   const LvChartKind *kind;
   LvTable *table; /* what the page lists and exports */
   GStrv options;  /* the LvOptionValues that it was made with */
+
+  /* For the window. `compute` may change these. */
+  LvTime from; /* the range that it is about */
+  LvTime to;
+  const LvOption *idle[LV_MAX_IDLE_OPTIONS + 1]; /* see lv_chart_set_idle; ends with NULL */
+  GStrv names; /* those that its LV_OPTION_NAME can take, or NULL */
 } LvChart;
 
 /* What lies under the pointer. */
@@ -52,6 +60,13 @@ LvChart *lv_chart_new(const LvChartKind *kind, const LvRequest *request, double 
                       double height, GError **error);
 LvChart *lv_chart_ref(LvChart *chart);
 void lv_chart_unref(LvChart *chart);
+
+/* For `compute`: whether `option` has no effect with this trace and these other options, so that
+ * the window leaves its control out. Call it at most once for each. */
+void lv_chart_set_idle(LvChart *chart, const LvOption *option, bool is_idle);
+
+/* For `compute`: the value that it chose for an option, so that the control can tell. */
+void lv_chart_set_chosen(LvChart *chart, const LvOption *option, const char *text);
 
 /* With its background. A chart without rows shows its table's notes. */
 void lv_chart_draw(const LvChart *chart, const LvChartSheet *sheet, cairo_t *cr);

@@ -5,21 +5,16 @@
 
 #include "analysis/counters.h"
 #include "analysis/names.h"
-#include "render/charts/plot-pen.h"
 #include "render/charts/plots.h"
 
 #define MAX_GRID_STATES 40
 
 /* Logical pixels. */
 #define MIN_BAR_PITCH 20.0
-#define CHIP_HEIGHT 20.0
-#define CHIP_PADDING 7.0
-#define MAX_CHIP_TEXT 160.0
 
 enum {
   PLOT_ROWS,
-  PLOT_GRID,
-  PLOT_CHIPS
+  PLOT_GRID
 };
 
 /* Containers by states. */
@@ -54,7 +49,15 @@ static const LvMetric *metric_at(const CountersChart *self, guint index) {
   return self->report->metrics->pdata[index];
 }
 
-static guint find_first_with_data(const CountersChart *self) {
+/* The formula that was typed last, or else the first metric with data. */
+static guint choose_metric(const CountersChart *self, const LvRequest *request) {
+  const char *definition = lv_option_text(&lv_counters_metric, request->options);
+  if (definition) {
+    g_autofree char *name = g_strstrip(g_strndup(definition, strcspn(definition, "=")));
+    const guint typed = lv_metrics_find(self->report->metrics, request->trace, name);
+    if (typed != LV_NONE)
+      return typed;
+  }
   for (guint metric = 0; metric < self->report->metrics->len; metric++)
     for (guint row = 0; row < self->report->rows->len; row++)
       if (!isnan(row_at(self, row)->values[metric].amount))
@@ -111,6 +114,18 @@ static void fill_grid(CountersChart *self) {
     lv_table_add_note(self->chart.table, _("The chart shows only the states that last longest."));
 }
 
+static void offer_metrics(CountersChart *self) {
+  const GPtrArray *metrics = self->report->metrics;
+  self->chart.names = g_new0(char *, metrics->len + 1);
+  for (guint i = 0; i < metrics->len; i++)
+    self->chart.names[i] = g_strdup(metric_at(self, i)->name);
+  if (metrics->len > 0)
+    lv_chart_set_chosen(&self->chart, &show_option, metric_at(self, self->shown)->name);
+  lv_chart_set_idle(&self->chart, &show_option, metrics->len == 0);
+  lv_chart_set_idle(&self->chart, &lv_counters_by, metrics->len == 0);
+  lv_chart_set_idle(&self->chart, &lv_counters_metric, metrics->len == 0);
+}
+
 static bool compute(LvChart *chart, const LvRequest *request, double width, double height,
                     GError **error) {
   CountersChart *self = (CountersChart *)chart;
@@ -119,11 +134,12 @@ static bool compute(LvChart *chart, const LvRequest *request, double width, doub
     return false;
   const char *name = lv_option_text(&show_option, request->options);
   self->shown = name && *name ? lv_metrics_find(self->report->metrics, request->trace, name)
-                              : find_first_with_data(self);
+                              : choose_metric(self, request);
   if (self->shown == LV_NONE) {
     lv_metrics_refuse(self->report->metrics, name, error);
     return false;
   }
+  offer_metrics(self);
   chart->table = lv_counters_tabulate_wide(self->report);
   for (guint i = 1; i < self->report->rows->len; i++)
     self->has_many_types |= row_at(self, i)->type != row_at(self, 0)->type;
@@ -218,33 +234,10 @@ static void draw_rows(const CountersChart *self, const char *title, const LvChar
     lv_plot_bars(&stacks, sheet, area, PLOT_ROWS, cr);
 }
 
-/* A line of the metrics to choose from, as far as they fit. */
-static void draw_chips(const CountersChart *self, const LvChartSheet *sheet, LvRect *area,
-                       cairo_t *cr) {
-  g_auto(LvPlotPen) pen = lv_plot_pen_new(sheet, cr);
-  LvRect chip = {area->x, area->y, 0, CHIP_HEIGHT};
-  for (guint i = 0; i < self->report->metrics->len; i++) {
-    g_autofree char *name = lv_name_dup_printable(metric_at(self, i)->name);
-    chip.width = ceil(lv_plot_pen_set(&pen, name, MAX_CHIP_TEXT)) + 2 * CHIP_PADDING;
-    if (chip.x + chip.width > area->x + area->width)
-      break;
-    if (i == self->shown)
-      lv_plot_pen_fill(&pen, chip, lv_plot_guide_color(sheet));
-    lv_plot_pen_write(&pen, chip.x + CHIP_PADDING, chip.y + CHIP_HEIGHT / 2,
-                      i == self->shown ? sheet->inks->text : sheet->inks->dim_text);
-    lv_spots_add(sheet->spots, (LvSpot){PLOT_CHIPS, i, LV_NONE, chip});
-    chip.x += chip.width;
-  }
-  area->y += CHIP_HEIGHT + LV_PLOT_GAP;
-  area->height -= CHIP_HEIGHT + LV_PLOT_GAP;
-}
-
 static void draw(const LvChart *chart, const LvChartSheet *sheet, cairo_t *cr) {
   const CountersChart *self = (const CountersChart *)chart;
   g_autofree char *title = lv_metric_dup_equation(metric_at(self, self->shown));
-  LvRect area = lv_plot_area(sheet);
-  if (!sheet->is_paper)
-    draw_chips(self, sheet, &area, cr);
+  const LvRect area = lv_plot_area(sheet);
   if (self->report->grouping == LV_COUNTERS_BY_CONTAINER)
     draw_grid(self, title, sheet, area, cr);
   else
@@ -280,11 +273,7 @@ static void explain_row(const CountersChart *self, guint index, LvChartHit *hit)
 
 static void explain(const LvChart *chart, LvSpot first, LvSpot last, LvChartHit *hit) {
   const CountersChart *self = (const CountersChart *)chart;
-  if (first.plot == PLOT_CHIPS) {
-    g_autofree char *equation = lv_metric_dup_equation(metric_at(self, first.item));
-    hit->text = g_strconcat(equation, "\n", _("Double-click to draw it."), NULL);
-    hit->option = g_strconcat(show_option.name, "=", metric_at(self, first.item)->name, NULL);
-  } else if (first.plot == PLOT_ROWS) {
+  if (first.plot == PLOT_ROWS) {
     explain_row(self, first.item, hit);
   } else if (first.part != LV_NONE) {
     const uint32_t row = self->grid.rows[(size_t)first.item * self->grid.states->len + first.part];

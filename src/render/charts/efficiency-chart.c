@@ -111,6 +111,21 @@ static GStrv list_column_titles(const LvEfficiency *efficiency) {
   return titles;
 }
 
+static void describe_to_window(Chart *chart) {
+  const LvEfficiency *efficiency = chart->efficiency;
+  const LvRunTimes *times = &efficiency->runs[0].times;
+  const bool has_model = chart->plot == PLOT_METRICS && efficiency->has_teams;
+  lv_chart_set_idle(&chart->base, &lv_efficiency_model, !has_model);
+  lv_chart_set_idle(&chart->base, &lv_efficiency_scaling, efficiency->n_runs == 1);
+  lv_chart_set_idle(&chart->base, &lv_efficiency_by, efficiency->n_runs > 1);
+  lv_chart_set_idle(&chart->base, &lv_efficiency_init_to_finalize,
+                    efficiency->n_runs == 1 && !times->useful->has_mpi);
+  if (efficiency->is_init_to_finalize && lv_run_times_exist(times)) {
+    chart->base.from = times->from;
+    chart->base.to = times->to;
+  }
+}
+
 static bool compute(LvChart *base, const LvRequest *request, double width, double height,
                     GError **error) {
   Chart *chart = (Chart *)base;
@@ -119,6 +134,7 @@ static bool compute(LvChart *base, const LvRequest *request, double width, doubl
     return false;
   const LvEfficiencyGrouping grouping = lv_option_choice(&lv_efficiency_by, request->options);
   chart->plot = (Plot)grouping;
+  describe_to_window(chart);
   base->table = lv_efficiency_tabulate(efficiency, request->trace, grouping);
   chart->region_table = lv_efficiency_tabulate(efficiency, request->trace, LV_EFFICIENCY_BY_REGION);
   chart->metrics = list_metrics(efficiency);

@@ -86,9 +86,7 @@ static bool compute(LvChart *chart, const LvRequest *request, double width, doub
   if (isnan(detail)) {
     char text[G_ASCII_DTOSTR_BUF_SIZE];
     g_ascii_formatd(text, sizeof text, "%.3f", lv_aggregation_default_detail(self->aggregation));
-    g_strfreev(chart->options);
-    chart->options = lv_option_values_replace(request->options, lv_overview_detail.name,
-                                              (const char *const[]){text, NULL});
+    lv_chart_set_chosen(chart, &lv_overview_detail, text);
   }
   self->aggregates = lv_aggregation_cut(self->aggregation, detail);
   g_autoptr(LvRowRoster) roster = lv_row_roster_new(self->aggregation, false);

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "render/charts/plot-labels.h"
 #include "render/ruler.h"
 
 #define MAX_SAMPLES 64
@@ -19,20 +20,15 @@ static uint32_t count_labels(const LvPlotSteps *steps) {
   return steps->label && steps->n > 0 ? steps->n + steps->labels_edges : 0;
 }
 
-static double set_label(const LvPlotSteps *steps, const LvPlotPen *pen, uint32_t index,
-                        double room) {
-  g_autofree char *label = steps->label(index, steps->data);
-  return lv_plot_pen_set(pen, label, room);
-}
-
 /* Among many, by a sample that has the first and the last. */
 static double measure_widest(const LvPlotSteps *steps, const LvPlotPen *pen) {
   const uint64_t n_labels = count_labels(steps);
   const uint64_t n_samples = MIN(n_labels, MAX_SAMPLES);
   double widest = 0;
   for (uint64_t i = 0; i < n_samples; i++)
-    widest = fmax(
-        widest, set_label(steps, pen, (uint32_t)(i * (n_labels - 1) / MAX(n_samples - 1, 1)), -1));
+    widest =
+        fmax(widest, lv_plot_label_set(steps, pen,
+                                       (uint32_t)(i * (n_labels - 1) / MAX(n_samples - 1, 1)), -1));
   return ceil(widest) + (n_labels > n_samples ? 3 : 0);
 }
 
@@ -72,7 +68,7 @@ void lv_plot_rows_draw(const LvPlotSteps *steps, const LvPlotPen *pen, LvRect pl
   for (uint64_t i = 0; i < count_labels(steps); i += stride) {
     const double y = plot.y + plot.height * place_of(steps, i);
     const double width =
-        set_label(steps, pen, (uint32_t)i, fmax(room - title_room(steps) - LV_PLOT_GAP, 0));
+        lv_plot_label_set(steps, pen, (uint32_t)i, fmax(room - title_room(steps) - LV_PLOT_GAP, 0));
     lv_plot_pen_write(pen, plot.x - LV_PLOT_GAP - width, fmax(y, half), inks->text);
     if (width > 0 && (stride > 1 || steps->labels_edges))
       lv_plot_pen_rule(pen, (LvRect){plot.x - LV_PLOT_TICK, y, LV_PLOT_TICK, 0}, inks->rule);
@@ -132,7 +128,7 @@ static void draw_level(const LvPlotSteps *steps, const LvPlotPen *pen, LvRect pl
   double free_from = bounds.x;
   for (uint64_t i = 0; i < count_labels(steps); i += stride) {
     const double x = plot.x + plot.width * place_of(steps, i);
-    const double width = set_label(steps, pen, (uint32_t)i, room);
+    const double width = lv_plot_label_set(steps, pen, (uint32_t)i, room);
     const double left = fmax(fmin(x - width / 2, bounds.x + bounds.width - width), bounds.x);
     if (width == 0 || left < free_from)
       continue;
@@ -149,7 +145,7 @@ static void draw_turned(const LvPlotSteps *steps, const LvPlotPen *pen, LvRect p
   for (uint32_t i = 0; i < steps->n; i++) {
     const double x = plot.x + plot.width * place_of(steps, i);
     const double room = fmin((height - LV_PLOT_LINE + 1) / sin(angle), (x - bounds.x) / cos(angle));
-    const double width = set_label(steps, pen, i, fmax(room, 0));
+    const double width = lv_plot_label_set(steps, pen, i, fmax(room, 0));
     lv_plot_pen_write_turned(pen, x - width * cos(angle), top + width * sin(angle), angle,
                              pen->sheet->inks->text);
     draw_tick(pen, plot, x, LV_PLOT_TICK);

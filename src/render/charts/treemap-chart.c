@@ -40,6 +40,13 @@ static char *dup_largest(const Chart *self) {
   return g_strdup_printf(_("Largest: %s, at %s times the mean"), name, factor);
 }
 
+static bool has_variables(const LvTrace *trace) {
+  for (LvId id = 0; id < trace->n_types; id++)
+    if (trace->types[id].kind == LV_KIND_COUNTER)
+      return true;
+  return false;
+}
+
 static bool compute(LvChart *chart, const LvRequest *request, double width, double height,
                     GError **error) {
   Chart *self = (Chart *)chart;
@@ -59,6 +66,8 @@ static bool compute(LvChart *chart, const LvRequest *request, double width, doub
   if (chart->table == NULL)
     return false;
   lv_treemap_nodes_init(&self->tree, &self->treemap, chart->table, most_tiles);
+  lv_chart_set_idle(chart, &lv_weights_variable, !has_variables(request->trace));
+  lv_chart_set_idle(chart, &lv_weights_state, self->treemap.is_of_variables);
   self->shared_names = lv_container_names_find_shared(request->trace);
   for (uint32_t key = 0; key < self->tree.n_keys; key++)
     self->key_names[key] = dup_key_name(chart->table, self->tree.row_of_key[key]);
