@@ -108,8 +108,7 @@ static void show_options(LvAnalysisPage *self) {
   const LvChart *chart = chart_of(self);
   g_strfreev(self->shown_options);
   self->shown_options = g_strdupv((char **)values_of(self));
-  lv_option_bar_show_values(self->options, values_of(self),
-                            chart ? (LvOptionValues)chart->options : NULL);
+  lv_option_bar_show_values(self->options, values_of(self), chart);
   gtk_widget_set_visible(self->reset, *values_of(self) != NULL);
 }
 

@@ -5,8 +5,10 @@
 /* Changes this close together are one gesture, which has ended after such a pause. */
 #define REST_MS 120
 
-/* What takes less does not hold up the timeline's frame, so it starts with a gesture. */
+/* What takes less does not hold up the timeline's frame, so it starts with a gesture. What takes
+ * longer gives the frame a head start. */
 #define QUICK (40 * G_TIME_SPAN_MILLISECOND)
+#define FRAME_MS 16
 
 struct _LvChartFollower {
   GObject parent_instance;
@@ -79,7 +81,8 @@ static void schedule_for_gesture(LvChartFollower *self) {
   const int64_t now = g_get_monotonic_time();
   const bool is_lone = now - self->last_change > REST_MS * G_TIME_SPAN_MILLISECOND;
   self->last_change = now;
-  schedule(self, is_lone && self->job && self->job->microseconds < QUICK ? 0 : REST_MS);
+  const bool is_quick = self->job && self->job->microseconds < QUICK;
+  schedule(self, !is_lone ? REST_MS : is_quick ? 0 : FRAME_MS);
 }
 
 /* It may say so of two that have the same, but costs next to nothing. */

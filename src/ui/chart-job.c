@@ -80,13 +80,14 @@ bool lv_chart_job_equal(const LvChartJob *a, const LvChartJob *b) {
 
 static void append_range(GString *text, const LvChartJob *job) {
   const LvTrace *trace = job->trace;
-  const LvScope *scope = &job->scope;
-  if (!job->is_of_selection && scope->from <= trace->info.start && scope->to >= trace->info.end) {
+  const LvTime from = job->chart ? job->chart->from : job->scope.from;
+  const LvTime to = job->chart ? job->chart->to : job->scope.to;
+  if (!job->is_of_selection && from <= trace->info.start && to >= trace->info.end) {
     g_autofree char *length = lv_format_duration(trace, trace->info.end - trace->info.start);
     g_string_append_printf(text, _("%s: %s"), _("Whole run"), length);
     return;
   }
-  g_autofree char *range = lv_format_range(trace, scope->from, scope->to);
+  g_autofree char *range = lv_format_range(trace, from, to);
   g_string_append_printf(text, _("%s: %s"), job->is_of_selection ? _("Selection") : _("Range"),
                          range);
 }
@@ -109,6 +110,9 @@ static void append_containers(GString *text, const LvTrace *trace, const LvScope
 
 char *lv_chart_job_dup_caption(const LvChartJob *job) {
   const guint n_runs = job->others->len + 1;
+  if (n_runs > 1 && job->chart &&
+      (job->chart->from != job->scope.from || job->chart->to != job->scope.to))
+    return g_strdup_printf(ngettext("Part of %u run", "Parts of %u runs", n_runs), n_runs);
   if (n_runs > 1)
     return g_strdup_printf(ngettext("%u whole run", "%u whole runs", n_runs), n_runs);
   GString *text = g_string_new(NULL);

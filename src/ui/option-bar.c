@@ -90,10 +90,15 @@ static void show_repeated(Control *control, LvOptionValues values) {
   }
 }
 
-void lv_option_bar_show_values(LvOptionBar *self, LvOptionValues values, LvOptionValues fallbacks) {
+void lv_option_bar_show_values(LvOptionBar *self, LvOptionValues values, const LvChart *chart) {
+  const LvOptionValues fallbacks = chart ? (LvOptionValues)chart->options : NULL;
   for (guint i = 0; i < self->controls->len; i++) {
     Control *control = self->controls->pdata[i];
     const LvOption *option = control->option;
+    gtk_widget_set_visible(GTK_WIDGET(control->box),
+                           !chart || !lv_option_find(chart->idle, option->name));
+    if (option->kind == LV_OPTION_NAME && chart && chart->names)
+      lv_option_field_offer(control->fields->pdata[0], (const char *const *)chart->names);
     if (option->repeats)
       show_repeated(control, values);
     else

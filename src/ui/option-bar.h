@@ -8,8 +8,7 @@
 
 #include <gtk/gtk.h>
 
-#include "analysis/option.h"
-#include "model/trace.h"
+#include "render/charts/chart.h"
 
 #define LV_TYPE_OPTION_BAR (lv_option_bar_get_type())
 G_DECLARE_FINAL_TYPE(LvOptionBar, lv_option_bar, LV, OPTION_BAR, GtkBox)
@@ -17,6 +16,6 @@ G_DECLARE_FINAL_TYPE(LvOptionBar, lv_option_bar, LV, OPTION_BAR, GtkBox)
 /* Once. */
 void lv_option_bar_set_options(LvOptionBar *self, LvOptionList options, LvTrace *trace);
 
-/* Without a signal. A number, choice or state that `values` lacks is shown as it is in `fallbacks`.
- */
-void lv_option_bar_show_values(LvOptionBar *self, LvOptionValues values, LvOptionValues fallbacks);
+/* Without a signal. `chart` is the latest, or NULL. A number, choice or name that `values` lacks is
+ * shown as the chart chose it, and its idle options are left out. */
+void lv_option_bar_show_values(LvOptionBar *self, LvOptionValues values, const LvChart *chart);

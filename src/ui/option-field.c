@@ -8,6 +8,8 @@
 #define SLIDER_WIDTH 160
 #define STATE_WIDTH 160
 #define ENTRY_CHARACTERS 20
+#define NAME_CHARACTERS 18
+#define MOST_NAMES 1000
 #define MOST_SORTED_STATES 20000
 
 struct _LvOptionField {
@@ -18,6 +20,7 @@ struct _LvOptionField {
   GtkWidget *editor;
   char *text;
   bool is_showing;   /* the editor's signals are then not the user's doing */
+  GStrv names;       /* those that the combo box lists */
   GPtrArray *states; /* the texts that the list offers after its first line */
 };
 
@@ -157,10 +160,40 @@ static GtkWidget *new_text(LvOptionField *self) {
   return entry;
 }
 
+static void on_name(LvOptionField *self, GtkComboBox *combo) {
+  edit(self, gtk_combo_box_get_active_id(combo));
+}
+
+static GtkWidget *new_name(LvOptionField *self) {
+  GtkWidget *combo = gtk_combo_box_text_new();
+  g_autoptr(GList) cells = gtk_cell_layout_get_cells(GTK_CELL_LAYOUT(combo));
+  g_object_set(cells->data, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "width-chars", NAME_CHARACTERS,
+               NULL);
+  /* A wrap width makes the list drop down, rather than leave a hole above its first line. */
+  g_object_set(combo, "popup-fixed-width", FALSE, "wrap-width", 1, NULL);
+  g_signal_connect_swapped(combo, "changed", G_CALLBACK(on_name), self);
+  return combo;
+}
+
+void lv_option_field_offer(LvOptionField *self, const char *const *names) {
+  if (self->names && g_strv_equal((const char *const *)self->names, names))
+    return;
+  g_strfreev(self->names);
+  self->names = g_strdupv((char **)names);
+  self->is_showing = true;
+  gtk_combo_box_text_remove_all(GTK_COMBO_BOX_TEXT(self->editor));
+  for (size_t i = 0; i < MOST_NAMES && names[i]; i++) {
+    g_autofree char *label = lv_name_dup_printable(names[i]);
+    gtk_combo_box_text_append(GTK_COMBO_BOX_TEXT(self->editor), names[i], label);
+  }
+  self->is_showing = false;
+}
+
 LvOptionField *lv_option_field_new(const LvOption *option, LvTrace *trace, bool is_further) {
   static GtkWidget *(*const new_editor[])(LvOptionField * self) = {
       [LV_OPTION_CHOICE] = new_choice, [LV_OPTION_FLAG] = new_flag,   [LV_OPTION_COUNT] = new_count,
       [LV_OPTION_SHARE] = new_share,   [LV_OPTION_STATE] = new_state, [LV_OPTION_TEXT] = new_text,
+      [LV_OPTION_NAME] = new_name,
   };
   LvOptionField *self =
       g_object_new(LV_TYPE_OPTION_FIELD, "valign", GTK_ALIGN_CENTER, "hexpand", FALSE, NULL);
@@ -200,6 +233,9 @@ static void show_text(LvOptionField *self, const char *text) {
     label = dup_state_label(self, text);
     lv_id_button_show_text(LV_ID_BUTTON(editor), label);
     break;
+  case LV_OPTION_NAME:
+    gtk_combo_box_set_active_id(GTK_COMBO_BOX(editor), text);
+    break;
   case LV_OPTION_TEXT:
     gtk_entry_set_text(GTK_ENTRY(editor), text ? text : "");
     break;
@@ -228,6 +264,7 @@ static void lv_option_field_finalize(GObject *object) {
   LvOptionField *self = LV_OPTION_FIELD(object);
   g_clear_pointer(&self->states, g_ptr_array_unref);
   lv_trace_unref(self->trace);
+  g_strfreev(self->names);
   g_free(self->text);
   G_OBJECT_CLASS(lv_option_field_parent_class)->finalize(object);
 }

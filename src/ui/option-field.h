@@ -15,6 +15,9 @@ G_DECLARE_FINAL_TYPE(LvOptionField, lv_option_field, LV, OPTION_FIELD, GtkBox)
 /* `is_further` is for a repeating option's second and later values. */
 LvOptionField *lv_option_field_new(const LvOption *option, LvTrace *trace, bool is_further);
 
+/* What an LV_OPTION_NAME lists. Set its text afterwards. */
+void lv_option_field_offer(LvOptionField *self, const char *const *names);
+
 /* NULL is no value. The text need not pass the option's check. */
 const char *lv_option_field_get_text(LvOptionField *self);
 

@@ -97,9 +97,12 @@ static void show_text(GtkTreeViewColumn *column, GtkCellRenderer *cell, GtkTreeM
   g_object_set(cell, "text", has_no_data ? _("no data") : text, "sensitive", !has_no_data, NULL);
 }
 
-static GtkCellRenderer *new_text_cell(LvCellKind kind) {
+static GtkCellRenderer *new_text_cell(const LvTableColumn *definition) {
+  const LvCellKind kind = definition->kind;
   const bool is_number = lv_cell_kind_is_number(kind);
-  const bool is_path = kind == LV_CELL_CONTAINER || kind == LV_CELL_CALL_PATH;
+  const bool is_path = kind == LV_CELL_CONTAINER || kind == LV_CELL_CALL_PATH ||
+                       g_str_equal(definition->id, "sender") ||
+                       g_str_equal(definition->id, "receiver");
   g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
   pango_attr_list_insert(attributes, pango_attr_font_features_new("tnum"));
   return g_object_new(GTK_TYPE_CELL_RENDERER_TEXT, "xalign", is_number ? 1.0 : 0.0, "xpad", PADDING,
@@ -125,7 +128,7 @@ static void add_column(GtkTreeView *view, const LvTable *table, unsigned index) 
     gtk_tree_view_column_pack_start(column, swatch, FALSE);
     gtk_tree_view_column_set_cell_data_func(column, swatch, show_swatch, view, NULL);
   }
-  GtkCellRenderer *text = new_text_cell(definition->kind);
+  GtkCellRenderer *text = new_text_cell(definition);
   gtk_tree_view_column_pack_start(column, text, TRUE);
   gtk_tree_view_column_set_cell_data_func(column, text, show_text, NULL, NULL);
   gtk_tree_view_append_column(view, column);
@@ -164,7 +167,8 @@ static int measure(PangoLayout *layout, const char *text) {
 /* Of rows spread from the first to the last. */
 static char *dup_longest_text(const LvTable *table, unsigned column) {
   const size_t n_sampled = MIN(table->n_rows, SAMPLED_ROWS);
-  char *longest = g_strdup("");
+  /* A sample may miss the few numbers that have an exponent. */
+  char *longest = g_strdup(table->columns[column].kind == LV_CELL_REAL ? "0.00e-00" : "");
   for (size_t i = 0; i < n_sampled; i++) {
     const size_t row = i * (table->n_rows - 1) / MAX(n_sampled - 1, 1);
     g_autofree char *text = lv_table_dup_listed(table, row, column);
@@ -185,24 +189,39 @@ static unsigned find_tree_column(const LvTable *table) {
   return 0;
 }
 
-/* A tree's shape gives its paths and depths, and a type is only worth its room if rows differ. */
+/* A tree's shape gives its paths and depths, and a type or trace is only worth its room if rows
+ * differ. */
 static bool is_telling(const LvTable *table, unsigned column) {
   const LvTableColumn *definition = &table->columns[column];
   if (table->is_tree &&
       (definition->kind == LV_CELL_CALL_PATH || g_str_equal(definition->id, "depth")))
     return column == find_tree_column(table);
-  if (definition->kind != LV_CELL_NAME || !g_str_equal(definition->id, "type"))
+  const bool is_type = definition->kind == LV_CELL_NAME && g_str_equal(definition->id, "type");
+  const bool is_trace = definition->kind == LV_CELL_TEXT && g_str_equal(definition->id, "trace");
+  if (!is_type && !is_trace)
     return true;
-  for (size_t row = 1; row < table->n_rows; row++)
-    if (lv_table_cell(table, row, column).id != lv_table_cell(table, 0, column).id)
+  for (size_t row = 1; row < table->n_rows; row++) {
+    const LvCell first = lv_table_cell(table, 0, column);
+    const LvCell cell = lv_table_cell(table, row, column);
+    if (is_type ? cell.id != first.id : g_strcmp0(cell.text, first.text) != 0)
       return true;
+  }
   return false;
+}
+
+/* The first with text takes the spare room. Without one this is `n_columns`, and all share it. */
+static unsigned find_wide_column(const LvTable *table) {
+  unsigned column = 0;
+  while (column < table->n_columns &&
+         (lv_cell_kind_is_number(table->columns[column].kind) || !is_telling(table, column)))
+    column++;
+  return column;
 }
 
 void lv_table_columns_fit(GtkTreeView *view) {
   const LvTable *table = table_of(gtk_tree_view_get_model(view));
   g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(GTK_WIDGET(view), NULL);
-  unsigned n_shown = 0;
+  const unsigned wide = find_wide_column(table);
   gtk_tree_view_set_expander_column(view,
                                     gtk_tree_view_get_column(view, (int)find_tree_column(table)));
   for (unsigned i = 0; i < table->n_columns; i++) {
@@ -210,8 +229,7 @@ void lv_table_columns_fit(GtkTreeView *view) {
     Column *data = column_of(column);
     const bool is_shown = is_telling(table, i);
     gtk_tree_view_column_set_visible(column, is_shown);
-    gtk_tree_view_column_set_expand(column, is_shown && n_shown == 0);
-    n_shown += is_shown;
+    gtk_tree_view_column_set_expand(column, is_shown && (wide == i || wide == table->n_columns));
     if (gtk_tree_view_column_get_fixed_width(column) != data->fitted_width)
       continue;
     g_autofree char *longest = dup_longest_text(table, i);

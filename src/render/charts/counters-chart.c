@@ -38,7 +38,7 @@ static const LvOption show_option = {
     .title = N_("Metric"),
     .summary = N_("The metric to draw, such as IPC"),
     .placeholder = N_("NAME"),
-    .kind = LV_OPTION_TEXT,
+    .kind = LV_OPTION_NAME,
 };
 
 static const LvCounterRow *row_at(const CountersChart *self, guint index) {

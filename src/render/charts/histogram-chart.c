@@ -44,14 +44,6 @@ static uint32_t bin_of(const Histogram *self, size_t table_row) {
   return lv_bins_find(&self->layout.bins, lv_table_origin(self->chart.table, table_row).shortest);
 }
 
-/* So that the state's control tells what is counted. */
-static void name_the_bursts(LvChart *chart) {
-  g_auto(GStrv) given = chart->options;
-  chart->options =
-      lv_option_values_replace((LvOptionValues)given, lv_histogram_state.name,
-                               (const char *const[]){lv_histogram_state.choices[0].id, NULL});
-}
-
 static bool compute(LvChart *chart, const LvRequest *request, double width, double height,
                     GError **error) {
   Histogram *self = (Histogram *)chart;
@@ -59,7 +51,7 @@ static bool compute(LvChart *chart, const LvRequest *request, double width, doub
   if (!table)
     return false;
   if (self->layout.origin.value == LV_NONE && table->n_rows > 0)
-    name_the_bursts(chart);
+    lv_chart_set_chosen(chart, &lv_histogram_state, lv_histogram_state.choices[0].id);
   self->column =
       lv_table_column(table, measure.choices[lv_option_choice(&measure, request->options)].id);
   self->first_rows = g_array_new(FALSE, FALSE, sizeof(size_t));

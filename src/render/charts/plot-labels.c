@@ -70,17 +70,19 @@ static void mark_shared(Words *words, const LvPlotSteps *steps, uint32_t index) 
     words->words[place].is_shared = counts[place] == n_fellows;
 }
 
-/* The shared word that is farthest before a telling one, since “Rank” says what its 2 is. */
+/* A shared word at the end, or else the farthest before a telling one, since “Rank” says what its 2
+ * is. */
 static Word *find_least_telling(Words *words) {
   Word *least = NULL;
   int most_distance = 0;
-  int telling = 2 * MAX_WORDS;
+  int telling = -1;
   for (int place = words->n; place-- > 0;) {
     Word *word = &words->words[place];
     telling = word->is_shared ? telling : place;
-    if (!word->is_dropped && telling - place > most_distance) {
+    const int distance = telling < 0 ? MAX_WORDS + place : telling - place;
+    if (!word->is_dropped && distance > most_distance) {
       least = word;
-      most_distance = telling - place;
+      most_distance = distance;
     }
   }
   return least;
