@@ -3,10 +3,14 @@
 #include <glib/gi18n.h>
 
 #include "analysis/names.h"
+#include "model/parallel.h"
 
 /* A longer cell sticks out, so that one long name does not push every row off the screen. */
 #define MAX_ALIGNED_WIDTH 64
 #define COLUMN_GAP 2
+
+#define ROWS_PER_BLOCK 1024
+#define BLOCKS_PER_ROUND 32
 
 const char *const lv_table_format_names[] = {"text", "csv", "json", "latex", NULL};
 
@@ -19,6 +23,84 @@ static void end_line(GString *line, const char *ending, FILE *out) {
   g_string_append(line, ending);
   fwrite(line->str, 1, line->len, out);
   g_string_truncate(line, 0);
+}
+
+/* Rows are formatted in blocks, on all cores, and written in order. */
+
+typedef struct {
+  const LvTable *table;
+  size_t index;
+  size_t first;
+  size_t end;
+} Block;
+
+typedef void (*BlockFunc)(Block block, GString *text, void *data);
+
+typedef struct {
+  const LvTable *table;
+  BlockFunc append;
+  void *data;
+  size_t first_block;
+  GString *texts[BLOCKS_PER_ROUND];
+} Round;
+
+static size_t count_blocks(const LvTable *table) {
+  return (table->n_rows + ROWS_PER_BLOCK - 1) / ROWS_PER_BLOCK;
+}
+
+static Block block_at(const LvTable *table, size_t index) {
+  return (Block){table, index, index * ROWS_PER_BLOCK,
+                 MIN((index + 1) * ROWS_PER_BLOCK, table->n_rows)};
+}
+
+static void format_block(size_t item, unsigned worker, void *data) {
+  Round *round = data;
+  round->texts[item] = round->texts[item] ?: g_string_new(NULL);
+  round->append(block_at(round->table, round->first_block + item), round->texts[item], round->data);
+}
+
+static void write_blocks(const LvTable *table, BlockFunc append, void *data, FILE *out) {
+  Round round = {.table = table, .append = append, .data = data};
+  for (; round.first_block < count_blocks(table) && !ferror(out);
+       round.first_block += BLOCKS_PER_ROUND) {
+    const size_t n_blocks = MIN(count_blocks(table) - round.first_block, BLOCKS_PER_ROUND);
+    lv_parallel_for(n_blocks, format_block, &round);
+    for (size_t i = 0; i < n_blocks; i++)
+      end_line(round.texts[i], "", out);
+  }
+  for (size_t i = 0; i < BLOCKS_PER_ROUND && round.texts[i]; i++)
+    g_string_free(round.texts[i], TRUE);
+}
+
+/* Where a cell's text lies in that of its block. */
+typedef struct {
+  size_t start;
+  size_t length;
+} Span;
+
+/* Long tables repeat their names from row to row, and spelling one out costs more than copying. */
+static bool repeats_above(Block block, size_t row, unsigned column) {
+  if (row == block.first)
+    return false;
+  const LvCell cell = lv_table_cell(block.table, row, column);
+  const LvCell above = lv_table_cell(block.table, row - 1, column);
+  switch (block.table->columns[column].kind) {
+  case LV_CELL_NAME:
+  case LV_CELL_CONTAINER:
+  case LV_CELL_CALL_PATH:
+    return cell.id == above.id;
+  case LV_CELL_TIME:
+  case LV_CELL_DURATION:
+    return cell.ticks == above.ticks;
+  default:
+    return false;
+  }
+}
+
+static void append_again(GString *text, Span span) {
+  const size_t length = text->len;
+  g_string_set_size(text, length + span.length);
+  memcpy(text->str + length, text->str + span.start, span.length);
 }
 
 /* Line 0 is the header. */
@@ -43,35 +125,77 @@ static void append_blanks(GString *line, size_t n_blanks) {
   memset(g_string_set_size(line, length + n_blanks)->str + length, ' ', n_blanks);
 }
 
-/* Returns all cells, line after line, each with its NUL. */
-static GString *measure_cells(const LvTable *table, size_t *widths) {
-  GString *cells = g_string_new(NULL);
-  for (size_t line = 0; line <= table->n_rows; line++) {
-    for (unsigned column = 0; column < table->n_columns; column++) {
-      g_autofree char *cell = dup_display(table, line, column);
-      const size_t width = lv_text_width(cell);
-      widths[column] = MAX(widths[column], MIN(width, MAX_ALIGNED_WIDTH));
-      g_string_append_len(cells, cell, (gssize)strlen(cell) + 1);
-    }
-  }
-  return cells;
+typedef struct {
+  const LvTable *table;
+  GString **cells; /* of each block: row after row, each with its NUL */
+  size_t *widths;  /* of the columns: for all rows, and then for those of each block */
+} Layout;
+
+static void widen(size_t *width, const char *cell) {
+  const size_t own = lv_text_width(cell);
+  *width = MAX(*width, MIN(own, MAX_ALIGNED_WIDTH));
 }
 
-static void write_text(const LvTable *table, FILE *out) {
-  g_autofree size_t *widths = g_new0(size_t, table->n_columns);
-  g_autoptr(GString) cells = measure_cells(table, widths);
-  g_autoptr(GString) line = g_string_new(NULL);
-  for (const char *cell = cells->str; cell < cells->str + cells->len && !ferror(out);) {
+static void measure_block(size_t index, unsigned worker, void *data) {
+  const Layout *layout = data;
+  const LvTable *table = layout->table;
+  const Block block = block_at(table, index);
+  GString *cells = layout->cells[index] = g_string_new(NULL);
+  g_autofree Span *spans = g_new0(Span, table->n_columns);
+  for (size_t row = block.first; row < block.end; row++) {
+    for (unsigned column = 0; column < table->n_columns; column++) {
+      if (repeats_above(block, row, column)) {
+        append_again(cells, spans[column]);
+        continue;
+      }
+      g_autofree char *cell = lv_table_dup_display(table, row, column);
+      widen(&layout->widths[(index + 1) * table->n_columns + column], cell);
+      spans[column] = (Span){cells->len, strlen(cell) + 1};
+      g_string_append_len(cells, cell, (gssize)spans[column].length);
+    }
+  }
+}
+
+static void append_aligned(const Layout *layout, const GString *cells, GString *text) {
+  const LvTable *table = layout->table;
+  for (const char *cell = cells->str; cell < cells->str + cells->len;) {
     size_t n_owed = 0;
     for (unsigned column = 0; column < table->n_columns; column++, cell += strlen(cell) + 1) {
       const size_t width = lv_text_width(cell);
-      const size_t n_spare = widths[column] - MIN(width, widths[column]);
-      append_blanks(line, n_owed + (is_number(table, column) ? n_spare : 0));
-      g_string_append(line, cell);
+      const size_t n_spare = layout->widths[column] - MIN(width, layout->widths[column]);
+      append_blanks(text, n_owed + (is_number(table, column) ? n_spare : 0));
+      g_string_append(text, cell);
       n_owed = COLUMN_GAP + (is_number(table, column) ? 0 : n_spare);
     }
-    end_line(line, "\n", out);
+    g_string_append_c(text, '\n');
   }
+}
+
+static void append_text_block(Block block, GString *text, void *data) {
+  const Layout *layout = data;
+  append_aligned(layout, layout->cells[block.index], text);
+}
+
+static void write_text(const LvTable *table, FILE *out) {
+  const size_t n_blocks = count_blocks(table);
+  g_autofree GString **cells = g_new(GString *, n_blocks);
+  g_autofree size_t *widths = g_new0(size_t, (n_blocks + 1) * table->n_columns);
+  Layout layout = {table, cells, widths};
+  lv_parallel_for(n_blocks, measure_block, &layout);
+  g_autoptr(GString) titles = g_string_new(NULL);
+  for (unsigned column = 0; column < table->n_columns; column++) {
+    const char *title = _(table->columns[column].title);
+    g_string_append_len(titles, title, (gssize)strlen(title) + 1);
+    widen(&widths[column], title);
+    for (size_t i = 1; i <= n_blocks; i++)
+      widths[column] = MAX(widths[column], widths[i * table->n_columns + column]);
+  }
+  g_autoptr(GString) header = g_string_new(NULL);
+  append_aligned(&layout, titles, header);
+  end_line(header, "", out);
+  write_blocks(table, append_text_block, &layout, out);
+  for (size_t i = 0; i < n_blocks; i++)
+    g_string_free(cells[i], TRUE);
 }
 
 /* CSV */
@@ -87,37 +211,44 @@ static bool is_formula(const char *text) {
 }
 
 static void append_csv_text(GString *line, const char *text) {
-  g_autoptr(GString) field = g_string_new(is_formula(text) ? "'" : "");
-  lv_name_append_printable(field, text, "\t\n");
+  const size_t start = line->len;
+  lv_name_append_printable(g_string_append(line, is_formula(text) ? "'" : ""), text, "\t\n");
   /* Spreadsheets also split at semicolons and tabs, where a formula could then begin. */
-  if (strpbrk(field->str, ",;\t\"\n") == NULL) {
-    g_string_append(line, field->str);
+  if (strpbrk(line->str + start, ",;\t\"\n") == NULL)
     return;
-  }
+  g_autoptr(GString) field = g_string_new(line->str + start);
+  g_string_truncate(line, start);
   g_string_replace(field, "\"", "\"\"", 0);
   g_string_append_printf(line, "\"%s\"", field->str);
 }
 
+static void append_csv_block(Block block, GString *text, void *unused) {
+  const LvTable *table = block.table;
+  g_autoptr(GString) cell = g_string_new(NULL);
+  g_autofree Span *spans = g_new0(Span, table->n_columns);
+  for (size_t row = block.first; row < block.end; row++) {
+    for (unsigned column = 0; column < table->n_columns; column++) {
+      const size_t start = text->len;
+      if (repeats_above(block, row, column)) {
+        append_again(text, spans[column]);
+      } else if (is_number(table, column)) {
+        lv_table_append_exact(table, row, column, text);
+      } else {
+        lv_table_append_exact(table, row, column, g_string_truncate(cell, 0));
+        append_csv_text(text, cell->str);
+      }
+      spans[column] = (Span){start, text->len - start};
+      g_string_append_c(text, column + 1 < table->n_columns ? ',' : '\n');
+    }
+  }
+}
+
 static void write_csv(const LvTable *table, FILE *out) {
   g_autoptr(GString) line = g_string_new(NULL);
-  g_autoptr(GString) cell = g_string_new(NULL);
   for (unsigned column = 0; column < table->n_columns; column++)
     g_string_append_printf(line, "%s%s", column > 0 ? "," : "", table->columns[column].id);
   end_line(line, "\n", out);
-
-  for (size_t row = 0; row < table->n_rows && !ferror(out); row++) {
-    for (unsigned column = 0; column < table->n_columns; column++) {
-      if (column > 0)
-        g_string_append_c(line, ',');
-      if (is_number(table, column)) {
-        lv_table_append_exact(table, row, column, line);
-      } else {
-        lv_table_append_exact(table, row, column, g_string_truncate(cell, 0));
-        append_csv_text(line, cell->str);
-      }
-    }
-    end_line(line, "\n", out);
-  }
+  write_blocks(table, append_csv_block, NULL, out);
 }
 
 /* JSON, written directly: a JSON library's doubles cannot hold an epoch-sized time. */
@@ -153,13 +284,17 @@ void lv_table_append_json_members(const LvTable *table, size_t row, GString *out
   }
 }
 
-static void write_json(const LvTable *table, FILE *out) {
-  g_autoptr(GString) line = g_string_new("[");
-  for (size_t row = 0; row < table->n_rows && !ferror(out); row++) {
-    lv_table_append_json_members(table, row, g_string_append(line, "\n  {"));
-    end_line(line, row + 1 < table->n_rows ? "}," : "}\n", out);
+static void append_json_block(Block block, GString *text, void *unused) {
+  for (size_t row = block.first; row < block.end; row++) {
+    lv_table_append_json_members(block.table, row, g_string_append(text, "\n  {"));
+    g_string_append(text, row + 1 < block.table->n_rows ? "}," : "}\n");
   }
-  end_line(line, "]\n", out);
+}
+
+static void write_json(const LvTable *table, FILE *out) {
+  fputs("[", out);
+  write_blocks(table, append_json_block, NULL, out);
+  fputs("]\n", out);
 }
 
 /* LaTeX, with no need for a package */
