@@ -156,8 +156,18 @@ def test_options_are_saved_with_the_view(app, launch, home):
     again.find("table column header", "State")
 
 
-def test_a_wrong_formula_is_refused_in_place(app):
+def launch_with_counters(launch, home, name="run.otf2", format="otf2"):
+    subprocess.run([os.environ["LOOMVIEW_GENERATE"], "--ranks=4", "--records=2000", "--counters=2",
+                    "--format", format, "-o", home / name], check=True)
+    app = launch(name)
+    app.range()
+    return app
+
+
+def test_a_wrong_formula_is_refused_in_place(launch, home):
+    app = launch_with_counters(launch, home)
     open_page(app, "Counters")
+    assert app.find("combo box", "Metric")
     entry = app.find("text", "Formula")
     entry.queryComponent().grabFocus()
     xdotool("type", "x=(1")
@@ -191,8 +201,10 @@ def test_other_tabs_are_offered_as_further_runs(launch, write):
     app = launch(write("small.paje"), write("large.paje", three_phases(n_nodes=4)))
     app.range()
     open_page(app, "Efficiency")
+    assert not app.showing("combo box", "Scaling")
     app.click("check box", "Other Open Traces")
     wait_page(app, "Efficiency", "2 whole runs")
+    assert app.find("combo box", "Scaling")
     app.key("ctrl+Tab", "ctrl+w")
     wait_page(app, "Efficiency")
     assert not app.showing("check box", "Other Open Traces")
@@ -201,10 +213,7 @@ def test_other_tabs_are_offered_as_further_runs(launch, write):
 @pytest.mark.parametrize("name, format", [("run.paje", "paje"), ("run.otf2", "otf2"),
                                           ("run.prv", "paraver")])
 def test_every_page_completes_and_names_its_controls(launch, home, name, format):
-    subprocess.run([os.environ["LOOMVIEW_GENERATE"], "--ranks=4", "--records=2000", "--counters=2",
-                    "--format", format, "-o", home / name], check=True)
-    app = launch(name)
-    app.range()
+    app = launch_with_counters(launch, home, name, format)
     for title in [tab.name for tab in tabs(app)]:
         app.key("alt+Next")
         wait_page(app, title)

@@ -29,7 +29,7 @@ static LvTrace *make_trace(void) {
 /* For each spot from the top left: its heading, and the option that a double click sets. */
 static char *dup_spots(LvTrace *trace, const char *option) {
   g_autoptr(LvView) view = lv_view_new(trace);
-  g_auto(LvScope) scope = lv_view_to_scope(view, trace);
+  g_auto(LvScope) scope = lv_scope_whole(trace);
   const LvRequest request = {
       .trace = trace, .scope = &scope, .options = (const char *[]){option, NULL}};
   g_autoptr(LvChart) chart = lv_chart_new(&lv_calltree_chart, &request, WIDTH, HEIGHT, NULL);
@@ -72,6 +72,23 @@ static void test_double_clicks_lead_in_and_out(void) {
   g_assert_cmpstr(inner, ==, "Double-click to show all calls [root=] solve [root=main] ");
 }
 
+static void test_only_the_deepest_type_is_drawn(void) {
+  Sketch sketch = sketch_begin();
+  const LvId rank = sketch_container(&sketch, LV_ROOT, "rank");
+  const LvId flat = sketch_type(&sketch, LV_KIND_STATE, "Flat");
+  LvTrackWriter *track = lv_writer_track(sketch.writer, rank, flat);
+  lv_writer_push(sketch.writer, track, 0, sketch_value(&sketch, flat, "run", 0), LV_NO_ATTRIBUTES);
+  lv_writer_pop(sketch.writer, track, 200, LV_NO_ATTRIBUTES);
+  track = lv_writer_track(sketch.writer, rank, sketch.state_type);
+  lv_writer_push(sketch.writer, track, 0, sketch_value(&sketch, sketch.state_type, "main", 0),
+                 LV_NO_ATTRIBUTES);
+  sketch_call(&sketch, rank, sketch_value(&sketch, sketch.state_type, "solve", 0), 10, 60);
+  lv_writer_pop(sketch.writer, track, 100, LV_NO_ATTRIBUTES);
+  g_autoptr(LvTrace) trace = sketch_finish(&sketch);
+  g_autofree char *spots = dup_spots(trace, NULL);
+  g_assert_cmpstr(spots, ==, "main [root=main] solve [root=main/solve] ");
+}
+
 static void test_the_command_line_has_the_scope_and_options(void) {
   g_autoptr(LvTrace) trace = make_trace();
   g_autoptr(LvView) view = lv_view_new(trace);
@@ -96,5 +113,6 @@ int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/call-tree/double-clicks", test_double_clicks_lead_in_and_out);
   g_test_add_func("/call-tree/command-line", test_the_command_line_has_the_scope_and_options);
+  g_test_add_func("/call-tree/deepest-type", test_only_the_deepest_type_is_drawn);
   return g_test_run();
 }

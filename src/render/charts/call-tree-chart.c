@@ -37,6 +37,8 @@ typedef struct {
 typedef struct {
   LvChart chart;
   Box *boxes;
+  uint32_t first; /* the rows that are drawn: those of one state type */
+  uint32_t end;
   double seconds; /* of the whole width */
   LvId callers;   /* the path above the root; empty without one */
 } Flames;
@@ -60,25 +62,47 @@ static void link_boxes(Flames *flames) {
   }
 }
 
+static LvId type_name_of(const Flames *flames, uint32_t row) {
+  const LvTrace *trace = flames->chart.table->trace;
+  return trace->types[trace->values[trace->paths[path_of(flames, row)].value].type].name;
+}
+
+/* Each state type divides the same time, so they cannot lie side by side. The deepest is drawn. */
+static void choose_type(Flames *flames) {
+  LvTable *table = flames->chart.table;
+  uint32_t deepest = 0;
+  for (uint32_t row = 1; row < table->n_rows; row++)
+    deepest = flames->boxes[row].level > flames->boxes[deepest].level ? row : deepest;
+  const LvId name = type_name_of(flames, deepest);
+  while (type_name_of(flames, flames->first) != name)
+    flames->first = flames->boxes[flames->first].end;
+  flames->end = flames->first;
+  while (flames->end < table->n_rows && type_name_of(flames, flames->end) == name)
+    flames->end = flames->boxes[flames->end].end;
+  g_autofree char *shown = lv_name_dup_printable(lv_trace_string(table->trace, name));
+  if (flames->end - flames->first < table->n_rows)
+    lv_table_add_note(table, _("The chart shows only the state type “%s”."), shown);
+}
+
 /* Or the number of rows. */
 static uint32_t next_sibling(const Flames *flames, uint32_t row) {
   const uint32_t n_rows = flames->chart.table->n_rows;
   const Box *box = &flames->boxes[row];
-  return box->end < n_rows && flames->boxes[box->end].level == box->level ? box->end : n_rows;
+  return box->end < flames->end && flames->boxes[box->end].level == box->level ? box->end : n_rows;
 }
 
 static void place_boxes(Flames *flames) {
   const LvTable *table = flames->chart.table;
   const unsigned inclusive = lv_table_column(table, "inclusive");
   Box *boxes = flames->boxes;
-  for (uint32_t row = 0; row < table->n_rows; row = boxes[row].end)
+  for (uint32_t row = flames->first; row < flames->end; row = boxes[row].end)
     flames->seconds += lv_table_quantity(table, row, inclusive).amount;
-  for (uint32_t row = table->n_rows; flames->seconds > 0 && row-- > 0;) {
+  for (uint32_t row = flames->end; flames->seconds > 0 && row-- > flames->first;) {
     const uint32_t next = next_sibling(flames, row);
     boxes[row].width = lv_table_quantity(table, row, inclusive).amount / flames->seconds;
     boxes[row].rest = boxes[row].width + (next < table->n_rows ? boxes[next].rest : 0);
   }
-  for (uint32_t row = 0; row < table->n_rows; row++) {
+  for (uint32_t row = flames->first; row < flames->end; row++) {
     const uint32_t next = next_sibling(flames, row);
     if (row + 1 < boxes[row].end)
       boxes[row + 1].begin = boxes[row].begin;
@@ -95,6 +119,7 @@ static bool compute(LvChart *chart, const LvRequest *request, double width, doub
     return chart->table != NULL;
   flames->boxes = g_new0(Box, chart->table->n_rows);
   link_boxes(flames);
+  choose_type(flames);
   place_boxes(flames);
   return true;
 }
@@ -107,16 +132,15 @@ static void clear(LvChart *chart) {
 
 /* The rows that get a box. Of siblings that are too narrow, the first stands for all. */
 static GArray *list_boxes(const Flames *flames, double least_width) {
-  const uint32_t n_rows = flames->chart.table->n_rows;
   GArray *rows = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-  for (uint32_t row = 0; row < n_rows;) {
+  for (uint32_t row = flames->first; row < flames->end;) {
     const Box *box = &flames->boxes[row];
     if (box->rest >= least_width / 4)
       g_array_append_val(rows, row);
     if (box->width >= least_width)
       row++;
     else
-      row = box->parent != LV_NONE ? flames->boxes[box->parent].end : n_rows;
+      row = box->parent != LV_NONE ? flames->boxes[box->parent].end : flames->end;
   }
   return rows;
 }
