@@ -29,6 +29,7 @@ typedef struct {
   const char *summary; /* marked with N_ */
   LvOptionList options;
   bool takes_others;
+  bool corrects_clocks; /* unless told otherwise, it is given the trace with corrected times */
 
   /* Any thread may call it. The largest row comes first, unless the rows have an order of their
    * own, such as time. */

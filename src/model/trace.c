@@ -5,6 +5,7 @@
 #include <inttypes.h>
 
 #include "interner.h"
+#include "memo.h"
 
 LvTrace lv_trace_view(const uint8_t *store) {
   const LvTraceHeader *header = (const LvTraceHeader *)store;
@@ -45,6 +46,7 @@ LvTrace *lv_trace_open(LvStore *store, GError **error) {
   LvTrace *trace = g_atomic_rc_box_new(LvTrace);
   *trace = lv_trace_view(base);
   trace->owned_store = store;
+  trace->memos = lv_memos_new();
   return trace;
 }
 
@@ -53,7 +55,9 @@ LvTrace *lv_trace_ref(LvTrace *trace) {
 }
 
 static void clear_trace(void *data) {
-  lv_store_free(((LvTrace *)data)->owned_store);
+  LvTrace *trace = data;
+  lv_memos_free(trace->memos);
+  lv_store_free(trace->owned_store);
 }
 
 void lv_trace_unref(LvTrace *trace) {

@@ -80,6 +80,8 @@ typedef struct {
   LvLinkSet links[LV_N_LINK_CLASSES];
 } LvTraceInfo;
 
+typedef struct LvMemos LvMemos;
+
 /* Read the members directly. */
 typedef struct {
   LvTraceInfo info;
@@ -106,6 +108,7 @@ typedef struct {
   const LvRef *strings;
   const LvRef *attribute_lists;
   LvStore *owned_store;
+  LvMemos *memos;
 } LvTrace;
 
 /* Takes over a store that lv_builder_finish completed, in this process or another. */

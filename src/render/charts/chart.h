@@ -36,6 +36,7 @@ struct LvChartKind {
   LvOptionList options; /* those of its analysis that it takes, and its own */
   size_t size;          /* of its struct */
   bool takes_others;
+  bool corrects_clocks; /* as in LvAnalysis */
   bool depends_on_size; /* it must be computed again for another size */
 
   /* Sets `table`, and its own members. `width` and `height` are those that it will be drawn at. */

@@ -1,0 +1,115 @@
+/* Who depends on whom. Clocks, waits, causes and replay all work on this one graph, whatever the
+ * format. It never changes. */
+#pragma once
+
+#include <gio/gio.h>
+
+#include "model/trace.h"
+
+/* A stop is a call that communicates or synchronises, or a point in time where such a record lies
+ * in no call of its own. A thread's stops follow each other, in order, and never overlap. */
+typedef struct {
+  LvId container;
+  LvId path; /* on the container's main track */
+  /* The transitions that begin and end it; for a point, both the one in force, or LV_NONE. */
+  uint32_t begin_row;
+  uint32_t end_row;
+  uint32_t first_tie; /* its ties end where the next stop's begin */
+  bool is_point;
+  bool only_tests; /* as MPI_Test does: it may complete a message, but never waits for one */
+} LvStop;
+
+typedef struct {
+  LvTime begin;
+  LvTime end;
+} LvSpan;
+
+/* Each of the first four is a stop. In blocking calls they coincide in pairs. */
+typedef struct {
+  uint32_t starts_send;
+  uint32_t completes_send; /* LV_NONE where the trace does not tell */
+  uint32_t posts_receive;  /* likewise */
+  uint32_t completes_receive;
+  uint32_t link; /* its row among LV_LINK_MESSAGE */
+} LvExchange;
+
+/* Whose end depends on whose beginning. */
+typedef enum {
+  LV_MEETING_BARRIER,    /* each on all */
+  LV_MEETING_ALL_TO_ALL, /* each that receives on all that send */
+  LV_MEETING_ONE_TO_ALL, /* each that receives on the root */
+  LV_MEETING_ALL_TO_ONE, /* the root on all that send */
+  LV_MEETING_SCAN,       /* each on the members before it */
+  LV_MEETING_INIT,       /* as a barrier, for the members that leave after the last has come */
+  LV_MEETING_FINALIZE,   /* likewise */
+  LV_MEETING_OTHER,      /* likewise: making a communicator, MPI_Alltoallv, an unknown root */
+  LV_MEETING_OMP_BARRIER,
+  LV_MEETING_FORK, /* the threads' starts on the root's fork; all are points */
+  LV_MEETING_JOIN, /* the root's join on the threads' ends; all are points */
+  LV_N_MEETING_KINDS,
+} LvMeetingKind;
+
+/* Its end depends on the beginnings of the members that send, if it receives. The two flags settle
+ * that for every kind; in a scan only the members before it count. */
+typedef struct {
+  uint32_t stop;
+  bool sends;
+  bool receives;
+} LvMember;
+
+/* One instance of a collective, with two members or more, in order of rank. */
+typedef struct {
+  LvMeetingKind kind;
+  uint32_t first_member;
+  uint32_t n_members;
+  uint32_t root;    /* a stop, or LV_NONE */
+  bool is_inferred; /* from names and order, where the trace has no record of it */
+} LvMeeting;
+
+typedef enum {
+  LV_TIE_STARTS_SEND,
+  LV_TIE_COMPLETES_SEND,
+  LV_TIE_POSTS_RECEIVE,
+  LV_TIE_COMPLETES_RECEIVE,
+  LV_TIE_MEETS,
+} LvTieRole;
+
+/* What a stop takes part in. */
+typedef struct {
+  uint32_t index;       /* of the exchange, or of the meeting */
+  uint32_t role : 3;    /* an LvTieRole */
+  uint32_t member : 29; /* its place in the meeting, from 0 */
+} LvTie;
+
+/* What the trace does not tell. Each counts the calls concerned. */
+typedef enum {
+  LV_GAP_RECEIVES,      /* receives, or waits for them, that complete no recorded message */
+  LV_GAP_POSTS,         /* messages whose posting, or the completion of whose send, is unknown */
+  LV_GAP_COMMUNICATORS, /* collective calls whose partners are unknown */
+  LV_GAP_ROOTS,
+  LV_GAP_TEAMS, /* OpenMP barriers whose team is unknown */
+  LV_N_GAPS,
+} LvGap;
+
+/* Read the members directly. */
+typedef struct {
+  const LvTrace *trace;
+  const LvStop *stops;        /* with one more, which only ends the ties */
+  const LvSpan *spans;        /* of the stops; apart, so that a replay can put its own in place */
+  const uint32_t *first_stop; /* container c has the stops `first_stop[c]` to `[c + 1]` - 1 */
+  const LvTie *ties;
+  const LvExchange *exchanges;
+  const LvMeeting *meetings;
+  const LvMember *members;
+  uint32_t n_stops;
+  uint32_t n_exchanges;
+  uint32_t n_meetings;
+  uint64_t gaps[LV_N_GAPS];
+  uint32_t meetings_in_doubt; /* a bit for each LvMeetingKind that a gap concerns */
+} LvGraph;
+
+/* Made once for each trace, and valid as long as that. */
+const LvGraph *lv_graph_get(LvTrace *trace, GCancellable *cancellable, GError **error);
+
+/* The container's first stop that ends at or after `time`, or else `first_stop[container + 1]`. */
+uint32_t lv_graph_seek(const LvGraph *graph, LvId container, LvTime time);

@@ -1,0 +1,57 @@
+/* How long each stop waited, and for whom. A wait takes up the start of its call. */
+#pragma once
+
+#include "analysis/table.h"
+#include "analysis/waiting/graph.h"
+
+typedef enum {
+  LV_WAIT_NONE,
+  LV_WAIT_LATE_SENDER,
+  LV_WAIT_LATE_RECEIVER,
+  LV_WAIT_BARRIER,
+  LV_WAIT_NXN,
+  LV_WAIT_LATE_BROADCAST,
+  LV_WAIT_EARLY_REDUCE,
+  LV_WAIT_EARLY_SCAN,
+  LV_WAIT_OMP_BARRIER,
+  LV_WAIT_INIT, /* from here on, waits are kept apart: they enter no total, and have no costs */
+  LV_WAIT_FINALIZE,
+  LV_N_WAIT_KINDS,
+} LvWaitKind;
+
+extern const LvTerm lv_wait_terms[LV_N_WAIT_KINDS];
+
+static inline bool lv_wait_kind_counts(LvWaitKind kind) {
+  return kind != LV_WAIT_NONE && kind < LV_WAIT_INIT;
+}
+
+typedef struct {
+  LvTime ticks;
+  uint32_t cause; /* the stop whose beginning it waited for */
+  uint8_t kind;   /* an LvWaitKind; with none, the other members are 0 */
+  uint8_t flags;  /* subdivisions of a kind, such as wrong order */
+} LvWait;
+
+/* Read the members directly. */
+typedef struct {
+  const LvGraph *graph;
+  const LvWait *of_stop;
+  LvTickSum ticks[LV_N_WAIT_KINDS];
+  uint64_t counts[LV_N_WAIT_KINDS];
+  bool is_unknown[LV_N_WAIT_KINDS]; /* the trace cannot support a figure */
+} LvWaitStates;
+
+/* Those of the recorded run; made once for each trace, and valid as long as that. */
+const LvWaitStates *lv_wait_states_get(LvTrace *trace, GCancellable *cancellable, GError **error);
+
+/* Those of the same stops at other times. Exchanges whose flag is set are left out; that
+ * array may be NULL. */
+LvWaitStates *lv_wait_states_new(const LvGraph *graph, const LvSpan *spans,
+                                 const bool *is_exchange_dropped, GCancellable *cancellable,
+                                 GError **error);
+void lv_wait_states_free(LvWaitStates *waits);
+
+/* Says what was inferred, and why a kind is unknown or incomplete. */
+void lv_wait_states_add_notes(const LvWaitStates *waits, LvTable *table);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LvWaitStates, lv_wait_states_free)

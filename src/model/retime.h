@@ -1,0 +1,28 @@
+/* A trace derived from another by moving its records in time. All ids stay, and so do the rows of
+ * tracks, so that a view of one suits the other. */
+#pragma once
+
+#include <gio/gio.h>
+
+#include "trace.h"
+
+/* What happened at `was` happens at `becomes`. Since transitions may share a time, `row` is the one
+ * of the container's main track that is in force there, or LV_NONE before the first. Between knots
+ * time stretches evenly; before the first and after the last it only shifts. */
+typedef struct {
+  LvTime was;
+  LvTime becomes;
+  uint32_t row;
+} LvKnot;
+
+typedef struct {
+  /* Appends a container's knots, in which no member decreases. One without any follows the nearest
+   * container of its process that has some, or else stays. Called on several threads at once. */
+  void (*list_knots)(LvId container, GArray *knots, const void *data);
+  const void *data;
+  const bool *is_message_dropped; /* for each row of LV_LINK_MESSAGE; or NULL */
+  const char *derivation;         /* the new trace's property "derivation", such as "corrected" */
+} LvRetiming;
+
+LvTrace *lv_trace_retime(LvTrace *trace, const LvRetiming *retiming, GCancellable *cancellable,
+                         GError **error);
