@@ -64,6 +64,7 @@ static void exchange_time(LvXml *xml, LvNamedView *named) {
   if (xml->is_reading)
     clock->ticks_per_file_unit = clock->ticks_per_second;
   lv_xml_integer(xml, time, "ticks-per-file-unit", &clock->ticks_per_file_unit, 1);
+  lv_xml_flag(xml, time, "corrected", &view->has_corrected_clocks);
   exchange_span(xml, lv_xml_child(xml, time, "run"), &clock->start, &clock->end);
   exchange_span(xml, lv_xml_child(xml, time, "range"), &view->from, &view->to);
   xmlNode *selection =
@@ -212,6 +213,15 @@ static void exchange_links(LvXml *xml, LvNamedView *named) {
   }
 }
 
+static void exchange_overlays(LvXml *xml, LvView *view) {
+  xmlNode *overlays =
+      optional_child(xml, xml->root, "overlays", view->shows_waits || view->shows_critical_path);
+  if (!overlays)
+    return;
+  lv_xml_flag(xml, overlays, "waits", &view->shows_waits);
+  lv_xml_flag(xml, overlays, "critical-path", &view->shows_critical_path);
+}
+
 static void exchange_looks(LvXml *xml, LvView *view) {
   static const char *const themes[] = {[LV_THEME_LIGHT] = "light", [LV_THEME_DARK] = "dark", NULL};
   static const char *const schemes[] = {
@@ -287,6 +297,7 @@ void lv_xml_exchange_view(LvXml *xml, LvNamedView *named) {
   exchange_rows(xml, named);
   exchange_states(xml, named->plain);
   exchange_links(xml, named);
+  exchange_overlays(xml, named->plain);
   exchange_looks(xml, named->plain);
   exchange_charts(xml, named->plain);
 }

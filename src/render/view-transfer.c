@@ -176,6 +176,9 @@ static void transfer_looks(const LvView *old, LvView *view) {
   view->theme = old->theme;
   view->colors = old->colors;
   view->is_bare = old->is_bare;
+  view->shows_waits = old->shows_waits;
+  view->shows_critical_path = old->shows_critical_path;
+  view->has_corrected_clocks = old->has_corrected_clocks;
   lv_view_copy_charts(view, old);
   lv_view_set_query(view, old->query);
   view->styles = lv_name_styles_copy(&old->styles);

@@ -63,6 +63,11 @@ static bool same_links(const LvView *a, const LvView *b) {
          lv_message_filter_equal(a->message_filter, b->message_filter);
 }
 
+static bool same_overlays(const LvView *a, const LvView *b) {
+  return a->shows_waits == b->shows_waits && a->shows_critical_path == b->shows_critical_path &&
+         a->has_corrected_clocks == b->has_corrected_clocks;
+}
+
 bool lv_view_same_rows(const LvView *a, const LvView *b) {
   if (a->heat_map != b->heat_map || a->heat_metric != b->heat_metric ||
       !g_bytes_equal(a->type_marks, b->type_marks))
@@ -85,8 +90,8 @@ bool lv_view_equal(const LvView *a, const LvView *b) {
       !lv_chart_options_equal(a->chart_options, b->chart_options))
     return false;
   return a->from == b->from && a->to == b->to && a->row_height == b->row_height &&
-         a->scroll == b->scroll && same_links(a, b) && lv_view_same_rows(a, b) &&
-         lv_view_same_colors(a, b);
+         a->scroll == b->scroll && same_links(a, b) && same_overlays(a, b) &&
+         lv_view_same_rows(a, b) && lv_view_same_colors(a, b);
 }
 
 void lv_view_show_all(LvView *view) {

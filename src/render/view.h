@@ -63,6 +63,9 @@ typedef struct {
   bool shows_other_links;
   bool shows_collectives;
   LvMessageFilter message_filter;
+  bool shows_waits;
+  bool shows_critical_path;
+  bool has_corrected_clocks; /* its times are those of analysis/waiting/clocks.h */
   LvId heat_map; /* the name (a string) of the counter that replaces the states, or LV_NONE */
   const char *heat_metric; /* interned: one made of that counter and others, shown in its place; or
                               NULL. counter-choice.h sets both */

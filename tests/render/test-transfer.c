@@ -82,6 +82,9 @@ static LvView *choose(const Run *run) {
   view->shows_messages = false;
   view->shows_other_links = false;
   view->shows_collectives = false;
+  view->shows_waits = true;
+  view->shows_critical_path = true;
+  view->has_corrected_clocks = true;
   view->message_filter.min_size = 8;
   view->message_filter.max_size = 64;
   view->message_filter.tag = 3;
