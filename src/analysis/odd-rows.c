@@ -11,6 +11,13 @@
 #define MIN_RANGE_GAP 0.003
 #define MIN_SLICE_GAP 0.45
 
+/* Among many noisy rows the last before a gap lies far out too. So over the whole range a smaller
+ * gap will do if it is large in itself, and ends so many interquartile ranges from the median. */
+#define FAR_GAP_TO_SPREAD 0.5
+#define MIN_FAR_GAP 0.03
+#define FAR_RANGES 2.5
+#define MIN_ROWS_FOR_QUARTILES 16
+
 /* What shows in just one slice is often an echo of what is this many times stronger. */
 #define ECHO_RATIO 4
 
@@ -68,7 +75,7 @@ static int level_of(const LvRowPrints *prints, uint32_t row, Measure measure) {
 
 /* Walks from one end of the levels towards their median. `step` is 1 or -1. */
 static void find_gaps(const Search *search, Measure measure, const uint32_t *counts, int median,
-                      int step) {
+                      int middle_width, int step) {
   const LvRowPrints *prints = search->prints;
   const bool is_range = measure.slice == prints->n_slices;
   const uint32_t limit = most_odd_rows(prints);
@@ -80,7 +87,11 @@ static void find_gaps(const Search *search, Measure measure, const uint32_t *cou
     if (counts[level] == 0)
       continue;
     const int gap = abs(level - previous);
-    if (n_beyond > 0 && gap > GAP_TO_SPREAD * abs(level - median) + min_gap) {
+    const int spread = abs(level - median);
+    const bool is_far = is_range && prints->n_rows >= MIN_ROWS_FOR_QUARTILES &&
+                        gap > FAR_GAP_TO_SPREAD * spread + MIN_FAR_GAP * TOP_LEVEL &&
+                        gap + spread > FAR_RANGES * middle_width;
+    if (n_beyond > 0 && (is_far || gap > GAP_TO_SPREAD * spread + min_gap)) {
       const Finding finding = {measure, MIN(outermost, previous), MAX(outermost, previous),
                                (double)gap / TOP_LEVEL / (is_range ? 1 : prints->n_slices)};
       g_array_append_val(search->findings[measure.slice], finding);
@@ -91,12 +102,23 @@ static void find_gaps(const Search *search, Measure measure, const uint32_t *cou
   }
 }
 
+/* The level of the row that has `place` others below it. */
+static int level_at(const uint32_t *counts, uint32_t place) {
+  int level = 0;
+  for (uint32_t n_below = counts[0]; n_below <= place;)
+    n_below += counts[++level];
+  return level;
+}
+
 static void search_measure(const Search *search, Measure measure, const uint32_t *counts) {
-  int median = 0;
-  for (uint32_t n_below = counts[0]; n_below <= search->prints->n_rows / 2;)
-    n_below += counts[++median];
-  find_gaps(search, measure, counts, median, 1);
-  find_gaps(search, measure, counts, median, -1);
+  const uint32_t n_rows = search->prints->n_rows;
+  const int median = level_at(counts, n_rows / 2);
+  const int middle_width =
+      measure.slice == search->prints->n_slices
+          ? level_at(counts, n_rows - 1 - n_rows / 4) - level_at(counts, n_rows / 4)
+          : 0;
+  find_gaps(search, measure, counts, median, middle_width, 1);
+  find_gaps(search, measure, counts, median, middle_width, -1);
 }
 
 static void search_range(const Search *search) {

@@ -41,7 +41,7 @@ def test_the_slow_rank_of_a_real_run_comes_first(name, rank):
     ("ring", 16, 15, 2), ("ring", 200, 66, 1.15), ("ring", 200, 0, 0.5), ("few", 4, 1, 1.15),
     ("many", 3000, 2999, 2), ("many", 3000, 1234, 1.2), ("overlap", 64, 21, 1.15),
     ("deep", 32, 31, 2), ("bursts", 16, 5, 1.5), ("alltoall", 100, 33, 1.5),
-    ("names", 64, 63, 1.15)])
+    ("deep", 64, 5, 0.5), ("names", 64, 63, 1.15)])
 def test_a_planted_rank_comes_first(tmp_path, shape, ranks, slow, factor):
     trace, _ = generate(tmp_path, "--records=3e5", f"--shape={shape}", f"--ranks={ranks}",
                         f"--slow-rank={slow}", f"--slow-factor={factor}")
