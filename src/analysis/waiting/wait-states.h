@@ -21,9 +21,22 @@ typedef enum {
 
 extern const LvTerm lv_wait_terms[LV_N_WAIT_KINDS];
 
+/* What it means, in one translated sentence. */
+const char *lv_wait_kind_explain(LvWaitKind kind);
+
 static inline bool lv_wait_kind_counts(LvWaitKind kind) {
   return kind != LV_WAIT_NONE && kind < LV_WAIT_INIT;
 }
+
+/* Parts of a kind; a wait has at most one. */
+enum {
+  /* A late sender, while a message that had been sent earlier was received only later. The first
+   * such message came from the same sender, or from another. */
+  LV_WAIT_WRONG_ORDER_SAME = 1 << 0,
+  LV_WAIT_WRONG_ORDER_OTHER = 1 << 1,
+  LV_WAIT_WRONG_ORDER = LV_WAIT_WRONG_ORDER_SAME | LV_WAIT_WRONG_ORDER_OTHER,
+  LV_WAIT_IMPLICIT = 1 << 2, /* an OpenMP barrier that ends a construct */
+};
 
 typedef struct {
   LvTime ticks;
@@ -39,6 +52,8 @@ typedef struct {
   LvTickSum ticks[LV_N_WAIT_KINDS];
   uint64_t counts[LV_N_WAIT_KINDS];
   bool is_unknown[LV_N_WAIT_KINDS]; /* the trace cannot support a figure */
+  bool is_partial[LV_N_WAIT_KINDS]; /* it supports one for only some of the calls */
+  uint64_t n_receives_in_no_call;   /* nothing tells when their waiting began */
 } LvWaitStates;
 
 /* Those of the recorded run; made once for each trace, and valid as long as that. */

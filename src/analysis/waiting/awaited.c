@@ -1,0 +1,50 @@
+#include "analysis/waiting/awaited.h"
+
+#include "model/parallel.h"
+#include "model/scratch.h"
+
+enum { MEETINGS_PER_BATCH = 64 };
+
+typedef struct {
+  const LvGraph *graph;
+  const LvSpan *spans;
+  GCancellable *cancellable;
+  uint32_t *awaited;
+} Search;
+
+static void search_meeting(const Search *search, const LvMeeting *meeting) {
+  const LvMember *members = &search->graph->members[meeting->first_member];
+  uint32_t *awaited = &search->awaited[meeting->first_member];
+  uint32_t last = LV_NONE;
+  LvTime latest = INT64_MIN;
+  for (uint32_t i = 0; i < meeting->n_members; i++) {
+    awaited[i] = members[i].receives ? last : LV_NONE;
+    if (members[i].sends && search->spans[members[i].stop].begin > latest) {
+      last = members[i].stop;
+      latest = search->spans[last].begin;
+    }
+  }
+  if (meeting->kind == LV_MEETING_SCAN)
+    return;
+  for (uint32_t i = 0; i < meeting->n_members; i++)
+    awaited[i] = members[i].receives ? last : LV_NONE;
+}
+
+static void search_batch(size_t batch, unsigned worker G_GNUC_UNUSED, void *data) {
+  const Search *search = data;
+  if (g_cancellable_is_cancelled(search->cancellable))
+    return;
+  const size_t end = MIN((batch + 1) * MEETINGS_PER_BATCH, search->graph->n_meetings);
+  for (size_t i = batch * MEETINGS_PER_BATCH; i < end; i++)
+    search_meeting(search, &search->graph->meetings[i]);
+}
+
+uint32_t *lv_awaited_find(const LvGraph *graph, const LvSpan *spans, GCancellable *cancellable) {
+  uint32_t n_members = 0;
+  for (uint32_t i = 0; i < graph->n_meetings; i++)
+    n_members = MAX(n_members, graph->meetings[i].first_member + graph->meetings[i].n_members);
+  Search search = {graph, spans, cancellable, lv_scratch_new(uint32_t, n_members)};
+  lv_parallel_for(((size_t)graph->n_meetings + MEETINGS_PER_BATCH - 1) / MEETINGS_PER_BATCH,
+                  search_batch, &search);
+  return search.awaited;
+}

@@ -1,0 +1,299 @@
+#include "analysis/waiting/wait-states.h"
+
+#include "analysis/waiting/awaited.h"
+#include "model/links.h"
+#include "model/memo.h"
+#include "model/parallel.h"
+#include "model/scratch.h"
+#include "model/state-track.h"
+
+enum { STOPS_PER_CHECK = 1 << 16 };
+
+static const LvWaitKind kind_of_meeting[LV_N_MEETING_KINDS] = {
+    [LV_MEETING_BARRIER] = LV_WAIT_BARRIER,
+    [LV_MEETING_ALL_TO_ALL] = LV_WAIT_NXN,
+    [LV_MEETING_ONE_TO_ALL] = LV_WAIT_LATE_BROADCAST,
+    [LV_MEETING_ALL_TO_ONE] = LV_WAIT_EARLY_REDUCE,
+    [LV_MEETING_SCAN] = LV_WAIT_EARLY_SCAN,
+    [LV_MEETING_INIT] = LV_WAIT_INIT,
+    [LV_MEETING_FINALIZE] = LV_WAIT_FINALIZE,
+    [LV_MEETING_OMP_BARRIER] = LV_WAIT_OMP_BARRIER,
+};
+
+typedef struct {
+  LvTime sent;
+  LvId sender;
+} Arrival;
+
+typedef struct {
+  LvTickSum ticks[LV_N_WAIT_KINDS];
+  uint64_t counts[LV_N_WAIT_KINDS];
+  uint64_t n_judged[LV_N_WAIT_KINDS]; /* calls in which such a wait would have shown */
+  uint64_t n_receives_in_no_call;
+} Sums;
+
+typedef struct {
+  const LvGraph *graph;
+  const LvSpan *spans;
+  const bool *is_dropped;
+  const uint32_t *awaited;
+  LvLinks links;
+  GCancellable *cancellable;
+  LvWait *of_stop;
+  Sums *sums;         /* for each worker */
+  Arrival **arrivals; /* likewise */
+} Search;
+
+/* One thread's stops, from the last to the first. */
+typedef struct {
+  const Search *search;
+  Sums sums;
+  /* A stack of the messages received later. Each was sent after all those beneath it, and received
+   * before them. */
+  Arrival *arrivals;
+  size_t n_arrivals;
+  LvId barrier_path; /* the last OpenMP barrier that waited */
+  uint8_t barrier_flags;
+} Walk;
+
+static Arrival arrival_of(const Search *search, const LvExchange *exchange) {
+  const LvGraph *graph = search->graph;
+  const uint32_t send = exchange->starts_send;
+  const LvTime recorded = lv_series_get(&search->links.series, exchange->link, LV_LINK_SEND_TIME);
+  return (Arrival){recorded + (search->spans[send].begin - graph->spans[send].begin),
+                   graph->stops[send].container};
+}
+
+static void forget_sent_since(Walk *walk, LvTime time) {
+  while (walk->n_arrivals > 0 && walk->arrivals[walk->n_arrivals - 1].sent >= time)
+    walk->n_arrivals--;
+}
+
+static uint8_t judge_order(Walk *walk, const LvExchange *exchange) {
+  const Arrival arrival = arrival_of(walk->search, exchange);
+  forget_sent_since(walk, arrival.sent);
+  if (walk->n_arrivals == 0)
+    return 0;
+  return walk->arrivals[walk->n_arrivals - 1].sender == arrival.sender ? LV_WAIT_WRONG_ORDER_SAME
+                                                                       : LV_WAIT_WRONG_ORDER_OTHER;
+}
+
+static bool is_dropped(const Search *search, LvTie tie) {
+  return search->is_dropped != NULL && search->is_dropped[tie.index];
+}
+
+static void remember_arrivals(Walk *walk, const LvStop *stop) {
+  const Search *search = walk->search;
+  for (uint32_t i = stop[1].first_tie; i-- > stop->first_tie;) {
+    const LvTie tie = search->graph->ties[i];
+    if (tie.role != LV_TIE_COMPLETES_RECEIVE || is_dropped(search, tie))
+      continue;
+    const Arrival arrival = arrival_of(search, &search->graph->exchanges[tie.index]);
+    forget_sent_since(walk, arrival.sent);
+    walk->arrivals[walk->n_arrivals++] = arrival;
+  }
+}
+
+/* The time in the calls that a barrier makes, but for those of the runtime itself. */
+static LvTime time_in_tasks(const LvTrace *trace, const LvStop *stop) {
+  if (stop->end_row <= stop->begin_row + 1)
+    return 0;
+  const LvTrack *track = &trace->tracks[trace->containers[stop->container].main_track];
+  const LvSeries series = lv_track_series(trace, track);
+  const uint32_t task_depth = trace->paths[stop->path].depth + 1;
+  LvTime ticks = 0;
+  bool is_in_task = false;
+  for (uint64_t row = stop->begin_row + 1; row < stop->end_row; row++) {
+    const LvPath *path = &trace->paths[lv_code_path(lv_series_get(&series, row, LV_STATE_CODE))];
+    if (path->depth <= task_depth)
+      is_in_task =
+          path->depth == task_depth && trace->values[path->value].category == LV_CATEGORY_USEFUL;
+    if (is_in_task)
+      ticks += lv_series_get(&series, row + 1, LV_STATE_TIME) -
+               lv_series_get(&series, row, LV_STATE_TIME);
+  }
+  return ticks;
+}
+
+static uint8_t judge_barrier(Walk *walk, LvId path) {
+  if (path != walk->barrier_path) {
+    const LvTrace *trace = walk->search->graph->trace;
+    const char *name = lv_trace_string(trace, trace->values[trace->paths[path].value].name);
+    const bool is_implicit = strstr(name, "implicit barrier") || strstr(name, "ibarrier");
+    walk->barrier_path = path;
+    walk->barrier_flags = is_implicit ? LV_WAIT_IMPLICIT : 0;
+  }
+  return walk->barrier_flags;
+}
+
+static LvWait wait_in_meeting(Walk *walk, const LvStop *stop, LvSpan span, LvTie tie) {
+  const Search *search = walk->search;
+  const LvMeeting *meeting = &search->graph->meetings[tie.index];
+  const LvWaitKind kind = kind_of_meeting[meeting->kind];
+  const uint32_t cause = search->awaited[meeting->first_member + tie.member];
+  walk->sums.n_judged[kind]++;
+  if (kind == LV_WAIT_NONE || cause == LV_NONE)
+    return (LvWait){0};
+  LvWait wait = {MIN(search->spans[cause].begin, span.end) - span.begin, cause, (uint8_t)kind, 0};
+  if (kind == LV_WAIT_OMP_BARRIER && wait.ticks > 0) {
+    wait.ticks -= time_in_tasks(search->graph->trace, stop);
+    wait.flags = judge_barrier(walk, stop->path);
+  }
+  return wait;
+}
+
+/* The longest of its waits; but one for a sender goes before any for a receiver. */
+static LvWait wait_of_call(Walk *walk, const LvStop *stop, LvSpan span) {
+  const Search *search = walk->search;
+  const LvGraph *graph = search->graph;
+  const LvExchange *last_sent = NULL;
+  LvTime last_sending = span.begin;
+  LvWait for_receiver = {0};
+  LvWait for_members = {0};
+  for (uint32_t i = stop->first_tie; i < stop[1].first_tie; i++) {
+    const LvTie tie = graph->ties[i];
+    if (tie.role == LV_TIE_MEETS) {
+      const LvWait wait = wait_in_meeting(walk, stop, span, tie);
+      if (wait.ticks > for_members.ticks)
+        for_members = wait;
+    } else if (tie.role == LV_TIE_COMPLETES_RECEIVE && !is_dropped(search, tie)) {
+      const LvExchange *exchange = &graph->exchanges[tie.index];
+      walk->sums.n_judged[LV_WAIT_LATE_SENDER]++;
+      if (search->spans[exchange->starts_send].begin > last_sending) {
+        last_sending = search->spans[exchange->starts_send].begin;
+        last_sent = exchange;
+      }
+    } else if (tie.role == LV_TIE_COMPLETES_SEND && !is_dropped(search, tie)) {
+      const uint32_t post = graph->exchanges[tie.index].posts_receive;
+      if (post == LV_NONE)
+        continue;
+      walk->sums.n_judged[LV_WAIT_LATE_RECEIVER]++;
+      const LvTime posted = search->spans[post].begin;
+      if (posted < span.end && posted - span.begin > for_receiver.ticks)
+        for_receiver = (LvWait){posted - span.begin, post, LV_WAIT_LATE_RECEIVER, 0};
+    }
+  }
+  if (stop->only_tests)
+    return (LvWait){0};
+  const LvTime for_sender = MIN(last_sending, span.end) - span.begin;
+  if (for_sender > for_members.ticks)
+    return (LvWait){for_sender, last_sent->starts_send, LV_WAIT_LATE_SENDER,
+                    judge_order(walk, last_sent)};
+  return for_sender == 0 && for_receiver.ticks > for_members.ticks ? for_receiver : for_members;
+}
+
+static void count_receives_in_no_call(Walk *walk, const LvStop *point) {
+  for (uint32_t i = point->first_tie; i < point[1].first_tie; i++)
+    walk->sums.n_receives_in_no_call +=
+        walk->search->graph->ties[i].role == LV_TIE_COMPLETES_RECEIVE;
+}
+
+static void search_container(size_t container, unsigned worker, void *data) {
+  const Search *search = data;
+  const LvGraph *graph = search->graph;
+  const uint32_t first = graph->first_stop[container];
+  const uint32_t end = graph->first_stop[container + 1];
+  if (first == end)
+    return;
+  Walk walk = {search, search->sums[worker], search->arrivals[worker], 0, LV_NONE, 0};
+  for (uint32_t i = end; i-- > first;) {
+    if ((end - i) % STOPS_PER_CHECK == 1 && g_cancellable_is_cancelled(search->cancellable))
+      return;
+    const LvStop *stop = &graph->stops[i];
+    if (stop->is_point) {
+      count_receives_in_no_call(&walk, stop);
+    } else {
+      const LvWait wait = wait_of_call(&walk, stop, search->spans[i]);
+      if (wait.ticks > 0) {
+        search->of_stop[i] = wait;
+        walk.sums.ticks[wait.kind] += wait.ticks;
+        walk.sums.counts[wait.kind]++;
+      }
+    }
+    remember_arrivals(&walk, stop);
+  }
+  search->sums[worker] = walk.sums;
+}
+
+static uint32_t most_ties_of_a_container(const LvGraph *graph) {
+  uint32_t most = 0;
+  for (LvId i = 0; i < graph->trace->n_containers; i++)
+    most = MAX(most, graph->stops[graph->first_stop[i + 1]].first_tie -
+                         graph->stops[graph->first_stop[i]].first_tie);
+  return most;
+}
+
+static void add_up(LvWaitStates *waits, const Sums *sums, unsigned n_workers) {
+  const LvGraph *graph = waits->graph;
+  uint64_t n_judged[LV_N_WAIT_KINDS] = {0};
+  for (unsigned worker = 0; worker < n_workers; worker++) {
+    waits->n_receives_in_no_call += sums[worker].n_receives_in_no_call;
+    for (unsigned kind = 0; kind < LV_N_WAIT_KINDS; kind++) {
+      waits->ticks[kind] += sums[worker].ticks[kind];
+      waits->counts[kind] += sums[worker].counts[kind];
+      n_judged[kind] += sums[worker].n_judged[kind];
+    }
+  }
+  bool has_gap[LV_N_WAIT_KINDS] = {0};
+  has_gap[LV_WAIT_LATE_SENDER] = graph->gaps[LV_GAP_RECEIVES] + waits->n_receives_in_no_call > 0;
+  has_gap[LV_WAIT_LATE_RECEIVER] = has_gap[LV_WAIT_LATE_SENDER] || graph->gaps[LV_GAP_POSTS] > 0;
+  for (unsigned meeting = 0; meeting < LV_N_MEETING_KINDS; meeting++)
+    has_gap[kind_of_meeting[meeting]] |= (graph->meetings_in_doubt >> meeting & 1) != 0;
+  /* Finding no wait among some of the calls says nothing about the others. */
+  for (unsigned kind = LV_WAIT_NONE + 1; kind < LV_N_WAIT_KINDS; kind++) {
+    waits->is_unknown[kind] = has_gap[kind] && n_judged[kind] == 0;
+    waits->is_partial[kind] = has_gap[kind] && n_judged[kind] > 0;
+  }
+}
+
+LvWaitStates *lv_wait_states_new(const LvGraph *graph, const LvSpan *spans,
+                                 const bool *is_exchange_dropped, GCancellable *cancellable,
+                                 GError **error) {
+  lv_autoscratch const uint32_t *awaited = lv_awaited_find(graph, spans, cancellable);
+  if (g_cancellable_set_error_if_cancelled(cancellable, error))
+    return NULL;
+
+  const unsigned n_workers = lv_parallel_n_workers();
+  g_autofree Sums *sums = g_new0(Sums, n_workers);
+  g_autofree Arrival **arrivals = g_new(Arrival *, n_workers);
+  const uint32_t most_arrivals = most_ties_of_a_container(graph);
+  for (unsigned i = 0; i < n_workers; i++)
+    arrivals[i] = lv_scratch_new(Arrival, most_arrivals);
+  Search search = {.graph = graph,
+                   .spans = spans,
+                   .is_dropped = is_exchange_dropped,
+                   .awaited = awaited,
+                   .cancellable = cancellable,
+                   .of_stop = lv_scratch_new(LvWait, graph->n_stops),
+                   .sums = sums,
+                   .arrivals = arrivals};
+  lv_links_init(&search.links, graph->trace, LV_LINK_MESSAGE);
+  lv_parallel_for(graph->trace->n_containers, search_container, &search);
+  for (unsigned i = 0; i < n_workers; i++)
+    lv_scratch_free(arrivals[i]);
+
+  g_autoptr(LvWaitStates) waits = g_new0(LvWaitStates, 1);
+  waits->graph = graph;
+  waits->of_stop = search.of_stop;
+  if (g_cancellable_set_error_if_cancelled(cancellable, error))
+    return NULL;
+  add_up(waits, sums, n_workers);
+  return g_steal_pointer(&waits);
+}
+
+void lv_wait_states_free(LvWaitStates *waits) {
+  if (waits == NULL)
+    return;
+  lv_scratch_free(waits->of_stop);
+  g_free(waits);
+}
+
+static void *make_recorded(LvTrace *trace, GCancellable *cancellable, GError **error) {
+  const LvGraph *graph = lv_graph_get(trace, cancellable, error);
+  return graph == NULL ? NULL : lv_wait_states_new(graph, graph->spans, NULL, cancellable, error);
+}
+
+const LvWaitStates *lv_wait_states_get(LvTrace *trace, GCancellable *cancellable, GError **error) {
+  static const LvMemo memo = {make_recorded, (GDestroyNotify)lv_wait_states_free};
+  return lv_memo_get(&memo, trace, cancellable, error);
+}
