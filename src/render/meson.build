@@ -110,6 +110,7 @@ render_sources = files(
   'view-scope.c',
   'view-transfer.c',
   'view.c',
+  'wait-colors.c',
   'wide-calls.c',
 )
 render_dependencies = [analysis_dep, pangocairo_dep, png_dep, zlib_dep, xml_dep]
