@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "model/process.h"
+
 /* Each has a flag for every call path. */
 typedef enum {
   RULE_STATES,
@@ -97,16 +99,9 @@ static void judge_paths(Survey *survey) {
   flags_of(useful, RULE_GAPS)[LV_EMPTY_PATH] = true;
 }
 
-static bool has_type(const LvTrace *trace, LvId container, const char *const *names) {
-  const char *name = type_name(trace, trace->containers[container].type);
-  while (*names != NULL && g_ascii_strcasecmp(name, *names) != 0)
-    names++;
-  return *names != NULL;
-}
-
 static bool is_stream(const Survey *survey, LvId container) {
   const char *name = lv_trace_string(survey->trace, survey->trace->containers[container].name);
-  return has_type(survey->trace, container, (const char *const[]){"Stream", NULL}) ||
+  return lv_container_has_type(survey->trace, container, (const char *const[]){"Stream", NULL}) ||
          (survey->is_paraver &&
           (begins_with(name, "cuda") || begins_with(name, "gpu") || begins_with(name, "opencl")));
 }
@@ -122,7 +117,7 @@ static bool is_platform(const LvTrace *trace, LvId container) {
                                       "Scheduler State",
                                       "Monitor",
                                       NULL};
-  return has_type(trace, container, types);
+  return lv_container_has_type(trace, container, types);
 }
 
 static bool is_paraver_state(const Survey *survey, const LvTrack *track) {
@@ -180,7 +175,7 @@ static bool calls_mpi(Survey *survey, const LvContainer *top) {
 static bool is_bystander(Survey *survey, LvId container) {
   const LvTrace *trace = survey->trace;
   return survey->is_paraver &&
-         has_type(trace, container, (const char *const[]){"Application", NULL}) &&
+         lv_container_has_type(trace, container, (const char *const[]){"Application", NULL}) &&
          !calls_mpi(survey, &trace->containers[container]) &&
          calls_mpi(survey, &trace->containers[LV_ROOT]);
 }
@@ -208,16 +203,6 @@ static const LvTrack **find_threads(Survey *survey) {
       tracks[id] = NULL;
   }
   return tracks;
-}
-
-static LvId rank_of(const LvTrace *trace, LvId container) {
-  static const char *const threads[] = {"Thread", NULL};
-  static const char *const processes[] = {"Process", "Task", "Rank", "MPI", NULL};
-  const LvId parent = trace->containers[container].parent;
-  return parent != LV_NONE && has_type(trace, container, threads) &&
-                 has_type(trace, parent, processes)
-             ? parent
-             : container;
 }
 
 static Rule choose_rule(Survey *survey, const LvThread *thread) {
@@ -273,7 +258,7 @@ LvUseful *lv_useful_new(const LvTrace *trace, const LvScope *scope) {
     const LvId container = trace->preorder[position];
     if (tracks[container] == NULL)
       continue;
-    const LvId rank = rank_of(trace, container);
+    const LvId rank = lv_container_process(trace, container);
     if (lv_scope_has_container(scope, container))
       add_thread(&survey, rank, tracks[container], rank != last_rank);
     last_rank = rank;

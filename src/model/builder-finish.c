@@ -10,9 +10,6 @@ typedef struct {
   LvBuilder *builder;
   LvTraceHeader *header;
   LvWriter **writers; /* one for each worker */
-  LvTrace trace;
-  LvTrack *tracks;
-  LvPathTotals *scratch; /* one for each worker */
 } Finish;
 
 static LvStoredTable store_table(LvBuilder *builder, const void *items, guint n_items,
@@ -118,7 +115,6 @@ static void store_tracks(Finish *finish) {
       container->main_track = i;
   }
   finish->header->tracks = store_array(builder, list);
-  finish->tracks = (LvTrack *)(lv_store_base(builder->store) + finish->header->tracks.items);
 }
 
 static void store_containers(Finish *finish) {
@@ -217,33 +213,6 @@ static void store_problems(Finish *finish) {
   }
 }
 
-/* The link sets come first, being the longest jobs. */
-static void summarise(size_t item, unsigned worker, void *data) {
-  Finish *finish = data;
-  LvSlab *slab = &finish->writers[worker]->slab;
-  if (item < LV_N_LINK_CLASSES) {
-    lv_link_summary_build(&finish->header->info.links[item], finish->trace.n_containers, slab);
-    return;
-  }
-  LvTrack *track = &finish->tracks[item - LV_N_LINK_CLASSES];
-  if (track->kind == LV_KIND_STATE)
-    track->summary = lv_state_summary_build(&finish->trace, track, &finish->scratch[worker], slab);
-  else if (track->kind == LV_KIND_COUNTER)
-    track->summary = lv_counter_summary_build(&finish->trace, track, slab);
-}
-
-static void store_summaries(Finish *finish) {
-  const unsigned n_workers = lv_parallel_n_workers();
-  LvPathTotals *scratch = g_aligned_alloc(n_workers, sizeof *scratch, _Alignof(LvPathTotals));
-  for (unsigned i = 0; i < n_workers; i++)
-    lv_path_totals_init(&scratch[i], &finish->trace);
-  finish->scratch = scratch;
-  lv_parallel_for(LV_N_LINK_CLASSES + (size_t)finish->trace.n_tracks, summarise, finish);
-  for (unsigned i = 0; i < n_workers; i++)
-    lv_path_totals_clear(&scratch[i]);
-  g_aligned_free(scratch);
-}
-
 void lv_builder_finish(LvBuilder *builder) {
   g_autofree LvWriter **writers = g_new0(LvWriter *, lv_parallel_n_workers());
   writers[0] = lv_builder_add_writer(builder);
@@ -269,9 +238,9 @@ void lv_builder_finish(LvBuilder *builder) {
   header->attribute_lists = store_interned(builder, builder->attribute_lists);
   store_paths(&finish);
   header->info = builder->info;
-  finish.trace = lv_trace_view(lv_store_base(builder->store));
+  const LvTrace trace = lv_trace_view(lv_store_base(builder->store));
   if (builder->infers_link_ties)
-    lv_link_ties_infer(&finish.trace, writers);
-  store_summaries(&finish);
+    lv_link_ties_infer(&trace, writers);
+  lv_summaries_build(builder->store);
   header->magic = LV_TRACE_MAGIC;
 }

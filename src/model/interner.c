@@ -89,9 +89,9 @@ static void grow(LvInterner *interner) {
   interner->table = table;
 }
 
-static LvRef store_entry(LvInterner *interner, LvId id, const void *bytes, size_t length) {
-  const LvRef ref = lv_slab_alloc(&interner->slab, sizeof(Entry) + length + 1);
-  Entry *entry = (Entry *)(interner->slab.base + ref);
+static LvRef store_entry(LvSlab *slab, LvId id, const void *bytes, size_t length) {
+  const LvRef ref = lv_slab_alloc(slab, sizeof(Entry) + length + 1);
+  Entry *entry = (Entry *)(slab->base + ref);
   entry->id = id;
   entry->length = (uint32_t)length;
   memcpy(entry->bytes, bytes, length);
@@ -102,11 +102,11 @@ static LvId insert(LvInterner *interner, uint64_t tag, const void *bytes, size_t
   const LvId id = interner->refs->len;
   if (id > interner->table->mask / 2)
     grow(interner);
-  const LvRef key = store_entry(interner, id, bytes, length);
+  const LvRef key = store_entry(&interner->slab, id, bytes, length);
   LvRef shown = key;
   if (interner->is_text && !g_utf8_validate_len(bytes, length, NULL)) {
     g_autofree char *valid = g_utf8_make_valid(bytes, (gssize)length);
-    shown = store_entry(interner, id, valid, strlen(valid));
+    shown = store_entry(&interner->slab, id, valid, strlen(valid));
   }
   shown += sizeof(Entry);
   g_array_append_val(interner->refs, shown);
@@ -138,4 +138,8 @@ const void *lv_interner_get(LvInterner *interner, LvId id) {
 const LvRef *lv_interner_refs(const LvInterner *interner, uint32_t *n_refs) {
   *n_refs = interner->refs->len;
   return (const LvRef *)interner->refs->data;
+}
+
+LvRef lv_interned_store(LvSlab *slab, const void *bytes, size_t length) {
+  return store_entry(slab, LV_NONE, bytes, length) + sizeof(Entry);
 }

@@ -19,6 +19,9 @@ const void *lv_interner_get(LvInterner *interner, LvId id);
 /* Where each id's bytes are. Only while no other thread adds. */
 const LvRef *lv_interner_refs(const LvInterner *interner, uint32_t *n_refs);
 
+/* Keeps bytes as an interner does, but without an id. */
+LvRef lv_interned_store(LvSlab *slab, const void *bytes, size_t length);
+
 static inline uint32_t lv_interned_length(const void *bytes) {
   return ((const uint32_t *)bytes)[-1];
 }

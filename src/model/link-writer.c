@@ -22,25 +22,8 @@ void lv_writer_link(LvWriter *writer, LvLinkClass link_class, const LvLink *link
   if (G_UNLIKELY(receive->done.time < send->begun.time) && link_class == LV_LINK_MESSAGE)
     lv_writer_problem(writer, "clock_skew", "%s", skew_message());
 
-  int64_t *row =
-      lv_series_writer_append(&writer->links[link_class], &writer->slab, LV_LINK_N_COLUMNS);
-  row[LV_LINK_SEND_TIME] = send->begun.time;
-  row[LV_LINK_FLIGHT] = receive->done.time - send->begun.time;
-  row[LV_LINK_SENDER] = send->container;
-  row[LV_LINK_RECEIVER] = receive->container;
-  row[LV_LINK_SIZE] = link->size;
-  row[LV_LINK_VALUE] = link->value;
-  row[LV_LINK_TAG] = link->tag;
-  row[LV_LINK_GROUP] = (int32_t)link->group;
-  row[LV_LINK_SEND_BEGUN_TIE] = send->begun.tie;
-  row[LV_LINK_RECEIVE_DONE_TIE] = receive->done.tie;
-  row[LV_LINK_OWNER] = link->owner;
-  row[LV_LINK_SEND_LENGTH] = send->done.time - send->begun.time;
-  row[LV_LINK_RECEIVE_LENGTH] = receive->done.time - receive->begun.time;
-  row[LV_LINK_SEND_DONE_TIE] = (int64_t)send->done.tie - send->begun.tie;
-  row[LV_LINK_RECEIVE_BEGUN_TIE] = (int64_t)receive->begun.tie - receive->done.tie;
-  row[LV_LINK_SEND_ATTRIBUTES] = send->attributes;
-  row[LV_LINK_RECEIVE_ATTRIBUTES] = receive->attributes;
+  lv_link_encode(
+      link, lv_series_writer_append(&writer->links[link_class], &writer->slab, LV_LINK_N_COLUMNS));
 }
 
 void lv_writer_link_half(LvWriter *writer, const LvLinkHalf *half) {

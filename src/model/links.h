@@ -49,6 +49,29 @@ void lv_links_init(LvLinks *links, const LvTrace *trace, LvLinkClass link_class)
 
 LvLink lv_links_get(const LvLinks *links, uint64_t row);
 
+/* Its inverse: fills all columns of a row. */
+static inline void lv_link_encode(const LvLink *link, int64_t *row) {
+  const LvLinkEnd *send = &link->send;
+  const LvLinkEnd *receive = &link->receive;
+  row[LV_LINK_SEND_TIME] = send->begun.time;
+  row[LV_LINK_FLIGHT] = receive->done.time - send->begun.time;
+  row[LV_LINK_SENDER] = send->container;
+  row[LV_LINK_RECEIVER] = receive->container;
+  row[LV_LINK_SIZE] = link->size;
+  row[LV_LINK_VALUE] = link->value;
+  row[LV_LINK_TAG] = link->tag;
+  row[LV_LINK_GROUP] = (int32_t)link->group;
+  row[LV_LINK_SEND_BEGUN_TIE] = send->begun.tie;
+  row[LV_LINK_RECEIVE_DONE_TIE] = receive->done.tie;
+  row[LV_LINK_OWNER] = link->owner;
+  row[LV_LINK_SEND_LENGTH] = send->done.time - send->begun.time;
+  row[LV_LINK_RECEIVE_LENGTH] = receive->done.time - receive->begun.time;
+  row[LV_LINK_SEND_DONE_TIE] = (int64_t)send->done.tie - send->begun.tie;
+  row[LV_LINK_RECEIVE_BEGUN_TIE] = (int64_t)receive->begun.tie - receive->done.tie;
+  row[LV_LINK_SEND_ATTRIBUTES] = send->attributes;
+  row[LV_LINK_RECEIVE_ATTRIBUTES] = receive->attributes;
+}
+
 /* A bit for each row of the block. */
 static inline uint64_t lv_links_whole_block(const LvLinks *links, uint64_t block) {
   return UINT64_MAX >> (LV_BLOCK_ROWS - lv_series_block_rows(&links->series, block));

@@ -22,7 +22,12 @@ typedef struct {
   const void *data;
   const bool *is_message_dropped; /* for each row of LV_LINK_MESSAGE; or NULL */
   const char *derivation;         /* the new trace's property "derivation", such as "corrected" */
+  /* Containers that would stay, such as the platform's, stretch evenly with the whole run. */
+  bool scales_the_rest;
 } LvRetiming;
 
+/* The result does not refer to `trace`. Each moment stays in its call. Where a call between two
+ * knots grows, a message's or collective's beginning keeps its distance from the call's beginning,
+ * and its completion from the call's end. */
 LvTrace *lv_trace_retime(LvTrace *trace, const LvRetiming *retiming, GCancellable *cancellable,
                          GError **error);

@@ -154,6 +154,39 @@ void lv_series_writer_clear(LvSeriesWriter *writer) {
   *writer = (LvSeriesWriter){0};
 }
 
+LvStoredSeries lv_series_allocate(LvSlab *slab, uint64_t n_rows, LvBlock **blocks) {
+  const uint64_t n_blocks = (n_rows + LV_BLOCK_ROWS - 1) >> LV_BLOCK_SHIFT;
+  const LvRef ref = n_rows > 0 ? lv_slab_alloc(slab, n_blocks * sizeof(LvBlock)) : 0;
+  *blocks = (LvBlock *)(slab->base + ref);
+  return (LvStoredSeries){n_rows, ref};
+}
+
+LvBlock lv_series_copy_block(const LvSeries *series, uint64_t block, const LvTime *times,
+                             LvSlab *slab) {
+  const uint8_t *old = series->store + series->blocks[block].bytes;
+  const size_t n_rows = lv_series_block_rows(series, block);
+  const size_t n_columns = MAX(old[0], 1);
+  const size_t head_size = 1 + 9 * n_columns;
+  const uint8_t width = width_of((uint64_t)times[n_rows - 1] - (uint64_t)times[0]);
+  size_t rest_size = 0;
+  for (size_t column = 1; column < n_columns; column++)
+    rest_size += n_rows * old[1 + column];
+
+  const LvRef ref = lv_slab_alloc(slab, head_size + n_rows * width + rest_size);
+  uint8_t *out = memcpy(slab->base + ref, old, 1 + 9 * (size_t)old[0]);
+  out[0] = (uint8_t)n_columns;
+  out[1] = width;
+  memcpy(out + 1 + n_columns, times, sizeof *times);
+  out += head_size;
+  for (size_t row = 0; row < n_rows; row++, out += width) {
+    const uint64_t offset = (uint64_t)times[row] - (uint64_t)times[0];
+    memcpy(out, &offset, sizeof offset);
+  }
+  if (rest_size > 0)
+    memcpy(out, old + head_size + n_rows * old[1], rest_size);
+  return (LvBlock){times[0], ref};
+}
+
 static int compare_rows(const void *first, const void *second) {
   const LvRowOrder *a = first;
   const LvRowOrder *b = second;

@@ -47,6 +47,13 @@ void lv_series_writer_absorb(LvSeriesWriter *writer, LvSlab *slab, LvSeriesWrite
 LvStoredSeries lv_series_writer_finish(LvSeriesWriter *writer, LvSlab *slab);
 void lv_series_writer_clear(LvSeriesWriter *writer);
 
+/* A series whose `blocks` the caller fills in. */
+LvStoredSeries lv_series_allocate(LvSlab *slab, uint64_t n_rows, LvBlock **blocks);
+
+/* A block with other `times`, which never decrease. The other columns are not unpacked. */
+LvBlock lv_series_copy_block(const LvSeries *series, uint64_t block, const LvTime *times,
+                             LvSlab *slab);
+
 typedef struct {
   LvTime time;
   uint64_t row;

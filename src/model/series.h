@@ -61,6 +61,10 @@ static inline unsigned lv_series_block_rows(const LvSeries *series, uint64_t blo
   return (unsigned)MIN(series->n_rows - (block << LV_BLOCK_SHIFT), LV_BLOCK_ROWS);
 }
 
+static inline unsigned lv_series_block_columns(const LvSeries *series, uint64_t block) {
+  return series->store[series->blocks[block].bytes];
+}
+
 static inline LvColumn lv_series_column(const LvSeries *series, uint64_t block, unsigned column) {
   const uint8_t *bytes = series->store + series->blocks[block].bytes;
   const size_t n_columns = bytes[0];

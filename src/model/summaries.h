@@ -12,3 +12,6 @@ LvRef lv_counter_summary_build(const LvTrace *trace, const LvTrack *track, LvSla
 
 /* Fills in the set's summary and its count of backward links. */
 void lv_link_summary_build(LvLinkSet *set, uint32_t n_containers, LvSlab *slab);
+
+/* All of these, on all cores, for a store that is complete but for them. */
+void lv_summaries_build(LvStore *store);

@@ -3,6 +3,7 @@ unit_tests = [
   'builder',
   'counters',
   'links',
+  'retime',
   'states',
   'text',
 ]
