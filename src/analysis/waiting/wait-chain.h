@@ -10,7 +10,9 @@ typedef struct {
   LvTime excess;  /* by how much; 0, and `path` LV_NONE, if none did */
 } LvWaitChain;
 
-/* `stop` must have a wait. Follows the larger of direct and indirect waiting at each step. */
+/* `stop` must have a wait, and `waits` be those of lv_wait_states_get. Follows the larger of direct
+ * and indirect waiting at each step. The first use on a trace makes its lv_sync_points_get, in
+ * linear time. A `path` of LV_EMPTY_PATH is the time between calls. */
 LvWaitChain *lv_wait_chain_new(const LvWaitStates *waits, uint32_t stop);
 void lv_wait_chain_free(LvWaitChain *chain);
 

@@ -1,0 +1,328 @@
+#include "analysis/waiting/delay-costs.h"
+
+#include <math.h>
+
+#include "analysis/namesakes.h"
+#include "analysis/waiting/sync-interval.h"
+#include "analysis/waiting/wait-order.h"
+#include "model/memo.h"
+#include "model/parallel.h"
+#include "model/scratch.h"
+
+/* The intervals of a batch of parcels are measured on all cores, while one of them passes on the
+ * costs of the batch before. */
+#define PARCEL_WAITS 512
+#define PARCELS_PER_WORKER 16
+
+/* A sum that has fallen to this share of its peak is what rounding left of 0. */
+#define ROUNDING 1e-13
+
+/* All that is needed to pass on one wait's cost. */
+typedef struct {
+  uint32_t stop;
+  LvId container;
+  LvId late; /* the container waited for */
+  uint32_t first_stop; /* of the interval there */
+  uint32_t end_stop;
+  uint32_t n_excesses;
+  LvTime ticks;
+  LvTime in_scope; /* of `ticks` */
+  double delay;
+  double waiting;
+  double first_share; /* of the wait of `first_stop`, that lies in the interval */
+} Blame;
+
+typedef struct {
+  _Alignas(64) Blame blames[PARCEL_WAITS];
+  size_t n_blames;
+  LvExcess *excesses; /* of all its blames, in their order */
+  size_t room;
+} Parcel;
+
+/* Every tick that a thread waited at the stop `passed` caused `factor` ticks of later waiting. */
+typedef struct {
+  uint32_t passed;
+  double factor;
+  double peak;
+} Thread;
+
+typedef struct {
+  LvDelayCost cost;
+  double short_term;
+  double long_term;
+} Account;
+
+typedef struct {
+  const LvWaitStates *waits;
+  const LvScope *scope;
+  LvSyncInterval *intervals; /* by worker */
+  const uint32_t *order;
+  size_t n_left; /* the waits before this place in `order` are still to be measured */
+  size_t n_parcels;
+  Parcel *measuring;
+  Parcel *measured;
+
+  _Alignas(64) Thread *threads;
+  double *steps; /* by stop: how its thread's factor changes there, going backwards */
+  GHashTable *accounts;
+  Account **recent; /* by container: the account that was last charged */
+  double unattributed;
+  LvTickSum waiting;
+} Ledger;
+
+static LvTime waiting_in_scope(const Ledger *ledger, uint32_t stop) {
+  const LvScope *scope = ledger->scope;
+  return lv_scope_has_container(scope, ledger->waits->graph->stops[stop].container)
+             ? lv_waiting_within(ledger->waits, stop, scope->from, scope->to)
+             : 0;
+}
+
+static Blame describe(const Ledger *ledger, uint32_t stop, const LvSyncInterval *interval) {
+  const LvWaitStates *waits = ledger->waits;
+  const LvInterval *late = &interval->late;
+  const LvTime first = lv_waiting_within(waits, late->first_stop, late->from, late->to);
+  return (Blame){
+      .stop = stop,
+      .container = waits->graph->stops[stop].container,
+      .late = late->container,
+      .first_stop = late->first_stop,
+      .end_stop = late->end_stop,
+      .n_excesses = interval->n_excesses,
+      .ticks = waits->of_stop[stop].ticks,
+      .in_scope = waiting_in_scope(ledger, stop),
+      .delay = (double)interval->delay,
+      .waiting = (double)interval->waiting,
+      .first_share = first > 0 ? (double)first / (double)waits->of_stop[late->first_stop].ticks : 0,
+  };
+}
+
+static void measure_parcel(const Ledger *ledger, size_t index, LvSyncInterval *interval) {
+  Parcel *parcel = &ledger->measuring[index];
+  const size_t end = ledger->n_left - MIN(ledger->n_left, index * PARCEL_WAITS);
+  parcel->n_blames = MIN(end, PARCEL_WAITS);
+  size_t n_excesses = 0;
+  for (size_t i = 0; i < parcel->n_blames; i++) {
+    const uint32_t stop = ledger->order[end - 1 - i];
+    lv_sync_interval_measure(interval, stop);
+    parcel->blames[i] = describe(ledger, stop, interval);
+    if (n_excesses + interval->n_excesses > parcel->room) {
+      parcel->room = 2 * (n_excesses + interval->n_excesses);
+      parcel->excesses = g_renew(LvExcess, parcel->excesses, parcel->room);
+    }
+    for (uint32_t k = 0; k < interval->n_excesses; k++)
+      parcel->excesses[n_excesses++] = interval->excesses[k];
+  }
+}
+
+static guint hash_account(const void *data) {
+  const LvDelayCost *cost = data;
+  return cost->container * 2654435761U + cost->path;
+}
+
+static gboolean is_same_account(const void *first, const void *second) {
+  const LvDelayCost *a = first;
+  const LvDelayCost *b = second;
+  return a->container == b->container && a->path == b->path;
+}
+
+static Account *find_account(Ledger *ledger, LvId container, LvId path) {
+  Account **recent = &ledger->recent[container];
+  if (*recent && (*recent)->cost.path == path)
+    return *recent;
+  const Account empty = {.cost = {container, path}};
+  *recent = g_hash_table_lookup(ledger->accounts, &empty);
+  if (!*recent) {
+    *recent = g_memdup2(&empty, sizeof empty);
+    g_hash_table_add(ledger->accounts, *recent);
+  }
+  return *recent;
+}
+
+/* The later waiting that a wait went on to cause. */
+static double collect(Ledger *ledger, const Blame *blame) {
+  Thread *thread = &ledger->threads[blame->container];
+  while (thread->passed > blame->stop) {
+    thread->factor += ledger->steps[--thread->passed];
+    thread->peak = MAX(thread->peak, thread->factor);
+  }
+  if (thread->factor <= thread->peak * ROUNDING)
+    thread->factor = thread->peak = 0;
+  return thread->factor * (double)blame->ticks;
+}
+
+/* Gives `factor` to all waits in the interval, however many they are. */
+static void hand_back(Ledger *ledger, const Blame *blame, double factor) {
+  if (ledger->threads[blame->late].passed < blame->end_stop) { /* a cycle was cut here */
+    ledger->unattributed += factor * blame->waiting;
+    return;
+  }
+  ledger->steps[blame->end_stop - 1] += factor;
+  ledger->steps[blame->first_stop] -= factor * (1 - blame->first_share);
+  if (blame->first_share > 0 && blame->first_stop > ledger->waits->graph->first_stop[blame->late])
+    ledger->steps[blame->first_stop - 1] -= factor * blame->first_share;
+}
+
+static void settle(Ledger *ledger, const Blame *blame, const LvExcess *excesses) {
+  const double caused = collect(ledger, blame);
+  const double lateness = blame->delay + blame->waiting;
+  ledger->waiting += blame->in_scope;
+  if (lateness == 0) {
+    ledger->unattributed += (double)blame->in_scope + caused;
+    return;
+  }
+  const double ticks = (double)blame->ticks;
+  const double direct = (double)blame->in_scope / MAX(lateness, ticks);
+  const double indirect = caused / lateness;
+  if (direct + indirect == 0)
+    return;
+  ledger->unattributed += direct * MAX(0, ticks - lateness);
+  for (uint32_t i = 0; i < blame->n_excesses; i++) {
+    Account *account = find_account(ledger, blame->late, excesses[i].path);
+    account->short_term += direct * (double)excesses[i].ticks;
+    account->long_term += indirect * (double)excesses[i].ticks;
+  }
+  if (blame->waiting > 0)
+    hand_back(ledger, blame, direct + indirect);
+}
+
+static void settle_batch(Ledger *ledger) {
+  for (Parcel *parcel = ledger->measured; parcel < ledger->measured + ledger->n_parcels; parcel++) {
+    size_t first = 0;
+    for (size_t i = 0; i < parcel->n_blames; first += parcel->blames[i++].n_excesses)
+      settle(ledger, &parcel->blames[i], parcel->excesses + first);
+  }
+}
+
+static void work(size_t item, unsigned worker, void *data) {
+  Ledger *ledger = data;
+  if (item == 0)
+    settle_batch(ledger);
+  else
+    measure_parcel(ledger, item - 1, &ledger->intervals[worker]);
+}
+
+static void settle_all(Ledger *ledger, const LvSyncPoints *points, GCancellable *cancellable) {
+  const unsigned n_workers = lv_parallel_n_workers();
+  g_autoptr(LvWorkMeter) meter = lv_work_meter_new(ledger->waits);
+  ledger->intervals = g_aligned_alloc(n_workers, sizeof(LvSyncInterval), _Alignof(LvSyncInterval));
+  for (unsigned i = 0; i < n_workers; i++)
+    lv_sync_interval_init(&ledger->intervals[i], points, meter);
+  const size_t n_parcels = (size_t)n_workers * PARCELS_PER_WORKER;
+  Parcel *parcels = g_aligned_alloc0(2 * n_parcels, sizeof(Parcel), _Alignof(Parcel));
+  ledger->n_parcels = n_parcels;
+  ledger->measuring = parcels;
+  ledger->measured = parcels + n_parcels;
+
+  while (ledger->n_left > 0 && !g_cancellable_is_cancelled(cancellable)) {
+    lv_parallel_for(n_parcels + 1, work, ledger);
+    ledger->n_left -= MIN(ledger->n_left, n_parcels * PARCEL_WAITS);
+    Parcel *settled = ledger->measured;
+    ledger->measured = ledger->measuring;
+    ledger->measuring = settled;
+  }
+  settle_batch(ledger);
+
+  for (size_t i = 0; i < 2 * n_parcels; i++)
+    g_free(parcels[i].excesses);
+  g_aligned_free(parcels);
+  for (unsigned i = 0; i < n_workers; i++)
+    lv_sync_interval_clear(&ledger->intervals[i]);
+  g_aligned_free(ledger->intervals);
+}
+
+int lv_delay_cost_compare(const void *first, const void *second, void *trace) {
+  const LvDelayCost *a = first;
+  const LvDelayCost *b = second;
+  const LvContainer *containers = ((const LvTrace *)trace)->containers;
+  return LV_COMPARE(lv_delay_cost_total(b), lv_delay_cost_total(a))
+             ?: LV_COMPARE(containers[a->container].position, containers[b->container].position)
+                    ?: lv_namesakes_compare(trace, a->path, b->path);
+}
+
+/* Turns a series of amounts into whole ticks whose sum stays nearest to theirs. */
+typedef struct {
+  long double scale;
+  long double sum;
+  LvTickSum given;
+} Rounder;
+
+static LvTickSum round_next(Rounder *rounder, double amount) {
+  rounder->sum += amount * rounder->scale;
+  const LvTickSum ticks = (LvTickSum)roundl(rounder->sum) - rounder->given;
+  rounder->given += ticks;
+  return ticks;
+}
+
+static LvDelayCosts *close_accounts(const Ledger *ledger, LvTrace *trace) {
+  g_autoptr(GArray) accounts = g_array_new(FALSE, FALSE, sizeof(Account));
+  GHashTableIter iter;
+  g_hash_table_iter_init(&iter, ledger->accounts);
+  for (void *account = NULL; g_hash_table_iter_next(&iter, &account, NULL);)
+    g_array_append_vals(accounts, account, 1);
+  g_array_sort_with_data(accounts, lv_delay_cost_compare, trace);
+  const Account *all = (const Account *)accounts->data;
+  long double sum = ledger->unattributed;
+  for (guint i = 0; i < accounts->len; i++)
+    sum += (long double)all[i].short_term + all[i].long_term;
+
+  Rounder rounder = {.scale = sum > 0 ? (long double)ledger->waiting / sum : 0};
+  GArray *costs = g_array_new(FALSE, FALSE, sizeof(LvDelayCost));
+  for (guint i = 0; i < accounts->len; i++) {
+    LvDelayCost cost = all[i].cost;
+    cost.short_term = round_next(&rounder, all[i].short_term);
+    cost.long_term = round_next(&rounder, all[i].long_term);
+    if (lv_delay_cost_total(&cost) > 0)
+      g_array_append_val(costs, cost);
+  }
+  g_array_sort_with_data(costs, lv_delay_cost_compare, trace);
+  LvDelayCosts *result = g_new(LvDelayCosts, 1);
+  *result = (LvDelayCosts){.n_costs = costs->len,
+                           .unattributed = ledger->waiting - rounder.given,
+                           .waiting = ledger->waiting};
+  result->costs = (LvDelayCost *)g_array_free(costs, FALSE);
+  return result;
+}
+
+LvDelayCosts *lv_delay_costs_new(LvTrace *trace, const LvScope *scope, GCancellable *cancellable,
+                                 GError **error) {
+  const LvWaitStates *waits = lv_wait_states_get(trace, cancellable, error);
+  const LvSyncPoints *points = waits ? lv_sync_points_get(trace, cancellable, error) : NULL;
+  if (!points)
+    return NULL;
+  g_autofree Thread *threads = g_new0(Thread, trace->n_containers);
+  for (LvId container = 0; container < trace->n_containers; container++)
+    threads[container].passed = waits->graph->first_stop[container + 1];
+  g_autofree Account **recent = g_new0(Account *, trace->n_containers);
+  g_autoptr(GHashTable) accounts =
+      g_hash_table_new_full(hash_account, is_same_account, g_free, NULL);
+  lv_autoscratch double *steps = lv_scratch_new(double, waits->graph->n_stops);
+  Ledger ledger = {.waits = waits,
+                   .scope = scope,
+                   .threads = threads,
+                   .steps = steps,
+                   .accounts = accounts,
+                   .recent = recent};
+  lv_autoscratch uint32_t *order = lv_wait_order_new(waits, cancellable, &ledger.n_left);
+  ledger.order = order;
+  while (ledger.n_left > 0 && waiting_in_scope(&ledger, order[ledger.n_left - 1]) == 0)
+    ledger.n_left--;
+  settle_all(&ledger, points, cancellable);
+  if (g_cancellable_set_error_if_cancelled(cancellable, error))
+    return NULL;
+  return close_accounts(&ledger, trace);
+}
+
+void lv_delay_costs_free(LvDelayCosts *costs) {
+  g_free((void *)costs->costs);
+  g_free(costs);
+}
+
+static void *make_whole(LvTrace *trace, GCancellable *cancellable, GError **error) {
+  g_auto(LvScope) whole = lv_scope_whole(trace);
+  return lv_delay_costs_new(trace, &whole, cancellable, error);
+}
+
+const LvDelayCosts *lv_delay_costs_get(LvTrace *trace, GCancellable *cancellable, GError **error) {
+  static const LvMemo memo = {make_whole, (GDestroyNotify)lv_delay_costs_free};
+  return lv_memo_get(&memo, trace, cancellable, error);
+}
