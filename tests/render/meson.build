@@ -39,6 +39,7 @@ render_benchmarks = [
   'charts',
   'figures',
   'frames',
+  'graph',
   'picks',
   'rows',
 ]

@@ -4,7 +4,7 @@
 
 #include <gio/gio.h>
 
-#include "model/trace.h"
+#include "analysis/waiting/call-kinds.h"
 
 /* A stop is a call that communicates or synchronises, or a point in time where such a record lies
  * in no call of its own. A thread's stops follow each other, in order, and never overlap. */
@@ -17,6 +17,10 @@ typedef struct {
   uint32_t first_tie; /* its ties end where the next stop's begin */
   bool is_point;
   bool only_tests; /* as MPI_Test does: it may complete a message, but never waits for one */
+  /* Tasks that run within an OpenMP barrier split it into several stops of one path. All but the
+   * first resume it, and only the last is the member of the meeting. */
+  bool resumes;
+  uint8_t call; /* an LvCallKind */
 } LvStop;
 
 typedef struct {
@@ -50,7 +54,8 @@ typedef enum {
 } LvMeetingKind;
 
 /* Its end depends on the beginnings of the members that send, if it receives. The two flags settle
- * that for every kind; in a scan only the members before it count. */
+ * that for every kind; in a scan only the members before it count. A nonblocking collective gives
+ * two members: the call that starts it only sends, and the one that completes it only receives. */
 typedef struct {
   uint32_t stop;
   bool sends;
@@ -99,11 +104,13 @@ typedef struct {
   const uint32_t *first_stop; /* container c has the stops `first_stop[c]` to `[c + 1]` - 1 */
   const LvTie *ties;
   const LvExchange *exchanges;
+  const bool *is_handshake; /* for each exchange; see lv_exchange_is_handshake */
   const LvMeeting *meetings;
   const LvMember *members;
   uint32_t n_stops;
   uint32_t n_exchanges;
   uint32_t n_meetings;
+  uint32_t n_inferred_requests; /* postings and completions that only the order of calls tells */
   uint64_t gaps[LV_N_GAPS];
   uint32_t meetings_in_doubt; /* a bit for each LvMeetingKind that a gap concerns */
 } LvGraph;
@@ -113,3 +120,7 @@ const LvGraph *lv_graph_get(LvTrace *trace, GCancellable *cancellable, GError **
 
 /* The container's first stop that ends at or after `time`, or else `first_stop[container + 1]`. */
 uint32_t lv_graph_seek(const LvGraph *graph, LvId container, LvTime time);
+
+/* The stop with which the call of `stop` began: itself, unless it resumes an OpenMP barrier. The
+ * stops between the two that have the same path are the other pieces. */
+uint32_t lv_graph_first_piece(const LvGraph *graph, uint32_t stop);

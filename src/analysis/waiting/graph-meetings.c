@@ -1,0 +1,224 @@
+/* Gathers the parts of each instance into a meeting, and settles who depends on whom. */
+#include "analysis/waiting/graph-draft.h"
+
+typedef struct {
+  LvGraphDraft *draft;
+  LvMeeting *meetings;
+  LvMember *members;
+  uint32_t n_members;
+} Maker;
+
+/* The parts of one instance, in order of rank. */
+typedef struct {
+  LvPart *parts;
+  uint32_t n_parts;
+  LvMeetingKind kind;
+  const LvPart *root;
+  LvTime last_begin;
+  LvTime first_end;
+  bool has_data; /* some part sends */
+} Instance;
+
+LvMeetingKind lv_meeting_kind_of_call(LvCallKind call) {
+  switch (call) {
+  case LV_CALL_INIT:
+    return LV_MEETING_INIT;
+  case LV_CALL_FINALIZE:
+    return LV_MEETING_FINALIZE;
+  case LV_CALL_BARRIER:
+    return LV_MEETING_BARRIER;
+  case LV_CALL_ALL_TO_ALL:
+    return LV_MEETING_ALL_TO_ALL;
+  case LV_CALL_ONE_TO_ALL:
+    return LV_MEETING_ONE_TO_ALL;
+  case LV_CALL_ALL_TO_ONE:
+    return LV_MEETING_ALL_TO_ONE;
+  case LV_CALL_SCAN:
+    return LV_MEETING_SCAN;
+  default:
+    return LV_MEETING_OTHER;
+  }
+}
+
+static int compare_parts(const void *first, const void *second) {
+  const LvPart *a = first;
+  const LvPart *b = second;
+  return a->rank != b->rank ? LV_COMPARE(a->rank, b->rank)
+                            : LV_COMPARE(a->first_stop, b->first_stop);
+}
+
+/* False if the parts are not of one kind. */
+static bool survey(const LvGraphDraft *draft, Instance *instance) {
+  bool is_sorted = true;
+  for (uint32_t i = 1; i < instance->n_parts; i++)
+    is_sorted &= instance->parts[i - 1].rank <= instance->parts[i].rank;
+  if (!is_sorted)
+    qsort(instance->parts, instance->n_parts, sizeof(LvPart), compare_parts);
+  for (const LvPart *part = instance->parts; part < instance->parts + instance->n_parts; part++) {
+    if (part->kind != instance->kind)
+      return false;
+    if (part->flags & LV_PART_IS_ROOT)
+      instance->root = part;
+    instance->last_begin = MAX(instance->last_begin, draft->spans[part->first_stop].begin);
+    instance->first_end = MIN(instance->first_end, draft->spans[part->last_stop].end);
+    instance->has_data |= !(part->flags & LV_PART_SENDS_NOTHING);
+  }
+  return true;
+}
+
+/* A broadcast's root has come before anyone leaves, and a reduction's stays until all have come.
+ * That tells the root where it holds for just one part. */
+static const LvPart *infer_root(const LvGraphDraft *draft, const Instance *instance) {
+  const LvPart *root = NULL;
+  for (const LvPart *part = instance->parts; part < instance->parts + instance->n_parts; part++) {
+    if (instance->kind == LV_MEETING_ONE_TO_ALL
+            ? draft->spans[part->first_stop].begin > instance->first_end
+            : draft->spans[part->last_stop].end < instance->last_begin)
+      continue;
+    if (root)
+      return NULL;
+    root = part;
+  }
+  return root;
+}
+
+static bool fits_scan(const LvGraphDraft *draft, const Instance *instance) {
+  LvTime latest = INT64_MIN;
+  for (const LvPart *part = instance->parts; part < instance->parts + instance->n_parts; part++) {
+    latest = MAX(latest, draft->spans[part->first_stop].begin);
+    if (draft->spans[part->last_stop].end < latest)
+      return false;
+  }
+  return true;
+}
+
+/* Leaves a kind whose dependencies are certain. */
+static void settle_kind(LvGraphDraft *draft, Instance *instance) {
+  const LvMeetingKind kind = instance->kind;
+  const bool trusts_times = draft->trace->info.links[LV_LINK_MESSAGE].n_backward == 0;
+  if (kind == LV_MEETING_ONE_TO_ALL || kind == LV_MEETING_ALL_TO_ONE) {
+    if (!instance->root && trusts_times)
+      instance->root = infer_root(draft, instance);
+    if (!instance->root) {
+      lv_draft_doubt(draft, LV_GAP_ROOTS, instance->n_parts, kind);
+      instance->kind = LV_MEETING_OTHER;
+    }
+  } else if (kind != LV_MEETING_FORK && kind != LV_MEETING_JOIN) {
+    instance->root = NULL;
+  }
+  if (kind == LV_MEETING_SCAN && instance->parts->flags & LV_PART_IS_INFERRED && trusts_times &&
+      !fits_scan(draft, instance)) {
+    lv_draft_doubt(draft, LV_GAP_COMMUNICATORS, instance->n_parts, kind);
+    instance->kind = LV_MEETING_OTHER;
+  }
+}
+
+static LvMember member_of(const LvGraphDraft *draft, const Instance *instance, const LvPart *part) {
+  const uint32_t stop = part->first_stop;
+  const bool is_root = part == instance->root;
+  /* Some tracers record no sizes at all. */
+  const bool sends = !instance->has_data || !(part->flags & LV_PART_SENDS_NOTHING);
+  const bool receives = !instance->has_data || !(part->flags & LV_PART_RECEIVES_NOTHING);
+  const bool all_stay = instance->first_end >= instance->last_begin;
+  switch (instance->kind) {
+  case LV_MEETING_BARRIER:
+  case LV_MEETING_OMP_BARRIER:
+    return (LvMember){stop, true, true};
+  case LV_MEETING_ALL_TO_ALL:
+    return (LvMember){stop, all_stay || sends, all_stay || receives};
+  case LV_MEETING_ONE_TO_ALL:
+    return (LvMember){stop, is_root, !is_root && receives};
+  case LV_MEETING_ALL_TO_ONE:
+    return (LvMember){stop, !is_root && sends, is_root};
+  case LV_MEETING_SCAN:
+    return (LvMember){stop, sends, true};
+  case LV_MEETING_FORK:
+    return (LvMember){stop, is_root, !is_root};
+  case LV_MEETING_JOIN:
+    return (LvMember){stop, !is_root, is_root};
+  default:
+    return (LvMember){stop, true, draft->spans[part->last_stop].end >= instance->last_begin};
+  }
+}
+
+static void add_meeting(Maker *maker, const Instance *instance) {
+  LvGraphDraft *draft = maker->draft;
+  const LvPart *root = instance->root;
+  const uint32_t first = maker->n_members;
+  for (const LvPart *part = instance->parts; part < instance->parts + instance->n_parts; part++) {
+    /* The thread that forks a team is also in it. */
+    if (root && part != root &&
+        draft->stops[part->first_stop].container == draft->stops[root->first_stop].container)
+      continue;
+    const LvMember member = member_of(draft, instance, part);
+    if (part->first_stop == part->last_stop) {
+      maker->members[maker->n_members++] = member;
+    } else {
+      maker->members[maker->n_members++] = (LvMember){part->first_stop, member.sends, false};
+      maker->members[maker->n_members++] = (LvMember){part->last_stop, false, member.receives};
+    }
+  }
+  if (maker->n_members - first < 2) {
+    maker->n_members = first;
+    return;
+  }
+  uint32_t root_stop = LV_NONE;
+  if (root)
+    root_stop = instance->kind == LV_MEETING_ALL_TO_ONE ? root->last_stop : root->first_stop;
+  maker->meetings[draft->graph->n_meetings++] =
+      (LvMeeting){instance->kind, first, maker->n_members - first, root_stop,
+                  (instance->parts->flags & LV_PART_IS_INFERRED) != 0};
+}
+
+static void make_meeting(Maker *maker, LvPart *parts, uint32_t n_parts) {
+  LvGraphDraft *draft = maker->draft;
+  const LvTrace *trace = draft->trace;
+  Instance instance = {parts, n_parts, parts->kind, NULL, INT64_MIN, INT64_MAX, false};
+  const bool is_team = instance.kind == LV_MEETING_FORK || instance.kind == LV_MEETING_JOIN;
+  const LvGap gap = instance.kind == LV_MEETING_OMP_BARRIER ? LV_GAP_TEAMS : LV_GAP_COMMUNICATORS;
+  const LvId group = parts->sequence / LV_N_SEQUENCES;
+  if (!survey(draft, &instance)) {
+    for (uint32_t i = 0; i < n_parts; i++)
+      lv_draft_doubt(draft, gap, 1, parts[i].kind);
+    return;
+  }
+  /* Those that are there still wait for each other, but perhaps longer for one that is not. */
+  if (!is_team && instance.kind != LV_MEETING_OTHER && group < trace->n_groups &&
+      n_parts < trace->groups[group].n_members)
+    lv_draft_doubt(draft, gap, n_parts, instance.kind);
+  if (n_parts < 2 || (is_team && !instance.root))
+    return;
+  settle_kind(draft, &instance);
+  add_meeting(maker, &instance);
+}
+
+void lv_draft_make_meetings(LvGraphDraft *draft) {
+  const LvPart *end = draft->parts + draft->n_parts;
+  g_autofree uint32_t *first_instance = g_new0(uint32_t, draft->n_sequences + 1);
+  for (const LvPart *part = draft->parts; part < end; part++)
+    if (part->sequence != LV_NONE)
+      first_instance[part->sequence + 1] =
+          MAX(first_instance[part->sequence + 1], part->instance + 1);
+  for (uint32_t i = 0; i < draft->n_sequences; i++)
+    first_instance[i + 1] += first_instance[i];
+  const uint32_t n_instances = first_instance[draft->n_sequences];
+
+  lv_autoscratch uint32_t *first_part = lv_scratch_new(uint32_t, n_instances + 1);
+  for (const LvPart *part = draft->parts; part < end; part++)
+    if (part->sequence != LV_NONE)
+      first_part[first_instance[part->sequence] + part->instance]++;
+  for (uint32_t i = 0; i < n_instances; i++)
+    first_part[i + 1] += first_part[i];
+  lv_autoscratch LvPart *sorted = lv_scratch_new(LvPart, first_part[n_instances]);
+  for (const LvPart *part = end; part-- > draft->parts;)
+    if (part->sequence != LV_NONE)
+      sorted[--first_part[first_instance[part->sequence] + part->instance]] = *part;
+
+  Maker maker = {draft, lv_scratch_new(LvMeeting, n_instances),
+                 lv_scratch_new(LvMember, 2 * (uint64_t)first_part[n_instances]), 0};
+  draft->graph->meetings = maker.meetings;
+  draft->graph->members = maker.members;
+  for (uint32_t i = 0; i < n_instances; i++)
+    if (first_part[i + 1] > first_part[i])
+      make_meeting(&maker, sorted + first_part[i], first_part[i + 1] - first_part[i]);
+}

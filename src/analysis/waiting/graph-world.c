@@ -1,0 +1,220 @@
+/* Infers the collectives that have calls but no records. All are taken to be on the world
+ * communicator, so the k-th calls of one operation meet, unless counts, order or times contradict
+ * that; then no call of that operation meets. */
+#include "analysis/waiting/graph-draft.h"
+
+/* The calls of one name. */
+typedef struct {
+  LvCallKind call;
+  uint64_t n_calls;
+  uint32_t n_ranks;  /* that call it */
+  uint32_t per_rank; /* the most on any of them */
+  uint32_t rank;     /* the last that was seen to call it, and how often */
+  uint32_t count;
+  bool is_refuted;
+} Operation;
+
+typedef struct {
+  LvGraphDraft *draft;
+  GArray *operations;
+  uint32_t *operation_of_path; /* plus 1 */
+  GHashTable *by_name;
+  LvPart *parts; /* by rank, then in order of time; `sequence` is the operation for now */
+  uint64_t n_parts;
+  uint32_t n_ranks;
+} World;
+
+static Operation *operation_at(const World *world, uint32_t index) {
+  return &g_array_index(world->operations, Operation, index);
+}
+
+static uint32_t find_operation(World *world, const LvStop *stop) {
+  uint32_t *known = &world->operation_of_path[stop->path];
+  if (*known != 0)
+    return *known - 1;
+  const LvTrace *trace = world->draft->trace;
+  /* MPI_Init and MPI_Init_thread meet each other. */
+  void *name = GUINT_TO_POINTER(
+      stop->call == LV_CALL_INIT ? LV_NONE : trace->values[trace->paths[stop->path].value].name);
+  *known = GPOINTER_TO_UINT(g_hash_table_lookup(world->by_name, name));
+  if (*known == 0) {
+    const Operation operation = {.call = stop->call, .rank = LV_NONE};
+    *known = g_array_append_val(world->operations, operation)->len;
+    g_hash_table_insert(world->by_name, name, GUINT_TO_POINTER(*known));
+  }
+  return *known - 1;
+}
+
+static void add_call(World *world, uint32_t stop, uint32_t rank) {
+  const uint32_t index = find_operation(world, &world->draft->stops[stop]);
+  Operation *operation = operation_at(world, index);
+  if (operation->rank != rank) {
+    operation->rank = rank;
+    operation->count = 0;
+    operation->n_ranks++;
+  }
+  world->parts[world->n_parts++] = (LvPart){index, operation->count++, rank, stop, stop,
+                                            lv_meeting_kind_of_call(operation->call),
+                                            LV_PART_IS_INFERRED};
+  operation->n_calls++;
+  operation->per_rank = MAX(operation->per_rank, operation->count);
+}
+
+static uint64_t number_in_name(const LvTrace *trace, LvId container) {
+  const char *name = lv_trace_string(trace, trace->containers[container].name);
+  return g_ascii_strtoull(name + strcspn(name, "0123456789"), NULL, 10);
+}
+
+/* Ranks are named by their numbers, but may be listed by host. */
+static int compare_ranks(const void *first, const void *second, void *data) {
+  const LvTrace *trace = data;
+  const LvId a = *(const LvId *)first;
+  const LvId b = *(const LvId *)second;
+  const uint64_t number_a = number_in_name(trace, a);
+  const uint64_t number_b = number_in_name(trace, b);
+  return number_a != number_b
+             ? LV_COMPARE(number_a, number_b)
+             : LV_COMPARE(trace->containers[a].position, trace->containers[b].position);
+}
+
+static void list_calls(World *world) {
+  LvGraphDraft *draft = world->draft;
+  g_autoptr(GArray) threads = g_array_new(FALSE, FALSE, sizeof(LvId));
+  for (LvId id = 0; id < draft->trace->n_containers; id++)
+    if (draft->first_stop[id + 1] > draft->first_stop[id])
+      g_array_append_val(threads, id);
+  g_array_sort_with_data(threads, compare_ranks, (void *)draft->trace);
+  uint32_t n_with_init = 0;
+  uint32_t n_with_mpi = 0;
+  for (guint rank = 0; rank < threads->len; rank++) {
+    const LvId id = g_array_index(threads, LvId, rank);
+    uint32_t seen = 0;
+    for (uint32_t stop = draft->first_stop[id]; stop < draft->first_stop[id + 1]; stop++) {
+      const LvCallKind call = draft->stops[stop].call;
+      seen |= 1U << call;
+      if (call < LV_CALL_INIT || draft->is_recorded[stop])
+        continue;
+      if (call != LV_CALL_OMP_BARRIER)
+        add_call(world, stop, rank);
+      else if (lv_draft_ends_barrier(draft, stop))
+        lv_draft_doubt(draft, LV_GAP_TEAMS, 1, LV_MEETING_OMP_BARRIER);
+    }
+    n_with_init += seen >> LV_CALL_INIT & 1;
+    n_with_mpi += (seen & ~(1U << LV_CALL_NONE | 1U << LV_CALL_OMP_BARRIER)) != 0;
+  }
+  /* Only one thread of a process initialises MPI. */
+  world->n_ranks = n_with_init > 1 ? n_with_init : n_with_mpi;
+}
+
+static bool frames_run(const Operation *operation) {
+  return operation->call == LV_CALL_INIT || operation->call == LV_CALL_FINALIZE;
+}
+
+static void check_counts(const World *world) {
+  for (guint i = 0; i < world->operations->len; i++) {
+    Operation *operation = operation_at(world, i);
+    operation->is_refuted =
+        operation->call == LV_CALL_NONBLOCKING_COLLECTIVE ||
+        operation->n_calls != (uint64_t)operation->n_ranks * operation->per_rank ||
+        (operation->n_ranks != world->n_ranks && !frames_run(operation));
+  }
+}
+
+static bool needs_all(const Operation *operation) {
+  return operation->call == LV_CALL_BARRIER || operation->call == LV_CALL_ALL_TO_ALL;
+}
+
+/* Nobody leaves a barrier before the last has come. Clocks that are known to disagree are given
+ * the benefit of the doubt, unless the program makes communicators. */
+static void check_times(const World *world) {
+  const LvGraphDraft *draft = world->draft;
+  g_autofree uint64_t *first = g_new0(uint64_t, world->operations->len + 1);
+  bool trusts_times = draft->trace->info.links[LV_LINK_MESSAGE].n_backward == 0;
+  for (guint i = 0; i < world->operations->len; i++) {
+    first[i + 1] = first[i] + operation_at(world, i)->per_rank;
+    trusts_times |= operation_at(world, i)->call == LV_CALL_COMMUNICATOR;
+  }
+  if (!trusts_times)
+    return;
+  lv_autoscratch LvSpan *shared = lv_scratch_new(LvSpan, first[world->operations->len]);
+  for (uint64_t i = 0; i < first[world->operations->len]; i++)
+    shared[i] = (LvSpan){INT64_MIN, INT64_MAX};
+  for (const LvPart *part = world->parts; part < world->parts + world->n_parts; part++) {
+    Operation *operation = operation_at(world, part->sequence);
+    LvSpan *span = &shared[first[part->sequence] + part->instance];
+    span->begin = MAX(span->begin, draft->spans[part->first_stop].begin);
+    span->end = MIN(span->end, draft->spans[part->first_stop].end);
+    operation->is_refuted |= needs_all(operation) && span->end < span->begin;
+  }
+}
+
+static bool is_ordered(const World *world, const LvPart *part) {
+  const Operation *operation = operation_at(world, part->sequence);
+  return !operation->is_refuted && !frames_run(operation);
+}
+
+/* All ranks call the collectives of one communicator in one order. Returns whether they do. */
+static bool check_order(const World *world) {
+  const LvPart *end = world->parts + world->n_parts;
+  const LvPart *first = world->parts;
+  while (first < end && !is_ordered(world, first))
+    first++;
+  const LvPart *model = first;
+  for (const LvPart *part = first; part < end; part++) {
+    if (part > first && part->rank != part[-1].rank)
+      model = first;
+    if (!is_ordered(world, part))
+      continue;
+    while (!is_ordered(world, model))
+      model++;
+    if (model->sequence != part->sequence) {
+      operation_at(world, model->sequence)->is_refuted = true;
+      operation_at(world, part->sequence)->is_refuted = true;
+      return false;
+    }
+    model++;
+  }
+  return true;
+}
+
+/* Once another communicator is in use, only what the times have confirmed can stay. */
+static void drop_unconfirmed(const World *world) {
+  bool has_others = false;
+  for (guint i = 0; i < world->operations->len; i++) {
+    const Operation *operation = operation_at(world, i);
+    has_others |= operation->is_refuted && operation->call >= LV_CALL_BARRIER &&
+                  operation->call != LV_CALL_NONBLOCKING_COLLECTIVE;
+  }
+  for (guint i = 0; i < world->operations->len && has_others; i++) {
+    Operation *operation = operation_at(world, i);
+    operation->is_refuted |= !needs_all(operation) && !frames_run(operation);
+  }
+}
+
+void lv_draft_infer_collectives(LvGraphDraft *draft) {
+  g_autoptr(GArray) operations = g_array_new(FALSE, FALSE, sizeof(Operation));
+  g_autoptr(GHashTable) by_name = g_hash_table_new(NULL, NULL);
+  g_autofree uint32_t *operation_of_path = g_new0(uint32_t, draft->trace->n_paths);
+  World world = {draft, operations, operation_of_path, by_name, draft->parts + draft->n_parts, 0, 0};
+  list_calls(&world);
+  if (world.n_ranks < 2)
+    return;
+  check_counts(&world);
+  check_times(&world);
+  while (!check_order(&world))
+    continue;
+  drop_unconfirmed(&world);
+
+  for (guint i = 0; i < operations->len; i++) {
+    const Operation *operation = operation_at(&world, i);
+    if (operation->is_refuted && operation->call != LV_CALL_COMMUNICATOR)
+      lv_draft_doubt(draft, LV_GAP_COMMUNICATORS, operation->n_calls,
+                     lv_meeting_kind_of_call(operation->call));
+  }
+  for (LvPart *part = world.parts; part < world.parts + world.n_parts; part++)
+    part->sequence = operation_at(&world, part->sequence)->is_refuted
+                         ? LV_NONE
+                         : draft->n_sequences + part->sequence;
+  draft->n_parts += world.n_parts;
+  draft->n_sequences += operations->len;
+}
