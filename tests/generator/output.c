@@ -78,3 +78,8 @@ void sim_output_seconds(SimOutput *output, const char *prefix, SimTime time) {
   sim_output_text(output, ".");
   write_digits(output, time % SIM_SECOND, NANOSECOND_DIGITS);
 }
+
+void sim_output_container(SimOutput *output, const char *column, guint rank) {
+  sim_output_printf(output, "\"%s\": \"" SIM_NODE_NAME "/" SIM_RANK_NAME "\", ", column,
+                    sim_node_of(rank), rank);
+}

@@ -19,3 +19,6 @@ void sim_output_printf(SimOutput *output, const char *format, ...) G_GNUC_PRINTF
 /* These write `prefix` and then the number. */
 void sim_output_integer(SimOutput *output, const char *prefix, guint64 value);
 void sim_output_seconds(SimOutput *output, const char *prefix, SimTime time);
+
+/* A JSON member with the path of a rank, and a comma. */
+void sim_output_container(SimOutput *output, const char *column, guint rank);

@@ -29,6 +29,8 @@ typedef struct {
   SimCategory category;
 } SimState;
 
+typedef struct SimPlanted SimPlanted;
+
 /* What records refer to by index. Complete before the first record. */
 typedef struct {
   guint n_ranks;
@@ -37,6 +39,7 @@ typedef struct {
   GPtrArray *counters; /* names of accumulating counts, all read at every enter and leave */
   GPtrArray *gauges;   /* names of levels, each sampled on its own */
   GPtrArray *markers;  /* names of the values that events take */
+  SimPlanted *planted; /* complete only after the last record */
 } SimRun;
 
 /* Both ends are known by the time a sink sees either. */

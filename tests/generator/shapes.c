@@ -118,6 +118,20 @@ static void step_overlap(Simulation *sim, guint n_ranks, guint64 step) {
   reduce_now_and_then(sim, step);
 }
 
+/* Blocking sends down a line of ranks, and each kind of collective in turn. */
+static void step_pipeline(Simulation *sim, guint n_ranks, guint64 step) {
+  for (guint rank = 0; rank < n_ranks; rank++)
+    sim_call(sim, rank, STENCIL, 1000 * SIM_MICROSECOND);
+  for (guint parity = 0; parity < 2; parity++)
+    for (guint rank = parity; rank + 1 < n_ranks; rank += 2)
+      sim_hand_over(sim, rank, rank + 1, 0, HALO_BYTES);
+  for (guint rank = 0; rank < n_ranks; rank++)
+    sim_call(sim, rank, BOUNDARY, 200 * SIM_MICROSECOND);
+  SimCollective call = {.kind = step % SIM_N_COLLECTIVES, .root = sim_random(sim, n_ranks)};
+  call.bytes = call.kind == SIM_COLLECTIVE_BARRIER ? 0 : 8ULL * n_ranks;
+  sim_collective(sim, call);
+}
+
 /* Two functions that call each other, with work on the way down and up. */
 static void descend(Simulation *sim, guint rank, guint depth) {
   for (guint level = 0; level < depth; level++) {
@@ -241,6 +255,7 @@ const SimShape sim_shapes[] = {
     {"many", "many ranks on a torus", 10000, 0, NULL, step_torus},
     {"few", "the ring on few ranks", 2, 0, NULL, step_ring},
     {"overlap", "nonblocking messages to both neighbours", 16, 0, NULL, step_overlap},
+    {"pipeline", "sends that block, and every kind of collective", 16, 0, NULL, step_pipeline},
     {"deep", "recursion up to 200 calls deep", 16, 0, NULL, step_deep},
     {"bursts", "bursts of tiny calls between long silences", 16, 0, NULL, step_bursts},
     {"alltoall", "messages between all pairs", 64, 0, NULL, step_all_to_all},

@@ -1,5 +1,7 @@
 #include "simulation.h"
 
+#include "planted.h"
+
 #define PROBE_COST 60 /* ns between a rank's consecutive records */
 #define MPI_CALL_COST 400
 #define INIT_COST (200 * SIM_MICROSECOND)
@@ -78,7 +80,8 @@ Simulation *sim_new(const SimSettings *settings) {
                       .states = g_array_new(FALSE, FALSE, sizeof(SimState)),
                       .counters = g_ptr_array_new_with_free_func(g_free),
                       .gauges = g_ptr_array_new_with_free_func(g_free),
-                      .markers = g_ptr_array_new_with_free_func(g_free)};
+                      .markers = g_ptr_array_new_with_free_func(g_free),
+                      .planted = sim_planted_new(settings->n_ranks)};
   for (guint i = 0; i < FIRST_FUNCTION; i++)
     define_state(sim, builtin_states[i].name, builtin_states[i].category);
   for (guint i = 0; i < MIN(settings->n_counters, SIM_MAX_COUNTERS); i++)
@@ -102,6 +105,7 @@ void sim_free(Simulation *sim) {
   g_ptr_array_unref(sim->run.counters);
   g_ptr_array_unref(sim->run.gauges);
   g_ptr_array_unref(sim->run.markers);
+  sim_planted_free(sim->run.planted);
   g_free(sim->ranks);
   g_free(sim);
 }
@@ -150,8 +154,13 @@ void sim_leave(Simulation *sim, guint rank, guint function) {
 
 void sim_call(Simulation *sim, guint rank, guint function, SimTime duration) {
   sim_enter(sim, rank, function);
-  if ((int)rank == sim->settings.slow_rank)
-    duration = (SimTime)((double)duration * sim->settings.slow_factor);
+  if ((int)rank == sim->settings.slow_rank) {
+    SimTime slowed = (SimTime)((double)duration * sim->settings.slow_factor);
+    sim_planted_delay(sim->run.planted, rank,
+                      sim_run_get_state(&sim->run, FIRST_FUNCTION + function)->name,
+                      slowed - duration);
+    duration = slowed;
+  }
   duration = jitter(sim, duration);
   sim->ranks[rank].worked += duration;
   if (sim_random(sim, CALLS_PER_INTERRUPT) == 0)
@@ -164,8 +173,8 @@ static SimTime transfer_time(Simulation *sim, SimTime latency, guint64 bytes) {
   return jitter(sim, latency + (SimTime)(bytes / BYTES_PER_NANOSECOND));
 }
 
-static void send(Simulation *sim, guint state, guint sender, guint receiver, guint tag,
-                 guint64 bytes) {
+static SimMessage *begin_send(Simulation *sim, guint state, guint sender, guint receiver, guint tag,
+                              guint64 bytes) {
   Rank *self = &sim->ranks[sender];
   SimMessage *message = g_new(SimMessage, 1);
   enter(sim, sender, state);
@@ -177,9 +186,20 @@ static void send(Simulation *sim, guint state, guint sender, guint receiver, gui
                           .nonblocking = state == SIM_STATE_ISEND,
                           .send_started = self->now};
   record(sim, sender, (SimRecord){.kind = SIM_RECORD_SEND, .message = message});
+  return message;
+}
+
+static void end_send(Simulation *sim, guint state, SimMessage *message) {
+  Rank *self = &sim->ranks[message->sender];
   self->now += jitter(sim, MPI_CALL_COST);
   message->send_completed = self->now;
-  leave(sim, sender, state);
+  leave(sim, message->sender, state);
+}
+
+static void send(Simulation *sim, guint state, guint sender, guint receiver, guint tag,
+                 guint64 bytes) {
+  SimMessage *message = begin_send(sim, state, sender, receiver, tag, bytes);
+  end_send(sim, state, message);
   g_ptr_array_add(sim->ranks[receiver].inbox, message);
 }
 
@@ -202,16 +222,36 @@ static void complete_receive(Simulation *sim, SimMessage *message, SimTime arriv
   Rank *self = &sim->ranks[message->receiver];
   self->now = MAX(self->now, arrival) + jitter(sim, MPI_CALL_COST);
   message->receive_completed = self->now;
+  sim_planted_receive(sim->run.planted, message->receiver, message->send_started);
   record(sim, message->receiver, (SimRecord){.kind = SIM_RECORD_RECEIVE, .message = message});
 }
 
-static void receive(Simulation *sim, SimMessage *message) {
-  guint rank = message->receiver;
-  SimTime arrival = arrival_time(sim, message);
-  enter(sim, rank, SIM_STATE_RECV);
-  message->receive_posted = sim->ranks[rank].now;
+static void begin_receive(Simulation *sim, SimMessage *message) {
+  enter(sim, message->receiver, SIM_STATE_RECV);
+  message->receive_posted = sim->ranks[message->receiver].now;
+}
+
+static void end_receive(Simulation *sim, SimMessage *message, SimTime arrival) {
   complete_receive(sim, message, arrival);
-  leave(sim, rank, SIM_STATE_RECV);
+  sim_planted_wait(sim->run.planted, message->receiver, SIM_WAIT_LATE_SENDER,
+                   message->receive_posted, message->send_started);
+  leave(sim, message->receiver, SIM_STATE_RECV);
+}
+
+static void receive(Simulation *sim, SimMessage *message) {
+  SimTime arrival = arrival_time(sim, message);
+  begin_receive(sim, message);
+  end_receive(sim, message, arrival);
+}
+
+void sim_hand_over(Simulation *sim, guint sender, guint receiver, guint tag, guint64 bytes) {
+  SimMessage *message = begin_send(sim, SIM_STATE_SEND, sender, receiver, tag, bytes);
+  begin_receive(sim, message);
+  sim_planted_wait(sim->run.planted, sender, SIM_WAIT_LATE_RECEIVER, message->send_started,
+                   message->receive_posted);
+  sim->ranks[sender].now = MAX(message->send_started, message->receive_posted);
+  end_send(sim, SIM_STATE_SEND, message);
+  end_receive(sim, message, arrival_time(sim, message));
 }
 
 void sim_receive_all(Simulation *sim, guint rank) {
@@ -236,13 +276,18 @@ void sim_post_receives(Simulation *sim, guint rank) {
 void sim_wait_all(Simulation *sim, guint rank) {
   Rank *self = &sim->ranks[rank];
   enter(sim, rank, SIM_STATE_WAITALL);
+  SimTime entered = self->now, last_sent = 0;
   for (guint i = 0; i < self->open_sends->len; i++)
     record(sim, rank,
            (SimRecord){.kind = SIM_RECORD_COMPLETE_SEND,
                        .value = g_array_index(self->open_sends, guint64, i)});
   /* Last posted first, so that pairing in the order of completion gives wrong messages. */
-  for (guint i = self->inbox->len; i-- > 0;)
-    complete_receive(sim, self->inbox->pdata[i], arrival_time(sim, self->inbox->pdata[i]));
+  for (guint i = self->inbox->len; i-- > 0;) {
+    SimMessage *message = self->inbox->pdata[i];
+    last_sent = MAX(last_sent, message->send_started);
+    complete_receive(sim, message, arrival_time(sim, message));
+  }
+  sim_planted_wait(sim->run.planted, rank, SIM_WAIT_LATE_SENDER, entered, last_sent);
   leave(sim, rank, SIM_STATE_WAITALL);
   g_array_set_size(self->open_sends, 0);
   g_ptr_array_set_size(self->inbox, 0);
@@ -255,6 +300,21 @@ static SimTime latest_clock(const Simulation *sim) {
   return latest;
 }
 
+/* All ranks have just entered. Each waits for those whose data it needs. */
+static void plant_collective_waits(Simulation *sim, SimCollective call, SimTime last_entry) {
+  static const SimWaitKind kinds[SIM_N_COLLECTIVES] = {
+      [SIM_COLLECTIVE_BARRIER] = SIM_WAIT_BARRIER,
+      [SIM_COLLECTIVE_BCAST] = SIM_WAIT_LATE_BROADCAST,
+      [SIM_COLLECTIVE_REDUCE] = SIM_WAIT_EARLY_REDUCE,
+      [SIM_COLLECTIVE_ALLREDUCE] = SIM_WAIT_NXN,
+      [SIM_COLLECTIVE_ALLTOALL] = SIM_WAIT_NXN,
+  };
+  SimTime ready = call.kind == SIM_COLLECTIVE_BCAST ? sim->ranks[call.root].now : last_entry;
+  for (guint rank = 0; rank < sim->run.n_ranks; rank++)
+    if (call.kind != SIM_COLLECTIVE_REDUCE || rank == call.root)
+      sim_planted_wait(sim->run.planted, rank, kinds[call.kind], sim->ranks[rank].now, ready);
+}
+
 void sim_collective(Simulation *sim, SimCollective call) {
   guint n_ranks = sim->run.n_ranks;
   for (guint rank = 0; rank < n_ranks; rank++) {
@@ -262,6 +322,7 @@ void sim_collective(Simulation *sim, SimCollective call) {
     record(sim, rank, (SimRecord){.kind = SIM_RECORD_BEGIN_COLLECTIVE, .collective = call});
   }
   SimTime last_entry = latest_clock(sim);
+  plant_collective_waits(sim, call, last_entry);
   SimTime tree_depth = g_bit_storage(n_ranks);
   for (guint rank = 0; rank < n_ranks; rank++) {
     sim->ranks[rank].now =
@@ -297,6 +358,10 @@ void sim_start(Simulation *sim, const GPtrArray *sinks) {
 }
 
 guint64 sim_end_step(Simulation *sim) {
+  SimTime earliest = G_MAXINT64;
+  for (guint rank = 0; rank < sim->run.n_ranks; rank++)
+    earliest = MIN(earliest, sim->ranks[rank].now);
+  sim_planted_settle(sim->run.planted, earliest);
   sim_recorder_flush(sim->recorder);
   return sim_recorder_count(sim->recorder);
 }

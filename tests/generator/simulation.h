@@ -56,6 +56,9 @@ void sim_start_send(Simulation *sim, guint sender, guint receiver, guint tag, gu
 void sim_post_receives(Simulation *sim, guint rank);
 void sim_wait_all(Simulation *sim, guint rank);
 
+/* An MPI_Send that blocks until the message is asked for, and its MPI_Recv. */
+void sim_hand_over(Simulation *sim, guint sender, guint receiver, guint tag, guint64 bytes);
+
 /* Every rank calls it, and none returns before the last has entered. */
 void sim_collective(Simulation *sim, SimCollective call);
 

@@ -1,6 +1,6 @@
 /* Adds up a run's true figures record by record, sharing no code with the product. Keys follow the
  * columns of loomview-cli. */
-#include "output.h"
+#include "planted.h"
 #include "sink.h"
 
 /* Starts each tally, and is its key in a hash table. */
@@ -166,11 +166,6 @@ static GHashTable *sum_over_ranks(const TruthSink *self) {
   return totals;
 }
 
-static void write_container(SimOutput *output, const char *column, guint rank) {
-  sim_output_printf(output, "\"%s\": \"" SIM_NODE_NAME "/" SIM_RANK_NAME "\", ", column,
-                    sim_node_of(rank), rank);
-}
-
 static void write_state(const TruthSink *self, gconstpointer row) {
   const StateTally *tally = row;
   SimOutput *output = self->output;
@@ -189,21 +184,21 @@ static void write_state(const TruthSink *self, gconstpointer row) {
 }
 
 static void write_container_state(const TruthSink *self, gconstpointer row) {
-  write_container(self->output, "container", ((const Key *)row)->rank);
+  sim_output_container(self->output, "container", ((const Key *)row)->rank);
   write_state(self, row);
 }
 
 static void write_pair(const TruthSink *self, gconstpointer row) {
   const PairTally *pair = row;
-  write_container(self->output, "sender", pair->key.rank);
-  write_container(self->output, "receiver", pair->key.item);
+  sim_output_container(self->output, "sender", pair->key.rank);
+  sim_output_container(self->output, "receiver", pair->key.item);
   sim_output_integer(self->output, "\"count\": ", pair->count);
   sim_output_integer(self->output, ", \"bytes\": ", pair->bytes);
 }
 
 static void write_gauge(const TruthSink *self, gconstpointer row) {
   const GaugeTally *tally = row;
-  write_container(self->output, "container", tally->key.rank);
+  sim_output_container(self->output, "container", tally->key.rank);
   sim_output_printf(self->output, "\"gauge\": \"%s\"",
                     (const char *)self->run->gauges->pdata[tally->key.item]);
   sim_output_integer(self->output, ", \"samples\": ", tally->samples);
@@ -252,6 +247,7 @@ static gboolean finish(SimSink *sink, SimTime end, GError **error) {
   write_table(self, "by_container", self->states, write_container_state);
   write_table(self, "pairs", self->pairs, write_pair);
   write_table(self, "gauges", self->gauges, write_gauge);
+  sim_planted_write(self->run->planted, output);
   sim_output_text(output, "\n}\n");
 
   for (guint rank = 0; rank < self->run->n_ranks; rank++) {
