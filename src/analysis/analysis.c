@@ -10,6 +10,7 @@
 #include "analysis/overview.h"
 #include "analysis/profile.h"
 #include "analysis/treemap.h"
+#include "analysis/waiting/waits.h"
 
 /* clang-format off */
 const LvAnalysis *const lv_analyses[] = {
@@ -23,6 +24,7 @@ const LvAnalysis *const lv_analyses[] = {
     &lv_counters_analysis,
     &lv_io_analysis,
     &lv_efficiency_analysis,
+    &lv_waits_analysis,
     NULL,
 };
 /* clang-format on */

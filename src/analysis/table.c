@@ -117,7 +117,7 @@ static bool has_data(LvCellKind kind, LvCell cell) {
   case LV_CELL_BYTES:
     return cell.count != LV_NO_COUNT;
   case LV_CELL_DURATION:
-    return cell.ticks != LV_NO_TICKS;
+    return cell.ticks > LV_UNKNOWN_TICKS;
   case LV_CELL_QUANTITY:
     return isfinite(cell.quantity.amount);
   case LV_CELL_BANDWIDTH:
@@ -172,6 +172,8 @@ char *lv_quantity_dup_display(LvQuantity quantity) {
 char *lv_table_dup_display(const LvTable *table, size_t row, unsigned column) {
   const LvTrace *trace = table->trace;
   const LvCell cell = lv_table_cell(table, row, column);
+  if (table->columns[column].kind == LV_CELL_DURATION && cell.ticks == LV_UNKNOWN_TICKS)
+    return g_strdup(_("unknown"));
   if (!has_data(table->columns[column].kind, cell))
     return g_strdup("");
   switch (table->columns[column].kind) {

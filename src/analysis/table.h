@@ -32,6 +32,7 @@ typedef struct {
 
 #define LV_NO_COUNT UINT64_MAX
 #define LV_NO_TICKS (-((LvTickSum)1 << 126))
+#define LV_UNKNOWN_TICKS (LV_NO_TICKS + 1) /* no data too, but people read “unknown” */
 
 typedef union {
   LvTickSum ticks;

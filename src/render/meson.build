@@ -36,6 +36,7 @@ render_sources = files(
   'charts/treemap-chart.c',
   'charts/treemap-nodes.c',
   'charts/treemap-painter.c',
+  'charts/waits-chart.c',
   'charts/way-out.c',
   'color.c',
   'counter-choice.c',

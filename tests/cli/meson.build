@@ -20,6 +20,7 @@ cli_tests = [
   'saved_views',
   'treemap',
   'usage',
+  'waits',
 ]
 foreach name : cli_tests
   test('cli-' + name, python, args: [pytest, files('test_' + name + '.py')], kwargs: test_options)

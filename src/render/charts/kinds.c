@@ -8,6 +8,7 @@
 #include "render/charts/overview-chart.h"
 #include "render/charts/profile-chart.h"
 #include "render/charts/treemap-chart.h"
+#include "render/charts/waits-chart.h"
 
 /* clang-format off */
 const LvChartKind *const lv_chart_kinds[] = {
@@ -21,6 +22,7 @@ const LvChartKind *const lv_chart_kinds[] = {
     &lv_counters_chart,
     &lv_io_chart,
     &lv_efficiency_chart,
+    &lv_waits_chart,
     NULL,
 };
 /* clang-format on */

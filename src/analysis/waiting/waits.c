@@ -1,0 +1,162 @@
+#include "analysis/waiting/waits.h"
+
+#include <glib/gi18n-lib.h>
+
+const LvOption lv_waits_by = {
+    .name = "by",
+    .title = N_("By"),
+    .summary = N_("What each row stands for"),
+    .choices = (const LvTerm[]){[LV_WAITS_BY_KIND] = {"kind", N_("Kind")},
+                                [LV_WAITS_BY_CONTAINER] = {"container", N_("Container")},
+                                [LV_WAITS_BY_PATH] = {"path", N_("Call path")},
+                                {NULL, NULL}},
+};
+
+const LvOption lv_waits_init_finalize = {
+    .name = "init-finalize",
+    .title = N_("Start-up and shutdown"),
+    .summary = N_("Also list the waiting in MPI_Init and MPI_Finalize"),
+    .kind = LV_OPTION_FLAG,
+};
+
+enum {
+  COLUMN_KIND,
+  COLUMN_COUNT,
+  COLUMN_TIME,
+  COLUMN_GROUP,
+  COLUMN_LONGEST,
+  COLUMN_WRONG_ORDER,
+  COLUMN_SAME_SENDER,
+  COLUMN_IMPLICIT,
+  N_COLUMNS,
+};
+
+static const LvTableColumn all_columns[N_COLUMNS] = {
+    [COLUMN_KIND] = {"kind", N_("Kind"), LV_CELL_TERM},
+    [COLUMN_COUNT] = {"count", N_("Count"), LV_CELL_COUNT},
+    [COLUMN_TIME] = {"time", N_("Time"), LV_CELL_DURATION},
+    [COLUMN_LONGEST] = {"longest", N_("Longest"), LV_CELL_DURATION},
+    [COLUMN_WRONG_ORDER] = {"wrong_order", N_("Of which wrong order"), LV_CELL_DURATION},
+    [COLUMN_SAME_SENDER] = {"same_sender", N_("Of that, same sender"), LV_CELL_DURATION},
+    [COLUMN_IMPLICIT] = {"implicit", N_("Of which implicit"), LV_CELL_DURATION},
+};
+
+typedef struct {
+  const LvWaitStates *waits;
+  LvWaitGrouping grouping;
+  LvTable *table;
+  unsigned columns[N_COLUMNS]; /* those of the table, as indices into `all_columns` */
+} Listing;
+
+static void make_table(Listing *listing, LvTrace *trace) {
+  static const LvTableColumn groups[] = {
+      [LV_WAITS_BY_CONTAINER] = {"container", N_("Container"), LV_CELL_CONTAINER},
+      [LV_WAITS_BY_PATH] = {"path", N_("Call path"), LV_CELL_CALL_PATH},
+  };
+  LvTableColumn columns[N_COLUMNS];
+  unsigned n_columns = 0;
+  for (unsigned i = 0; i < N_COLUMNS; i++) {
+    columns[n_columns] = i == COLUMN_GROUP ? groups[listing->grouping] : all_columns[i];
+    listing->columns[n_columns] = i;
+    n_columns += columns[n_columns].id != NULL;
+  }
+  listing->table = lv_table_new(trace, columns, n_columns);
+}
+
+static void add_row(const Listing *listing, const LvWaitSum *sum) {
+  const bool is_known = !listing->waits->is_unknown[sum->kind];
+  const bool has_order = is_known && sum->kind == LV_WAIT_LATE_SENDER;
+  const bool has_implicit = is_known && sum->kind == LV_WAIT_OMP_BARRIER;
+  const LvCell all[N_COLUMNS] = {
+      [COLUMN_KIND] = {.term = &lv_wait_terms[sum->kind]},
+      [COLUMN_GROUP] = {.id = sum->group},
+      [COLUMN_COUNT] = {.count = is_known ? sum->count : LV_NO_COUNT},
+      [COLUMN_TIME] = {.ticks = is_known ? sum->ticks : LV_UNKNOWN_TICKS},
+      [COLUMN_LONGEST] = {.ticks = sum->count > 0 ? sum->longest : LV_NO_TICKS},
+      [COLUMN_WRONG_ORDER] = {.ticks = has_order ? sum->wrong_order : LV_NO_TICKS},
+      [COLUMN_SAME_SENDER] = {.ticks = has_order ? sum->same_sender : LV_NO_TICKS},
+      [COLUMN_IMPLICIT] = {.ticks = has_implicit ? sum->implicit : LV_NO_TICKS},
+  };
+  LvCell cells[N_COLUMNS];
+  for (unsigned i = 0; i < listing->table->n_columns; i++)
+    cells[i] = all[listing->columns[i]];
+  lv_table_add_row(listing->table, cells,
+                   sum->count > 0 ? lv_wait_origin(listing->waits, sum->longest_stop)
+                                  : LV_NO_ORIGIN);
+}
+
+static bool tells_nothing(const LvWaitStates *waits) {
+  for (unsigned kind = 0; kind < LV_N_WAIT_KINDS; kind++)
+    if (waits->is_unknown[kind])
+      return false;
+  return waits->graph->n_stops == 0;
+}
+
+static void note_left_out(LvTable *table, LvTickSum ticks) {
+  if (ticks == 0)
+    return;
+  g_autofree char *time =
+      lv_format_seconds((double)ticks / (double)table->trace->info.ticks_per_second);
+  lv_table_add_note(table, _("Waiting in MPI_Init and MPI_Finalize is left out: %s."), time);
+}
+
+LvTable *lv_waits_measure(const LvRequest *request, bool lists_zeros, GError **error) {
+  const LvWaitStates *waits = lv_wait_states_get(request->trace, request->cancellable, error);
+  if (waits == NULL)
+    return NULL;
+  Listing listing = {.waits = waits, .grouping = lv_option_choice(&lv_waits_by, request->options)};
+  g_autoptr(GArray) sums =
+      lv_wait_sums_list(waits, request->scope, listing.grouping, request->cancellable);
+  if (g_cancellable_set_error_if_cancelled(request->cancellable, error))
+    return NULL;
+  make_table(&listing, request->trace);
+  LvTable *table = listing.table;
+  if (tells_nothing(waits)) {
+    lv_table_add_note(table, "%s",
+                      _("The trace records no messages, collectives or OpenMP barriers, so it "
+                        "tells nothing about waiting."));
+    return table;
+  }
+
+  const LvWaitKind end =
+      lv_option_text(&lv_waits_init_finalize, request->options) ? LV_N_WAIT_KINDS : LV_WAIT_INIT;
+  bool has_row[LV_N_WAIT_KINDS] = {false};
+  LvTickSum left_out = 0;
+  for (guint i = 0; i < sums->len; i++) {
+    const LvWaitSum *sum = &g_array_index(sums, LvWaitSum, i);
+    has_row[sum->kind] = true;
+    if (sum->kind < end)
+      add_row(&listing, sum);
+    else
+      left_out += sum->ticks;
+  }
+  for (LvWaitKind kind = LV_WAIT_NONE + 1; kind < end; kind++)
+    if (waits->is_unknown[kind])
+      add_row(&listing, &(LvWaitSum){.kind = kind});
+  if (lists_zeros && listing.grouping == LV_WAITS_BY_KIND)
+    for (LvWaitKind kind = LV_WAIT_NONE + 1; kind < end; kind++)
+      if (!has_row[kind] && !waits->is_unknown[kind])
+        add_row(&listing, &(LvWaitSum){.kind = kind});
+
+  if (table->n_rows == 0)
+    lv_table_add_note(table, "%s", _("No wait was found in this range."));
+  lv_wait_states_add_notes(waits, table);
+  note_left_out(table, left_out);
+  return table;
+}
+
+LvWaitKind lv_waits_kind_of_row(const LvTable *table, size_t row) {
+  return (LvWaitKind)(lv_table_cell(table, row, COLUMN_KIND).term - lv_wait_terms);
+}
+
+static LvTable *run(const LvRequest *request, GError **error) {
+  return lv_waits_measure(request, true, error);
+}
+
+const LvAnalysis lv_waits_analysis = {
+    .name = "waits",
+    .summary = N_("List how long calls waited for other ranks and threads"),
+    .options = (const LvOption *const[]){&lv_waits_by, &lv_waits_init_finalize, NULL},
+    .corrects_clocks = true,
+    .run = run,
+};
