@@ -11,6 +11,7 @@
 #include "analysis/profile.h"
 #include "analysis/treemap.h"
 #include "analysis/waiting/waits.h"
+#include "analysis/waiting/clock-report.h"
 
 /* clang-format off */
 const LvAnalysis *const lv_analyses[] = {
@@ -25,6 +26,7 @@ const LvAnalysis *const lv_analyses[] = {
     &lv_io_analysis,
     &lv_efficiency_analysis,
     &lv_waits_analysis,
+    &lv_clocks_analysis,
     NULL,
 };
 /* clang-format on */

@@ -14,6 +14,12 @@ typedef struct {
   LvScope scope;
 } LvRun;
 
+typedef enum {
+  LV_CLOCKS_DEFAULT, /* as `corrects_clocks` says */
+  LV_CLOCKS_RECORDED,
+  LV_CLOCKS_CORRECTED,
+} LvClockChoice;
+
 /* It owns nothing. */
 typedef struct {
   LvTrace *trace;
@@ -22,6 +28,10 @@ typedef struct {
   const LvRun *others;
   size_t n_others;
   GCancellable *cancellable; /* may be NULL */
+  LvClockChoice clocks;
+  /* Once the clocks are chosen (waiting/clock-choice.h): the trace that was asked about, of which
+   * `trace` may be the correction. NULL until then. */
+  LvTrace *recorded;
 } LvRequest;
 
 typedef struct {

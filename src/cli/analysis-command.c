@@ -1,4 +1,4 @@
-#include "analysis/analysis.h"
+#include "analysis/waiting/clock-choice.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/option-entries.h"
@@ -13,15 +13,12 @@ bool lv_analysis_command(LvInvocation *invocation, GError **error) {
     return false;
   g_auto(GStrv) options =
       lv_option_entries_dup_values(entries, analysis->options, analysis->name, error);
+  invocation->corrects_clocks = analysis->corrects_clocks;
   if (options == NULL || !lv_invocation_open(invocation, error))
     return false;
 
-  const LvRequest request = {.trace = invocation->trace,
-                             .scope = &invocation->scope,
-                             .options = (LvOptionValues)options,
-                             .others = invocation->others,
-                             .n_others = invocation->n_others};
-  g_autoptr(LvTable) table = analysis->run(&request, error);
+  const LvRequest request = lv_invocation_request(invocation, (LvOptionValues)options);
+  g_autoptr(LvTable) table = lv_analysis_run(analysis, &request, error);
   if (table == NULL)
     return false;
   lv_console_report_notes(table);

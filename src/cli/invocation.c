@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/waiting/clock-choice.h"
 #include "cli/console.h"
 #include "cli/progress.h"
 #include "model/parallel.h"
@@ -44,6 +45,8 @@ static void add_common_options(LvInvocation *invocation, LvTakes takes, GOptionC
   const GOptionEntry loading[] = {
       LV_TEXT_OPTION("time-unit", &invocation->time_unit,
                      N_("The unit of the times in a Pajé file"), "s|ms|us|ns"),
+      LV_TEXT_OPTION("clocks", &invocation->clocks_name,
+                     N_("Which times to use where the clocks disagree"), "recorded|corrected"),
       {"event-type", 0, 0, G_OPTION_ARG_STRING_ARRAY, &invocation->event_types,
        N_("How a Paraver event type is meant; may repeat"), N_("TYPE=MEANING")},
       G_OPTION_ENTRY_NULL,
@@ -63,7 +66,13 @@ static bool parse_time(const char *option, const char *text, LvTimeSpec *spec, G
 
 static bool check_common_options(LvInvocation *invocation, GError **error) {
   static const char *const time_units[] = {"s", "ms", "us", "ns", NULL};
+  static const char *const clock_names[] = {"recorded", "corrected", NULL};
   unsigned time_unit = 0;
+  unsigned clocks = 0;
+  if (!lv_option_choose("clocks", invocation->clocks_name, clock_names, &clocks, error))
+    return false;
+  if (invocation->clocks_name != NULL)
+    invocation->clocks = LV_CLOCKS_RECORDED + clocks;
   return parse_time("from", invocation->from_text, &invocation->from, error) &&
          parse_time("to", invocation->to_text, &invocation->to, error) &&
          lv_option_choose("time-unit", invocation->time_unit, time_units, &time_unit, error) &&
@@ -208,28 +217,58 @@ static bool set_scope(const LvInvocation *invocation, const LvTrace *trace, LvSc
   return set_range(invocation, trace, scope, error);
 }
 
-static bool prepare(const LvInvocation *invocation, const LvTrace *trace, LvScope *scope,
+static bool choose_clocks(const LvInvocation *invocation, LvTrace **trace, GError **error) {
+  g_autofree char *note = NULL;
+  LvTrace *chosen =
+      lv_clocks_choose(*trace, invocation->clocks, invocation->corrects_clocks, &note, NULL, error);
+  if (chosen == NULL)
+    return false;
+  if (note != NULL && invocation->n_others > 0)
+    lv_console_warn("%s: %s", lv_trace_string(*trace, (*trace)->info.path), note);
+  else if (note != NULL)
+    lv_console_warn("%s", note);
+  g_autoptr(LvTrace) earlier = *trace;
+  *trace = lv_trace_ref(chosen);
+  return true;
+}
+
+/* The clocks come first, so that a range is read on the axis that the result has. */
+static bool prepare(const LvInvocation *invocation, LvTrace **trace, LvScope *scope,
                     GError **error) {
-  lv_console_report_problems(trace);
-  if (set_scope(invocation, trace, scope, error))
+  lv_console_report_problems(*trace);
+  if (choose_clocks(invocation, trace, error) && set_scope(invocation, *trace, scope, error))
     return true;
   if (invocation->n_others > 0)
-    g_prefix_error(error, "%s: ", lv_trace_string(trace, trace->info.path));
+    g_prefix_error(error, "%s: ", lv_trace_string(*trace, (*trace)->info.path));
   return false;
 }
 
 bool lv_invocation_open(LvInvocation *invocation, GError **error) {
-  if (!load(invocation, error) ||
-      !prepare(invocation, invocation->trace, &invocation->scope, error))
+  if (!load(invocation, error))
+    return false;
+  invocation->recorded = lv_trace_ref(invocation->trace);
+  if (!prepare(invocation, &invocation->trace, &invocation->scope, error))
     return false;
   for (size_t i = 0; i < invocation->n_others; i++) {
-    if (!prepare(invocation, invocation->others[i].trace, &invocation->others[i].scope, error))
+    if (!prepare(invocation, &invocation->others[i].trace, &invocation->others[i].scope, error))
       return false;
   }
   return true;
 }
 
+LvRequest lv_invocation_request(const LvInvocation *invocation, LvOptionValues options) {
+  const bool has_chosen = invocation->corrects_clocks || invocation->clocks == LV_CLOCKS_CORRECTED;
+  return (LvRequest){.trace = invocation->trace,
+                     .scope = &invocation->scope,
+                     .options = options,
+                     .others = invocation->others,
+                     .n_others = invocation->n_others,
+                     .clocks = invocation->clocks,
+                     .recorded = has_chosen ? invocation->recorded : NULL};
+}
+
 void lv_invocation_clear(LvInvocation *invocation) {
+  g_clear_pointer(&invocation->recorded, lv_trace_unref);
   g_clear_pointer(&invocation->trace, lv_trace_unref);
   lv_scope_clear(&invocation->scope);
   for (size_t i = 0; i < invocation->n_others; i++) {
@@ -246,4 +285,5 @@ void lv_invocation_clear(LvInvocation *invocation) {
   g_free(invocation->time_unit);
   g_strfreev(invocation->event_types);
   g_free(invocation->format_name);
+  g_free(invocation->clocks_name);
 }

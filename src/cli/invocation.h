@@ -5,7 +5,7 @@
 #include "analysis/analysis.h"
 #include "analysis/table-writers.h"
 
-/* The common options that a command takes, besides --time-unit. */
+/* The common options that a command takes, besides --time-unit and --clocks. */
 typedef enum {
   LV_TAKES_SCOPE = 1 << 0,
   LV_TAKES_FORMAT = 1 << 1,
@@ -23,9 +23,14 @@ typedef struct {
   LvTableFormat format;
   char *from_text; /* NULL where the option is absent */
   char *to_text;
+  LvClockChoice clocks;
+
+  /* The command may set it before lv_invocation_open: the default is the corrected times. */
+  bool corrects_clocks;
 
   /* After lv_invocation_open. */
-  LvTrace *trace;
+  LvTrace *trace;    /* with the times that were chosen */
+  LvTrace *recorded; /* as it was read */
   LvScope scope;
   LvRun *others; /* one for each of `other_paths` */
   size_t n_others;
@@ -38,6 +43,7 @@ typedef struct {
   char *time_unit;
   GStrv event_types;
   char *format_name;
+  char *clocks_name;
 } LvInvocation;
 
 /* Declares an option that takes text. GLib would recode a string, and refuse all but ASCII in the
@@ -54,8 +60,11 @@ bool lv_invocation_parse(LvInvocation *invocation, LvTakes takes, const GOptionE
 void lv_invocation_redirect(LvInvocation *invocation, const char *path, const char *time_unit,
                             const char *const *event_types);
 
-/* Loads the traces side by side, reports their problems and sets the scope of each. */
+/* Loads the traces side by side, reports their problems, and sets the times and scope of each. */
 bool lv_invocation_open(LvInvocation *invocation, GError **error);
+
+/* About the open traces, in their scopes. */
+LvRequest lv_invocation_request(const LvInvocation *invocation, LvOptionValues options);
 
 void lv_invocation_clear(LvInvocation *invocation);
 

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "analysis/waiting/clock-choice.h"
 #include "render/text.h"
 
 #define MESSAGE_MARGIN 16.0
@@ -21,7 +22,12 @@ LvChart *lv_chart_new(const LvChartKind *kind, const LvRequest *request, double 
   chart->options = g_strdupv((char **)request->options);
   chart->from = request->scope->from;
   chart->to = request->scope->to;
-  return kind->compute(chart, request, width, height, error) ? g_steal_pointer(&chart) : NULL;
+  g_auto(LvTimedRequest) timed = {0};
+  if (!lv_timed_request_init(&timed, request, kind->corrects_clocks, error) ||
+      !kind->compute(chart, &timed.request, width, height, error))
+    return NULL;
+  lv_timed_request_add_notes(&timed, chart->table);
+  return g_steal_pointer(&chart);
 }
 
 LvChart *lv_chart_ref(LvChart *chart) {

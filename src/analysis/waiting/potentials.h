@@ -1,0 +1,21 @@
+/* Values for the nodes of a graph, from weighted measurements of their differences. */
+#pragma once
+
+#include "model/basics.h"
+
+typedef struct {
+  uint32_t from;
+  uint32_t to;
+  double rise;   /* the value of `to` less that of `from` */
+  double weight; /* above 0 */
+} LvRise;
+
+/* Sets `values` by least squares, with the median of each connected part at 0. The cost is near
+ * linear, also for long chains and rings. */
+void lv_potentials_solve(const LvRise *rises, size_t n_rises, double *values, uint32_t n_nodes);
+
+/* The node that stands for the part of `node`, in a forest of `leaders` that it flattens. */
+uint32_t lv_find_leader(uint32_t *leaders, uint32_t node);
+
+/* The number below which `share` of them lie; it sorts them. There must be some. */
+double lv_quantile(double *numbers, size_t count, double share);
