@@ -10,8 +10,8 @@
 #include "analysis/overview.h"
 #include "analysis/profile.h"
 #include "analysis/treemap.h"
-#include "analysis/waiting/waits.h"
 #include "analysis/waiting/clock-report.h"
+#include "analysis/waiting/waits.h"
 
 /* clang-format off */
 const LvAnalysis *const lv_analyses[] = {

@@ -1,6 +1,7 @@
 cli_tests = [
   'activity',
   'calltree',
+  'clocks',
   'counters',
   'efficiency',
   'figures',
