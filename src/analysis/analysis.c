@@ -12,6 +12,7 @@
 #include "analysis/treemap.h"
 #include "analysis/waiting/clock-report.h"
 #include "analysis/waiting/waits.h"
+#include "analysis/waiting/what-if.h"
 
 /* clang-format off */
 const LvAnalysis *const lv_analyses[] = {
@@ -27,6 +28,7 @@ const LvAnalysis *const lv_analyses[] = {
     &lv_efficiency_analysis,
     &lv_waits_analysis,
     &lv_clocks_analysis,
+    &lv_what_if_analysis,
     NULL,
 };
 /* clang-format on */

@@ -1,0 +1,147 @@
+#include "analysis/waiting/balance.h"
+
+#include "model/parallel.h"
+#include "model/scratch.h"
+
+typedef struct {
+  LvBalance *balance;
+  const LvHypothesis *hypothesis;
+  const LvChange *change;
+  uint32_t *n_visits; /* by container; 0 for those that take no part */
+  GCancellable *cancellable;
+} Job;
+
+static uint32_t find_unit(const LvBalance *balance, LvId container, const LvCoveredTime *covered,
+                          LvBalancePlace *place) {
+  if (balance->unit == LV_BALANCE_VISITS)
+    return covered->n_visits - 1;
+  const LvGraph *graph = balance->graph;
+  for (uint32_t stop = graph->first_stop[container] + place->n_stops;
+       stop < graph->first_stop[container + 1] && graph->spans[stop].end <= covered->from; stop++) {
+    place->phase += balance->ends_phase[stop];
+    place->n_stops++;
+  }
+  return place->phase;
+}
+
+static void measure_container(size_t container, unsigned worker G_GNUC_UNUSED, void *data) {
+  const Job *job = data;
+  const LvBalance *balance = job->balance;
+  LvCoveredTime covered;
+  if (g_cancellable_is_cancelled(job->cancellable) ||
+      !lv_covered_time_init(&covered, job->hypothesis, job->change, (LvId)container) ||
+      lv_covered_time_is_over(&covered))
+    return;
+  LvTime *amounts = &balance->amounts[balance->first_amount[container]];
+  LvBalancePlace place = {0};
+  for (; !lv_covered_time_is_over(&covered); lv_covered_time_next(&covered))
+    amounts[find_unit(balance, (LvId)container, &covered, &place)] += covered.to - covered.from;
+  job->n_visits[container] = covered.n_visits;
+}
+
+/* Each container gets room for the most visits that its tracks could hold. */
+static void measure_visits(Job *job) {
+  const LvTrace *trace = job->hypothesis->trace;
+  LvBalance *balance = job->balance;
+  uint64_t n_amounts = 0;
+  for (LvId id = 0; id < trace->n_containers; id++) {
+    const LvContainer *container = &trace->containers[id];
+    uint64_t most = 0;
+    for (LvId i = container->first_track; i < container->first_track + container->n_tracks; i++)
+      most = MAX(most, trace->tracks[i].kind == LV_KIND_STATE ? trace->tracks[i].series.n_rows : 0);
+    balance->first_amount[id] = n_amounts;
+    n_amounts += most;
+  }
+  balance->amounts = lv_scratch_new(LvTime, n_amounts);
+  lv_parallel_for(trace->n_containers, measure_container, job);
+}
+
+static bool is_of_all(const Job *job, const LvMeeting *meeting) {
+  const LvGraph *graph = job->balance->graph;
+  if (meeting->kind != LV_MEETING_BARRIER && meeting->kind != LV_MEETING_ALL_TO_ALL &&
+      meeting->kind != LV_MEETING_OMP_BARRIER)
+    return false;
+  uint32_t n_present = 0;
+  for (uint32_t i = 0; i < meeting->n_members; i++)
+    n_present +=
+        job->n_visits[graph->stops[graph->members[meeting->first_member + i].stop].container] > 0;
+  return n_present == job->balance->n_threads;
+}
+
+/* Returns how many phases there are. */
+static uint32_t measure_phases(Job *job) {
+  const LvTrace *trace = job->hypothesis->trace;
+  LvBalance *balance = job->balance;
+  const LvGraph *graph = balance->graph;
+  uint32_t n_phases = 1;
+  balance->ends_phase = lv_scratch_new(bool, graph->n_stops);
+  for (const LvMeeting *meeting = graph->meetings; meeting < graph->meetings + graph->n_meetings;
+       meeting++) {
+    if (!is_of_all(job, meeting))
+      continue;
+    n_phases++;
+    for (uint32_t i = 0; i < meeting->n_members; i++)
+      balance->ends_phase[graph->members[meeting->first_member + i].stop] = true;
+  }
+  balance->unit = n_phases > 1 ? LV_BALANCE_PHASES : LV_BALANCE_TOTALS;
+  uint64_t n_amounts = 0;
+  for (LvId id = 0; id < trace->n_containers; id++) {
+    balance->first_amount[id] = n_amounts;
+    n_amounts += job->n_visits[id] > 0 ? n_phases : 0;
+  }
+  lv_scratch_free(balance->amounts);
+  balance->amounts = lv_scratch_new(LvTime, n_amounts);
+  lv_parallel_for(trace->n_containers, measure_container, job);
+  return n_phases;
+}
+
+/* What has no length cannot be stretched, so it takes no share, and the total stays. */
+static void take_means(const Job *job, uint32_t n_units) {
+  const LvTrace *trace = job->hypothesis->trace;
+  LvBalance *balance = job->balance;
+  lv_autoscratch uint32_t *n_sharing = lv_scratch_new(uint32_t, n_units);
+  balance->means = lv_scratch_new(double, n_units);
+  for (uint32_t position = 0; position < trace->n_containers; position++) {
+    const LvId id = trace->preorder[position];
+    const LvTime *amounts = &balance->amounts[balance->first_amount[id]];
+    for (uint32_t unit = 0; unit < n_units && job->n_visits[id] > 0; unit++) {
+      balance->means[unit] += (double)amounts[unit];
+      n_sharing[unit] += amounts[unit] > 0;
+    }
+  }
+  for (uint32_t unit = 0; unit < n_units; unit++)
+    balance->means[unit] /= MAX(n_sharing[unit], 1);
+}
+
+LvBalance *lv_balance_new(const LvHypothesis *hypothesis, const LvChange *change,
+                          const LvGraph *graph, GCancellable *cancellable) {
+  const uint32_t n_containers = hypothesis->trace->n_containers;
+  LvBalance *balance = g_new(LvBalance, 1);
+  *balance = (LvBalance){.graph = graph, .first_amount = g_new(uint64_t, n_containers)};
+  g_autofree uint32_t *n_visits = g_new0(uint32_t, n_containers);
+  Job job = {balance, hypothesis, change, n_visits, cancellable};
+  measure_visits(&job);
+  uint32_t fewest = UINT32_MAX;
+  uint32_t most = 0;
+  for (LvId id = 0; id < n_containers; id++) {
+    balance->n_threads += n_visits[id] > 0;
+    fewest = n_visits[id] > 0 ? MIN(fewest, n_visits[id]) : fewest;
+    most = MAX(most, n_visits[id]);
+  }
+  take_means(&job, fewest < most ? measure_phases(&job) : most);
+  return balance;
+}
+
+void lv_balance_free(LvBalance *balance) {
+  g_free(balance->first_amount);
+  lv_scratch_free(balance->amounts);
+  lv_scratch_free(balance->means);
+  lv_scratch_free(balance->ends_phase);
+  g_free(balance);
+}
+
+double lv_balance_factor(const LvBalance *balance, LvId container, const LvCoveredTime *covered,
+                         LvBalancePlace *place) {
+  const uint32_t unit = find_unit(balance, container, covered, place);
+  return balance->means[unit] / (double)balance->amounts[balance->first_amount[container] + unit];
+}

@@ -1,0 +1,40 @@
+/* Shares the work of one change evenly among the threads that have any. */
+#pragma once
+
+#include "analysis/waiting/covered-time.h"
+#include "analysis/waiting/graph.h"
+
+/* What is made even. */
+typedef enum {
+  LV_BALANCE_VISITS, /* the k-th visits, where all threads have equally many */
+  LV_BALANCE_PHASES, /* the totals between two collectives of all the threads */
+  LV_BALANCE_TOTALS, /* where there is no such collective */
+} LvBalanceUnit;
+
+/* Read the first two members directly. */
+typedef struct {
+  LvBalanceUnit unit;
+  uint32_t n_threads;
+
+  /*< private >*/
+  const LvGraph *graph;
+  uint64_t *first_amount; /* by container */
+  LvTime *amounts;        /* of each thread in each visit or phase */
+  double *means;
+  bool *ends_phase; /* by stop */
+} LvBalance;
+
+/* How far a walk along one container has come. Begins as zeroes. */
+typedef struct {
+  uint32_t n_stops;
+  uint32_t phase;
+} LvBalancePlace;
+
+/* Incomplete if cancelled. */
+LvBalance *lv_balance_new(const LvHypothesis *hypothesis, const LvChange *change,
+                          const LvGraph *graph, GCancellable *cancellable);
+void lv_balance_free(LvBalance *balance);
+
+/* What the current stretch is to be multiplied by. */
+double lv_balance_factor(const LvBalance *balance, LvId container, const LvCoveredTime *covered,
+                         LvBalancePlace *place);

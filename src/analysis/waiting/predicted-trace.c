@@ -1,0 +1,107 @@
+/* Moves all of a trace's records to where a prediction puts them. */
+#include "analysis/waiting/pace.h"
+#include "analysis/waiting/prediction.h"
+#include "analysis/waiting/replay.h"
+#include "model/retime.h"
+#include "model/scratch.h"
+
+typedef struct {
+  const LvPrediction *prediction;
+  const bool *is_in_process; /* by container */
+} Source;
+
+typedef struct {
+  GArray *knots;
+  bool has_states;
+  LvStateTrack states;
+  LvPace pace;
+  LvKnot last;
+} Knitting;
+
+static void add_knot(Knitting *knitting, LvKnot knot) {
+  g_array_append_val(knitting->knots, knot);
+  knitting->last = knot;
+}
+
+/* After all transitions of that time. */
+static void add_knot_at(Knitting *knitting, LvTime was, LvTime becomes) {
+  uint64_t row = 0;
+  const bool has_row = knitting->has_states && lv_state_track_row_at(&knitting->states, was, &row);
+  add_knot(knitting, (LvKnot){was, becomes, has_row ? (uint32_t)row : LV_NONE});
+}
+
+/* Those of the work from the last knot until `was`, which then becomes `becomes`. */
+static void add_turns(Knitting *knitting, LvTime was, LvTime becomes) {
+  LvPace *pace = &knitting->pace;
+  lv_pace_advance(pace, knitting->last.was);
+  while (lv_pace_next_turn(pace) < was) {
+    const LvTime turn = lv_pace_next_turn(pace);
+    const LvTime paced = lv_time_add(knitting->last.becomes, lv_pace_advance(pace, turn));
+    add_knot_at(knitting, turn, MIN(paced, becomes));
+  }
+  lv_pace_advance(pace, was);
+}
+
+static void knit_lane(Knitting *knitting, const LvPrediction *prediction, LvId container) {
+  const LvGraph *graph = prediction->graph;
+  for (uint32_t i = graph->first_stop[container]; i < graph->first_stop[container + 1]; i++) {
+    const LvSpan was = graph->spans[i];
+    const LvSpan becomes = prediction->spans[i];
+    add_turns(knitting, was.begin, becomes.begin);
+    add_knot(knitting, (LvKnot){was.begin, becomes.begin, graph->stops[i].begin_row});
+    if (!graph->stops[i].is_point)
+      add_knot(knitting, (LvKnot){was.end, becomes.end, graph->stops[i].end_row});
+  }
+  const LvLane *lane = &prediction->lanes[container];
+  if (lane->last > knitting->last.was) {
+    add_turns(knitting, lane->last, lane->new_last);
+    add_knot_at(knitting, lane->last, lane->new_last);
+  }
+}
+
+static void list_knots(LvId container, GArray *knots, const void *data) {
+  const Source *source = data;
+  const LvPrediction *prediction = source->prediction;
+  const LvTrace *trace = prediction->graph->trace;
+  const bool is_replayed = prediction->lanes[container].is_replayed;
+  if (!is_replayed && source->is_in_process[container])
+    return;
+  const LvId track = trace->containers[container].main_track;
+  Knitting knitting = {
+      .knots = knots,
+      .has_states = track != LV_NONE,
+      .pace = lv_pace_begin(prediction->hypothesis, prediction->balances, container)};
+  if (knitting.has_states)
+    lv_state_track_init(&knitting.states, trace, &trace->tracks[track]);
+  add_knot(&knitting, (LvKnot){trace->info.start, trace->info.start, LV_NONE});
+  if (is_replayed)
+    knit_lane(&knitting, prediction, container);
+  if (knitting.last.was < trace->info.end)
+    add_knot_at(&knitting, trace->info.end, prediction->end);
+  lv_pace_clear(&knitting.pace);
+}
+
+LvTrace *lv_prediction_make_trace(const LvPrediction *prediction, GCancellable *cancellable,
+                                  GError **error) {
+  const LvHypothesis *hypothesis = prediction->hypothesis;
+  const LvGraph *graph = prediction->graph;
+  LvTrace *trace = hypothesis->trace;
+  g_autofree bool *is_in_process = g_new0(bool, trace->n_containers);
+  for (uint32_t i = 0; i < hypothesis->useful->n_ranks; i++)
+    is_in_process[hypothesis->useful->ranks[i].container] = true;
+  for (LvId id = LV_ROOT + 1; id < trace->n_containers; id++)
+    is_in_process[id] |= is_in_process[trace->containers[id].parent];
+  lv_autoscratch bool *is_dropped =
+      lv_scratch_new(bool, trace->info.links[LV_LINK_MESSAGE].series.n_rows);
+  for (uint32_t i = 0; i < graph->n_exchanges; i++) {
+    if (prediction->transfers->is_dropped[i])
+      is_dropped[graph->exchanges[i].link] = true;
+  }
+  const Source source = {prediction, is_in_process};
+  return lv_trace_retime(trace,
+                         &(LvRetiming){.list_knots = list_knots,
+                                       .data = &source,
+                                       .is_message_dropped = is_dropped,
+                                       .derivation = "predicted"},
+                         cancellable, error);
+}
