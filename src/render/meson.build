@@ -38,6 +38,7 @@ render_sources = files(
   'charts/treemap-painter.c',
   'charts/waits-chart.c',
   'charts/way-out.c',
+  'charts/what-if-chart.c',
   'color.c',
   'counter-choice.c',
   'counter-metric.c',

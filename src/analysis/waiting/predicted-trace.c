@@ -6,11 +6,6 @@
 #include "model/scratch.h"
 
 typedef struct {
-  const LvPrediction *prediction;
-  const bool *is_in_process; /* by container */
-} Source;
-
-typedef struct {
   GArray *knots;
   bool has_states;
   LvStateTrack states;
@@ -60,11 +55,9 @@ static void knit_lane(Knitting *knitting, const LvPrediction *prediction, LvId c
 }
 
 static void list_knots(LvId container, GArray *knots, const void *data) {
-  const Source *source = data;
-  const LvPrediction *prediction = source->prediction;
+  const LvPrediction *prediction = data;
   const LvTrace *trace = prediction->graph->trace;
-  const bool is_replayed = prediction->lanes[container].is_replayed;
-  if (!is_replayed && source->is_in_process[container])
+  if (!prediction->lanes[container].is_replayed)
     return;
   const LvId track = trace->containers[container].main_track;
   Knitting knitting = {
@@ -74,8 +67,7 @@ static void list_knots(LvId container, GArray *knots, const void *data) {
   if (knitting.has_states)
     lv_state_track_init(&knitting.states, trace, &trace->tracks[track]);
   add_knot(&knitting, (LvKnot){trace->info.start, trace->info.start, LV_NONE});
-  if (is_replayed)
-    knit_lane(&knitting, prediction, container);
+  knit_lane(&knitting, prediction, container);
   if (knitting.last.was < trace->info.end)
     add_knot_at(&knitting, trace->info.end, prediction->end);
   lv_pace_clear(&knitting.pace);
@@ -83,25 +75,19 @@ static void list_knots(LvId container, GArray *knots, const void *data) {
 
 LvTrace *lv_prediction_make_trace(const LvPrediction *prediction, GCancellable *cancellable,
                                   GError **error) {
-  const LvHypothesis *hypothesis = prediction->hypothesis;
   const LvGraph *graph = prediction->graph;
-  LvTrace *trace = hypothesis->trace;
-  g_autofree bool *is_in_process = g_new0(bool, trace->n_containers);
-  for (uint32_t i = 0; i < hypothesis->useful->n_ranks; i++)
-    is_in_process[hypothesis->useful->ranks[i].container] = true;
-  for (LvId id = LV_ROOT + 1; id < trace->n_containers; id++)
-    is_in_process[id] |= is_in_process[trace->containers[id].parent];
+  LvTrace *trace = prediction->hypothesis->trace;
   lv_autoscratch bool *is_dropped =
       lv_scratch_new(bool, trace->info.links[LV_LINK_MESSAGE].series.n_rows);
   for (uint32_t i = 0; i < graph->n_exchanges; i++) {
     if (prediction->transfers->is_dropped[i])
       is_dropped[graph->exchanges[i].link] = true;
   }
-  const Source source = {prediction, is_in_process};
   return lv_trace_retime(trace,
                          &(LvRetiming){.list_knots = list_knots,
-                                       .data = &source,
+                                       .data = prediction,
                                        .is_message_dropped = is_dropped,
-                                       .derivation = "predicted"},
+                                       .derivation = "predicted",
+ .scales_the_rest = true},
                          cancellable, error);
 }

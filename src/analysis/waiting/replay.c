@@ -16,8 +16,6 @@ typedef struct {
 typedef struct {
   Moment latest;
   uint32_t n_members;
-  bool knows_last;
-  LvTime last; /* of all its senders, as recorded */
 } Arrivals;
 
 typedef struct {
@@ -101,27 +99,13 @@ static inline bool goes_by_recorded_times(LvMeetingKind kind) {
   return kind == LV_MEETING_INIT || kind == LV_MEETING_FINALIZE || kind == LV_MEETING_OTHER;
 }
 
-/* This reads no predicted time, which the causal order vouches for only if it is true. */
-static bool leaves_after_all(const Replay *replay, const Call *call, LvTie tie) {
-  const LvGraph *graph = replay->graph;
-  const LvMeeting *meeting = &graph->meetings[tie.index];
-  Arrivals *arrivals = &replay->arrivals[tie.index];
-  if (!arrivals->knows_last) {
-    arrivals->knows_last = true;
-    arrivals->last = -LV_TIME_LIMIT;
-    const LvMember *members = &graph->members[meeting->first_member];
-    for (const LvMember *member = members; member < members + meeting->n_members; member++)
-      arrivals->last = MAX(arrivals->last, member->sends ? graph->spans[member->stop].begin
-                                                         : -LV_TIME_LIMIT);
-  }
-  return call->was.end >= arrivals->last;
-}
-
 static void await_meeting(const Replay *replay, Call *call, LvTie tie) {
   const LvMeeting *meeting = &replay->graph->meetings[tie.index];
-  if (replay->graph->members[meeting->first_member + tie.member].receives &&
-      (!goes_by_recorded_times(meeting->kind) || leaves_after_all(replay, call, tie)))
-    depend(call, find_last_arrival(replay, tie), 0);
+  if (!replay->graph->members[meeting->first_member + tie.member].receives)
+    return;
+  const Moment last = find_last_arrival(replay, tie);
+  if (!goes_by_recorded_times(meeting->kind) || call->was.end >= last.was)
+    depend(call, last, 0);
 }
 
 /* Starting up, making communicators and OpenMP's barriers are no matter of the network. */

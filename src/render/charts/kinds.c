@@ -9,6 +9,7 @@
 #include "render/charts/profile-chart.h"
 #include "render/charts/treemap-chart.h"
 #include "render/charts/waits-chart.h"
+#include "render/charts/what-if-chart.h"
 
 /* clang-format off */
 const LvChartKind *const lv_chart_kinds[] = {
@@ -23,6 +24,7 @@ const LvChartKind *const lv_chart_kinds[] = {
     &lv_io_chart,
     &lv_efficiency_chart,
     &lv_waits_chart,
+    &lv_what_if_chart,
     NULL,
 };
 /* clang-format on */
