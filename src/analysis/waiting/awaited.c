@@ -19,8 +19,11 @@ static void search_meeting(const Search *search, const LvMeeting *meeting) {
   LvTime latest = INT64_MIN;
   for (uint32_t i = 0; i < meeting->n_members; i++) {
     awaited[i] = members[i].receives ? last : LV_NONE;
-    if (members[i].sends && search->spans[members[i].stop].begin > latest) {
-      last = members[i].stop;
+    const uint32_t arrival = meeting->kind == LV_MEETING_OMP_BARRIER
+                                 ? lv_graph_first_piece(search->graph, members[i].stop)
+                                 : members[i].stop;
+    if (members[i].sends && search->spans[arrival].begin > latest) {
+      last = arrival;
       latest = search->spans[last].begin;
     }
   }

@@ -5,7 +5,6 @@
 #include "model/memo.h"
 #include "model/parallel.h"
 #include "model/scratch.h"
-#include "model/state-track.h"
 
 enum { STOPS_PER_CHECK = 1 << 16 };
 
@@ -28,7 +27,6 @@ typedef struct {
 typedef struct {
   LvTickSum ticks[LV_N_WAIT_KINDS];
   uint64_t counts[LV_N_WAIT_KINDS];
-  uint64_t n_judged[LV_N_WAIT_KINDS]; /* calls in which such a wait would have shown */
   uint64_t n_receives_in_no_call;
 } Sums;
 
@@ -94,27 +92,6 @@ static void remember_arrivals(Walk *walk, const LvStop *stop) {
   }
 }
 
-/* The time in the calls that a barrier makes, but for those of the runtime itself. */
-static LvTime time_in_tasks(const LvTrace *trace, const LvStop *stop) {
-  if (stop->end_row <= stop->begin_row + 1)
-    return 0;
-  const LvTrack *track = &trace->tracks[trace->containers[stop->container].main_track];
-  const LvSeries series = lv_track_series(trace, track);
-  const uint32_t task_depth = trace->paths[stop->path].depth + 1;
-  LvTime ticks = 0;
-  bool is_in_task = false;
-  for (uint64_t row = stop->begin_row + 1; row < stop->end_row; row++) {
-    const LvPath *path = &trace->paths[lv_code_path(lv_series_get(&series, row, LV_STATE_CODE))];
-    if (path->depth <= task_depth)
-      is_in_task =
-          path->depth == task_depth && trace->values[path->value].category == LV_CATEGORY_USEFUL;
-    if (is_in_task)
-      ticks += lv_series_get(&series, row + 1, LV_STATE_TIME) -
-               lv_series_get(&series, row, LV_STATE_TIME);
-  }
-  return ticks;
-}
-
 static uint8_t judge_barrier(Walk *walk, LvId path) {
   if (path != walk->barrier_path) {
     const LvTrace *trace = walk->search->graph->trace;
@@ -126,26 +103,53 @@ static uint8_t judge_barrier(Walk *walk, LvId path) {
   return walk->barrier_flags;
 }
 
-static LvWait wait_in_meeting(Walk *walk, const LvStop *stop, LvSpan span, LvTie tie) {
+static void charge(Walk *walk, uint32_t stop, LvWait wait) {
+  walk->search->of_stop[stop] = wait;
+  walk->sums.ticks[wait.kind] += wait.ticks;
+  walk->sums.counts[wait.kind]++;
+}
+
+/* The tasks between a barrier's pieces are no wait. What is left fills the pieces from the first. */
+static void charge_barrier(Walk *walk, uint32_t last, uint32_t cause) {
+  const LvGraph *graph = walk->search->graph;
+  const LvSpan *spans = walk->search->spans;
+  const uint32_t first = lv_graph_first_piece(graph, last);
+  const LvId path = graph->stops[last].path;
+  LvTime left = MIN(spans[cause].begin, spans[last].end) - spans[last].end;
+  for (uint32_t i = first; i <= last; i++)
+    if (graph->stops[i].path == path)
+      left += spans[i].end - spans[i].begin;
+  for (uint32_t i = first; i <= last && left > 0; i++) {
+    const LvTime ticks = MIN(left, spans[i].end - spans[i].begin);
+    if (graph->stops[i].path != path || ticks == 0)
+      continue;
+    charge(walk, i, (LvWait){ticks, cause, LV_WAIT_OMP_BARRIER, judge_barrier(walk, path)});
+    left -= ticks;
+  }
+}
+
+/* An OpenMP barrier's wait is charged here, since it may take up several stops. */
+static LvWait wait_in_meeting(Walk *walk, uint32_t stop, LvTie tie) {
   const Search *search = walk->search;
   const LvMeeting *meeting = &search->graph->meetings[tie.index];
   const LvWaitKind kind = kind_of_meeting[meeting->kind];
   const uint32_t cause = search->awaited[meeting->first_member + tie.member];
-  walk->sums.n_judged[kind]++;
   if (kind == LV_WAIT_NONE || cause == LV_NONE)
     return (LvWait){0};
-  LvWait wait = {MIN(search->spans[cause].begin, span.end) - span.begin, cause, (uint8_t)kind, 0};
-  if (kind == LV_WAIT_OMP_BARRIER && wait.ticks > 0) {
-    wait.ticks -= time_in_tasks(search->graph->trace, stop);
-    wait.flags = judge_barrier(walk, stop->path);
+  if (kind == LV_WAIT_OMP_BARRIER) {
+    charge_barrier(walk, stop, cause);
+    return (LvWait){0};
   }
-  return wait;
+  const LvSpan span = search->spans[stop];
+  return (LvWait){MIN(search->spans[cause].begin, span.end) - span.begin, cause, (uint8_t)kind, 0};
 }
 
 /* The longest of its waits; but one for a sender goes before any for a receiver. */
-static LvWait wait_of_call(Walk *walk, const LvStop *stop, LvSpan span) {
+static LvWait wait_of_call(Walk *walk, uint32_t index) {
   const Search *search = walk->search;
   const LvGraph *graph = search->graph;
+  const LvStop *stop = &graph->stops[index];
+  const LvSpan span = search->spans[index];
   const LvExchange *last_sent = NULL;
   LvTime last_sending = span.begin;
   LvWait for_receiver = {0};
@@ -153,12 +157,11 @@ static LvWait wait_of_call(Walk *walk, const LvStop *stop, LvSpan span) {
   for (uint32_t i = stop->first_tie; i < stop[1].first_tie; i++) {
     const LvTie tie = graph->ties[i];
     if (tie.role == LV_TIE_MEETS) {
-      const LvWait wait = wait_in_meeting(walk, stop, span, tie);
+      const LvWait wait = wait_in_meeting(walk, index, tie);
       if (wait.ticks > for_members.ticks)
         for_members = wait;
     } else if (tie.role == LV_TIE_COMPLETES_RECEIVE && !is_dropped(search, tie)) {
       const LvExchange *exchange = &graph->exchanges[tie.index];
-      walk->sums.n_judged[LV_WAIT_LATE_SENDER]++;
       if (search->spans[exchange->starts_send].begin > last_sending) {
         last_sending = search->spans[exchange->starts_send].begin;
         last_sent = exchange;
@@ -167,7 +170,6 @@ static LvWait wait_of_call(Walk *walk, const LvStop *stop, LvSpan span) {
       const uint32_t post = graph->exchanges[tie.index].posts_receive;
       if (post == LV_NONE)
         continue;
-      walk->sums.n_judged[LV_WAIT_LATE_RECEIVER]++;
       const LvTime posted = search->spans[post].begin;
       if (posted < span.end && posted - span.begin > for_receiver.ticks)
         for_receiver = (LvWait){posted - span.begin, post, LV_WAIT_LATE_RECEIVER, 0};
@@ -203,12 +205,9 @@ static void search_container(size_t container, unsigned worker, void *data) {
     if (stop->is_point) {
       count_receives_in_no_call(&walk, stop);
     } else {
-      const LvWait wait = wait_of_call(&walk, stop, search->spans[i]);
-      if (wait.ticks > 0) {
-        search->of_stop[i] = wait;
-        walk.sums.ticks[wait.kind] += wait.ticks;
-        walk.sums.counts[wait.kind]++;
-      }
+      const LvWait wait = wait_of_call(&walk, i);
+      if (wait.ticks > 0)
+        charge(&walk, i, wait);
     }
     remember_arrivals(&walk, stop);
   }
@@ -223,26 +222,35 @@ static uint32_t most_ties_of_a_container(const LvGraph *graph) {
   return most;
 }
 
+static bool has_teams_without_barriers(const LvGraph *graph) {
+  bool has_teams = false;
+  for (uint32_t i = 0; i < graph->n_meetings; i++) {
+    if (graph->meetings[i].kind == LV_MEETING_OMP_BARRIER)
+      return false;
+    has_teams |= graph->meetings[i].kind == LV_MEETING_JOIN;
+  }
+  return has_teams && graph->gaps[LV_GAP_TEAMS] == 0;
+}
+
 static void add_up(LvWaitStates *waits, const Sums *sums, unsigned n_workers) {
   const LvGraph *graph = waits->graph;
-  uint64_t n_judged[LV_N_WAIT_KINDS] = {0};
   for (unsigned worker = 0; worker < n_workers; worker++) {
     waits->n_receives_in_no_call += sums[worker].n_receives_in_no_call;
     for (unsigned kind = 0; kind < LV_N_WAIT_KINDS; kind++) {
       waits->ticks[kind] += sums[worker].ticks[kind];
       waits->counts[kind] += sums[worker].counts[kind];
-      n_judged[kind] += sums[worker].n_judged[kind];
     }
   }
-  bool has_gap[LV_N_WAIT_KINDS] = {0};
+  waits->lacks_barriers = has_teams_without_barriers(graph);
+  bool has_gap[LV_N_WAIT_KINDS] = {[LV_WAIT_OMP_BARRIER] = waits->lacks_barriers};
   has_gap[LV_WAIT_LATE_SENDER] = graph->gaps[LV_GAP_RECEIVES] + waits->n_receives_in_no_call > 0;
   has_gap[LV_WAIT_LATE_RECEIVER] = has_gap[LV_WAIT_LATE_SENDER] || graph->gaps[LV_GAP_POSTS] > 0;
   for (unsigned meeting = 0; meeting < LV_N_MEETING_KINDS; meeting++)
     has_gap[kind_of_meeting[meeting]] |= (graph->meetings_in_doubt >> meeting & 1) != 0;
   /* Finding no wait among some of the calls says nothing about the others. */
   for (unsigned kind = LV_WAIT_NONE + 1; kind < LV_N_WAIT_KINDS; kind++) {
-    waits->is_unknown[kind] = has_gap[kind] && n_judged[kind] == 0;
-    waits->is_partial[kind] = has_gap[kind] && n_judged[kind] > 0;
+    waits->is_unknown[kind] = has_gap[kind] && waits->counts[kind] == 0;
+    waits->is_partial[kind] = has_gap[kind] && waits->counts[kind] > 0;
   }
 }
 

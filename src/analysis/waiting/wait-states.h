@@ -1,4 +1,5 @@
-/* How long each stop waited, and for whom. A wait takes up the start of its call. */
+/* How long each stop waited, and for whom. A wait takes up the start of its stop; that of an
+ * OpenMP barrier which tasks split may take up several of its pieces. */
 #pragma once
 
 #include "analysis/table.h"
@@ -54,6 +55,7 @@ typedef struct {
   bool is_unknown[LV_N_WAIT_KINDS]; /* the trace cannot support a figure */
   bool is_partial[LV_N_WAIT_KINDS]; /* it supports one for only some of the calls */
   uint64_t n_receives_in_no_call;   /* nothing tells when their waiting began */
+  bool lacks_barriers; /* there are teams of threads, but none of their barriers is recorded */
 } LvWaitStates;
 
 /* Those of the recorded run; made once for each trace, and valid as long as that. */

@@ -75,9 +75,14 @@ void lv_wait_states_add_notes(const LvWaitStates *waits, LvTable *table) {
     lv_table_add_note(table, _("These waits are unknown: %s."), unknown);
   if (partial != NULL)
     lv_table_add_note(table, _("These waits may be longer than shown: %s."), partial);
-  for (unsigned gap = 0; gap < LV_N_GAPS; gap++)
+  for (unsigned gap = 0; gap < LV_N_GAPS && (unknown != NULL || partial != NULL); gap++)
     note_count(table, graph->gaps[gap], _(gaps[gap]));
   note_count(table, waits->n_receives_in_no_call, _("Messages that arrive outside any call"));
+  if (waits->lacks_barriers)
+    lv_table_add_note(table, _("The trace records teams of threads, but not their barriers."));
+  if (graph->n_inferred_requests > 0)
+    lv_table_add_note(table, _("The trace does not record requests, so non-blocking calls were "
+                               "matched with their messages by order."));
   if (has_inferred_collectives(graph))
     lv_table_add_note(table, _("The trace does not record which collective calls belong together, "
                                "so they were matched by name and order."));

@@ -48,23 +48,35 @@ typedef struct {
   unsigned columns[N_COLUMNS]; /* those of the table, as indices into `all_columns` */
 } Listing;
 
-static void make_table(Listing *listing, LvTrace *trace) {
+static void make_table(Listing *listing, LvTrace *trace, const GArray *sums, bool is_full) {
   static const LvTableColumn groups[] = {
       [LV_WAITS_BY_CONTAINER] = {"container", N_("Container"), LV_CELL_CONTAINER},
       [LV_WAITS_BY_PATH] = {"path", N_("Call path"), LV_CELL_CALL_PATH},
   };
+  bool is_idle[N_COLUMNS] = {false};
+  is_idle[COLUMN_WRONG_ORDER] = is_idle[COLUMN_SAME_SENDER] = is_idle[COLUMN_IMPLICIT] = !is_full;
+  for (guint i = 0; i < sums->len; i++) {
+    const LvWaitSum *sum = &g_array_index(sums, LvWaitSum, i);
+    is_idle[COLUMN_WRONG_ORDER] &= sum->wrong_order == 0;
+    is_idle[COLUMN_SAME_SENDER] &= sum->same_sender == 0;
+    is_idle[COLUMN_IMPLICIT] &= sum->implicit == 0;
+  }
   LvTableColumn columns[N_COLUMNS];
   unsigned n_columns = 0;
   for (unsigned i = 0; i < N_COLUMNS; i++) {
     columns[n_columns] = i == COLUMN_GROUP ? groups[listing->grouping] : all_columns[i];
     listing->columns[n_columns] = i;
-    n_columns += columns[n_columns].id != NULL;
+    n_columns += columns[n_columns].id != NULL && !is_idle[i];
   }
   listing->table = lv_table_new(trace, columns, n_columns);
 }
 
+static bool has_gap(const LvWaitStates *waits, LvWaitKind kind) {
+  return waits->is_unknown[kind] || waits->is_partial[kind];
+}
+
 static void add_row(const Listing *listing, const LvWaitSum *sum) {
-  const bool is_known = !listing->waits->is_unknown[sum->kind];
+  const bool is_known = sum->count > 0 || !has_gap(listing->waits, sum->kind);
   const bool has_order = is_known && sum->kind == LV_WAIT_LATE_SENDER;
   const bool has_implicit = is_known && sum->kind == LV_WAIT_OMP_BARRIER;
   const LvCell all[N_COLUMNS] = {
@@ -100,7 +112,7 @@ static void note_left_out(LvTable *table, LvTickSum ticks) {
   lv_table_add_note(table, _("Waiting in MPI_Init and MPI_Finalize is left out: %s."), time);
 }
 
-LvTable *lv_waits_measure(const LvRequest *request, bool lists_zeros, GError **error) {
+LvTable *lv_waits_measure(const LvRequest *request, bool is_full, GError **error) {
   const LvWaitStates *waits = lv_wait_states_get(request->trace, request->cancellable, error);
   if (waits == NULL)
     return NULL;
@@ -109,12 +121,12 @@ LvTable *lv_waits_measure(const LvRequest *request, bool lists_zeros, GError **e
       lv_wait_sums_list(waits, request->scope, listing.grouping, request->cancellable);
   if (g_cancellable_set_error_if_cancelled(request->cancellable, error))
     return NULL;
-  make_table(&listing, request->trace);
+  make_table(&listing, request->trace, sums, is_full);
   LvTable *table = listing.table;
   if (tells_nothing(waits)) {
     lv_table_add_note(table, "%s",
-                      _("The trace records no messages, collectives or OpenMP barriers, so it "
-                        "tells nothing about waiting."));
+                      _("The trace records no MPI calls, OpenMP barriers or messages between "
+                        "threads, so it tells nothing about waiting."));
     return table;
   }
 
@@ -131,11 +143,11 @@ LvTable *lv_waits_measure(const LvRequest *request, bool lists_zeros, GError **e
       left_out += sum->ticks;
   }
   for (LvWaitKind kind = LV_WAIT_NONE + 1; kind < end; kind++)
-    if (waits->is_unknown[kind])
+    if (!has_row[kind] && has_gap(waits, kind))
       add_row(&listing, &(LvWaitSum){.kind = kind});
-  if (lists_zeros && listing.grouping == LV_WAITS_BY_KIND)
+  if (is_full && listing.grouping == LV_WAITS_BY_KIND)
     for (LvWaitKind kind = LV_WAIT_NONE + 1; kind < end; kind++)
-      if (!has_row[kind] && !waits->is_unknown[kind])
+      if (!has_row[kind] && !has_gap(waits, kind))
         add_row(&listing, &(LvWaitSum){.kind = kind});
 
   if (table->n_rows == 0)
