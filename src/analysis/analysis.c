@@ -10,6 +10,7 @@
 #include "analysis/overview.h"
 #include "analysis/profile.h"
 #include "analysis/treemap.h"
+#include "analysis/waiting/causes.h"
 #include "analysis/waiting/clock-report.h"
 #include "analysis/waiting/waits.h"
 #include "analysis/waiting/what-if.h"
@@ -27,6 +28,8 @@ const LvAnalysis *const lv_analyses[] = {
     &lv_io_analysis,
     &lv_efficiency_analysis,
     &lv_waits_analysis,
+    &lv_causes_analysis,
+    &lv_critical_path_analysis,
     &lv_clocks_analysis,
     &lv_what_if_analysis,
     NULL,

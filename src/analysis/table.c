@@ -111,8 +111,22 @@ static LvTime display_resolution(const LvTrace *trace) {
   return (trace->info.end - trace->info.start) / 1000000;
 }
 
+/* The word that takes the place of a container or call path, or NULL. */
+static const LvTerm *find_stand_in(LvCellKind kind, LvCell cell) {
+  static const LvTerm between_calls = {"(between calls)", N_("Between calls")};
+  static const LvTerm unattributed = {"(unattributed)", N_("Unattributed")};
+  if (kind != LV_CELL_CONTAINER && kind != LV_CELL_CALL_PATH)
+    return NULL;
+  if (cell.id == LV_BETWEEN_CALLS)
+    return &between_calls;
+  return cell.id == LV_UNATTRIBUTED ? &unattributed : NULL;
+}
+
 static bool has_data(LvCellKind kind, LvCell cell) {
   switch (kind) {
+  case LV_CELL_CONTAINER:
+  case LV_CELL_CALL_PATH:
+    return cell.id != LV_NONE;
   case LV_CELL_COUNT:
   case LV_CELL_BYTES:
     return cell.count != LV_NO_COUNT;
@@ -176,6 +190,9 @@ char *lv_table_dup_display(const LvTable *table, size_t row, unsigned column) {
     return g_strdup(_("unknown"));
   if (!has_data(table->columns[column].kind, cell))
     return g_strdup("");
+  const LvTerm *stand_in = find_stand_in(table->columns[column].kind, cell);
+  if (stand_in != NULL)
+    return g_strdup(_(stand_in->label));
   switch (table->columns[column].kind) {
   case LV_CELL_TEXT:
     return lv_name_dup_printable(cell.text);
@@ -241,6 +258,11 @@ void lv_table_append_exact(const LvTable *table, size_t row, unsigned column, GS
   const LvCell cell = lv_table_cell(table, row, column);
   if (!has_data(table->columns[column].kind, cell))
     return;
+  const LvTerm *stand_in = find_stand_in(table->columns[column].kind, cell);
+  if (stand_in != NULL) {
+    g_string_append(out, stand_in->id);
+    return;
+  }
   switch (table->columns[column].kind) {
   case LV_CELL_TEXT:
     append_owned(out, g_utf8_make_valid(cell.text, -1));

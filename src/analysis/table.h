@@ -34,6 +34,10 @@ typedef struct {
 #define LV_NO_TICKS (-((LvTickSum)1 << 126))
 #define LV_UNKNOWN_TICKS (LV_NO_TICKS + 1) /* no data too, but people read “unknown” */
 
+/* In a column of containers or call paths, which is empty for LV_NONE. */
+#define LV_BETWEEN_CALLS (LV_NONE - 1)
+#define LV_UNATTRIBUTED (LV_NONE - 2)
+
 typedef union {
   LvTickSum ticks;
   long double mean;

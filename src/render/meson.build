@@ -8,6 +8,7 @@ render_sources = files(
   'chart-options.c',
   'charts/activity-chart.c',
   'charts/call-tree-chart.c',
+  'charts/cause-charts.c',
   'charts/chart-picture.c',
   'charts/chart.c',
   'charts/counters-chart.c',

@@ -66,7 +66,7 @@ typedef struct {
   double *steps; /* by stop: how its thread's factor changes there, going backwards */
   GHashTable *accounts;
   Account **recent; /* by container: the account that was last charged */
-  double unattributed;
+  Account rest;
   LvTickSum waiting;
 } Ledger;
 
@@ -153,7 +153,7 @@ static double collect(Ledger *ledger, const Blame *blame) {
 /* Gives `factor` to all waits in the interval, however many they are. */
 static void hand_back(Ledger *ledger, const Blame *blame, double factor) {
   if (ledger->threads[blame->late].passed < blame->end_stop) { /* a cycle was cut here */
-    ledger->unattributed += factor * blame->waiting;
+    ledger->rest.long_term += factor * blame->waiting;
     return;
   }
   ledger->steps[blame->end_stop - 1] += factor;
@@ -167,7 +167,8 @@ static void settle(Ledger *ledger, const Blame *blame, const LvExcess *excesses)
   const double lateness = blame->delay + blame->waiting;
   ledger->waiting += blame->in_scope;
   if (lateness == 0) {
-    ledger->unattributed += (double)blame->in_scope + caused;
+    ledger->rest.short_term += (double)blame->in_scope;
+    ledger->rest.long_term += caused;
     return;
   }
   const double ticks = (double)blame->ticks;
@@ -175,7 +176,7 @@ static void settle(Ledger *ledger, const Blame *blame, const LvExcess *excesses)
   const double indirect = caused / lateness;
   if (direct + indirect == 0)
     return;
-  ledger->unattributed += direct * MAX(0, ticks - lateness);
+  ledger->rest.short_term += direct * MAX(0, ticks - lateness);
   for (uint32_t i = 0; i < blame->n_excesses; i++) {
     Account *account = find_account(ledger, blame->late, excesses[i].path);
     account->short_term += direct * (double)excesses[i].ticks;
@@ -261,7 +262,7 @@ static LvDelayCosts *close_accounts(const Ledger *ledger, LvTrace *trace) {
     g_array_append_vals(accounts, account, 1);
   g_array_sort_with_data(accounts, lv_delay_cost_compare, trace);
   const Account *all = (const Account *)accounts->data;
-  long double sum = ledger->unattributed;
+  long double sum = (long double)ledger->rest.short_term + ledger->rest.long_term;
   for (guint i = 0; i < accounts->len; i++)
     sum += (long double)all[i].short_term + all[i].long_term;
 
@@ -279,6 +280,7 @@ static LvDelayCosts *close_accounts(const Ledger *ledger, LvTrace *trace) {
   *result = (LvDelayCosts){.n_costs = costs->len,
                            .unattributed = ledger->waiting - rounder.given,
                            .waiting = ledger->waiting};
+  result->unattributed_long_term = round_next(&rounder, ledger->rest.long_term);
   result->costs = (LvDelayCost *)g_array_free(costs, FALSE);
   return result;
 }

@@ -16,6 +16,7 @@ typedef struct {
   const LvDelayCost *costs; /* none is 0; in the order of lv_delay_cost_compare */
   size_t n_costs;
   LvTickSum unattributed;
+  LvTickSum unattributed_long_term; /* the part of it that other waits caused */
   LvTickSum waiting;
 } LvDelayCosts;
 

@@ -1,5 +1,6 @@
 #include "render/charts/activity-chart.h"
 #include "render/charts/call-tree-chart.h"
+#include "render/charts/cause-charts.h"
 #include "render/charts/counters-chart.h"
 #include "render/charts/efficiency-chart.h"
 #include "render/charts/histogram-chart.h"
@@ -24,6 +25,8 @@ const LvChartKind *const lv_chart_kinds[] = {
     &lv_io_chart,
     &lv_efficiency_chart,
     &lv_waits_chart,
+    &lv_causes_chart,
+    &lv_critical_path_chart,
     &lv_what_if_chart,
     NULL,
 };
