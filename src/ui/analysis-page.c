@@ -170,12 +170,23 @@ void lv_analysis_page_set_others(LvAnalysisPage *self, GPtrArray *others) {
 
 /* The way to the timeline */
 
+/* A time is the right place only among those that the chart was made from. */
+static LvTrace *use_times_of_chart(LvAnalysisPage *self, LvView *view, LvRowOrigin origin) {
+  LvDocument *document = document_of(self);
+  const LvChart *chart = chart_of(self);
+  if (!chart || origin.from == origin.to || chart->table->trace == lv_document_get_trace(document))
+    return lv_document_get_trace(document);
+  return chart->table->trace == lv_document_get_recorded_trace(document)
+             ? lv_document_use_recorded_times(document, view)
+             : lv_document_use_corrected_times(document, view);
+}
+
 static void lead_to(LvAnalysisPage *self, LvRowOrigin origin) {
   LvDocument *document = document_of(self);
   g_autoptr(LvView) view = lv_document_dup_view(document);
   g_clear_pointer(&self->before_click, lv_view_free);
   self->before_click = lv_view_copy(view);
-  lv_view_show_origin(view, lv_document_get_trace(document), origin);
+  lv_view_show_origin(view, use_times_of_chart(self, view, origin), origin);
   GtkWidget *canvas = GTK_WIDGET(self->canvas);
   g_autoptr(LvLayout) layout = lv_layout_new(
       lv_document_get_timeline(document), view, gtk_widget_get_allocated_width(canvas),

@@ -142,7 +142,7 @@ void lv_analysis_pane_set_traces(LvAnalysisPane *self, const GPtrArray *traces) 
   g_ptr_array_unref(self->others);
   self->others = g_ptr_array_new_with_free_func((GDestroyNotify)lv_trace_unref);
   for (guint i = 0; i < traces->len; i++)
-    if (traces->pdata[i] != lv_document_get_trace(lv_canvas_get_document(self->canvas)))
+    if (traces->pdata[i] != lv_document_get_recorded_trace(lv_canvas_get_document(self->canvas)))
       g_ptr_array_add(self->others, lv_trace_ref(traces->pdata[i]));
   gtk_container_foreach(GTK_CONTAINER(self->pages), offer_others, self->others);
 }

@@ -54,8 +54,9 @@ GPtrArray *lv_chart_follower_get_others(LvChartFollower *self) {
 }
 
 static LvChartJob *new_job(LvChartFollower *self, const LvView *view) {
-  return lv_chart_job_new(self->kind, lv_document_get_trace(self->document), view, self->others,
-                          self->width, self->height);
+  LvTrace *trace = self->kind->corrects_clocks ? lv_document_get_recorded_trace(self->document)
+                                               : lv_document_get_trace(self->document);
+  return lv_chart_job_new(self->kind, trace, view, self->others, self->width, self->height);
 }
 
 static gboolean start(void *data) {
@@ -104,11 +105,18 @@ static void on_view_changed(LvChartFollower *self) {
   }
 }
 
+static void on_trace_changed(LvChartFollower *self) {
+  if (!self->kind->corrects_clocks)
+    schedule(self, 0);
+}
+
 LvChartFollower *lv_chart_follower_new(LvDocument *document, const LvChartKind *kind) {
   LvChartFollower *self = g_object_new(LV_TYPE_CHART_FOLLOWER, NULL);
   self->document = g_object_ref(document);
   self->kind = kind;
   self->seen = lv_document_dup_view(document);
+  g_signal_connect_object(document, "trace-changed", G_CALLBACK(on_trace_changed), self,
+                          G_CONNECT_SWAPPED);
   g_signal_connect_object(document, "view-changed", G_CALLBACK(on_view_changed), self,
                           G_CONNECT_SWAPPED);
   return self;

@@ -24,6 +24,12 @@ LvChartJob *lv_chart_job_new(const LvChartKind *kind, LvTrace *trace, const LvVi
       .width = width,
       .height = height,
   };
+  /* The view may be of the same run with other times. */
+  if (!job.is_of_selection && lv_view_shows_all(view)) {
+    const LvScope whole = lv_scope_whole(trace);
+    job.scope.from = whole.from;
+    job.scope.to = whole.to;
+  }
   g_array_set_clear_func(job.others, clear_run);
   for (guint i = 0; i < n_others; i++) {
     const LvRun run = {lv_trace_ref(others->pdata[i]), lv_scope_whole(others->pdata[i])};
@@ -79,7 +85,7 @@ bool lv_chart_job_equal(const LvChartJob *a, const LvChartJob *b) {
 }
 
 static void append_range(GString *text, const LvChartJob *job) {
-  const LvTrace *trace = job->trace;
+  const LvTrace *trace = job->chart ? job->chart->table->trace : job->trace;
   const LvTime from = job->chart ? job->chart->from : job->scope.from;
   const LvTime to = job->chart ? job->chart->to : job->scope.to;
   if (!job->is_of_selection && from <= trace->info.start && to >= trace->info.end) {

@@ -3,12 +3,21 @@
 #include <glib/gi18n.h>
 
 #include "analysis/units.h"
+#include "analysis/waiting/clocks.h"
+#include "render/view-times.h"
+#include "ui/errand.h"
 #include "ui/trace-name.h"
 
 struct _LvDocument {
   GObject parent_instance;
   char *path;
-  LvTimeline *timeline;
+  char *hypothesis;
+  LvTimeline *timeline; /* one of the next two */
+  LvTimeline *recorded;
+  LvTimeline *corrected; /* NULL until it is needed */
+  LvErrand *correction;
+  bool is_correcting;
+  bool knows_clocks; /* or has failed to find out */
   LvView *view;
   LvFigureSettings *figure;
   LvPick pick;
@@ -19,13 +28,111 @@ G_DEFINE_FINAL_TYPE(LvDocument, lv_document, G_TYPE_OBJECT)
 
 static guint view_changed_signal;
 static guint pick_changed_signal;
+static guint trace_changed_signal;
+
+/* What is cancelled from the start gets only what has been made already, and never waits. */
+static const LvClocks *peek_clocks(LvDocument *self) {
+  g_autoptr(GCancellable) impatience = g_cancellable_new();
+  g_cancellable_cancel(impatience);
+  return lv_clocks_get(lv_document_get_recorded_trace(self), impatience, NULL);
+}
+
+static LvTimeline *timeline_for(LvDocument *self, const LvView *view) {
+  if (!view->has_corrected_clocks)
+    return self->recorded;
+  const LvClocks *clocks = self->knows_clocks ? NULL : peek_clocks(self);
+  self->knows_clocks |= clocks != NULL;
+  if (clocks && clocks->corrected)
+    self->corrected = lv_timeline_new(clocks->corrected);
+  return self->corrected ?: self->recorded;
+}
+
+static LvTrace *fit_view(LvDocument *self, LvView *view) {
+  LvTrace *trace = lv_timeline_trace(timeline_for(self, view));
+  lv_view_fit_times(view, trace);
+  return trace;
+}
+
+static void take_view(LvDocument *self, const LvView *view) {
+  LvView *copy = lv_view_copy(view);
+  g_clear_pointer(&self->view, lv_view_free);
+  self->view = copy;
+  const LvTimeline *old = self->timeline;
+  self->timeline = timeline_for(self, copy);
+  lv_view_fit_times(copy, lv_document_get_trace(self));
+
+  const bool was_correcting = self->is_correcting;
+  self->is_correcting = copy->has_corrected_clocks && !self->knows_clocks;
+  if (self->is_correcting && !was_correcting)
+    lv_errand_request(self->correction, lv_trace_ref(lv_document_get_recorded_trace(self)));
+  else if (was_correcting && !self->is_correcting)
+    lv_errand_cancel(self->correction);
+  if (self->timeline != old)
+    g_signal_emit(self, trace_changed_signal, 0);
+  g_signal_emit(self, view_changed_signal, 0);
+}
+
+static void *correct_clocks(void *trace, GCancellable *cancellable) {
+  lv_clocks_get(trace, cancellable, NULL);
+  return lv_trace_ref(trace);
+}
+
+static void on_corrected(void *document, void *trace) {
+  LvDocument *self = document;
+  timeline_for(self, self->view);
+  self->knows_clocks = true;
+  self->is_correcting = false;
+  take_view(self, self->view);
+}
 
 LvDocument *lv_document_new(const char *path, LvTrace *trace, const LvView *view) {
   LvDocument *self = g_object_new(LV_TYPE_DOCUMENT, NULL);
   self->path = g_strdup(path);
-  self->timeline = lv_timeline_new(trace);
-  self->view = lv_view_copy(view);
+  self->recorded = lv_timeline_new(trace);
+  take_view(self, view);
   return self;
+}
+
+LvDocument *lv_document_new_prediction(LvDocument *source, LvTrace *trace, const char *hypothesis) {
+  g_autoptr(LvView) view = lv_view_copy(source->view);
+  g_autoptr(LvView) fresh = lv_view_new(trace);
+  lv_view_copy_charts(view, fresh);
+  lv_view_show_all(view);
+  lv_selection_clear(&view->selection);
+  g_clear_pointer(&view->bookmarks, lv_bookmarks_unref);
+  LvDocument *self = lv_document_new(source->path, trace, view);
+  self->hypothesis = source->hypothesis ? g_strjoin("\n", source->hypothesis, hypothesis, NULL)
+                                        : g_strdup(hypothesis);
+  self->source_folder = g_strdup(source->source_folder);
+  return self;
+}
+
+const char *lv_document_get_hypothesis(LvDocument *self) {
+  return self->hypothesis;
+}
+
+LvTrace *lv_document_get_recorded_trace(LvDocument *self) {
+  return lv_timeline_trace(self->recorded);
+}
+
+bool lv_document_has_bad_clocks(LvDocument *self) {
+  const LvClocks *clocks = peek_clocks(self);
+  return clocks ? clocks->corrected != NULL
+                : lv_document_get_recorded_trace(self)->info.links[LV_LINK_MESSAGE].n_backward > 0;
+}
+
+bool lv_document_is_correcting(LvDocument *self) {
+  return self->is_correcting && lv_document_has_bad_clocks(self);
+}
+
+LvTrace *lv_document_use_corrected_times(LvDocument *self, LvView *view) {
+  view->has_corrected_clocks |= lv_document_has_bad_clocks(self);
+  return fit_view(self, view);
+}
+
+LvTrace *lv_document_use_recorded_times(LvDocument *self, LvView *view) {
+  view->has_corrected_clocks = false;
+  return fit_view(self, view);
 }
 
 const char *lv_document_get_path(LvDocument *self) {
@@ -41,7 +148,9 @@ LvTimeline *lv_document_get_timeline(LvDocument *self) {
 }
 
 char *lv_document_dup_title(LvDocument *self) {
-  return lv_trace_dup_title(self->path);
+  g_autofree char *name = lv_trace_dup_title(self->path);
+  /* Translators: %s is the name of a trace's file. */
+  return self->hypothesis ? g_strdup_printf(_("Prediction for %s"), name) : g_steal_pointer(&name);
 }
 
 static char *describe_containers(const LvTrace *trace) {
@@ -77,11 +186,8 @@ LvView *lv_document_dup_view(LvDocument *self) {
 }
 
 void lv_document_set_view(LvDocument *self, const LvView *view) {
-  if (lv_view_equal(self->view, view))
-    return;
-  lv_view_free(self->view);
-  self->view = lv_view_copy(view);
-  g_signal_emit(self, view_changed_signal, 0);
+  if (!lv_view_equal(self->view, view))
+    take_view(self, view);
 }
 
 const LvFigureSettings *lv_document_get_figure(LvDocument *self) {
@@ -122,7 +228,10 @@ static guint add_signal(const char *name) {
 static void lv_document_finalize(GObject *object) {
   LvDocument *self = LV_DOCUMENT(object);
   lv_view_free(self->view);
-  lv_timeline_unref(self->timeline);
+  lv_errand_free(self->correction);
+  g_clear_pointer(&self->corrected, lv_timeline_unref);
+  lv_timeline_unref(self->recorded);
+  g_free(self->hypothesis);
   g_free(self->figure);
   g_free(self->path);
   g_free(self->source_folder);
@@ -133,7 +242,10 @@ static void lv_document_class_init(LvDocumentClass *class) {
   G_OBJECT_CLASS(class)->finalize = lv_document_finalize;
   view_changed_signal = add_signal("view-changed");
   pick_changed_signal = add_signal("pick-changed");
+  trace_changed_signal = add_signal("trace-changed");
 }
 
 static void lv_document_init(LvDocument *self) {
+  self->correction = lv_errand_new(correct_clocks, (GDestroyNotify)lv_trace_unref,
+                                   (GDestroyNotify)lv_trace_unref, on_corrected, self);
 }

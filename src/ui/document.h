@@ -1,6 +1,9 @@
 /* An open trace and the view of it that all its widgets share.
  *
- * Signals: view-changed(), pick-changed() */
+ * Where the clocks disagree, the view's `has_corrected_clocks` chooses between two traces with the
+ * same ids. The corrected one is made on a worker, and the recorded one shows until then.
+ *
+ * Signals: view-changed(), pick-changed(), trace-changed()   which view-changed follows */
 #pragma once
 
 #include <glib-object.h>
@@ -16,8 +19,31 @@ G_DECLARE_FINAL_TYPE(LvDocument, lv_document, LV, DOCUMENT, GObject)
 LvDocument *lv_document_new(const char *path, LvTrace *trace, const LvView *view);
 
 const char *lv_document_get_path(LvDocument *self);
+
+/* Those that are shown. Each lives as long as the document. */
 LvTrace *lv_document_get_trace(LvDocument *self);
 LvTimeline *lv_document_get_timeline(LvDocument *self);
+
+/* The one that it was made with, whichever is shown. */
+LvTrace *lv_document_get_recorded_trace(LvDocument *self);
+
+/* As far as is known without waiting. */
+bool lv_document_has_bad_clocks(LvDocument *self);
+bool lv_document_is_correcting(LvDocument *self);
+
+/* Call it on a copy of the view before leading that to a time which an analysis of corrected times
+ * has given. Returns the trace that the view is then of. */
+LvTrace *lv_document_use_corrected_times(LvDocument *self, LvView *view);
+
+/* Likewise, for what was found in the recorded times. */
+LvTrace *lv_document_use_recorded_times(LvDocument *self, LvView *view);
+
+/* A predicted run, which no file holds; its path is that of `source`. `hypothesis` says in words
+ * what was changed. */
+LvDocument *lv_document_new_prediction(LvDocument *source, LvTrace *trace, const char *hypothesis);
+
+/* NULL unless it is a prediction. */
+const char *lv_document_get_hypothesis(LvDocument *self);
 
 /* The file's name, as plain text. */
 char *lv_document_dup_title(LvDocument *self);

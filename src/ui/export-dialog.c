@@ -110,6 +110,8 @@ static void follow_form(LvExportDialog *self) {
     return;
   lv_document_set_figure(self->document, settings);
   lv_figure_preview_show(self->preview, self->subject, settings);
+  gtk_widget_set_visible(GTK_WIDGET(self->footer),
+                         lv_figure_subject_is_of_files(self->subject, settings));
   g_autofree char *command = dup_command(self);
   show_command(self, command);
 }

@@ -5,6 +5,7 @@
 
 struct LvFigureSubject {
   LvTimeline *timeline;
+  LvTrace *recorded;
   LvLayout *screen;
   LvView *view;
   LvView *whole_view; /* of the whole run, with the charts of `view` */
@@ -16,6 +17,7 @@ LvFigureSubject *lv_figure_subject_new(LvCanvas *canvas, const LvView *view, GPt
   LvFigureSubject *subject = g_atomic_rc_box_new(LvFigureSubject);
   *subject = (LvFigureSubject){
       .timeline = lv_timeline_ref(lv_document_get_timeline(document)),
+      .recorded = lv_trace_ref(lv_document_get_recorded_trace(document)),
       .screen = lv_layout_ref(lv_canvas_get_layout(canvas)),
       .view = lv_view_copy(view),
       .whole_view = lv_view_new(lv_document_get_trace(document)),
@@ -38,6 +40,7 @@ static void clear(void *data) {
   lv_view_free(subject->view);
   lv_layout_unref(subject->screen);
   lv_timeline_unref(subject->timeline);
+  lv_trace_unref(subject->recorded);
 }
 
 void lv_figure_subject_unref(LvFigureSubject *subject) {
@@ -46,6 +49,18 @@ void lv_figure_subject_unref(LvFigureSubject *subject) {
 
 static bool is_of_others(const LvFigureSubject *subject, const LvFigureSettings *settings) {
   return settings->chart && settings->chart->takes_others && subject->others->len > 0;
+}
+
+static bool is_predicted(const LvTrace *trace) {
+  return g_strcmp0(lv_trace_property(trace, "derivation"), "predicted") == 0;
+}
+
+bool lv_figure_subject_is_of_files(const LvFigureSubject *subject,
+                                   const LvFigureSettings *settings) {
+  for (guint i = 0; is_of_others(subject, settings) && i < subject->others->len; i++)
+    if (is_predicted(subject->others->pdata[i]))
+      return false;
+  return !is_predicted(subject->recorded);
 }
 
 GStrv lv_figure_subject_dup_paths(const LvFigureSubject *subject, const LvFigureSettings *settings,
@@ -72,9 +87,10 @@ LvPicture *lv_figure_subject_new_picture(const LvFigureSubject *subject,
   const LvView *view = lv_figure_subject_get_view(subject, settings);
   if (!settings->chart)
     return lv_timeline_picture_new(subject->timeline, view, subject->screen);
-  g_autoptr(LvChartJob) job =
-      lv_chart_job_new(settings->chart, lv_timeline_trace(subject->timeline), view,
-                       is_of_others(subject, settings) ? subject->others : NULL, 0, 0);
+  LvTrace *trace =
+      settings->chart->corrects_clocks ? subject->recorded : lv_timeline_trace(subject->timeline);
+  g_autoptr(LvChartJob) job = lv_chart_job_new(
+      settings->chart, trace, view, is_of_others(subject, settings) ? subject->others : NULL, 0, 0);
   const LvRequest request = {.trace = job->trace,
                              .scope = &job->scope,
                              .options = (LvOptionValues)job->options,

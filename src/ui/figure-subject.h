@@ -27,3 +27,7 @@ LvPicture *lv_figure_subject_new_picture(const LvFigureSubject *subject,
                                          GCancellable *cancellable, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LvFigureSubject, lv_figure_subject_unref)
+
+/* False if it shows a predicted run, which no command line can name. */
+bool lv_figure_subject_is_of_files(const LvFigureSubject *subject,
+                                   const LvFigureSettings *settings);

@@ -120,6 +120,10 @@ static void on_answered(void *owner, void *result) {
   take_waiting_step(self);
 }
 
+static void forget_search(LvFindBar *self) {
+  g_clear_pointer(&self->searched, lv_view_free);
+}
+
 static void follow_view(LvFindBar *self) {
   if (!self->canvas)
     return;

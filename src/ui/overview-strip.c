@@ -56,8 +56,14 @@ static void on_settled(LvOverviewStrip *self) {
   lv_errand_request(self->errand, lv_layout_ref(layout));
 }
 
+static void forget_request(LvOverviewStrip *self) {
+  g_clear_pointer(&self->requested, lv_layout_unref);
+}
+
 void lv_overview_strip_set_canvas(LvOverviewStrip *self, LvCanvas *canvas) {
   self->canvas = canvas;
+  g_signal_connect_object(lv_canvas_get_document(canvas), "trace-changed",
+                          G_CALLBACK(forget_request), self, G_CONNECT_SWAPPED);
   g_signal_connect_object(canvas, "settled", G_CALLBACK(on_settled), self, G_CONNECT_SWAPPED);
   g_signal_connect_object(canvas, "layout-changed", G_CALLBACK(gtk_widget_queue_draw), self,
                           G_CONNECT_SWAPPED);

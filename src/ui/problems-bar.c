@@ -10,6 +10,7 @@ struct _LvProblemsBar {
   GtkBox parent_instance;
   GtkLabel *total;
   GtkLabel *first;
+  GtkWidget *correction;
   GtkGrid *table;
 };
 
@@ -65,6 +66,7 @@ void lv_problems_bar_set_trace(LvProblemsBar *self, const LvTrace *trace) {
       lv_name_dup_printable(lv_trace_string(trace, trace->problems[0].message));
   gtk_label_set_text(self->total, heading);
   gtk_label_set_text(self->first, first);
+  gtk_widget_set_visible(self->correction, trace->info.links[LV_LINK_MESSAGE].n_backward > 0);
   gtk_widget_show(GTK_WIDGET(self));
 }
 
@@ -74,6 +76,7 @@ static void lv_problems_bar_class_init(LvProblemsBarClass *class) {
                                               "/org/loomview/Loomview/ui/problems-bar.ui");
   gtk_widget_class_bind_template_child(widget_class, LvProblemsBar, total);
   gtk_widget_class_bind_template_child(widget_class, LvProblemsBar, first);
+  gtk_widget_class_bind_template_child(widget_class, LvProblemsBar, correction);
   gtk_widget_class_bind_template_child(widget_class, LvProblemsBar, table);
 }
 

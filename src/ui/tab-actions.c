@@ -48,6 +48,13 @@ static void choose_time_unit(GSimpleAction *action, GVariant *unit, void *window
   lv_tab_reload(lv_window_get_tab(window), g_variant_get_string(unit, NULL));
 }
 
+static void toggle_corrected_times(GSimpleAction *action, GVariant *parameter, void *window) {
+  LvDocument *document = lv_trace_page_get_document(lv_window_get_page(window));
+  g_autoptr(LvView) view = lv_document_dup_view(document);
+  view->has_corrected_clocks = !view->has_corrected_clocks;
+  lv_document_set_view(document, view);
+}
+
 void lv_tab_actions_add(LvWindow *window) {
   static const GActionEntry entries[] = {
       {.name = "switch-tab", .activate = switch_tab, .parameter_type = "i"},
@@ -57,12 +64,24 @@ void lv_tab_actions_add(LvWindow *window) {
       {.name = "cancel-loading", .activate = cancel_loading},
       {.name = "reload", .activate = reload},
       {.name = "time-unit", .activate = choose_time_unit, .parameter_type = "s", .state = "''"},
+      {.name = "corrected-times", .activate = toggle_corrected_times, .state = "false"},
   };
   g_action_map_add_action_entries(G_ACTION_MAP(window), entries, G_N_ELEMENTS(entries), window);
 }
 
 static GSimpleAction *find(LvWindow *window, const char *name) {
   return G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(window), name));
+}
+
+void lv_tab_actions_update_times(LvWindow *window) {
+  if (gtk_widget_in_destruction(GTK_WIDGET(window)))
+    return;
+  LvTracePage *page = lv_window_get_page(window);
+  LvDocument *document = page ? lv_trace_page_get_document(page) : NULL;
+  const bool is_possible = document && lv_document_has_bad_clocks(document);
+  const bool is_on = is_possible && lv_document_get_view(document)->has_corrected_clocks;
+  g_simple_action_set_enabled(find(window, "corrected-times"), is_possible);
+  g_simple_action_set_state(find(window, "corrected-times"), g_variant_new_boolean(is_on));
 }
 
 void lv_tab_actions_update(LvWindow *window) {
@@ -76,9 +95,10 @@ void lv_tab_actions_update(LvWindow *window) {
   g_simple_action_set_enabled(find(window, "move-tab"), has_several);
   g_simple_action_set_enabled(find(window, "detach-tab"), has_several);
   g_simple_action_set_enabled(find(window, "cancel-loading"), tab && lv_tab_is_loading(tab));
-  g_simple_action_set_enabled(find(window, "reload"), page != NULL);
-  g_simple_action_set_enabled(find(window, "time-unit"), unit != NULL);
+  g_simple_action_set_enabled(find(window, "reload"), page && !lv_tab_is_prediction(tab));
+  g_simple_action_set_enabled(find(window, "time-unit"), unit && !lv_tab_is_prediction(tab));
   g_simple_action_set_state(find(window, "time-unit"), g_variant_new_string(unit ? unit : ""));
+  lv_tab_actions_update_times(window);
 }
 
 void lv_tab_actions_set_keys(GtkApplication *application) {

@@ -7,6 +7,7 @@ void lv_tab_actions_add(LvWindow *window);
 
 /* Brings them in line with the window's tabs. */
 void lv_tab_actions_update(LvWindow *window);
+void lv_tab_actions_update_times(LvWindow *window);
 
 void lv_tab_actions_set_keys(GtkApplication *application);
 

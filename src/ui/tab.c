@@ -1,5 +1,8 @@
 #include "ui/tab.h"
 
+#include <glib/gi18n.h>
+
+#include "analysis/waiting/clocks.h"
 #include "readers/load.h"
 #include "render/view-transfer.h"
 #include "ui/closing.h"
@@ -98,8 +101,7 @@ void lv_tab_cancel_loading(LvTab *self) {
     gtk_widget_destroy(GTK_WIDGET(self));
 }
 
-static void show_page(LvTab *self, LvTrace *trace, const LvView *view) {
-  g_autoptr(LvDocument) document = lv_document_new(self->path, trace, view);
+static void show_page(LvTab *self, LvDocument *document) {
   LvTracePage *old = self->page;
   self->page = lv_trace_page_new(document);
   g_settings_bind(
@@ -128,9 +130,13 @@ static LvDocument *document_of(LvTab *self) {
   return lv_trace_page_get_document(self->page);
 }
 
+bool lv_tab_is_prediction(LvTab *self) {
+  return self->page && lv_document_get_hypothesis(document_of(self));
+}
+
 bool lv_tab_has_unsaved_bookmarks(LvTab *self) {
   const LvBookmarks *now = self->page ? lv_document_get_view(document_of(self))->bookmarks : NULL;
-  return now && now != self->saved_bookmarks;
+  return now && now != self->saved_bookmarks && !lv_tab_is_prediction(self);
 }
 
 static void take_bookmarks_as_saved(LvTab *self) {
@@ -151,7 +157,8 @@ static void finish_loading(LvTab *self, LvTrace *trace, const LvView *view) {
   set_path(self, lv_load_job_get_path(self->job));
   g_free(self->time_unit);
   self->time_unit = g_strdup(lv_load_job_get_time_unit(self->job));
-  show_page(self, trace, view);
+  g_autoptr(LvDocument) document = lv_document_new(self->path, trace, view);
+  show_page(self, document);
   if (!has_unsaved_bookmarks)
     take_bookmarks_as_saved(self);
   if (saved && saved->has_figure)
@@ -197,6 +204,12 @@ static void *transfer_view(void *input, GCancellable *cancellable) {
   viewed->trace = lv_trace_ref(transfer->trace);
   viewed->view = lv_named_view_apply(transfer->named, transfer->trace,
                                      transfer->tells_mismatch ? &viewed->mismatch : NULL);
+  const LvClocks *clocks =
+      viewed->view->has_corrected_clocks ? lv_clocks_get(transfer->trace, cancellable, NULL) : NULL;
+  if (clocks && clocks->corrected) {
+    lv_view_free(viewed->view);
+    viewed->view = lv_named_view_apply(transfer->named, clocks->corrected, NULL);
+  }
   viewed->view->is_bare = false; /* only figures are */
   return viewed;
 }
@@ -236,7 +249,17 @@ const char *lv_tab_get_view_path(LvTab *self) {
   return self->view_path;
 }
 
+bool lv_tab_can_save_view(LvTab *self, GError **error) {
+  if (lv_tab_is_prediction(self))
+    g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
+                        _("A predicted run has no file, so its view cannot be saved. Save the view "
+                          "of the measured run, which keeps the changes."));
+  return !lv_tab_is_prediction(self);
+}
+
 bool lv_tab_save_view(LvTab *self, const char *path, GError **error) {
+  if (!lv_tab_can_save_view(self, error))
+    return false;
   LvDocument *document = document_of(self);
   g_autoptr(LvSavedView) saved =
       lv_saved_view_new(lv_document_get_trace(document), self->path, self->time_unit,
@@ -258,7 +281,7 @@ bool lv_tab_apply_view(LvTab *self, const char *path, GError **error) {
     return false;
   if (saved->has_figure)
     lv_document_set_figure(document_of(self), &saved->figure);
-  request_transfer(self, saved->view, lv_document_get_trace(document_of(self)), true);
+  request_transfer(self, saved->view, lv_document_get_recorded_trace(document_of(self)), true);
   return true;
 }
 
@@ -320,6 +343,16 @@ LvTab *lv_tab_new(LvLoadJob *job) {
   set_path(self, lv_load_job_get_path(job));
   self->event_types = g_strdupv((char **)lv_load_job_get_event_types(job));
   wait_for(self, job);
+  return self;
+}
+
+LvTab *lv_tab_new_prediction(LvDocument *document) {
+  LvTab *self = g_object_new(LV_TYPE_TAB, NULL);
+  g_autofree char *title = lv_document_dup_title(document);
+  gtk_label_set_text(self->title, title);
+  gtk_widget_set_tooltip_text(GTK_WIDGET(self->title), lv_document_get_hypothesis(document));
+  show_page(self, document);
+  set_job(self, NULL);
   return self;
 }
 

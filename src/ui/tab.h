@@ -13,6 +13,10 @@ G_DECLARE_FINAL_TYPE(LvTab, lv_tab, LV, TAB, GtkOverlay)
 /* Put it in an LvWindow before the main loop runs again. */
 LvTab *lv_tab_new(LvLoadJob *job);
 
+/* For a document from lv_document_new_prediction. It has no file to watch or reload. */
+LvTab *lv_tab_new_prediction(LvDocument *document);
+bool lv_tab_is_prediction(LvTab *self);
+
 /* NULL until the trace has loaded. Each reload makes a new one. */
 LvTracePage *lv_tab_get_page(LvTab *self);
 
@@ -37,6 +41,7 @@ void lv_tab_reload(LvTab *self, const char *time_unit);
 /* The file that it was opened from or last saved to, or NULL. */
 const char *lv_tab_get_view_path(LvTab *self);
 
+bool lv_tab_can_save_view(LvTab *self, GError **error);
 bool lv_tab_save_view(LvTab *self, const char *path, GError **error);
 
 /* The view changes a moment later, and keeps its bookmarks beside the file's. A notice says what

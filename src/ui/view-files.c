@@ -103,6 +103,12 @@ static void suggest_file(GtkFileChooser *chooser, LvTab *tab, const Purpose *pur
 }
 
 static void ask_for_file(LvTab *tab, const Purpose *purpose, void (*on_done)(LvTab *tab)) {
+  g_autoptr(GError) error = NULL;
+  if (purpose == &saving_view && !lv_tab_can_save_view(tab, &error)) {
+    lv_notice_show_error(lv_window_get_notice(LV_WINDOW(gtk_widget_get_toplevel(GTK_WIDGET(tab)))),
+                         error->message);
+    return;
+  }
   GtkFileChooserNative *dialog = gtk_file_chooser_native_new(
       _(purpose->title), GTK_WINDOW(gtk_widget_get_toplevel(GTK_WIDGET(tab))), purpose->action,
       NULL, NULL);

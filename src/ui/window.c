@@ -71,6 +71,13 @@ static void show_tabs_or_welcome(LvWindow *self) {
   }
 }
 
+static void show_summary(LvWindow *self) {
+  g_autofree char *summary =
+      self->page ? lv_document_dup_summary(lv_trace_page_get_document(self->page)) : NULL;
+  if (!self->is_closing)
+    gtk_header_bar_set_subtitle(self->header, summary);
+}
+
 static void follow_page(LvWindow *self, LvTracePage *page) {
   if (!g_set_weak_pointer(&self->page, page) || !page)
     return;
@@ -80,6 +87,10 @@ static void follow_page(LvWindow *self, LvTracePage *page) {
   LvDocument *document = lv_trace_page_get_document(page);
   g_signal_handlers_disconnect_by_data(document, self);
   g_signal_connect_object(document, "view-changed", G_CALLBACK(lv_page_actions_update), self,
+                          G_CONNECT_SWAPPED);
+  g_signal_connect_object(document, "view-changed", G_CALLBACK(lv_tab_actions_update_times), self,
+                          G_CONNECT_SWAPPED);
+  g_signal_connect_object(document, "trace-changed", G_CALLBACK(show_summary), self,
                           G_CONNECT_SWAPPED);
   g_signal_connect_object(document, "pick-changed", G_CALLBACK(lv_page_actions_update), self,
                           G_CONNECT_SWAPPED);
@@ -92,7 +103,7 @@ static void share_traces(LvWindow *self) {
     LvTracePage *page = lv_tab_get_page(LV_TAB(gtk_notebook_get_nth_page(self->tabs, i)));
     if (page) {
       g_ptr_array_add(pages, page);
-      g_ptr_array_add(traces, lv_document_get_trace(lv_trace_page_get_document(page)));
+      g_ptr_array_add(traces, lv_document_get_recorded_trace(lv_trace_page_get_document(page)));
     }
   }
   for (guint i = 0; i < pages->len; i++)
@@ -107,10 +118,8 @@ static void follow_tabs(LvWindow *self) {
   LvTracePage *page = tab ? lv_tab_get_page(tab) : NULL;
   follow_page(self, page);
   share_traces(self);
-  g_autofree char *summary =
-      page ? lv_document_dup_summary(lv_trace_page_get_document(page)) : NULL;
   gtk_window_set_title(GTK_WINDOW(self), page ? lv_tab_get_title(tab) : g_get_application_name());
-  gtk_header_bar_set_subtitle(self->header, summary);
+  show_summary(self);
   gtk_widget_set_visible(self->zoom_buttons, page != NULL);
   lv_tab_actions_update(self);
   lv_view_files_update_actions(self);
@@ -230,6 +239,9 @@ static void lv_window_init(LvWindow *self) {
   g_signal_connect(self->tabs, "page-removed", G_CALLBACK(hide_tab_bar), NULL);
   atk_object_set_name(gtk_widget_get_accessible(GTK_WIDGET(self->tabs)), _("Traces"));
   gtk_window_set_icon_name(GTK_WINDOW(self), LV_APP_ID);
+  /* An analysis may have found bad clocks in the meantime. */
+  g_signal_connect_swapped(self->menu_button, "toggled", G_CALLBACK(lv_tab_actions_update_times),
+                           self);
   g_autoptr(GPropertyAction) menu = g_property_action_new("main-menu", self->menu_button, "active");
   g_action_map_add_action(G_ACTION_MAP(self), G_ACTION(menu));
 }
