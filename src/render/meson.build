@@ -111,6 +111,7 @@ render_sources = files(
   'trace-match.c',
   'tree.c',
   'view-scope.c',
+  'view-times.c',
   'view-transfer.c',
   'view.c',
   'wait-colors.c',

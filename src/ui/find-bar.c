@@ -203,6 +203,8 @@ void lv_find_bar_take_escape_from(LvFindBar *self, GtkWidget *widget) {
 LvFindBar *lv_find_bar_new(LvCanvas *canvas) {
   LvFindBar *self = g_object_new(LV_TYPE_FIND_BAR, NULL);
   g_set_weak_pointer(&self->canvas, canvas);
+  g_signal_connect_object(document_of(self), "trace-changed", G_CALLBACK(forget_search), self,
+                          G_CONNECT_SWAPPED);
   g_signal_connect_object(canvas, "layout-changed", G_CALLBACK(follow_view), self,
                           G_CONNECT_SWAPPED);
   lv_find_bar_take_escape_from(self, GTK_WIDGET(canvas));

@@ -74,8 +74,12 @@ static void refresh(LvLegendPane *self) {
   lv_errand_request(self->errand, g_memdup2(&request, sizeof request));
 }
 
-static void on_search_changed(LvLegendPane *self) {
+static void forget_counts(LvLegendPane *self) {
   g_clear_pointer(&self->counted, lv_view_free);
+}
+
+static void on_search_changed(LvLegendPane *self) {
+  forget_counts(self);
   refresh(self);
 }
 
@@ -217,6 +221,8 @@ static bool declares_colors(const LvTrace *trace) {
 
 void lv_legend_pane_set_canvas(LvLegendPane *self, LvCanvas *canvas) {
   g_set_weak_pointer(&self->canvas, canvas);
+  g_signal_connect_object(document_of(self), "trace-changed", G_CALLBACK(forget_counts), self,
+                          G_CONNECT_SWAPPED);
   g_signal_connect_object(canvas, "settled", G_CALLBACK(refresh), self, G_CONNECT_SWAPPED);
   g_signal_connect_object(document_of(self), "view-changed", G_CALLBACK(update_controls), self,
                           G_CONNECT_SWAPPED);
