@@ -6,6 +6,7 @@
     <file>style.css</file>
     <file>ui/analysis-page.ui</file>
     <file>ui/analysis-pane.ui</file>
+    <file>ui/change-form.ui</file>
     <file>ui/choice-dialog.ui</file>
     <file>ui/details-pane.ui</file>
     <file>ui/export-dialog.ui</file>

@@ -2,12 +2,15 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/waiting/what-if.h"
 #include "render/origin-view.h"
 #include "render/timeline-palette.h"
 #include "ui/analysis-export.h"
+#include "ui/change-list.h"
 #include "ui/chart-area.h"
 #include "ui/chart-follower.h"
 #include "ui/option-bar.h"
+#include "ui/prediction-button.h"
 #include "ui/table-view.h"
 
 /* Quicker work shows no spinner, which would only flicker. */
@@ -18,6 +21,7 @@
 
 struct _LvAnalysisPage {
   GtkBox parent_instance;
+  GtkContainer *tools;
   LvOptionBar *options;
   GtkToggleButton *with_others;
   GtkWidget *reset;
@@ -276,13 +280,25 @@ static void follow_while_mapped(LvAnalysisPage *self) {
     lv_chart_follower_set_active(self->follower, gtk_widget_get_mapped(GTK_WIDGET(self)));
 }
 
+/* A hypothesis is a list of changes, which a field for each option would not make plain. */
+static void add_controls(LvAnalysisPage *self) {
+  LvDocument *document = document_of(self);
+  if (lv_option_find(self->kind->options, lv_what_if_scale.name) != &lv_what_if_scale) {
+    lv_option_bar_set_options(self->options, self->kind->options, lv_document_get_trace(document));
+    return;
+  }
+  gtk_container_add(GTK_CONTAINER(self->options), lv_change_list_new(document, self->kind->name));
+  gtk_container_add_with_properties(self->tools, lv_prediction_button_new(document, self->follower),
+                                    "position", 1, NULL);
+}
+
 LvAnalysisPage *lv_analysis_page_new(LvCanvas *canvas, const LvChartKind *kind) {
   LvAnalysisPage *self = g_object_new(LV_TYPE_ANALYSIS_PAGE, NULL);
   self->canvas = canvas;
   self->kind = kind;
   self->follower = lv_chart_follower_new(document_of(self), kind);
   atk_object_set_name(gtk_widget_get_accessible(GTK_WIDGET(self)), _(kind->title));
-  lv_option_bar_set_options(self->options, kind->options, lv_document_get_trace(document_of(self)));
+  add_controls(self);
   show_options(self);
   show_notes(self, NULL);
   lv_analysis_export_attach(GTK_WIDGET(self), self->follower, GTK_WIDGET(self->chart));
@@ -312,6 +328,7 @@ static void lv_analysis_page_class_init(LvAnalysisPageClass *class) {
   g_type_ensure(LV_TYPE_TABLE_VIEW);
   gtk_widget_class_set_template_from_resource(widget_class,
                                               "/org/loomview/Loomview/ui/analysis-page.ui");
+  gtk_widget_class_bind_template_child(widget_class, LvAnalysisPage, tools);
   gtk_widget_class_bind_template_child(widget_class, LvAnalysisPage, options);
   gtk_widget_class_bind_template_child(widget_class, LvAnalysisPage, with_others);
   gtk_widget_class_bind_template_child(widget_class, LvAnalysisPage, reset);

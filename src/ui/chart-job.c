@@ -62,8 +62,12 @@ static const LvRun *others_of(const LvChartJob *job) {
 
 void *lv_chart_job_run(void *data, GCancellable *cancellable) {
   LvChartJob *job = data;
-  const LvRequest request = {job->trace,     &job->scope,      (LvOptionValues)job->options,
-                             others_of(job), job->others->len, cancellable};
+  const LvRequest request = {.trace = job->trace,
+                             .scope = &job->scope,
+                             .options = (LvOptionValues)job->options,
+                             .others = others_of(job),
+                             .n_others = job->others->len,
+                             .cancellable = cancellable};
   const int64_t start = g_get_monotonic_time();
   job->chart = lv_chart_new(job->kind, &request, job->width, job->height, &job->error);
   job->microseconds = g_get_monotonic_time() - start;
@@ -85,11 +89,12 @@ bool lv_chart_job_equal(const LvChartJob *a, const LvChartJob *b) {
 }
 
 static void append_range(GString *text, const LvChartJob *job) {
-  const LvTrace *trace = job->chart ? job->chart->table->trace : job->trace;
+  const LvTrace *trace = job->trace;
   const LvTime from = job->chart ? job->chart->from : job->scope.from;
   const LvTime to = job->chart ? job->chart->to : job->scope.to;
   if (!job->is_of_selection && from <= trace->info.start && to >= trace->info.end) {
-    g_autofree char *length = lv_format_duration(trace, trace->info.end - trace->info.start);
+    const LvTraceInfo *run = job->chart ? &job->chart->table->trace->info : &trace->info;
+    g_autofree char *length = lv_format_duration(trace, run->end - run->start);
     g_string_append_printf(text, _("%s: %s"), _("Whole run"), length);
     return;
   }

@@ -16,6 +16,7 @@ struct _LvDocument {
   LvTimeline *recorded;
   LvTimeline *corrected; /* NULL until it is needed */
   LvErrand *correction;
+  bool is_derived; /* its times are then final */
   bool is_correcting;
   bool knows_clocks; /* or has failed to find out */
   LvView *view;
@@ -89,6 +90,7 @@ LvDocument *lv_document_new(const char *path, LvTrace *trace, const LvView *view
   LvDocument *self = g_object_new(LV_TYPE_DOCUMENT, NULL);
   self->path = g_strdup(path);
   self->recorded = lv_timeline_new(trace);
+  self->is_derived = self->knows_clocks = lv_trace_property(trace, "derivation") != NULL;
   take_view(self, view);
   return self;
 }
@@ -116,6 +118,8 @@ LvTrace *lv_document_get_recorded_trace(LvDocument *self) {
 }
 
 bool lv_document_has_bad_clocks(LvDocument *self) {
+  if (self->is_derived)
+    return false;
   const LvClocks *clocks = peek_clocks(self);
   return clocks ? clocks->corrected != NULL
                 : lv_document_get_recorded_trace(self)->info.links[LV_LINK_MESSAGE].n_backward > 0;

@@ -8,6 +8,7 @@ gui_tests = [
   'access',
   'analyses',
   'counters',
+  'derived',
   'details',
   'export',
   'export_charts',

@@ -1,0 +1,121 @@
+#include "ui/prediction-button.h"
+
+#include <glib/gi18n.h>
+
+#include "analysis/waiting/what-if.h"
+#include "ui/change-words.h"
+#include "ui/errand.h"
+#include "ui/window.h"
+
+struct _LvPredictionButton {
+  GtkButton parent_instance;
+  GtkWidget *spinner;
+  LvDocument *document;
+  LvChartFollower *follower;
+  LvErrand *errand;
+};
+
+G_DEFINE_FINAL_TYPE(LvPredictionButton, lv_prediction_button, GTK_TYPE_BUTTON)
+
+typedef struct {
+  LvChartJob *job;
+  LvTrace *trace; /* or else `error` */
+  GError *error;
+} Prediction;
+
+static void free_prediction(void *data) {
+  Prediction *prediction = data;
+  lv_chart_job_unref(prediction->job);
+  g_clear_pointer(&prediction->trace, lv_trace_unref);
+  g_clear_error(&prediction->error);
+  g_free(prediction);
+}
+
+static void *predict(void *job, GCancellable *cancellable) {
+  Prediction *prediction = g_new0(Prediction, 1);
+  prediction->job = lv_chart_job_ref(job);
+  const LvChart *chart = prediction->job->chart;
+  prediction->trace = lv_what_if_make_trace(chart->table->trace, (LvOptionValues)chart->options,
+                                            cancellable, &prediction->error);
+  return prediction;
+}
+
+static void update(LvPredictionButton *self) {
+  if (!self->follower)
+    return;
+  const LvChartJob *job = lv_chart_follower_get_job(self->follower);
+  const bool is_ready = job && job->chart && lv_what_if_has_change((LvOptionValues)job->options);
+  const bool is_stale =
+      job && !g_strv_equal(
+                 (LvOptionValues)job->options,
+                 lv_view_get_chart_options(lv_document_get_view(self->document), job->kind->name));
+  gtk_widget_set_sensitive(GTK_WIDGET(self),
+                           is_ready && !is_stale && !gtk_widget_get_visible(self->spinner));
+}
+
+static void set_busy(LvPredictionButton *self, bool is_busy) {
+  g_object_set(self->spinner, "visible", is_busy, "active", is_busy, NULL);
+  update(self);
+}
+
+static void on_predicted(void *owner, void *result) {
+  LvPredictionButton *self = owner;
+  const Prediction *prediction = result;
+  LvWindow *window = LV_WINDOW(gtk_widget_get_toplevel(GTK_WIDGET(self)));
+  set_busy(self, false);
+  if (!prediction->trace) {
+    lv_notice_show_error(lv_window_get_notice(window), prediction->error->message);
+    return;
+  }
+  g_autofree char *hypothesis = lv_change_dup_summary((LvOptionValues)prediction->job->options);
+  g_autoptr(LvDocument) document =
+      lv_document_new_prediction(self->document, prediction->trace, hypothesis);
+  gtk_notebook_set_current_page(lv_window_get_tabs(window),
+                                lv_window_add_tab(window, lv_tab_new_prediction(document)));
+}
+
+static void lv_prediction_button_clicked(GtkButton *button) {
+  LvPredictionButton *self = LV_PREDICTION_BUTTON(button);
+  if (!gtk_widget_get_sensitive(GTK_WIDGET(self)))
+    return;
+  set_busy(self, true);
+  lv_errand_request(self->errand,
+                    lv_chart_job_ref((LvChartJob *)lv_chart_follower_get_job(self->follower)));
+}
+
+GtkWidget *lv_prediction_button_new(LvDocument *document, LvChartFollower *follower) {
+  LvPredictionButton *self =
+      g_object_new(LV_TYPE_PREDICTION_BUTTON, "visible", TRUE, "valign", GTK_ALIGN_CENTER, NULL);
+  self->document = g_object_ref(document);
+  self->follower = g_object_ref(follower);
+  g_signal_connect_object(follower, "busy-changed", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
+  update(self);
+  return GTK_WIDGET(self);
+}
+
+static void lv_prediction_button_destroy(GtkWidget *widget) {
+  LvPredictionButton *self = LV_PREDICTION_BUTTON(widget);
+  g_clear_pointer(&self->errand, lv_errand_free);
+  g_clear_object(&self->follower);
+  g_clear_object(&self->document);
+  GTK_WIDGET_CLASS(lv_prediction_button_parent_class)->destroy(widget);
+}
+
+static void lv_prediction_button_class_init(LvPredictionButtonClass *class) {
+  GTK_WIDGET_CLASS(class)->destroy = lv_prediction_button_destroy;
+  GTK_BUTTON_CLASS(class)->clicked = lv_prediction_button_clicked;
+}
+
+static void lv_prediction_button_init(LvPredictionButton *self) {
+  const char *title = _("Open the Predicted Run");
+  self->errand = lv_errand_new(predict, (GDestroyNotify)lv_chart_job_unref, free_prediction,
+                               on_predicted, self);
+  self->spinner = gtk_spinner_new();
+  GtkContainer *content = g_object_new(GTK_TYPE_BOX, "visible", TRUE, "spacing", 6, NULL);
+  gtk_container_add(content, self->spinner);
+  gtk_container_add(content, g_object_new(GTK_TYPE_LABEL, "visible", TRUE, "label", title, NULL));
+  gtk_container_add(GTK_CONTAINER(self), GTK_WIDGET(content));
+  atk_object_set_name(gtk_widget_get_accessible(GTK_WIDGET(self)), title);
+  gtk_style_context_add_class(gtk_widget_get_style_context(GTK_WIDGET(self)),
+                              GTK_STYLE_CLASS_SUGGESTED_ACTION);
+}
