@@ -42,6 +42,7 @@ render_benchmarks = [
   'graph',
   'picks',
   'rows',
+  'waits',
 ]
 foreach name : render_benchmarks
   executable('bench-' + name, 'bench-' + name + '.c', dependencies: render_dep)
