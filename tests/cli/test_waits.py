@@ -241,8 +241,9 @@ def test_figure_has_the_colour_of_late_senders(tmp_path, grouping):
 def test_tasks_in_a_barrier_are_no_wait(tmp_path):
     """Thread 1 enters at 10 and runs a task from 20 to 50; thread 2 enters at 70."""
     events = [(5, 1, 60000001, 3), (10, 1, 60000005, 1), (20, 1, 60000023, 1), (50, 1, 60000023, 0),
-              (70, 2, 60000005, 1), (80, 1, 60000005, 0), (80, 2, 60000005, 0), (90, 1, 60000001, 0),
-              (6, 1, 60000018, 1), (6, 2, 60000018, 1), (85, 1, 60000018, 0), (85, 2, 60000018, 0)]
+              (70, 2, 60000005, 1), (80, 1, 60000005, 0), (80, 2, 60000005, 0),
+              (90, 1, 60000001, 0), (6, 1, 60000018, 1), (6, 2, 60000018, 1),
+              (85, 1, 60000018, 0), (85, 2, 60000018, 0)]
     trace = write(tmp_path / "run.prv", "#Paraver (01/01/2024 at 12:00):100_ns:1(2):1:1(2:1)\n" +
                   "".join(f"2:{thread}:1:1:{thread}:{time}:{kind}:{value}\n"
                           for time, thread, kind, value in sorted(events)))

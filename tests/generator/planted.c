@@ -102,7 +102,8 @@ static void write_waits(const SimPlanted *planted, SimOutput *output) {
 
 /* The state in which the slow rank lost most time. */
 static void write_cause(const SimPlanted *planted, SimOutput *output) {
-  g_autoptr(GList) states = g_list_sort(g_hash_table_get_keys(planted->delays), (GCompareFunc)strcmp);
+  g_autoptr(GList) states =
+      g_list_sort(g_hash_table_get_keys(planted->delays), (GCompareFunc)strcmp);
   const char *worst = NULL;
   SimTime most = 0;
   for (const GList *state = states; state; state = state->next) {

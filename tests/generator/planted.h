@@ -17,7 +17,8 @@ SimPlanted *sim_planted_new(guint n_ranks);
 void sim_planted_free(SimPlanted *planted);
 
 /* A rank has been idle from `from` until `until`, if that is later. */
-void sim_planted_wait(SimPlanted *planted, guint rank, SimWaitKind kind, SimTime from, SimTime until);
+void sim_planted_wait(SimPlanted *planted, guint rank, SimWaitKind kind, SimTime from,
+                      SimTime until);
 
 /* A rank receives a message, which puts its earlier waits for newer ones in the wrong order. */
 void sim_planted_receive(SimPlanted *planted, guint rank, SimTime sent);

@@ -3,7 +3,9 @@
 #include "model/parallel.h"
 #include "model/scratch.h"
 
-enum { MEETINGS_PER_BATCH = 64 };
+enum {
+  MEETINGS_PER_BATCH = 64
+};
 
 typedef struct {
   const LvGraph *graph;

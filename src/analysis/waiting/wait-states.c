@@ -6,7 +6,8 @@
 #include "model/parallel.h"
 #include "model/scratch.h"
 
-enum { STOPS_PER_CHECK = 1 << 16 };
+#define STOPS_PER_CHECK 65536
+#define TIES_AHEAD 24U
 
 static const LvWaitKind kind_of_meeting[LV_N_MEETING_KINDS] = {
     [LV_MEETING_BARRIER] = LV_WAIT_BARRIER,
@@ -20,8 +21,8 @@ static const LvWaitKind kind_of_meeting[LV_N_MEETING_KINDS] = {
 };
 
 typedef struct {
-  LvTime sent;
-  LvId sender;
+  LvSpan sending; /* of the call */
+  const LvExchange *exchange;
 } Arrival;
 
 typedef struct {
@@ -55,25 +56,40 @@ typedef struct {
 } Walk;
 
 static Arrival arrival_of(const Search *search, const LvExchange *exchange) {
-  const LvGraph *graph = search->graph;
-  const uint32_t send = exchange->starts_send;
-  const LvTime recorded = lv_series_get(&search->links.series, exchange->link, LV_LINK_SEND_TIME);
-  return (Arrival){recorded + (search->spans[send].begin - graph->spans[send].begin),
-                   graph->stops[send].container};
+  return (Arrival){search->spans[exchange->starts_send], exchange};
 }
 
-static void forget_sent_since(Walk *walk, LvTime time) {
-  while (walk->n_arrivals > 0 && walk->arrivals[walk->n_arrivals - 1].sent >= time)
+static LvTime time_sent(const Search *search, const Arrival *arrival) {
+  const LvExchange *exchange = arrival->exchange;
+  const LvTime into_call = lv_series_get(&search->links.series, exchange->link, LV_LINK_SEND_TIME) -
+                           search->graph->spans[exchange->starts_send].begin;
+  return arrival->sending.begin +
+         CLAMP(into_call, 0, arrival->sending.end - arrival->sending.begin);
+}
+
+/* The links are read only where the calls overlap, which spares most cache misses. */
+static inline bool is_older(const Search *search, const Arrival *a, const Arrival *b) {
+  if (a->sending.end < b->sending.begin)
+    return true;
+  return a->sending.begin < b->sending.end && time_sent(search, a) < time_sent(search, b);
+}
+
+static inline void keep_only_older(Walk *walk, const Arrival *arrival) {
+  while (walk->n_arrivals > 0 &&
+         !is_older(walk->search, &walk->arrivals[walk->n_arrivals - 1], arrival))
     walk->n_arrivals--;
 }
 
 static uint8_t judge_order(Walk *walk, const LvExchange *exchange) {
   const Arrival arrival = arrival_of(walk->search, exchange);
-  forget_sent_since(walk, arrival.sent);
+  keep_only_older(walk, &arrival);
   if (walk->n_arrivals == 0)
     return 0;
-  return walk->arrivals[walk->n_arrivals - 1].sender == arrival.sender ? LV_WAIT_WRONG_ORDER_SAME
-                                                                       : LV_WAIT_WRONG_ORDER_OTHER;
+  const LvStop *stops = walk->search->graph->stops;
+  const LvExchange *older = walk->arrivals[walk->n_arrivals - 1].exchange;
+  return stops[older->starts_send].container == stops[exchange->starts_send].container
+             ? LV_WAIT_WRONG_ORDER_SAME
+             : LV_WAIT_WRONG_ORDER_OTHER;
 }
 
 static bool is_dropped(const Search *search, LvTie tie) {
@@ -87,7 +103,7 @@ static void remember_arrivals(Walk *walk, const LvStop *stop) {
     if (tie.role != LV_TIE_COMPLETES_RECEIVE || is_dropped(search, tie))
       continue;
     const Arrival arrival = arrival_of(search, &search->graph->exchanges[tie.index]);
-    forget_sent_since(walk, arrival.sent);
+    keep_only_older(walk, &arrival);
     walk->arrivals[walk->n_arrivals++] = arrival;
   }
 }
@@ -109,7 +125,8 @@ static void charge(Walk *walk, uint32_t stop, LvWait wait) {
   walk->sums.counts[wait.kind]++;
 }
 
-/* The tasks between a barrier's pieces are no wait. What is left fills the pieces from the first. */
+/* The tasks between a barrier's pieces are no wait. What is left fills the pieces from the first.
+ */
 static void charge_barrier(Walk *walk, uint32_t last, uint32_t cause) {
   const LvGraph *graph = walk->search->graph;
   const LvSpan *spans = walk->search->spans;
@@ -178,7 +195,7 @@ static LvWait wait_of_call(Walk *walk, uint32_t index) {
   if (stop->only_tests)
     return (LvWait){0};
   const LvTime for_sender = MIN(last_sending, span.end) - span.begin;
-  if (for_sender > for_members.ticks)
+  if (last_sent != NULL && for_sender > for_members.ticks)
     return (LvWait){for_sender, last_sent->starts_send, LV_WAIT_LATE_SENDER,
                     judge_order(walk, last_sent)};
   return for_sender == 0 && for_receiver.ticks > for_members.ticks ? for_receiver : for_members;
@@ -188,6 +205,23 @@ static void count_receives_in_no_call(Walk *walk, const LvStop *point) {
   for (uint32_t i = point->first_tie; i < point[1].first_tie; i++)
     walk->sums.n_receives_in_no_call +=
         walk->search->graph->ties[i].role == LV_TIE_COMPLETES_RECEIVE;
+}
+
+/* A thread's exchanges, and its partners' spans, lie all over memory. The first are fetched twice
+ * as far ahead as the second, which they lead to. */
+static inline void prefetch_before(const Search *search, const LvStop *stop) {
+  const LvGraph *graph = search->graph;
+  for (uint32_t i = MAX(stop->first_tie, 2 * TIES_AHEAD); i < stop[1].first_tie; i++) {
+    const LvTie far = graph->ties[i - 2 * TIES_AHEAD];
+    if (far.role != LV_TIE_MEETS)
+      __builtin_prefetch(&graph->exchanges[far.index]);
+    const LvTie near = graph->ties[i - TIES_AHEAD];
+    if (near.role == LV_TIE_COMPLETES_RECEIVE)
+      __builtin_prefetch(&search->spans[graph->exchanges[near.index].starts_send]);
+    else if (near.role == LV_TIE_COMPLETES_SEND &&
+             graph->exchanges[near.index].posts_receive != LV_NONE)
+      __builtin_prefetch(&search->spans[graph->exchanges[near.index].posts_receive]);
+  }
 }
 
 static void search_container(size_t container, unsigned worker, void *data) {
@@ -202,6 +236,7 @@ static void search_container(size_t container, unsigned worker, void *data) {
     if ((end - i) % STOPS_PER_CHECK == 1 && g_cancellable_is_cancelled(search->cancellable))
       return;
     const LvStop *stop = &graph->stops[i];
+    prefetch_before(search, stop);
     if (stop->is_point) {
       count_receives_in_no_call(&walk, stop);
     } else {
