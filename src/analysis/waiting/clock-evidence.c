@@ -112,9 +112,8 @@ static void take_message(Collecting *collecting, uint32_t sender, uint32_t recei
   if (sample == NULL || (sample->is_taken && sample->received - sample->sent <= received - sent))
     return;
   const LvTime length = length_of(graph, receiver) - inset.lag;
-  const bool has_waited = is_only_cause && !graph->stops[receiver].only_tests &&
-                          length / WAIT_FACTOR > length_of(graph, sender);
-  *sample = (LvClockSample){sent, received, has_waited ? length : 0, true};
+  const bool has_waited = !graph->stops[receiver].only_tests && length / WAIT_FACTOR > length_of(graph, sender);
+  *sample = (LvClockSample){sent, received, has_waited ? length : 0, !is_only_cause, true};
 }
 
 static void take_receives(Collecting *collecting, uint32_t stop) {
@@ -145,7 +144,7 @@ static void take_common_end(Collecting *collecting, const LvMember *members, uin
     hub = hub == LV_NONE ? stop : hub;
     LvClockSample *sample = find_sample(collecting, hub, stop, true);
     if (sample != NULL && (!sample->is_taken || shortest < sample->wait))
-      *sample = (LvClockSample){graph->spans[hub].end, graph->spans[stop].end, shortest, true};
+      *sample = (LvClockSample){graph->spans[hub].end, graph->spans[stop].end, shortest, false, true};
   }
 }
 

@@ -26,7 +26,8 @@ static inline LvTime lv_process_middle(const LvProcesses *processes, uint32_t pr
 typedef struct {
   LvTime sent;
   LvTime received;
-  LvTime wait; /* how long the receiver had waited for just this; 0 if not at all, or unknown */
+  LvTime wait; /* how long the receiver had waited; 0 if not at all */
+  bool is_shared; /* the wait may have been for another message */
   bool is_taken;
 } LvClockSample;
 

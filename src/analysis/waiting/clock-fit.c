@@ -7,7 +7,7 @@
 
 #include "analysis/waiting/potentials.h"
 
-#define N_ROUNDS 5
+#define N_ROUNDS 6
 #define ENOUGH_SAMPLES 4
 #define LOOSE_WEIGHT 1e-6    /* against a tight channel with the same scatter */
 #define MAX_DRIFT 0.02       /* between two clocks; anything steeper is the program's doing */
@@ -19,8 +19,9 @@
 typedef struct {
   const LvClockChannel *channel;
   bool is_tight;
+  bool is_shared;   /* its receiver mostly waited for several messages at once */
   bool is_violated; /* as recorded, in this direction or the other */
-  double wait;      /* the median */
+  double wait;      /* the upper quartile */
   double slope;     /* of the delay over time; NaN where unknown */
   double length;    /* of the time that its samples cover */
   double scatter;
@@ -84,22 +85,29 @@ static double find_scatter(const Points *points, double slope) {
   return lv_quantile(rests, points->count, 0.75) - lv_quantile(rests, points->count, 0.25);
 }
 
+/* A delay far beyond any violation is no clock's error, but a slow network or a late receiver. */
+static bool is_plausible(const Fit *fit, double delay) {
+  return delay < CLEARLY * fit->deepest;
+}
+
 static void hear(const Fit *fit, Witness *witness) {
   const LvClockChannel *channel = witness->channel;
   double waits[LV_N_CLOCK_WINDOWS];
   size_t n_taken = 0;
+  size_t n_shared = 0;
   double least = INFINITY;
   for (size_t i = 0; i < LV_N_CLOCK_WINDOWS; i++) {
     const LvClockSample *sample = &channel->samples[i];
     if (!sample->is_taken)
       continue;
     waits[n_taken++] = (double)sample->wait;
+    n_shared += sample->is_shared;
     least = MIN(least, (double)(sample->received - sample->sent));
   }
   witness->wait = lv_quantile(waits, n_taken, 0.75);
+  witness->is_shared = 2 * n_shared > n_taken;
   witness->is_violated = least < 0 && !channel->is_meeting;
-  /* A delay far beyond any violation is no clock's error, but a slow network. */
-  witness->is_tight = channel->is_meeting || (witness->wait > 0 && least < CLEARLY * fit->deepest);
+  witness->is_tight = channel->is_meeting || (witness->wait > 0 && is_plausible(fit, least));
 
   const Points points = list_points(fit, witness, witness->is_tight);
   const LvSpan extent = fit->processes->extents[channel->to];
@@ -128,6 +136,7 @@ static void settle_noise(Fit *fit) {
   for (Witness *witness = fit->witnesses; witness < fit->witnesses + fit->count; witness++) {
     const double guess = CLEARLY * fit->noise + (witness->channel->is_meeting ? witness->wait : 0);
     witness->scatter = fit->noise + (isnan(witness->scatter) ? guess : witness->scatter);
+    witness->scatter *= witness->is_shared ? CLEARLY : 1;
     const Witness *reverse = reverse_of(fit, witness);
     witness->is_violated |= reverse != NULL && reverse->is_violated;
   }
@@ -188,12 +197,14 @@ static void settle_latency(Fit *fit) {
   fit->latency = MAX(half, 0);
 }
 
+/* Clocks that lie within their bounds on both sides have no reason to move. */
 static double wanted_shift(const Fit *fit, const Witness *witness) {
   if (witness->channel->is_meeting)
     return -witness->delay;
   if (witness->is_tight)
     return fit->latency - witness->delay;
-  return witness->is_violated ? fit->latency - witness->least : 0;
+  const bool is_open = witness->channel->reverse == LV_NONE && is_plausible(fit, witness->least);
+  return witness->is_violated || is_open ? fit->latency - witness->least : 0;
 }
 
 /* A bound that is broken becomes tight, and a tight channel that is left slack loses weight. */

@@ -105,16 +105,20 @@ static void drag_glued(Clock *clock, Event event) {
   }
 }
 
+/* A call that waits gives up what its thread is ahead by, as far as its waiting goes. Otherwise
+ * each jump would stay, and those of threads that wait for each other would pile up. */
 static void end_stop(Clock *clock, uint32_t stop) {
   const LvGraph *graph = clock->graph;
   const Event event = 2 * (Event)stop + 1;
   const LvInset inset = lv_insets_of_stop(graph, clock->insets, stop);
   const LvTime rigid =
       MIN(inset.lead + inset.lag, graph->spans[stop].end - graph->spans[stop].begin);
-  const LvTime unhurried = MAX(follow(clock, event), clock->spans[stop].begin + rigid);
-  const LvTime caused = clock->order->is_cut[stop] ? unhurried : earliest_end(clock, stop);
-  clock->spans[stop].end = MIN(MAX(unhurried, caused), LV_TIME_LIMIT);
-  if (caused > unhurried)
+  const LvSpan span = clock->spans[stop];
+  const LvTime caused = clock->order->is_cut[stop] ? span.begin : earliest_end(clock, stop);
+  const LvTime waiting = MAX(caused - span.begin, 0);
+  const LvTime own = MAX(MAX(span.end, span.begin + rigid), follow(clock, event) - waiting);
+  clock->spans[stop].end = MIN(MAX(own, caused), LV_TIME_LIMIT);
+  if (caused > own)
     drag_glued(clock, event);
   if (stop + 1 < graph->first_stop[graph->stops[stop].container + 1])
     clock->spans[stop + 1].begin = MIN(follow(clock, event + 1), LV_TIME_LIMIT);

@@ -6,6 +6,7 @@
 
 #define MAX_ITERATIONS 60
 #define TOLERANCE 1e-8
+#define LEAST_WEIGHT 1e-12 /* of the heaviest */
 #define FEW_NUMBERS 32
 
 typedef struct {
@@ -170,13 +171,22 @@ static void center(const Forest *forest, double *values) {
   }
 }
 
-void lv_potentials_solve(const LvRise *rises, size_t n_rises, double *values, uint32_t n_nodes) {
+static void narrow_weights(LvRise *rises, size_t n_rises) {
+  double heaviest = 0;
+  for (size_t i = 0; i < n_rises; i++)
+    heaviest = MAX(heaviest, rises[i].weight);
+  for (size_t i = 0; i < n_rises; i++)
+    rises[i].weight = MAX(rises[i].weight, heaviest * LEAST_WEIGHT);
+}
+
+void lv_potentials_solve(LvRise *rises, size_t n_rises, double *values, uint32_t n_nodes) {
   g_autofree uint32_t *leaders = g_new(uint32_t, n_nodes);
   g_autofree uint32_t *order = g_new(uint32_t, n_nodes);
   g_autofree uint32_t *branch = g_new0(uint32_t, n_nodes);
   Forest forest = {n_nodes, leaders, order, 0, branch, rises};
   for (uint32_t node = 0; node < n_nodes; node++)
     values[node] = 0;
+  narrow_weights(rises, n_rises);
   grow(&forest, n_rises);
   follow_forest(&forest, values);
   refine(&forest, n_rises, values);

@@ -11,8 +11,8 @@ typedef struct {
 } LvRise;
 
 /* Sets `values` by least squares, with the median of each connected part at 0. The cost is near
- * linear, also for long chains and rings. */
-void lv_potentials_solve(const LvRise *rises, size_t n_rises, double *values, uint32_t n_nodes);
+ * linear, also for long chains and rings. It raises the weights that rounding would drown. */
+void lv_potentials_solve(LvRise *rises, size_t n_rises, double *values, uint32_t n_nodes);
 
 /* The node that stands for the part of `node`, in a forest of `leaders` that it flattens. */
 uint32_t lv_find_leader(uint32_t *leaders, uint32_t node);
