@@ -1,0 +1,131 @@
+#include "analysis/findings/findings.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "analysis/findings/detectors.h"
+
+const LvTerm lv_finding_terms[LV_N_FINDING_KINDS] = {
+    [LV_FINDING_CLOCKS] = {"clocks", N_("Clocks")},
+    [LV_FINDING_OVERHEAD] = {"overhead", N_("Tracer overhead")},
+    [LV_FINDING_IO] = {"io", N_("I/O")},
+    [LV_FINDING_STARTUP] = {"startup", N_("Start and end")},
+    [LV_FINDING_CAUSE] = {"cause", N_("Cause of waiting")},
+    [LV_FINDING_IMBALANCE] = {"imbalance", N_("Imbalance")},
+    [LV_FINDING_DEPENDENCIES] = {"dependencies", N_("Dependencies")},
+    [LV_FINDING_UNKNOWN_WAITS] = {"unknown_waits", N_("Unknown waits")},
+    [LV_FINDING_SMALL_MESSAGES] = {"small_messages", N_("Small messages")},
+    [LV_FINDING_TRANSFER] = {"transfer", N_("Transfer")},
+    [LV_FINDING_SERIAL] = {"serial", N_("Serial sections")},
+    [LV_FINDING_IDLE] = {"idle", N_("Idle threads")},
+};
+
+static void (*const detectors[])(LvInquiry *inquiry) = {
+    lv_detect_bad_clocks,      lv_detect_overhead,     lv_detect_io,
+    lv_detect_startup,         lv_detect_imbalance,    lv_detect_communication,
+    lv_detect_serial_sections, lv_detect_idle_threads,
+};
+
+static void clear_finding(void *data) {
+  LvFinding *finding = data;
+  g_free(finding->summary);
+  g_strfreev(finding->options);
+}
+
+static int compare_findings(const void *first, const void *second) {
+  const LvFinding *a = first;
+  const LvFinding *b = second;
+  return a->ticks != b->ticks ? LV_COMPARE(b->ticks, a->ticks) : LV_COMPARE(a->kind, b->kind);
+}
+
+static void add_note(LvFindings *findings, const char *note) {
+  g_ptr_array_add(findings->notes, g_strdup(note));
+}
+
+static void add_notes(const LvInquiry *inquiry) {
+  LvFindings *findings = inquiry->findings;
+  if (!inquiry->waits) {
+    add_note(findings, _("The trace has no threads with states, so nothing could be checked."));
+    return;
+  }
+  if (findings->list->len == 0)
+    add_note(findings, _("Nothing stands out."));
+  add_note(findings, _("Checked as far as the trace records them: waiting and its causes, "
+                       "imbalance, transfers, small messages, I/O, serial sections, idle threads, "
+                       "the start and end of MPI, tracer overhead and clocks."));
+  if (findings->has_corrected_clocks)
+    add_note(findings, _("The findings use corrected times."));
+}
+
+/* `trace` is `recorded`, or that with corrected times. */
+static LvFindings *find(LvTrace *trace, const LvTrace *recorded, const LvClocks *clocks,
+                        GCancellable *cancellable, GError **error) {
+  LvFindings *findings = g_new(LvFindings, 1);
+  *findings = (LvFindings){.list = g_array_new(FALSE, FALSE, sizeof(LvFinding)),
+                           .notes = g_ptr_array_new_with_free_func(g_free),
+                           .duration = trace->info.end - trace->info.start,
+                           .has_corrected_clocks = trace != recorded};
+  g_array_set_clear_func(findings->list, clear_finding);
+  g_auto(LvInquiry) inquiry = {.trace = trace,
+                               .whole = lv_scope_whole(trace),
+                               .duration = findings->duration,
+                               .recorded = recorded,
+                               .clocks = clocks,
+                               .cancellable = cancellable,
+                               .findings = findings};
+  if (!lv_inquiry_measure(&inquiry, error))
+    return NULL;
+  for (size_t i = 0; i < G_N_ELEMENTS(detectors) && inquiry.waits; i++)
+    if (!g_cancellable_is_cancelled(cancellable))
+      detectors[i](&inquiry);
+  if (g_cancellable_set_error_if_cancelled(cancellable, error))
+    return NULL;
+  g_array_sort(findings->list, compare_findings);
+  add_notes(&inquiry);
+  return g_steal_pointer(&inquiry.findings);
+}
+
+LvFindings *lv_findings_new(LvTrace *trace, GCancellable *cancellable, GError **error) {
+  const LvClocks *clocks = lv_clocks_get(trace, cancellable, error);
+  if (!clocks)
+    return NULL;
+  return find(clocks->corrected ? clocks->corrected : trace, trace, clocks, cancellable, error);
+}
+
+void lv_findings_free(LvFindings *findings) {
+  g_array_unref(findings->list);
+  g_ptr_array_unref(findings->notes);
+  g_free(findings);
+}
+
+static LvTable *run(const LvRequest *request, GError **error) {
+  static const LvTableColumn columns[] = {
+      {"kind", N_("Kind"), LV_CELL_TERM},
+      {"time", N_("At stake"), LV_CELL_DURATION},
+      {"summary", N_("Summary"), LV_CELL_TEXT},
+  };
+  LvTrace *trace = request->trace;
+  g_autoptr(LvFindings) findings = lv_findings_new(trace, request->cancellable, error);
+  if (!findings)
+    return NULL;
+  LvTable *table = lv_table_new(trace, columns, G_N_ELEMENTS(columns));
+  for (guint i = 0; i < findings->list->len; i++) {
+    const LvFinding *finding = &g_array_index(findings->list, LvFinding, i);
+    const LvCell cells[] = {{.term = &lv_finding_terms[finding->kind]},
+                            {.ticks = finding->ticks},
+                            {.text = finding->summary}};
+    lv_table_add_row(table, cells, finding->origin);
+  }
+  for (guint i = 0; i < findings->notes->len; i++)
+    lv_table_add_note(table, "%s", (const char *)findings->notes->pdata[i]);
+  const LvScope *scope = request->scope;
+  if (scope->containers || scope->type_name != LV_NONE || scope->from > trace->info.start ||
+      scope->to < trace->info.end)
+    lv_table_add_note(table, "%s", _("Findings are always about the whole run."));
+  return table;
+}
+
+const LvAnalysis lv_findings_analysis = {
+    .name = "findings",
+    .summary = N_("Say what stands out, and how much time is at stake"),
+    .run = run,
+};

@@ -1,0 +1,213 @@
+/* The waiting that work causes: on a few containers, on many, or by its order alone. */
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+#include "analysis/findings/detectors.h"
+#include "analysis/names.h"
+
+/* Culprits are few, each causes a good part of what the first does, and together they cause most. */
+#define MOST_CULPRITS 4
+#define THREADS_PER_CULPRIT 4
+#define PART_OF_FIRST 0.25
+#define MOST 0.6
+
+/* Costs are ticks, summed over all that wait. */
+typedef struct {
+  LvId containers[MOST_CULPRITS + 1];
+  unsigned n_containers; /* 0 where the causes are spread */
+  double cost;
+  LvId path; /* of the state that causes most of that; LV_NONE if it is no one state */
+} Culprits;
+
+/* 0 for a cause that is no work. */
+static double cost_of(const LvInquiry *inquiry, size_t row) {
+  if (lv_inquiry_account_of_cause(inquiry, row) != LV_ACCOUNT_WORK)
+    return 0;
+  const unsigned total = lv_table_column(inquiry->causes, "total");
+  return (double)lv_table_cell(inquiry->causes, row, total).ticks;
+}
+
+static Culprits find_containers(const LvInquiry *inquiry) {
+  const LvTrace *trace = inquiry->trace;
+  const uint32_t n_threads = inquiry->times.useful->n_threads;
+  g_autofree double *costs = g_new0(double, trace->n_containers);
+  for (size_t row = 0; row < inquiry->causes->n_rows; row++)
+    if (cost_of(inquiry, row) > 0)
+      costs[lv_table_origin(inquiry->causes, row).container] += cost_of(inquiry, row);
+
+  Culprits culprits = {0};
+  for (double least = 0; culprits.n_containers <= MOST_CULPRITS;) {
+    LvId worst = LV_ROOT;
+    for (uint32_t i = 0; i < trace->n_containers; i++)
+      if (costs[trace->preorder[i]] > costs[worst])
+        worst = trace->preorder[i];
+    if (costs[worst] <= least)
+      break;
+    least = fmax(least, PART_OF_FIRST * costs[worst]);
+    culprits.containers[culprits.n_containers++] = worst;
+    culprits.cost += costs[worst];
+    costs[worst] = 0;
+  }
+  const double all = inquiry->accounts[LV_ACCOUNT_WORK].caused * n_threads;
+  const bool are_few =
+      culprits.n_containers <= CLAMP(n_threads / THREADS_PER_CULPRIT, 1, MOST_CULPRITS);
+  return are_few && culprits.cost >= MOST * all ? culprits : (Culprits){.cost = all};
+}
+
+static bool includes(const Culprits *culprits, LvId container) {
+  for (unsigned i = 0; i < culprits->n_containers; i++)
+    if (culprits->containers[i] == container)
+      return true;
+  return culprits->n_containers == 0;
+}
+
+static LvId name_of(const LvTrace *trace, LvId path) {
+  return trace->values[trace->paths[path].value].name;
+}
+
+/* Narrows the culprits to one state, if that causes most of their cost. */
+static void find_state(const LvInquiry *inquiry, Culprits *culprits) {
+  g_autofree double *costs = g_new0(double, inquiry->trace->n_strings);
+  double most = MOST * culprits->cost;
+  culprits->path = LV_NONE;
+  for (size_t row = 0; row < inquiry->causes->n_rows; row++) {
+    const LvRowOrigin origin = lv_table_origin(inquiry->causes, row);
+    if (origin.path == LV_NONE || origin.path == LV_EMPTY_PATH ||
+        !includes(culprits, origin.container))
+      continue;
+    const double cost = costs[name_of(inquiry->trace, origin.path)] += cost_of(inquiry, row);
+    if (cost > most) {
+      culprits->cost = most = cost;
+      culprits->path = origin.path;
+    }
+  }
+}
+
+static bool has_namesake(const LvTrace *trace, LvId container) {
+  for (LvId id = 0; id < trace->n_containers; id++)
+    if (id != container && trace->containers[id].name == trace->containers[container].name)
+      return true;
+  return false;
+}
+
+/* Each with as many of its parents as tell it from the others. */
+static char *dup_names(const LvTrace *trace, const Culprits *culprits) {
+  GString *names = g_string_new("");
+  for (unsigned i = 0; i < culprits->n_containers; i++) {
+    g_string_append(names, i > 0 ? ", " : "");
+    const gssize start = (gssize)names->len;
+    for (LvId id = culprits->containers[i];; id = trace->containers[id].parent) {
+      g_autofree char *name =
+          lv_name_dup_printable(lv_trace_string(trace, trace->containers[id].name));
+      g_string_insert(names, start, name);
+      if (trace->containers[id].depth <= 1 || !has_namesake(trace, id))
+        break;
+      g_string_insert_c(names, start, '/');
+    }
+  }
+  return g_string_free(names, FALSE);
+}
+
+static uint32_t find_longest_wait(const LvInquiry *inquiry, const Culprits *culprits) {
+  const LvGraph *graph = inquiry->waits->graph;
+  uint32_t longest = LV_NONE;
+  for (uint32_t stop = 0; stop < graph->n_stops; stop++) {
+    const LvWait *wait = &inquiry->waits->of_stop[stop];
+    if (lv_wait_kind_counts(wait->kind) &&
+        (longest == LV_NONE || wait->ticks > inquiry->waits->of_stop[longest].ticks) &&
+        includes(culprits, graph->stops[wait->cause].container))
+      longest = stop;
+  }
+  return longest;
+}
+
+static LvFinding *add_cause(LvInquiry *inquiry, const Culprits *culprits, double ticks,
+                            const char *saving) {
+  g_autofree char *names = dup_names(inquiry->trace, culprits);
+  g_autofree char *part = lv_format_ratio(
+      fmin(culprits->cost / (inquiry->waiting * inquiry->times.useful->n_threads), 1));
+  if (culprits->path == LV_NONE)
+    return lv_inquiry_add(
+        inquiry, LV_FINDING_CAUSE, ticks,
+        _("Computing on %s causes %s of all waiting; balancing it would save %s of the run."),
+        names, part, saving);
+  g_autofree char *state = lv_inquiry_dup_state(inquiry, culprits->path);
+  return lv_inquiry_add(
+      inquiry, LV_FINDING_CAUSE, ticks,
+      _("“%s” on %s causes %s of all waiting; balancing it would save %s of the run."), state,
+      names, part, saving);
+}
+
+/* Whether the ranks' totals are too even to explain the saving. */
+static bool moves(const LvInquiry *inquiry, double ticks) {
+  const LvRunTimes *times = &inquiry->times;
+  return times->useful->n_threads == times->useful->n_ranks &&
+         times->most_useful - times->total_useful / times->useful->n_threads <
+             lv_trace_seconds(inquiry->trace, (LvTime)ticks) / 2;
+}
+
+static LvFinding *add_spread(LvInquiry *inquiry, const Culprits *culprits, double ticks,
+                             const char *saving) {
+  const bool is_moving = moves(inquiry, ticks);
+  if (culprits->path == LV_NONE)
+    return lv_inquiry_add(inquiry, LV_FINDING_IMBALANCE, ticks,
+                          is_moving ? _("Computing is uneven, and the slowest rank keeps changing; "
+                                        "balancing it would save %s of the run.")
+                                    : _("Computing is spread unevenly; balancing it would save %s "
+                                        "of the run."),
+                          saving);
+  g_autofree char *state = lv_inquiry_dup_state(inquiry, culprits->path);
+  return lv_inquiry_add(inquiry, LV_FINDING_IMBALANCE, ticks,
+                        is_moving ? _("“%s” is uneven, and the slowest rank keeps changing; "
+                                      "balancing it would save %s of the run.")
+                                  : _("“%s” is spread unevenly; balancing it would save %s of the "
+                                      "run."),
+                        state, saving);
+}
+
+/* Returns the time that it claims. */
+static double detect_uneven_work(LvInquiry *inquiry, double available) {
+  Culprits culprits = find_containers(inquiry);
+  const double threshold = culprits.n_containers > 0 ? LV_NOTABLE_SHARE : LV_LARGE_SHARE;
+  if (!lv_inquiry_reaches(inquiry, available, threshold))
+    return 0;
+  find_state(inquiry, &culprits);
+  const LvTrace *trace = inquiry->trace;
+  g_autofree char *change = g_strconcat(
+      "balance=",
+      culprits.path == LV_NONE ? "useful" : lv_trace_string(trace, name_of(trace, culprits.path)),
+      NULL);
+  const double saved = lv_inquiry_replay(inquiry, change);
+  if (!lv_inquiry_reaches(inquiry, saved, threshold))
+    return 0;
+
+  const double ticks = fmin(saved, available);
+  g_autofree char *saving = lv_inquiry_dup_share(inquiry, saved);
+  LvFinding *finding =
+      (culprits.n_containers > 0 ? add_cause : add_spread)(inquiry, &culprits, ticks, saving);
+  if (culprits.n_containers == 1)
+    finding->origin.container = culprits.containers[0];
+  if (culprits.path != LV_NONE)
+    finding->origin.value = trace->paths[culprits.path].value;
+  finding->stop = find_longest_wait(inquiry, &culprits);
+  lv_finding_set_chart(finding, "whatif", change);
+  return ticks;
+}
+
+void lv_detect_imbalance(LvInquiry *inquiry) {
+  const double caused = inquiry->accounts[LV_ACCOUNT_WORK].caused;
+  if (!lv_inquiry_reaches(inquiry, caused, LV_NOTABLE_SHARE))
+    return;
+  const double claimed = detect_uneven_work(inquiry, caused);
+  if (!lv_inquiry_reaches(inquiry, caused - claimed, LV_LARGE_SHARE))
+    return;
+  g_autofree char *share = lv_inquiry_dup_share(inquiry, caused - claimed);
+  LvFinding *finding = lv_inquiry_add(
+      inquiry, LV_FINDING_DEPENDENCIES, caused - claimed,
+      claimed > 0 ? _("Waiting for the work of others costs another %s of the run.")
+                  : _("Waiting for the work of others costs %s of the run, and balancing its main "
+                      "cause would not cure it."),
+      share);
+  finding->stop = find_longest_wait(inquiry, &(Culprits){0});
+  lv_finding_set_chart(finding, "waits", NULL);
+}
