@@ -12,6 +12,8 @@
     <file>ui/export-dialog.ui</file>
     <file>ui/figure-form.ui</file>
     <file>ui/find-bar.ui</file>
+    <file>ui/finding-card.ui</file>
+    <file>ui/findings-pane.ui</file>
     <file>ui/go-to-popover.ui</file>
     <file>ui/legend-pane.ui</file>
     <file>ui/mark-row.ui</file>

@@ -4,6 +4,7 @@
 #include "analysis/call-tree.h"
 #include "analysis/counters.h"
 #include "analysis/efficiency.h"
+#include "analysis/findings/findings.h"
 #include "analysis/histogram.h"
 #include "analysis/io.h"
 #include "analysis/messages.h"
@@ -32,6 +33,7 @@ const LvAnalysis *const lv_analyses[] = {
     &lv_critical_path_analysis,
     &lv_clocks_analysis,
     &lv_what_if_analysis,
+    &lv_findings_analysis,
     NULL,
 };
 /* clang-format on */

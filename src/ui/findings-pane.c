@@ -35,15 +35,14 @@ static void show_evidence(LvFindingsPane *self, GtkListBoxRow *row) {
   LvTracePage *page = page_of(self);
   LvDocument *document = lv_trace_page_get_document(page);
   g_autoptr(LvView) view = lv_document_dup_view(document);
+  const LvTrace *trace = finding->kind == LV_FINDING_CLOCKS ? lv_document_use_recorded_times(document, view) : lv_document_use_corrected_times(document, view);
   lv_view_show_all(view);
   lv_selection_clear(&view->selection);
-  lv_view_show_origin(view, lv_document_get_trace(document),
+  lv_view_show_origin(view, trace,
                       finding->stop == LV_NONE ? finding->origin : LV_NO_ORIGIN);
   view->chart = finding->chart;
   if (finding->options)
     lv_view_set_chart_options(view, finding->chart, (LvOptionValues)finding->options);
-  view->has_corrected_clocks =
-      self->findings->has_corrected_clocks && finding->kind != LV_FINDING_CLOCKS;
   view->shows_waits = finding->stop != LV_NONE;
   view->shows_messages |= finding->kind == LV_FINDING_CLOCKS;
   lv_document_set_view(document, view);
@@ -111,7 +110,7 @@ static void start(LvFindingsPane *self, LvCanvas *canvas) {
   g_signal_handlers_disconnect_by_func(canvas, start, self);
   if (self->errand)
     lv_errand_request(self->errand,
-                      lv_trace_ref(lv_document_get_trace(lv_canvas_get_document(canvas))));
+                      lv_trace_ref(lv_document_get_recorded_trace(lv_canvas_get_document(canvas))));
 }
 
 void lv_findings_pane_set_canvas(LvFindingsPane *self, LvCanvas *canvas) {

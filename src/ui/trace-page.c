@@ -6,6 +6,7 @@
 #include "ui/canvas-input.h"
 #include "ui/counter-sections.h"
 #include "ui/details-pane.h"
+#include "ui/findings-pane.h"
 #include "ui/legend-pane.h"
 #include "ui/marks-pane.h"
 #include "ui/messages-section.h"
@@ -30,6 +31,9 @@ struct _LvTracePage {
   GtkRange *row_bar;
   GtkWidget *side_pane;
   GtkStack *side_pages;
+  GtkContainer *side_switcher;
+  LvFindingsPane *findings;
+  GtkLabel *n_findings;
   LvLegendPane *legend;
   LvDetailsPane *details;
   GtkContainer *display_sections;
@@ -94,6 +98,18 @@ static void fill_display_page(LvTracePage *self) {
   }
 }
 
+/* The count floats over the tab, so that nothing moves when it comes. */
+static void count_findings(LvTracePage *self) {
+  const unsigned count = lv_findings_pane_count(self->findings);
+  g_autofree char *text = g_strdup_printf("%u", count);
+  gtk_label_set_text(self->n_findings, text);
+  gtk_widget_set_visible(GTK_WIDGET(self->n_findings), count > 0);
+}
+
+static void widen(GtkWidget *tab, void *unused) {
+  gtk_widget_set_hexpand(tab, TRUE);
+}
+
 static void open_details(LvTracePage *self) {
   if (lv_document_get_pick(lv_trace_page_get_document(self)).kind != LV_PICK_NOTHING)
     lv_trace_page_show_side_page(self, "details");
@@ -108,6 +124,7 @@ LvTracePage *lv_trace_page_new(LvDocument *document) {
   lv_overview_strip_set_canvas(self->overview, self->canvas);
   lv_marks_pane_set_document(self->marks, document);
   lv_undo_attach(self);
+  lv_findings_pane_set_canvas(self->findings, self->canvas);
   lv_legend_pane_set_canvas(self->legend, self->canvas);
   lv_details_pane_set_canvas(self->details, self->canvas);
   g_signal_connect_object(document, "pick-changed", G_CALLBACK(open_details), self,
@@ -166,6 +183,7 @@ static void lv_trace_page_class_init(LvTracePageClass *class) {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
   g_type_ensure(LV_TYPE_CANVAS);
   g_type_ensure(LV_TYPE_DETAILS_PANE);
+  g_type_ensure(LV_TYPE_FINDINGS_PANE);
   g_type_ensure(LV_TYPE_LEGEND_PANE);
   g_type_ensure(LV_TYPE_MARKS_PANE);
   g_type_ensure(LV_TYPE_OVERVIEW_STRIP);
@@ -181,15 +199,21 @@ static void lv_trace_page_class_init(LvTracePageClass *class) {
   gtk_widget_class_bind_template_child(widget_class, LvTracePage, row_bar);
   gtk_widget_class_bind_template_child(widget_class, LvTracePage, side_pane);
   gtk_widget_class_bind_template_child(widget_class, LvTracePage, side_pages);
+  gtk_widget_class_bind_template_child(widget_class, LvTracePage, side_switcher);
+  gtk_widget_class_bind_template_child(widget_class, LvTracePage, findings);
+  gtk_widget_class_bind_template_child(widget_class, LvTracePage, n_findings);
   gtk_widget_class_bind_template_child(widget_class, LvTracePage, legend);
   gtk_widget_class_bind_template_child(widget_class, LvTracePage, details);
   gtk_widget_class_bind_template_child(widget_class, LvTracePage, display_sections);
   gtk_widget_class_bind_template_child(widget_class, LvTracePage, range);
   gtk_widget_class_bind_template_child(widget_class, LvTracePage, time_unit);
+  gtk_widget_class_bind_template_callback(widget_class, count_findings);
   gtk_widget_class_bind_template_callback(widget_class, draw_backdrop);
   gtk_widget_class_bind_template_callback(widget_class, fill_display_page);
 }
 
 static void lv_trace_page_init(LvTracePage *self) {
   gtk_widget_init_template(GTK_WIDGET(self));
+  gtk_container_foreach(self->side_switcher, widen, NULL);
+  gtk_stack_set_visible_child_name(self->side_pages, "legend");
 }

@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "analysis/findings/detectors.h"
+#include "analysis/waiting/clock-choice.h"
 
 const LvTerm lv_finding_terms[LV_N_FINDING_KINDS] = {
     [LV_FINDING_CLOCKS] = {"clocks", N_("Clocks")},
@@ -52,18 +53,18 @@ static void add_notes(const LvInquiry *inquiry) {
   add_note(findings, _("Checked as far as the trace records them: waiting and its causes, "
                        "imbalance, transfers, small messages, I/O, serial sections, idle threads, "
                        "the start and end of MPI, tracer overhead and clocks."));
-  if (findings->has_corrected_clocks)
-    add_note(findings, _("The findings use corrected times."));
 }
 
 /* `trace` is `recorded`, or that with corrected times. */
-static LvFindings *find(LvTrace *trace, const LvTrace *recorded, const LvClocks *clocks,
+static LvFindings *find(LvTrace *trace, LvTrace *recorded,
                         GCancellable *cancellable, GError **error) {
+  const LvClocks *clocks = lv_clocks_get(recorded, cancellable, error);
+  if (!clocks)
+    return NULL;
   LvFindings *findings = g_new(LvFindings, 1);
   *findings = (LvFindings){.list = g_array_new(FALSE, FALSE, sizeof(LvFinding)),
                            .notes = g_ptr_array_new_with_free_func(g_free),
-                           .duration = trace->info.end - trace->info.start,
-                           .has_corrected_clocks = trace != recorded};
+                           .duration = trace->info.end - trace->info.start};
   g_array_set_clear_func(findings->list, clear_finding);
   g_auto(LvInquiry) inquiry = {.trace = trace,
                                .whole = lv_scope_whole(trace),
@@ -85,10 +86,12 @@ static LvFindings *find(LvTrace *trace, const LvTrace *recorded, const LvClocks 
 }
 
 LvFindings *lv_findings_new(LvTrace *trace, GCancellable *cancellable, GError **error) {
-  const LvClocks *clocks = lv_clocks_get(trace, cancellable, error);
-  if (!clocks)
-    return NULL;
-  return find(clocks->corrected ? clocks->corrected : trace, trace, clocks, cancellable, error);
+  g_autofree char *note = NULL;
+  LvTrace *chosen = lv_clocks_choose(trace, LV_CLOCKS_DEFAULT, true, &note, cancellable, error);
+  LvFindings *findings = chosen ? find(chosen, trace, cancellable, error) : NULL;
+  if (findings && note)
+    add_note(findings, note);
+  return findings;
 }
 
 void lv_findings_free(LvFindings *findings) {
@@ -104,7 +107,7 @@ static LvTable *run(const LvRequest *request, GError **error) {
       {"summary", N_("Summary"), LV_CELL_TEXT},
   };
   LvTrace *trace = request->trace;
-  g_autoptr(LvFindings) findings = lv_findings_new(trace, request->cancellable, error);
+  g_autoptr(LvFindings) findings = find(trace, request->recorded ? request->recorded : trace, request->cancellable, error);
   if (!findings)
     return NULL;
   LvTable *table = lv_table_new(trace, columns, G_N_ELEMENTS(columns));
@@ -127,5 +130,6 @@ static LvTable *run(const LvRequest *request, GError **error) {
 const LvAnalysis lv_findings_analysis = {
     .name = "findings",
     .summary = N_("Say what stands out, and how much time is at stake"),
+    .corrects_clocks = true,
     .run = run,
 };

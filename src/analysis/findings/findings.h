@@ -39,7 +39,6 @@ typedef struct {
   GArray *list;     /* of LvFinding; the most time first */
   GPtrArray *notes; /* translated sentences: what was checked, and what could not be */
   LvTime duration;
-  bool has_corrected_clocks;
 } LvFindings;
 
 extern const LvAnalysis lv_findings_analysis;

@@ -20,20 +20,17 @@ typedef struct {
 } Culprits;
 
 /* 0 for a cause that is no work. */
-static double cost_of(const LvInquiry *inquiry, size_t row) {
-  if (lv_inquiry_account_of_cause(inquiry, row) != LV_ACCOUNT_WORK)
-    return 0;
-  const unsigned total = lv_table_column(inquiry->causes, "total");
-  return (double)lv_table_cell(inquiry->causes, row, total).ticks;
+static double cost_of(const LvInquiry *inquiry, const LvDelayCost *cause) {
+  return inquiry->account_of[cause->path] == LV_ACCOUNT_WORK ? (double)lv_delay_cost_total(cause)
+                                                             : 0;
 }
 
 static Culprits find_containers(const LvInquiry *inquiry) {
   const LvTrace *trace = inquiry->trace;
   const uint32_t n_threads = inquiry->times.useful->n_threads;
   g_autofree double *costs = g_new0(double, trace->n_containers);
-  for (size_t row = 0; row < inquiry->causes->n_rows; row++)
-    if (cost_of(inquiry, row) > 0)
-      costs[lv_table_origin(inquiry->causes, row).container] += cost_of(inquiry, row);
+  for (size_t i = 0; i < inquiry->causes->n_costs; i++)
+    costs[inquiry->causes->costs[i].container] += cost_of(inquiry, &inquiry->causes->costs[i]);
 
   Culprits culprits = {0};
   for (double least = 0; culprits.n_containers <= MOST_CULPRITS;) {
@@ -70,15 +67,14 @@ static void find_state(const LvInquiry *inquiry, Culprits *culprits) {
   g_autofree double *costs = g_new0(double, inquiry->trace->n_strings);
   double most = MOST * culprits->cost;
   culprits->path = LV_NONE;
-  for (size_t row = 0; row < inquiry->causes->n_rows; row++) {
-    const LvRowOrigin origin = lv_table_origin(inquiry->causes, row);
-    if (origin.path == LV_NONE || origin.path == LV_EMPTY_PATH ||
-        !includes(culprits, origin.container))
+  for (size_t i = 0; i < inquiry->causes->n_costs; i++) {
+    const LvDelayCost *cause = &inquiry->causes->costs[i];
+    if (cause->path == LV_EMPTY_PATH || !includes(culprits, cause->container))
       continue;
-    const double cost = costs[name_of(inquiry->trace, origin.path)] += cost_of(inquiry, row);
+    const double cost = costs[name_of(inquiry->trace, cause->path)] += cost_of(inquiry, cause);
     if (cost > most) {
       culprits->cost = most = cost;
-      culprits->path = origin.path;
+      culprits->path = cause->path;
     }
   }
 }

@@ -99,23 +99,15 @@ static void take_out_waits(LvInquiry *inquiry) {
   }
 }
 
-LvAccountKind lv_inquiry_account_of_cause(const LvInquiry *inquiry, size_t row) {
-  const LvRowOrigin origin = lv_table_origin(inquiry->causes, row);
-  if (origin.container == LV_NONE)
-    return LV_ACCOUNT_OTHER;
-  return inquiry->account_of[origin.path == LV_NONE ? LV_EMPTY_PATH : origin.path];
-}
-
 static bool add_causes(LvInquiry *inquiry, GError **error) {
-  const LvRequest request = {
-      .trace = inquiry->trace, .scope = &inquiry->whole, .cancellable = inquiry->cancellable};
-  inquiry->causes = lv_analysis_find("causes")->run(&request, error);
+  inquiry->causes = lv_delay_costs_get(inquiry->trace, inquiry->cancellable, error);
   if (!inquiry->causes)
     return false;
-  const unsigned total = lv_table_column(inquiry->causes, "total");
-  for (size_t row = 0; row < inquiry->causes->n_rows; row++)
-    inquiry->accounts[lv_inquiry_account_of_cause(inquiry, row)].caused +=
-        (double)lv_table_cell(inquiry->causes, row, total).ticks / inquiry->times.useful->n_threads;
+  for (size_t i = 0; i < inquiry->causes->n_costs; i++) {
+    const LvDelayCost *cause = &inquiry->causes->costs[i];
+    inquiry->accounts[inquiry->account_of[cause->path]].caused +=
+        (double)lv_delay_cost_total(cause) / inquiry->times.useful->n_threads;
+  }
   return true;
 }
 
@@ -139,7 +131,6 @@ bool lv_inquiry_measure(LvInquiry *inquiry, GError **error) {
 void lv_inquiry_clear(LvInquiry *inquiry) {
   lv_run_times_clear(&inquiry->times);
   lv_scope_clear(&inquiry->whole);
-  g_clear_pointer(&inquiry->causes, lv_table_free);
   g_clear_pointer(&inquiry->account_of, g_free);
   g_clear_pointer(&inquiry->findings, lv_findings_free);
 }

@@ -5,7 +5,7 @@
 #include "analysis/findings/findings.h"
 #include "analysis/run-times.h"
 #include "analysis/waiting/clocks.h"
-#include "analysis/waiting/wait-states.h"
+#include "analysis/waiting/delay-costs.h"
 
 /* The shares of the run's duration from which a finding is made: for what has one culprit, and for
  * what every parallel program has some of. */
@@ -42,7 +42,7 @@ typedef struct {
   LvRunTimes times;
   const LvWaitStates *waits;
   double waiting;      /* of the mean thread */
-  LvTable *causes;     /* NULL where there is too little waiting to matter */
+  const LvDelayCosts *causes; /* NULL where there is too little waiting to matter */
   uint8_t *account_of; /* an LvAccountKind for each call path */
   LvAccount accounts[LV_N_ACCOUNTS];
 } LvInquiry;
@@ -54,9 +54,6 @@ void lv_inquiry_clear(LvInquiry *inquiry);
 static inline bool lv_inquiry_reaches(const LvInquiry *inquiry, double ticks, double share) {
   return ticks > 0 && ticks >= share * (double)inquiry->duration;
 }
-
-/* The account of a row of `causes`. */
-LvAccountKind lv_inquiry_account_of_cause(const LvInquiry *inquiry, size_t row);
 
 /* By how much a replay with this change is shorter; 0 if it is not, or cannot be made. */
 double lv_inquiry_replay(const LvInquiry *inquiry, const char *change);
