@@ -31,9 +31,9 @@ const LvAnalysis *const lv_analyses[] = {
     &lv_waits_analysis,
     &lv_causes_analysis,
     &lv_critical_path_analysis,
+    &lv_findings_analysis,
     &lv_clocks_analysis,
     &lv_what_if_analysis,
-    &lv_findings_analysis,
     NULL,
 };
 /* clang-format on */

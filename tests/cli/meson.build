@@ -5,6 +5,7 @@ cli_tests = [
   'counters',
   'efficiency',
   'figures',
+  'findings',
   'formats',
   'histogram',
   'input',

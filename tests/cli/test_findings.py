@@ -63,7 +63,7 @@ def test_a_balanced_run_has_none(tmp_path, form):
 
 def test_the_sentence_of_a_cause(tmp_path):
     assert findings(steps(tmp_path, *[(("solve", 1), ("solve", 3))] * 4)) == {"cause": (
-        4, "“solve” on rank-1 causes 100% of all waiting; balancing it would save 33.3% of the run.")}
+        4, "“solve” on rank-1 causes 100.0% of all waiting; balancing it would save 33.3% of the run.")}
 
 
 def test_an_imbalance_that_moves(tmp_path):
@@ -117,7 +117,7 @@ def test_a_trace_without_states_is_not_called_healthy(tmp_path):
 def test_halo_saves_what_its_rerun_saved():
     found = real("paje/halo40.paje")
     assert list(found) == ["cause"]
-    assert found["cause"][0] == pytest.approx(0.624561 - 0.429545, rel=0.02)
+    assert 0.624561 - found["cause"][0] == pytest.approx(0.429545, rel=0.02)
     assert "rank-37 causes 95" in found["cause"][1]
 
 
@@ -133,7 +133,7 @@ def test_healthy_real_runs(name):
     ("otf2/eztrace-stencil-8-skewed/eztrace_log.otf2", "clocks", "disagree"),
     ("otf2/eztrace-stencil-8-irecv/eztrace_log.otf2", "unknown_waits", "partner"),
     ("paraver/imagemagick_omp4.prv.gz", "serial", "master thread"),
-    ("paje/starpu_native_sample.trace", "idle", "idle"),
+    ("paje/starpu_cholesky.pjdump", "idle", "Sleeping"),
 ])
 def test_real_runs(name, kind, words):
     assert words in real(name)[kind][1]

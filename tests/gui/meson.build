@@ -13,6 +13,7 @@ gui_tests = [
   'export',
   'export_charts',
   'find',
+  'findings',
   'formats',
   'instances',
   'languages',

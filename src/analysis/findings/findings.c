@@ -18,6 +18,7 @@ const LvTerm lv_finding_terms[LV_N_FINDING_KINDS] = {
     [LV_FINDING_TRANSFER] = {"transfer", N_("Transfer")},
     [LV_FINDING_SERIAL] = {"serial", N_("Serial sections")},
     [LV_FINDING_IDLE] = {"idle", N_("Idle threads")},
+    [LV_FINDING_RUNTIME] = {"runtime", N_("Time in runtimes")},
 };
 
 static void (*const detectors[])(LvInquiry *inquiry) = {
@@ -51,7 +52,7 @@ static void add_notes(const LvInquiry *inquiry) {
   if (findings->list->len == 0)
     add_note(findings, _("Nothing stands out."));
   add_note(findings, _("Checked as far as the trace records them: waiting and its causes, "
-                       "imbalance, transfers, small messages, I/O, serial sections, idle threads, "
+                       "imbalance, transfers, small messages, I/O, serial sections, idle threads, runtimes, "
                        "the start and end of MPI, tracer overhead and clocks."));
 }
 

@@ -11,6 +11,9 @@
 #define PART_OF_FIRST 0.25
 #define MOST 0.6
 
+/* One state is named if it causes this much of their cost. */
+#define PART_OF_STATE 0.85
+
 /* Costs are ticks, summed over all that wait. */
 typedef struct {
   LvId containers[MOST_CULPRITS + 1];
@@ -45,7 +48,7 @@ static Culprits find_containers(const LvInquiry *inquiry) {
     culprits.cost += costs[worst];
     costs[worst] = 0;
   }
-  const double all = inquiry->accounts[LV_ACCOUNT_WORK].caused * n_threads;
+  const double all = inquiry->accounts[LV_ACCOUNT_WORK].caused / inquiry->cost_weight;
   const bool are_few =
       culprits.n_containers <= CLAMP(n_threads / THREADS_PER_CULPRIT, 1, MOST_CULPRITS);
   return are_few && culprits.cost >= MOST * all ? culprits : (Culprits){.cost = all};
@@ -65,7 +68,7 @@ static LvId name_of(const LvTrace *trace, LvId path) {
 /* Narrows the culprits to one state, if that causes most of their cost. */
 static void find_state(const LvInquiry *inquiry, Culprits *culprits) {
   g_autofree double *costs = g_new0(double, inquiry->trace->n_strings);
-  double most = MOST * culprits->cost;
+  double most = PART_OF_STATE * culprits->cost;
   culprits->path = LV_NONE;
   for (size_t i = 0; i < inquiry->causes->n_costs; i++) {
     const LvDelayCost *cause = &inquiry->causes->costs[i];
@@ -120,8 +123,7 @@ static uint32_t find_longest_wait(const LvInquiry *inquiry, const Culprits *culp
 static LvFinding *add_cause(LvInquiry *inquiry, const Culprits *culprits, double ticks,
                             const char *saving) {
   g_autofree char *names = dup_names(inquiry->trace, culprits);
-  g_autofree char *part = lv_format_ratio(
-      fmin(culprits->cost / (inquiry->waiting * inquiry->times.useful->n_threads), 1));
+  g_autofree char *part = lv_format_ratio(culprits->cost / (double)inquiry->causes->waiting);
   if (culprits->path == LV_NONE)
     return lv_inquiry_add(
         inquiry, LV_FINDING_CAUSE, ticks,

@@ -18,7 +18,7 @@ static bool is_one_of(const char *name, const char *const *globs) {
 
 static LvAccountKind account_of_state(const LvTrace *trace, const LvValue *value) {
   static const char *const startup[] = {"*mpi_init", "*mpi_init_thread", "*mpi_finalize", NULL};
-  static const char *const untraced[] = {"* off", "* disabled", "not created", NULL};
+  static const char *const untraced[] = {"* off", "* disabled", "not created", "dead", NULL};
   const char *name = lv_trace_string(trace, value->name);
   switch (value->category) {
   case LV_CATEGORY_USEFUL:
@@ -33,6 +33,9 @@ static LvAccountKind account_of_state(const LvTrace *trace, const LvValue *value
     return is_one_of(name, untraced) ? LV_ACCOUNT_OTHER : LV_ACCOUNT_OVERHEAD;
   case LV_CATEGORY_IDLE:
     return is_one_of(name, untraced) ? LV_ACCOUNT_OTHER : LV_ACCOUNT_IDLE;
+  case LV_CATEGORY_ACCELERATOR:
+  case LV_CATEGORY_RUNTIME:
+    return LV_ACCOUNT_RUNTIME;
   default:
     return LV_ACCOUNT_OTHER;
   }
@@ -40,31 +43,56 @@ static LvAccountKind account_of_state(const LvTrace *trace, const LvValue *value
 
 static void assign_paths(LvInquiry *inquiry) {
   const LvTrace *trace = inquiry->trace;
-  const LvUseful *useful = inquiry->times.useful;
-  const bool *is_useful = useful->threads[0].is_useful;
   uint8_t *account_of = inquiry->account_of = g_new0(uint8_t, trace->n_paths);
+  inquiry->is_in_region = g_new0(bool, trace->n_paths);
   for (LvId path = LV_EMPTY_PATH + 1; path < trace->n_paths; path++) {
-    const LvAccountKind around = account_of[trace->paths[path].parent];
-    const LvAccountKind own = account_of_state(trace, &trace->values[trace->paths[path].value]);
+    const LvId parent = trace->paths[path].parent;
+    const LvValue *value = &trace->values[trace->paths[path].value];
+    const LvAccountKind around = account_of[parent];
+    const LvAccountKind own = account_of_state(trace, value);
+    const bool is_in_call = around != LV_ACCOUNT_WORK && around < LV_ACCOUNT_IDLE;
     const bool is_part = around == LV_ACCOUNT_OVERHEAD ||
                          (around == LV_ACCOUNT_STARTUP && own == LV_ACCOUNT_MPI) ||
-                         (around != LV_ACCOUNT_OTHER && own == LV_ACCOUNT_WORK);
-    account_of[path] = is_part                                      ? around
-                       : own == LV_ACCOUNT_OTHER && is_useful[path] ? LV_ACCOUNT_WORK
-                                                                    : own;
+                         (is_in_call && own == LV_ACCOUNT_WORK);
+    account_of[path] = is_part ? around : own;
+    inquiry->is_in_region[path] =
+        inquiry->times.regions.by_rank &&
+        (inquiry->is_in_region[parent] ||
+         lv_name_is_parallel_region(lv_trace_string(trace, value->name)));
   }
 }
 
+static bool is_serial(const LvInquiry *inquiry, const LvThread *thread, LvId path) {
+  return thread->is_master && !inquiry->is_in_region[path];
+}
+
+/* The share of all threads that time in this path holds up. */
+static double weigh(const LvInquiry *inquiry, const LvThread *thread, LvId path) {
+  const LvUseful *useful = inquiry->times.useful;
+  const bool holds_team =
+      is_serial(inquiry, thread, path) &&
+      (inquiry->times.regions.by_rank || inquiry->account_of[path] == LV_ACCOUNT_STARTUP);
+  return (holds_team ? useful->ranks[thread->rank].n_threads : 1.0) / useful->n_threads;
+}
+
 /* Where a thread has a track of states beside its calls, only that tells when it is idle. */
-static void add_track(const LvInquiry *inquiry, const LvThread *thread, const LvTrack *track,
+static void add_track(LvInquiry *inquiry, const LvThread *thread, const LvTrack *track,
                       LvStateTotals *scratch, double *of_path) {
   size_t n_totals = 0;
   const LvPathTotal *totals =
       lv_state_totals_measure(scratch, track, inquiry->whole.from, inquiry->whole.to, &n_totals);
   for (const LvPathTotal *total = totals; total < totals + n_totals; total++) {
-    const bool is_idle = inquiry->account_of[total->path] == LV_ACCOUNT_IDLE;
-    if (track == (is_idle ? thread->track : thread->calls))
-      of_path[total->path] += (double)total->exclusive;
+    const LvAccountKind account = inquiry->account_of[total->path];
+    if (account == LV_ACCOUNT_WORK ||
+        track != (account == LV_ACCOUNT_IDLE ? thread->track : thread->calls))
+      continue;
+    const double own = (double)total->exclusive / inquiry->times.useful->n_threads;
+    const double held_up = (double)total->exclusive * weigh(inquiry, thread, total->path);
+    of_path[total->path] += held_up;
+    if (account == LV_ACCOUNT_IO)
+      inquiry->idle_in_io += held_up - own;
+    else if (account < LV_ACCOUNT_IDLE && !is_serial(inquiry, thread, total->path))
+      inquiry->claimed_in_regions += own;
   }
 }
 
@@ -82,20 +110,25 @@ static void add_states(LvInquiry *inquiry) {
   }
   for (LvId path = LV_EMPTY_PATH + 1; path < inquiry->trace->n_paths; path++) {
     LvAccount *account = &inquiry->accounts[inquiry->account_of[path]];
-    account->own += of_path[path] / useful->n_threads;
+    account->own += of_path[path];
     if (of_path[path] > (account->path == LV_NONE ? 0 : of_path[account->path]))
       account->path = path;
   }
 }
 
-static void take_out_waits(LvInquiry *inquiry) {
-  for (LvWaitKind kind = 0; kind < LV_N_WAIT_KINDS; kind++) {
-    const double ticks = (double)inquiry->waits->ticks[kind] / inquiry->times.useful->n_threads;
-    if (!lv_wait_kind_counts(kind))
+static void take_out_waits(LvInquiry *inquiry, const LvThread *thread) {
+  const LvGraph *graph = inquiry->waits->graph;
+  const uint32_t *first = &graph->first_stop[thread->container];
+  for (uint32_t stop = first[0]; stop < first[1]; stop++) {
+    const LvWait *wait = &inquiry->waits->of_stop[stop];
+    if (!lv_wait_kind_counts(wait->kind))
       continue;
+    const LvId path = graph->stops[stop].path;
+    const double ticks = (double)wait->ticks * weigh(inquiry, thread, path);
     inquiry->waiting += ticks;
-    if (kind != LV_WAIT_OMP_BARRIER)
-      inquiry->accounts[LV_ACCOUNT_MPI].own -= ticks;
+    inquiry->accounts[inquiry->account_of[path]].own -= ticks;
+    if (wait->kind == LV_WAIT_OMP_BARRIER)
+      inquiry->claimed_in_regions += ticks;
   }
 }
 
@@ -103,10 +136,11 @@ static bool add_causes(LvInquiry *inquiry, GError **error) {
   inquiry->causes = lv_delay_costs_get(inquiry->trace, inquiry->cancellable, error);
   if (!inquiry->causes)
     return false;
+  inquiry->cost_weight = inquiry->waiting / (double)MAX(inquiry->causes->waiting, 1);
   for (size_t i = 0; i < inquiry->causes->n_costs; i++) {
     const LvDelayCost *cause = &inquiry->causes->costs[i];
     inquiry->accounts[inquiry->account_of[cause->path]].caused +=
-        (double)lv_delay_cost_total(cause) / inquiry->times.useful->n_threads;
+        (double)lv_delay_cost_total(cause) * inquiry->cost_weight;
   }
   return true;
 }
@@ -123,7 +157,8 @@ bool lv_inquiry_measure(LvInquiry *inquiry, GError **error) {
     return false;
   assign_paths(inquiry);
   add_states(inquiry);
-  take_out_waits(inquiry);
+  for (uint32_t i = 0; i < inquiry->times.useful->n_threads; i++)
+    take_out_waits(inquiry, &inquiry->times.useful->threads[i]);
   return !lv_inquiry_reaches(inquiry, inquiry->waiting, LEAST_WAITING) ||
          add_causes(inquiry, error);
 }
@@ -131,6 +166,7 @@ bool lv_inquiry_measure(LvInquiry *inquiry, GError **error) {
 void lv_inquiry_clear(LvInquiry *inquiry) {
   lv_run_times_clear(&inquiry->times);
   lv_scope_clear(&inquiry->whole);
+  g_clear_pointer(&inquiry->is_in_region, g_free);
   g_clear_pointer(&inquiry->account_of, g_free);
   g_clear_pointer(&inquiry->findings, lv_findings_free);
 }

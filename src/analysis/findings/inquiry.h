@@ -1,5 +1,6 @@
 /* What the detectors of findings share. The mean thread's time is divided into accounts, and each
- * wait goes to the account of what caused it. A finding draws on one account, so none overlap. */
+ * wait goes to the account of what caused it. A finding draws on one account, so none overlap.
+ * What holds up a master outside parallel regions holds up its whole team. */
 #pragma once
 
 #include "analysis/findings/findings.h"
@@ -10,7 +11,7 @@
 /* The shares of the run's duration from which a finding is made: for what has one culprit, and for
  * what every parallel program has some of. */
 #define LV_NOTABLE_SHARE 0.05
-#define LV_LARGE_SHARE 0.15
+#define LV_LARGE_SHARE 0.10
 
 typedef enum {
   LV_ACCOUNT_WORK, /* only the waiting that it causes can be at stake */
@@ -18,7 +19,8 @@ typedef enum {
   LV_ACCOUNT_STARTUP,
   LV_ACCOUNT_IO,
   LV_ACCOUNT_OVERHEAD,
-  LV_ACCOUNT_IDLE,
+  LV_ACCOUNT_IDLE, /* from here on, states may have work nested in them */
+  LV_ACCOUNT_RUNTIME,
   LV_ACCOUNT_OTHER,
   LV_N_ACCOUNTS,
 } LvAccountKind;
@@ -41,10 +43,16 @@ typedef struct {
 
   LvRunTimes times;
   const LvWaitStates *waits;
-  double waiting;      /* of the mean thread */
   const LvDelayCosts *causes; /* NULL where there is too little waiting to matter */
+  double cost_weight;  /* turns a delay cost into ticks of the mean thread */
   uint8_t *account_of; /* an LvAccountKind for each call path */
+  bool *is_in_region; /* likewise */
+
+  /* Ticks of the mean thread. */
   LvAccount accounts[LV_N_ACCOUNTS];
+  double waiting;
+  double idle_in_io;         /* while the master does I/O, which also counts as serial work */
+  double claimed_in_regions; /* the accounts' part of what parallel regions lose */
 } LvInquiry;
 
 /* Fills the members from `times` on. */

@@ -14,11 +14,6 @@ static double in_ticks(const LvInquiry *inquiry, double seconds) {
   return seconds * (double)inquiry->trace->info.ticks_per_second;
 }
 
-static void show_state(LvFinding *finding, const LvInquiry *inquiry, LvId path) {
-  finding->origin.value = inquiry->trace->paths[path].value;
-  lv_finding_set_chart(finding, "profile", NULL);
-}
-
 void lv_detect_bad_clocks(LvInquiry *inquiry) {
   const LvClocks *clocks = inquiry->clocks;
   if (!clocks->corrected ||
@@ -39,17 +34,23 @@ void lv_detect_bad_clocks(LvInquiry *inquiry) {
                  count, shift);
 }
 
-void lv_detect_overhead(LvInquiry *inquiry) {
-  const LvAccount *account = &inquiry->accounts[LV_ACCOUNT_OVERHEAD];
-  const double ticks = account->own + account->caused;
-  if (account->path == LV_NONE || !lv_inquiry_reaches(inquiry, ticks, LV_NOTABLE_SHARE))
+/* `sentence` takes the share and the largest state. */
+static void detect_account(LvInquiry *inquiry, LvAccountKind source, LvFindingKind kind,
+                           double threshold, const char *sentence) {
+  const LvAccount *account = &inquiry->accounts[source];
+  const double ticks = account->own + (source < LV_ACCOUNT_IDLE ? account->caused : 0);
+  if (account->path == LV_NONE || !lv_inquiry_reaches(inquiry, ticks, threshold))
     return;
   g_autofree char *share = lv_inquiry_dup_share(inquiry, ticks);
   g_autofree char *state = lv_inquiry_dup_state(inquiry, account->path);
-  LvFinding *finding = lv_inquiry_add(
-      inquiry, LV_FINDING_OVERHEAD, ticks,
-      _("The tracer itself costs %s of the run, above all in “%s”."), share, state);
-  show_state(finding, inquiry, account->path);
+  LvFinding *finding = lv_inquiry_add(inquiry, kind, ticks, sentence, share, state);
+  finding->origin.value = inquiry->trace->paths[account->path].value;
+  lv_finding_set_chart(finding, "profile", NULL);
+}
+
+void lv_detect_overhead(LvInquiry *inquiry) {
+  detect_account(inquiry, LV_ACCOUNT_OVERHEAD, LV_FINDING_OVERHEAD, LV_NOTABLE_SHARE,
+                 _("The tracer itself costs %s of the run, above all in “%s”."));
 }
 
 /* `table` is by path, and its first row is the largest. */
@@ -82,22 +83,19 @@ void lv_detect_io(LvInquiry *inquiry) {
 }
 
 void lv_detect_startup(LvInquiry *inquiry) {
-  const LvAccount *account = &inquiry->accounts[LV_ACCOUNT_STARTUP];
-  const double ticks = account->own + account->caused;
-  if (account->path == LV_NONE || !lv_inquiry_reaches(inquiry, ticks, LV_LARGE_SHARE))
-    return;
-  g_autofree char *share = lv_inquiry_dup_share(inquiry, ticks);
-  g_autofree char *state = lv_inquiry_dup_state(inquiry, account->path);
-  LvFinding *finding = lv_inquiry_add(
-      inquiry, LV_FINDING_STARTUP, ticks,
-      _("Starting and ending MPI costs %s of the run, above all in “%s”."), share, state);
-  show_state(finding, inquiry, account->path);
+  const double at_end =
+      (double)inquiry->waits->ticks[LV_WAIT_FINALIZE] / inquiry->times.useful->n_ranks;
+  detect_account(inquiry, LV_ACCOUNT_STARTUP, LV_FINDING_STARTUP, LV_LARGE_SHARE,
+                 at_end > inquiry->accounts[LV_ACCOUNT_STARTUP].own / 2
+                     ? _("Starting and ending MPI costs %s of the run, mostly because ranks that "
+                         "finish early wait in “%s”.")
+                     : _("Starting and ending MPI costs %s of the run, above all in “%s”."));
 }
 
 void lv_detect_serial_sections(LvInquiry *inquiry) {
   if (!inquiry->times.regions.by_rank || isnan(inquiry->times.serial_loss))
     return;
-  const double ticks = in_ticks(inquiry, fmin(inquiry->times.serial_loss, inquiry->times.idle));
+  const double ticks = in_ticks(inquiry, fmin(inquiry->times.serial_loss, inquiry->times.idle)) - inquiry->idle_in_io;
   if (!lv_inquiry_reaches(inquiry, ticks, LV_NOTABLE_SHARE))
     return;
   g_autofree char *share = lv_inquiry_dup_share(inquiry, ticks);
@@ -112,8 +110,7 @@ void lv_detect_serial_sections(LvInquiry *inquiry) {
 /* What parallel regions lose, less all that other findings may claim of it. */
 static void detect_idle_in_regions(LvInquiry *inquiry) {
   const double loss = in_ticks(inquiry, inquiry->times.region_loss);
-  const double ticks = loss - inquiry->waiting - inquiry->accounts[LV_ACCOUNT_MPI].own -
-                       inquiry->accounts[LV_ACCOUNT_OVERHEAD].own;
+  const double ticks = loss - inquiry->claimed_in_regions;
   if (!lv_inquiry_reaches(inquiry, ticks, LV_LARGE_SHARE))
     return;
   g_autofree char *share = lv_inquiry_dup_share(inquiry, loss);
@@ -128,13 +125,9 @@ void lv_detect_idle_threads(LvInquiry *inquiry) {
     detect_idle_in_regions(inquiry);
     return;
   }
-  const LvAccount *account = &inquiry->accounts[LV_ACCOUNT_IDLE];
-  if (!lv_inquiry_reaches(inquiry, account->own, LV_LARGE_SHARE))
-    return;
-  g_autofree char *share = lv_inquiry_dup_share(inquiry, account->own);
-  g_autofree char *state = lv_inquiry_dup_state(inquiry, account->path);
-  LvFinding *finding =
-      lv_inquiry_add(inquiry, LV_FINDING_IDLE, account->own,
-                     _("Threads are idle for %s of the run, above all in “%s”."), share, state);
-  show_state(finding, inquiry, account->path);
+  detect_account(inquiry, LV_ACCOUNT_IDLE, LV_FINDING_IDLE, LV_LARGE_SHARE,
+                 _("Idle states take %s of the run, above all “%s”."));
+  detect_account(inquiry, LV_ACCOUNT_RUNTIME, LV_FINDING_RUNTIME, LV_LARGE_SHARE,
+                 _("Threads spend %s of the run in a runtime or in calls to an accelerator, above "
+                   "all in “%s”."));
 }
