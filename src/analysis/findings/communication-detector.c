@@ -5,7 +5,7 @@
 #include "analysis/findings/detectors.h"
 #include "analysis/message-sums.h"
 
-/* Transfer is not told from waiting where the trace says too little of this share of the stops. */
+/* Transfer is not told from waiting where this share of the stops are receives without a message. */
 #define NOTABLE_GAPS 0.05
 
 #define MANY_MESSAGES 1000
@@ -14,16 +14,22 @@
 
 static bool detect_unknown_waits(LvInquiry *inquiry, double ticks) {
   const LvGraph *graph = inquiry->waits->graph;
-  const uint64_t n_calls =
-      graph->gaps[LV_GAP_RECEIVES] + graph->gaps[LV_GAP_COMMUNICATORS] + graph->gaps[LV_GAP_ROOTS];
-  if ((double)n_calls < NOTABLE_GAPS * graph->n_stops)
+  const LvId path = inquiry->accounts[LV_ACCOUNT_MPI].path;
+  const LvId value = inquiry->trace->paths[path].value;
+  const bool is_unknown =
+      inquiry->trace->values[value].category == LV_CATEGORY_MPI_COLLECTIVE
+          ? graph->gaps[LV_GAP_COMMUNICATORS] + graph->gaps[LV_GAP_ROOTS] > 0
+          : (double)graph->gaps[LV_GAP_RECEIVES] >= NOTABLE_GAPS * graph->n_stops;
+  if (!is_unknown)
     return false;
   g_autofree char *share = lv_inquiry_dup_share(inquiry, ticks);
+  g_autofree char *state = lv_inquiry_dup_state(inquiry, path);
   LvFinding *finding =
       lv_inquiry_add(inquiry, LV_FINDING_UNKNOWN_WAITS, ticks,
-                     _("MPI calls cost %s of the run that may be waiting or transfer: for many of "
-                       "them, the trace does not record the partner."),
-                     share);
+                     _("MPI calls cost %s of the run, above all “%s”, but the trace does not "
+                       "record enough of their partners to tell waiting from transfer."),
+                     share, state);
+  finding->origin.value = value;
   lv_finding_set_chart(finding, "waits", NULL);
   return true;
 }

@@ -10,4 +10,5 @@ void lv_detect_startup(LvInquiry *inquiry);
 void lv_detect_imbalance(LvInquiry *inquiry);
 void lv_detect_communication(LvInquiry *inquiry);
 void lv_detect_serial_sections(LvInquiry *inquiry);
+void lv_detect_runtimes(LvInquiry *inquiry);
 void lv_detect_idle_threads(LvInquiry *inquiry);

@@ -21,10 +21,16 @@ const LvTerm lv_finding_terms[LV_N_FINDING_KINDS] = {
     [LV_FINDING_RUNTIME] = {"runtime", N_("Time in runtimes")},
 };
 
+static const LvTableColumn columns[] = {
+    {"kind", N_("Kind"), LV_CELL_TERM},
+    {"time", N_("At stake"), LV_CELL_DURATION},
+    {"summary", N_("Summary"), LV_CELL_TEXT},
+};
+
 static void (*const detectors[])(LvInquiry *inquiry) = {
     lv_detect_bad_clocks,      lv_detect_overhead,     lv_detect_io,
     lv_detect_startup,         lv_detect_imbalance,    lv_detect_communication,
-    lv_detect_serial_sections, lv_detect_idle_threads,
+    lv_detect_serial_sections, lv_detect_idle_threads, lv_detect_runtimes,
 };
 
 static void clear_finding(void *data) {
@@ -54,6 +60,12 @@ static void add_notes(const LvInquiry *inquiry) {
   add_note(findings, _("Checked as far as the trace records them: waiting and its causes, "
                        "imbalance, transfers, small messages, I/O, serial sections, idle threads, runtimes, "
                        "the start and end of MPI, tracer overhead and clocks."));
+  if (!inquiry->times.useful->tells_waiting && inquiry->times.useful->n_threads > 1)
+    add_note(findings, _("No state of this trace is known to be waiting, so lost time may go unseen."));
+  g_autoptr(LvTable) limits = lv_table_new(inquiry->trace, columns, G_N_ELEMENTS(columns));
+  lv_wait_states_add_notes(inquiry->waits, limits);
+  for (guint i = 0; i < limits->notes->len; i++)
+    add_note(findings, limits->notes->pdata[i]);
 }
 
 /* `trace` is `recorded`, or that with corrected times. */
@@ -102,11 +114,6 @@ void lv_findings_free(LvFindings *findings) {
 }
 
 static LvTable *run(const LvRequest *request, GError **error) {
-  static const LvTableColumn columns[] = {
-      {"kind", N_("Kind"), LV_CELL_TERM},
-      {"time", N_("At stake"), LV_CELL_DURATION},
-      {"summary", N_("Summary"), LV_CELL_TEXT},
-  };
   LvTrace *trace = request->trace;
   g_autoptr(LvFindings) findings = find(trace, request->recorded ? request->recorded : trace, request->cancellable, error);
   if (!findings)

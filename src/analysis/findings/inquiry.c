@@ -96,6 +96,22 @@ static void add_track(LvInquiry *inquiry, const LvThread *thread, const LvTrack 
   }
 }
 
+static void take_out_waits(LvInquiry *inquiry, const LvThread *thread, double *of_path) {
+  const LvGraph *graph = inquiry->waits->graph;
+  const uint32_t *first = &graph->first_stop[thread->container];
+  for (uint32_t stop = first[0]; stop < first[1]; stop++) {
+    const LvWait *wait = &inquiry->waits->of_stop[stop];
+    if (!lv_wait_kind_counts(wait->kind))
+      continue;
+    const LvId path = graph->stops[stop].path;
+    const double ticks = (double)wait->ticks * weigh(inquiry, thread, path);
+    inquiry->waiting += ticks;
+    of_path[path] -= ticks;
+    if (wait->kind == LV_WAIT_OMP_BARRIER)
+      inquiry->claimed_in_regions += ticks;
+  }
+}
+
 static void add_states(LvInquiry *inquiry) {
   const LvUseful *useful = inquiry->times.useful;
   g_autoptr(LvStateTotals) scratch = lv_state_totals_new(inquiry->trace);
@@ -107,28 +123,13 @@ static void add_states(LvInquiry *inquiry) {
     add_track(inquiry, thread, thread->track, scratch, of_path);
     if (thread->calls != thread->track)
       add_track(inquiry, thread, thread->calls, scratch, of_path);
+    take_out_waits(inquiry, thread, of_path);
   }
   for (LvId path = LV_EMPTY_PATH + 1; path < inquiry->trace->n_paths; path++) {
     LvAccount *account = &inquiry->accounts[inquiry->account_of[path]];
     account->own += of_path[path];
     if (of_path[path] > (account->path == LV_NONE ? 0 : of_path[account->path]))
       account->path = path;
-  }
-}
-
-static void take_out_waits(LvInquiry *inquiry, const LvThread *thread) {
-  const LvGraph *graph = inquiry->waits->graph;
-  const uint32_t *first = &graph->first_stop[thread->container];
-  for (uint32_t stop = first[0]; stop < first[1]; stop++) {
-    const LvWait *wait = &inquiry->waits->of_stop[stop];
-    if (!lv_wait_kind_counts(wait->kind))
-      continue;
-    const LvId path = graph->stops[stop].path;
-    const double ticks = (double)wait->ticks * weigh(inquiry, thread, path);
-    inquiry->waiting += ticks;
-    inquiry->accounts[inquiry->account_of[path]].own -= ticks;
-    if (wait->kind == LV_WAIT_OMP_BARRIER)
-      inquiry->claimed_in_regions += ticks;
   }
 }
 
@@ -157,8 +158,6 @@ bool lv_inquiry_measure(LvInquiry *inquiry, GError **error) {
     return false;
   assign_paths(inquiry);
   add_states(inquiry);
-  for (uint32_t i = 0; i < inquiry->times.useful->n_threads; i++)
-    take_out_waits(inquiry, &inquiry->times.useful->threads[i]);
   return !lv_inquiry_reaches(inquiry, inquiry->waiting, LEAST_WAITING) ||
          add_causes(inquiry, error);
 }

@@ -34,23 +34,42 @@ void lv_detect_bad_clocks(LvInquiry *inquiry) {
                  count, shift);
 }
 
-/* `sentence` takes the share and the largest state. */
-static void detect_account(LvInquiry *inquiry, LvAccountKind source, LvFindingKind kind,
-                           double threshold, const char *sentence) {
-  const LvAccount *account = &inquiry->accounts[source];
-  const double ticks = account->own + (source < LV_ACCOUNT_IDLE ? account->caused : 0);
+/* The words for a finding that claims a whole account. */
+typedef struct {
+  double ticks;
+  LvId path;
+  char *share;
+  char *state;
+} Claim;
+
+static void clear_claim(Claim *claim) {
+  g_free(claim->share);
+  g_free(claim->state);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Claim, clear_claim)
+
+static bool claim_account(Claim *claim, const LvInquiry *inquiry, LvAccountKind kind,
+                          double threshold) {
+  const LvAccount *account = &inquiry->accounts[kind];
+  const double ticks = account->own + (kind < LV_ACCOUNT_IDLE ? account->caused : 0);
   if (account->path == LV_NONE || !lv_inquiry_reaches(inquiry, ticks, threshold))
-    return;
-  g_autofree char *share = lv_inquiry_dup_share(inquiry, ticks);
-  g_autofree char *state = lv_inquiry_dup_state(inquiry, account->path);
-  LvFinding *finding = lv_inquiry_add(inquiry, kind, ticks, sentence, share, state);
-  finding->origin.value = inquiry->trace->paths[account->path].value;
+    return false;
+  *claim = (Claim){ticks, account->path, lv_inquiry_dup_share(inquiry, ticks),
+                   lv_inquiry_dup_state(inquiry, account->path)};
+  return true;
+}
+
+static void show_state(const LvInquiry *inquiry, const Claim *claim, LvFinding *finding) {
+  finding->origin.value = inquiry->trace->paths[claim->path].value;
   lv_finding_set_chart(finding, "profile", NULL);
 }
 
 void lv_detect_overhead(LvInquiry *inquiry) {
-  detect_account(inquiry, LV_ACCOUNT_OVERHEAD, LV_FINDING_OVERHEAD, LV_NOTABLE_SHARE,
-                 _("The tracer itself costs %s of the run, above all in “%s”."));
+  g_auto(Claim) claim = {0};
+  if (claim_account(&claim, inquiry, LV_ACCOUNT_OVERHEAD, LV_NOTABLE_SHARE))
+    show_state(inquiry, &claim, lv_inquiry_add(inquiry, LV_FINDING_OVERHEAD, claim.ticks,
+                 _("The tracer itself costs %s of the run, above all in “%s”."), claim.share, claim.state));
 }
 
 /* `table` is by path, and its first row is the largest. */
@@ -83,13 +102,16 @@ void lv_detect_io(LvInquiry *inquiry) {
 }
 
 void lv_detect_startup(LvInquiry *inquiry) {
+  g_auto(Claim) claim = {0};
+  if (!claim_account(&claim, inquiry, LV_ACCOUNT_STARTUP, LV_LARGE_SHARE))
+    return;
   const double at_end =
       (double)inquiry->waits->ticks[LV_WAIT_FINALIZE] / inquiry->times.useful->n_ranks;
-  detect_account(inquiry, LV_ACCOUNT_STARTUP, LV_FINDING_STARTUP, LV_LARGE_SHARE,
-                 at_end > inquiry->accounts[LV_ACCOUNT_STARTUP].own / 2
+  show_state(inquiry, &claim, lv_inquiry_add(inquiry, LV_FINDING_STARTUP, claim.ticks,
+                 at_end > claim.ticks / 2
                      ? _("Starting and ending MPI costs %s of the run, mostly because ranks that "
                          "finish early wait in “%s”.")
-                     : _("Starting and ending MPI costs %s of the run, above all in “%s”."));
+                     : _("Starting and ending MPI costs %s of the run, above all in “%s”."), claim.share, claim.state));
 }
 
 void lv_detect_serial_sections(LvInquiry *inquiry) {
@@ -125,9 +147,16 @@ void lv_detect_idle_threads(LvInquiry *inquiry) {
     detect_idle_in_regions(inquiry);
     return;
   }
-  detect_account(inquiry, LV_ACCOUNT_IDLE, LV_FINDING_IDLE, LV_LARGE_SHARE,
-                 _("Idle states take %s of the run, above all “%s”."));
-  detect_account(inquiry, LV_ACCOUNT_RUNTIME, LV_FINDING_RUNTIME, LV_LARGE_SHARE,
+  g_auto(Claim) claim = {0};
+  if (claim_account(&claim, inquiry, LV_ACCOUNT_IDLE, LV_LARGE_SHARE))
+    show_state(inquiry, &claim, lv_inquiry_add(inquiry, LV_FINDING_IDLE, claim.ticks,
+                 _("Idle states take %s of the run, above all “%s”."), claim.share, claim.state));
+}
+
+void lv_detect_runtimes(LvInquiry *inquiry) {
+  g_auto(Claim) claim = {0};
+  if (!inquiry->times.regions.by_rank && claim_account(&claim, inquiry, LV_ACCOUNT_RUNTIME, LV_LARGE_SHARE))
+    show_state(inquiry, &claim, lv_inquiry_add(inquiry, LV_FINDING_RUNTIME, claim.ticks,
                  _("Threads spend %s of the run in a runtime or in calls to an accelerator, above "
-                   "all in “%s”."));
+                   "all in “%s”."), claim.share, claim.state));
 }
