@@ -16,6 +16,7 @@
 #include "ui/rows-section.h"
 #include "ui/scrollbars.h"
 #include "ui/stacks-section.h"
+#include "ui/times-label.h"
 #include "ui/undo.h"
 
 struct _LvTracePage {
@@ -37,6 +38,7 @@ struct _LvTracePage {
   LvLegendPane *legend;
   LvDetailsPane *details;
   GtkContainer *display_sections;
+  GtkContainer *status_line;
   GtkLabel *range;
   GtkButton *time_unit;
 };
@@ -138,6 +140,7 @@ LvTracePage *lv_trace_page_new(LvDocument *document) {
   gtk_box_reorder_child(GTK_BOX(self), GTK_WIDGET(self->find_bar), 0);
   lv_problems_bar_set_trace(self->problems_bar, lv_document_get_trace(document));
   show_time_unit(self, lv_document_get_trace(document));
+  gtk_container_add(self->status_line, lv_times_label_new(document));
   show_range(self);
   g_signal_connect_object(document, "view-changed", G_CALLBACK(show_range), self,
                           G_CONNECT_SWAPPED);
@@ -205,6 +208,7 @@ static void lv_trace_page_class_init(LvTracePageClass *class) {
   gtk_widget_class_bind_template_child(widget_class, LvTracePage, legend);
   gtk_widget_class_bind_template_child(widget_class, LvTracePage, details);
   gtk_widget_class_bind_template_child(widget_class, LvTracePage, display_sections);
+  gtk_widget_class_bind_template_child(widget_class, LvTracePage, status_line);
   gtk_widget_class_bind_template_child(widget_class, LvTracePage, range);
   gtk_widget_class_bind_template_child(widget_class, LvTracePage, time_unit);
   gtk_widget_class_bind_template_callback(widget_class, count_findings);

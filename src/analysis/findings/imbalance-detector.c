@@ -203,8 +203,7 @@ void lv_detect_imbalance(LvInquiry *inquiry) {
   LvFinding *finding = lv_inquiry_add(
       inquiry, LV_FINDING_DEPENDENCIES, caused - claimed,
       claimed > 0 ? _("Waiting for the work of others costs another %s of the run.")
-                  : _("Waiting for the work of others costs %s of the run, and balancing its main "
-                      "cause would not cure it."),
+                  : _("Waiting for the work of others costs %s of the run."),
       share);
   finding->stop = find_longest_wait(inquiry, &(Culprits){0});
   lv_finding_set_chart(finding, "waits", NULL);
