@@ -6,7 +6,6 @@
 #include "render/origin-view.h"
 #include "ui/errand.h"
 #include "ui/page-action.h"
-#include "ui/wait-actions.h"
 
 struct _LvFindingsPane {
   GtkBox parent_instance;
@@ -39,17 +38,13 @@ static void show_evidence(LvFindingsPane *self, GtkListBoxRow *row) {
   lv_view_show_all(view);
   lv_selection_clear(&view->selection);
   lv_view_show_origin(view, trace,
-                      finding->stop == LV_NONE ? finding->origin : LV_NO_ORIGIN);
+                      finding->origin);
   view->chart = finding->chart;
   if (finding->options)
     lv_view_set_chart_options(view, finding->chart, (LvOptionValues)finding->options);
   view->shows_waits = finding->stop != LV_NONE;
   view->shows_messages |= finding->kind == LV_FINDING_CLOCKS;
   lv_document_set_view(document, view);
-  if (finding->stop != LV_NONE) {
-    lv_explain_stop(page, finding->stop);
-    lv_trace_page_show_side_page(page, "findings");
-  }
 }
 
 static void add_card(LvFindingsPane *self, const LvFinding *finding) {
