@@ -76,6 +76,7 @@ void lv_describe_call(const LvSubject *subject) {
   hit->color = lv_palette_path_color(subject->layout->palette, call.path);
   lv_subject_add_container(subject, _("Container"), track->container);
   lv_subject_add_span(subject);
+  lv_describe_wait_of_call(subject);
   if (!subject->is_full) {
     add_callers_briefly(hit, trace, call.path);
     lv_describe_links_of_call(subject);

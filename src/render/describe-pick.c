@@ -122,8 +122,10 @@ static LvHit *describe(const LvLayout *layout, LvPick pick, LvDetail detail, uin
   LvHit *hit = lv_hit_new(LV_HIT_TRACE, NULL, pick.container, 0, 0);
   hit->pick = pick;
   lv_pick_span(layout->trace, pick, &hit->from, &hit->to);
-  describers[pick.kind](
-      &(LvSubject){layout, layout->trace, pick, detail == LV_DESCRIBE_FULLY, count, hit});
+  const LvSubject subject = {layout, layout->trace, pick, detail == LV_DESCRIBE_FULLY, count, hit};
+  if (subject.is_full && layout->overlays.chain)
+    lv_describe_chain(&subject);
+  describers[pick.kind](&subject);
   return hit;
 }
 

@@ -28,6 +28,11 @@ void lv_describe_record(const LvSubject *subject);
 void lv_describe_links_of_call(const LvSubject *subject);
 void lv_describe_records_of_call(const LvSubject *subject, const LvCall *call);
 
+void lv_describe_wait_of_call(const LvSubject *subject);
+
+/* The steps of the layout's chain and its conclusion, as the first lines. */
+void lv_describe_chain(const LvSubject *subject);
+
 /* Takes `title`. */
 LvHit *lv_hit_new(LvHitKind kind, char *title, LvId container, LvTime from, LvTime to);
 

@@ -124,6 +124,15 @@ static void add_appearance(const Command *command) {
     add_option(command->line, "--color-by", metric);
     lv_view_color_by_metric(made, command->trace, metric, NULL);
   }
+  if (wanted->shows_waits)
+    add_option(command->line, "--overlay", "waits");
+  if (wanted->shows_critical_path)
+    add_option(command->line, "--overlay", "critical-path");
+  if (wanted->has_corrected_clocks != (wanted->shows_waits || wanted->shows_critical_path))
+    add_option(command->line, "--clocks", wanted->has_corrected_clocks ? "corrected" : "recorded");
+  made->shows_waits = wanted->shows_waits;
+  made->shows_critical_path = wanted->shows_critical_path;
+  made->has_corrected_clocks = wanted->has_corrected_clocks;
   made->depth = wanted->depth;
   made->is_bare = wanted->is_bare;
   made->shows_messages = wanted->shows_messages; /* the settings' options cover it */

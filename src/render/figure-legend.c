@@ -4,7 +4,9 @@
 #include <math.h>
 
 #include "analysis/units.h"
+#include "render/hatch.h"
 #include "render/text.h"
+#include "render/trail.h"
 
 #define LINE_HEIGHT 15.5
 #define MARGIN 2.0
@@ -160,6 +162,11 @@ double lv_figure_legend_arrange(LvFigureLegend *legend) {
 static void trace_key(cairo_t *cr, LvKeyShape shape, double x, double y) {
   const double half = KEY_SIZE / 2;
   switch (shape) {
+  case LV_KEY_TRAIL:
+    cairo_rectangle(cr, x, y - 1.5, KEY_SIZE, 3);
+    return;
+  case LV_KEY_HATCH:
+  case LV_KEY_OUTLINE:
   case LV_KEY_PATCH:
     cairo_rectangle(cr, x, y - half, KEY_SIZE, KEY_SIZE);
     return;
@@ -185,6 +192,25 @@ static void trace_key(cairo_t *cr, LvKeyShape shape, double x, double y) {
   cairo_close_path(cr);
 }
 
+void lv_key_draw(LvKeyShape shape, LvColor color, const LvInks *inks, cairo_t *cr, double x,
+                 double y, double size) {
+  cairo_save(cr);
+  cairo_translate(cr, x, y);
+  cairo_scale(cr, size / KEY_SIZE, size / KEY_SIZE);
+  trace_key(cr, shape, 0, 0);
+  lv_color_set_source(cr, color, 1);
+  if (shape != LV_KEY_OUTLINE) {
+    cairo_fill_preserve(cr);
+    lv_color_set_source(
+        cr, shape == LV_KEY_TRAIL ? LV_TRAIL_CASING : lv_color_mix(color, inks->text, 0.35), 1);
+  }
+  cairo_set_line_width(cr, shape == LV_KEY_OUTLINE ? 1.5 : shape == LV_KEY_TRAIL ? 1 : 0.6);
+  cairo_stroke(cr);
+  if (shape == LV_KEY_HATCH)
+    lv_hatch_draw(cr, (LvRect){0, -KEY_SIZE / 2, KEY_SIZE, KEY_SIZE}, color, 0.7);
+  cairo_restore(cr);
+}
+
 static void draw_entry(const LvFigureLegend *legend, const Entry *entry, cairo_t *cr, double left,
                        double top) {
   if (!entry->name || entry->line >= legend->max_lines)
@@ -193,12 +219,7 @@ static void draw_entry(const LvFigureLegend *legend, const Entry *entry, cairo_t
   const double y = top + (entry->line + 0.5) * LINE_HEIGHT;
   double x = left + entry->x;
   if (entry->color != 0) {
-    trace_key(cr, entry->shape, x, y);
-    lv_color_set_source(cr, entry->color, 1);
-    cairo_fill_preserve(cr);
-    lv_color_set_source(cr, lv_color_mix(entry->color, inks->text, 0.35), 1);
-    cairo_set_line_width(cr, 0.6);
-    cairo_stroke(cr);
+    lv_key_draw(entry->shape, entry->color, inks, cr, x, y, KEY_SIZE);
     x += KEY_ROOM;
   }
   set_name(legend, entry);

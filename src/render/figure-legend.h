@@ -8,7 +8,14 @@ typedef enum {
   LV_KEY_TRIANGLE,
   LV_KEY_ARROW,
   LV_KEY_BARS,
+  LV_KEY_HATCH,
+  LV_KEY_TRAIL,
+  LV_KEY_OUTLINE,
 } LvKeyShape;
+
+/* With the middle of its left edge at (`x`, `y`). */
+void lv_key_draw(LvKeyShape shape, LvColor color, const LvInks *inks, cairo_t *cr, double x,
+                 double y, double size);
 
 typedef struct LvFigureLegend LvFigureLegend;
 

@@ -4,12 +4,13 @@
 #include "render/png-writer.h"
 #include "render/state-blocks.h"
 #include "render/state-labels.h"
+#include "render/wait-painter.h"
 
 /* More would bury the states, since only an image limits how much ink gathers in one place. */
 #define MAX_VECTOR_LINES 2500
 
 bool lv_frame_has_few_marks(const LvFrame *frame) {
-  guint n_lines = frame->joins.segments->len;
+  guint n_lines = frame->joins.segments->len + frame->trail->len;
   for (LvLinkClass link_class = 0; link_class < LV_N_LINK_CLASSES; link_class++)
     n_lines += frame->arrows[link_class].arrows->len;
   return n_lines <= MAX_VECTOR_LINES;
@@ -45,10 +46,12 @@ void lv_frame_print(const LvFrame *frame, cairo_t *cr) {
   cairo_save(cr);
   cairo_translate(cr, layout->plot.x, layout->plot.y);
   cairo_scale(cr, 1 / layout->scale, 1 / layout->scale);
-  if (frame->blocks)
+  if (frame->blocks) {
     lv_state_blocks_draw(frame->blocks, layout, cr);
-  else
+    lv_waits_draw_on_blocks(layout, cr);
+  } else {
     print_image(frame, cr);
+  }
   if (frame->has_vector_marks) {
     const LvRaster raster = {.width = layout->n_columns,
                              .bottom = layout->n_lines,

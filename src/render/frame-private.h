@@ -11,6 +11,7 @@ struct LvFrame {
   LvArrows arrows[LV_N_LINK_CLASSES];
   LvJoins joins;
   LvMessageRate rate;
+  GArray *trail;       /* of LvTrailPiece */
   GArray *match_marks; /* or NULL */
 
   /* For vector formats. */

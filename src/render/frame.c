@@ -12,6 +12,8 @@
 #include "render/state-blocks.h"
 #include "render/state-painter.h"
 #include "render/timeline-private.h"
+#include "render/trail.h"
+#include "render/wait-painter.h"
 
 /* More bands balance the cores better, but each costs a search in every track. */
 #define BANDS_PER_WORKER 4
@@ -45,6 +47,7 @@ typedef struct {
   LvBand *band;
   const LvCells *cells;
   LvStatePainter *states;
+  LvWaitPainter *waits; /* or NULL */
   LvColor ground;
 } Brush;
 
@@ -56,6 +59,13 @@ static void lay_ground(const Brush *brush, double top, double bottom) {
                  lv_tint_of(brush->ground) - band->background);
 }
 
+static void mark_waits(const Brush *brush, const LvRow *row, uint32_t depth, double top,
+                       double bottom) {
+  if (brush->waits)
+    lv_wait_painter_paint(brush->waits, row, depth, lv_state_painter_get_stacked(brush->states), top,
+                          bottom);
+}
+
 static void paint_flame(const Brush *brush, const LvRow *row, double row_top) {
   const LvLayout *layout = brush->layout;
   for (uint32_t lane = 0; lane < row->n_lanes; lane++) {
@@ -65,6 +75,7 @@ static void paint_flame(const Brush *brush, const LvRow *row, double row_top) {
       continue;
     lay_ground(brush, top, bottom);
     lv_state_painter_paint_lane(brush->states, row, lane + 1, top, bottom);
+    mark_waits(brush, row, lane + 1, top, bottom);
   }
 }
 
@@ -81,10 +92,12 @@ static void paint_row(const Brush *brush, uint32_t index) {
   const double bottom = touches_next ? lv_layout_row_top(layout, index + 1)
                                      : top + lv_layout_row_lines(layout, index);
   lay_ground(brush, top, bottom);
-  if (row->kind == LV_ROW_STATES)
+  if (row->kind == LV_ROW_STATES) {
     lv_state_painter_paint(brush->states, row, top, bottom);
-  else if (row->kind == LV_ROW_COUNTER)
+    mark_waits(brush, row, 0, top, bottom);
+  } else if (row->kind == LV_ROW_COUNTER) {
     lv_counter_row_paint(layout, row, brush->band, brush->cells, brush->ground, top, bottom);
+  }
 }
 
 static void paint_band(const Job *job, uint32_t index) {
@@ -103,12 +116,15 @@ static void paint_band(const Job *job, uint32_t index) {
     return;
   }
   g_autoptr(LvStatePainter) states = lv_state_painter_new(layout, &band, &cells, ground);
-  const Brush brush = {layout, &band, &cells, states, ground};
+  LvWaitPainter *waits = lv_wait_painter_new(layout, &band, &cells, first);
+  const Brush brush = {layout, &band, &cells, states, waits, ground};
   for (uint32_t row = lv_layout_first_row(layout);
        row < layout->end_row && !g_cancellable_is_cancelled(job->cancellable);
        row = lv_layout_next_row(layout, row))
     paint_row(&brush, row);
   lv_band_finish(&band);
+  if (waits)
+    lv_wait_painter_finish(waits);
 }
 
 static void plan_messages(const LvLayout *layout, LvMessageRate *rate, LvArrows *arrows) {
@@ -141,6 +157,7 @@ static void paint_first_pass(size_t item, unsigned worker, void *data) {
   for (LvLinkClass link_class = LV_LINK_MESSAGE + 1; link_class < LV_N_LINK_CLASSES; link_class++)
     frame->arrows[link_class] = lv_arrows_plan_others(layout, link_class);
   frame->joins = lv_joins_plan(layout);
+  frame->trail = lv_trail_plan(layout);
 }
 
 static void paint_details(const LvLayout *layout, const LvRaster *slice, GArray *labels) {
@@ -170,6 +187,7 @@ void lv_frame_paint_marks(const LvFrame *frame, const LvRaster *raster, GArray *
   /* Messages come last, to lie on top. */
   for (LvLinkClass link_class = LV_N_LINK_CLASSES; link_class-- > 0;)
     lv_arrows_paint(&frame->arrows[link_class], layout, link_class, raster);
+  lv_trail_paint(frame->trail, layout, raster);
   lv_match_marks_paint(frame->match_marks, layout, raster);
 }
 
@@ -246,6 +264,7 @@ void lv_frame_free(LvFrame *frame) {
   lv_joins_clear(&frame->joins);
   lv_message_rate_clear(&frame->rate);
   g_array_unref(frame->labels);
+  g_clear_pointer(&frame->trail, g_array_unref);
   g_clear_pointer(&frame->match_marks, g_array_unref);
   g_clear_pointer(&frame->blocks, g_array_unref);
   lv_layout_unref(frame->layout);

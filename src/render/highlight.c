@@ -14,8 +14,7 @@
 #define LEAST_STRIKING 12.0
 #define SIGHT_GAP 14.0
 
-/* Strokes the path in `color` over a halo, so that it shows on any state. */
-static void stroke_with_halo(const LvLayout *layout, cairo_t *cr, LvColor color, double width) {
+void lv_highlight_stroke(const LvLayout *layout, cairo_t *cr, LvColor color, double width) {
   lv_color_set_source(cr, layout->inks->background, 0.75);
   cairo_set_line_width(cr, width + HALO_WIDTH);
   cairo_stroke_preserve(cr);
@@ -57,9 +56,23 @@ static void outline(LvPick pick, const LvLayout *layout, cairo_t *cr, double wid
   const double taller = fmax(LEAST_OUTLINE - row.height, 0);
   cairo_rectangle(cr, left - wider / 2, row.y - taller / 2, right - left + wider,
                   row.height + taller);
-  stroke_with_halo(layout, cr, layout->inks->text, width);
+  lv_highlight_stroke(layout, cr, layout->inks->text, width);
   if (width == PICK_WIDTH && right - left < LEAST_STRIKING && row.height < 2 * LEAST_STRIKING)
     draw_sights(layout, cr, (left + right) / 2, row.y + row.height / 2);
+}
+
+void lv_highlight_trace_arrow(cairo_t *cr, double x0, double y0, double x1, double y1) {
+  const double length = hypot(x1 - x0, y1 - y0);
+  const double head = fmin(HEAD_LENGTH, length / 2 + 1);
+  cairo_save(cr);
+  cairo_translate(cr, x1, y1);
+  cairo_rotate(cr, atan2(y1 - y0, x1 - x0));
+  cairo_move_to(cr, -length, 0);
+  cairo_line_to(cr, 0, 0);
+  cairo_move_to(cr, -head, -0.4 * head);
+  cairo_line_to(cr, 0, 0);
+  cairo_line_to(cr, -head, 0.4 * head);
+  cairo_restore(cr);
 }
 
 static void draw_link(const LvLink *link, const LvLayout *layout, cairo_t *cr, double width) {
@@ -69,20 +82,12 @@ static void draw_link(const LvLink *link, const LvLayout *layout, cairo_t *cr, d
       !lv_segment_clip(&segment, -margin, -margin, layout->n_columns + margin,
                        layout->n_lines + margin))
     return;
-  const double length = hypot(segment.x1 - segment.x0, segment.y1 - segment.y0) / layout->scale;
-  const double head = fmin(HEAD_LENGTH, length / 2 + 1);
-  cairo_save(cr);
-  cairo_translate(cr, layout->plot.x + segment.x1 / layout->scale,
-                  layout->plot.y + segment.y1 / layout->scale);
-  cairo_rotate(cr, atan2(segment.y1 - segment.y0, segment.x1 - segment.x0));
-  cairo_move_to(cr, -length, 0);
-  cairo_line_to(cr, 0, 0);
-  cairo_move_to(cr, -head, -0.4 * head);
-  cairo_line_to(cr, 0, 0);
-  cairo_line_to(cr, -head, 0.4 * head);
+  const LvRect plot = layout->plot;
+  lv_highlight_trace_arrow(cr, plot.x + segment.x0 / layout->scale,
+                           plot.y + segment.y0 / layout->scale, plot.x + segment.x1 / layout->scale,
+                           plot.y + segment.y1 / layout->scale);
   const bool is_backward = link->receive.done.time < link->send.begun.time;
-  stroke_with_halo(layout, cr, is_backward ? layout->inks->warning : layout->inks->arrow, width);
-  cairo_restore(cr);
+  lv_highlight_stroke(layout, cr, is_backward ? layout->inks->warning : layout->inks->arrow, width);
 }
 
 static void draw(LvPick pick, const GArray *links, const LvLayout *layout, cairo_t *cr,

@@ -38,6 +38,7 @@ typedef struct {
   LvPick pick;    /* what a click picks */
   LvPick back;    /* in a full description: the sender that it waited for */
   LvPick forward; /* the same: the receiver of the first message that it sent */
+  bool has_wait;  /* a call whose wait it tells */
 } LvHit;
 
 /* NULL where there is nothing. Quick enough for each motion of the pointer. */

@@ -1,6 +1,7 @@
 /* What the painters know of a layout. */
 #pragma once
 
+#include "render/overlays.h"
 #include "render/palette.h"
 #include "render/tree.h"
 
@@ -28,6 +29,8 @@ struct LvLayout {
   LvView *view;
   LvRows *rows;
   LvPalette *palette;
+  LvOverlays overlays;
+  bool awaits_overlays;
   double scale;
   bool is_paper;
   LvPaper paper; /* zeros for a window */

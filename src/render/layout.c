@@ -190,6 +190,7 @@ static LvLayout *new_unplaced(LvTimeline *timeline, const LvView *view, double w
   layout->inks = lv_theme_inks(view->theme);
   layout->view = lv_view_copy(view);
   layout->palette = lv_timeline_ref_palette(timeline, view);
+  layout->awaits_overlays = !lv_overlays_peek(timeline, view, &layout->overlays);
   layout->width = width;
   layout->height = height;
   layout->scale = scale;

@@ -36,6 +36,7 @@ static LvNamedContainer say_of_container(const LvView *view, LvId id) {
   return (LvNamedContainer){
       .marks = marks[id],
       .is_selected = view->selection.containers && lv_selection_has_container(&view->selection, id),
+      .is_explained = id == view->explained.container,
       .is_message_end = id != LV_ROOT && id == view->message_filter.container};
 }
 
@@ -43,7 +44,7 @@ static void name_containers(LvNamedView *named, const LvView *view, const LvTrac
   g_autofree bool *is_needed = g_new0(bool, trace->n_containers);
   for (LvId id = trace->n_containers; id-- > LV_ROOT;) {
     const LvNamedContainer said = say_of_container(view, id);
-    is_needed[id] |= said.marks || said.is_selected || said.is_message_end;
+    is_needed[id] |= said.marks || said.is_selected || said.is_message_end || said.is_explained;
     if (is_needed[id] && id != LV_ROOT)
       is_needed[trace->containers[id].parent] = true;
   }

@@ -12,6 +12,7 @@ typedef struct {
   uint32_t marks; /* LvMark */
   bool is_selected;
   bool is_message_end; /* the container of the message filter */
+  bool is_explained;   /* has the wait whose chain is drawn */
 } LvNamedContainer;
 
 typedef struct {

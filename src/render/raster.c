@@ -14,6 +14,7 @@ typedef struct {
   uint32_t floor; /* of the unused byte */
   uint32_t gain;  /* turns cover times the room above the floor into a weight of 256, by >> 22 */
   bool is_halo;
+  bool is_unlimited;
 } Ink;
 
 LvRaster lv_raster_of(cairo_surface_t *image) {
@@ -70,14 +71,19 @@ void lv_raster_fill(const LvRaster *raster, int x, int y, int width, int height,
 }
 
 static Ink ink_of(const LvStroke *stroke) {
-  if (stroke->max_cover == LV_HALO)
-    return (Ink){stroke->color, 0, (uint32_t)(stroke->alpha * 256), true};
+  if (stroke->max_cover == LV_HALO || stroke->max_cover == LV_UNLIMITED)
+    return (Ink){stroke->color, 0, (uint32_t)(stroke->alpha * 256), stroke->max_cover == LV_HALO,
+                 stroke->max_cover == LV_UNLIMITED};
   const uint32_t range = MAX((uint32_t)(stroke->max_cover * 255), 1);
-  return (Ink){stroke->color, 255 - range, (uint32_t)(stroke->alpha * (1 << 22) / range), false};
+  return (Ink){stroke->color, 255 - range, (uint32_t)(stroke->alpha * (1 << 22) / range), false, false};
 }
 
 /* `cover` is of 256. */
 static inline void dab(uint32_t *pixel, Ink ink, uint32_t cover) {
+  if (ink.is_unlimited) {
+    *pixel = LV_RGB(mix(*pixel, ink.color, cover * ink.gain >> 8));
+    return;
+  }
   if (ink.is_halo) {
     if (*pixel >> 24 == 0xff &&
         abs(lv_color_lightness(*pixel) - lv_color_lightness(ink.color)) >= LV_MIN_HALO_CONTRAST)

@@ -28,7 +28,7 @@ typedef struct {
   LvColor color;
   double width;
   double alpha;
-  double max_cover; /* of all strokes together, from `alpha` to 1; or LV_HALO */
+  double max_cover; /* of all strokes together, from `alpha` to 1; or one of the two below */
 } LvStroke;
 
 /* Lightness out of 255 between a halo and the pixels that get it. */
@@ -36,6 +36,9 @@ typedef struct {
 
 /* A halo tints only pixels far from its own lightness, on which the opposite ink would be lost. */
 #define LV_HALO 0.0
+
+/* Covers whatever lies there, other strokes too. */
+#define LV_UNLIMITED (-1.0)
 
 LvRaster lv_raster_of(cairo_surface_t *image);
 

@@ -107,6 +107,7 @@ static void exchange_container(LvXml *xml, xmlNode *node, LvNamedContainer *cont
   lv_xml_flags(xml, node, marks, &container->marks);
   lv_xml_flag(xml, node, "selected", &container->is_selected);
   lv_xml_flag(xml, node, "message-end", &container->is_message_end);
+  lv_xml_flag(xml, node, "explained", &container->is_explained);
 }
 
 /* A list with levels, since XML parsers limit how deep elements nest. */
@@ -215,11 +216,13 @@ static void exchange_links(LvXml *xml, LvNamedView *named) {
 
 static void exchange_overlays(LvXml *xml, LvView *view) {
   xmlNode *overlays =
-      optional_child(xml, xml->root, "overlays", view->shows_waits || view->shows_critical_path);
+      optional_child(xml, xml->root, "overlays", lv_view_has_overlays(view));
   if (!overlays)
     return;
   lv_xml_flag(xml, overlays, "waits", &view->shows_waits);
   lv_xml_flag(xml, overlays, "critical-path", &view->shows_critical_path);
+  if (xml->is_reading || view->explained.container != LV_NONE)
+    lv_xml_count(xml, overlays, "explained", &view->explained.row, 0);
 }
 
 static void exchange_looks(LvXml *xml, LvView *view) {

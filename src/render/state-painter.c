@@ -23,6 +23,8 @@ struct LvStatePainter {
   uint32_t depth; /* of the lane being painted, or LV_ANY_DEPTH */
   LvColor ground;
   LvTint *tints; /* of each shade against the ground */
+  LvSwept stacked;
+  bool has_stacked;
 
   /* Folded rows: for each shade, how its share changes from column to column; made on demand. */
   double **changes;
@@ -232,6 +234,7 @@ static void paint_hairline(LvStatePainter *painter, const LvTrack *track, uint32
 void lv_state_painter_paint(LvStatePainter *painter, const LvRow *row, double top, double bottom) {
   const LvBand *band = painter->band;
   const double height = bottom - top;
+  painter->has_stacked = height >= MIN_SPLIT_HEIGHT;
   /* Members of a row that blends anyway are hairlines side by side. */
   if (height < MIN_SPLIT_HEIGHT && height / row->n_tracks < 1) {
     for (uint32_t i = 0; i < row->n_tracks; i++) {
@@ -245,10 +248,15 @@ void lv_state_painter_paint(LvStatePainter *painter, const LvRow *row, double to
 
   const LvSwept swept = row->n_tracks > 1 ? sweep_folded(painter, row)
                                           : sweep_track(painter, track_of(painter, row, 0));
-  if (height >= MIN_SPLIT_HEIGHT)
+  painter->stacked = swept;
+  if (painter->has_stacked)
     paint_split(painter, swept, top, bottom);
   else
     paint_blended(painter, swept, lv_band_position(band, top), lv_band_position(band, bottom));
+}
+
+const LvSwept *lv_state_painter_get_stacked(const LvStatePainter *painter) {
+  return painter->has_stacked ? &painter->stacked : NULL;
 }
 
 static void use_depth(LvStatePainter *painter, uint32_t depth) {

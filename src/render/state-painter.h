@@ -19,6 +19,9 @@ void lv_state_painter_paint(LvStatePainter *painter, const LvRow *row, double to
 void lv_state_painter_paint_lane(LvStatePainter *painter, const LvRow *row, uint32_t depth,
                                  double top, double bottom);
 
+/* The parts that it stacked in the last row or lane; NULL if it blended them. */
+const LvSwept *lv_state_painter_get_stacked(const LvStatePainter *painter);
+
 /* The shades in the cells of a row with one track, at a flame chart's `depth` or LV_ANY_DEPTH. It
  * needs no band, and holds until the painter is used again. */
 LvSwept lv_state_painter_sweep(LvStatePainter *painter, const LvRow *row, uint32_t depth);

@@ -9,6 +9,7 @@
 #include "render/frame-private.h"
 #include "render/greys.h"
 #include "render/legend.h"
+#include "render/overlay-legend.h"
 
 /* Logical pixels. */
 #define LEGEND_GAP 3.0
@@ -63,6 +64,18 @@ static void add_entries(const Page *page) {
   lv_figure_legend_add(page->legend, LV_KEY_PATCH, page->shared_grey, more, share);
 }
 
+static void add_overlays(const Page *page) {
+  const LvLayout *layout = page->layout;
+  for (const LvOverlayKey *key = lv_overlay_keys; key < lv_overlay_keys + LV_N_OVERLAY_KEYS; key++) {
+    if (!key->is_shown(&layout->overlays))
+      continue;
+    const bool is_partial = key->shape == LV_KEY_HATCH && lv_overlays_caveat(layout->overlays.waits);
+    lv_figure_legend_add(page->legend, key->shape,
+                         lv_overlay_key_color(key, layout->inks, layout->paper.is_grey),
+                         is_partial ? _("Waiting, where known") : _(key->label), NULL);
+  }
+}
+
 static void add_messages(const Page *page, LvArrowStyle style, uint64_t n_messages) {
   const LvLayout *layout = page->layout;
   const LvInks *inks = layout->inks;
@@ -92,6 +105,7 @@ static void lay_out(Page *page, const Picture *picture, const LvView *view, cons
     double needed = 0;
     if (sheet->settings->shows_legend) {
       page->legend = lv_figure_legend_new(sheet->width, sheet->height * MAX_LEGEND_SHARE);
+      add_overlays(page);
       add_entries(page);
       add_messages(page, style, n_messages);
       needed = lv_figure_legend_arrange(page->legend);
@@ -127,6 +141,7 @@ static void draw(const LvPicture *base, const LvSheet *sheet, cairo_t *cr) {
                          .is_grey = settings->palette == LV_FIGURE_PALETTE_GREY,
                          .has_strip_caption = !settings->shows_legend};
   g_autoptr(LvView) view = lv_view_copy(picture->view);
+  lv_overlays_prepare(picture->timeline, view, false, NULL, NULL);
   view->shows_messages &= settings->shows_arrows;
   if (settings->palette != LV_FIGURE_PALETTE_VIEW)
     view->colors = LV_COLORS_CATEGORY;

@@ -2,11 +2,13 @@
 #pragma once
 
 #include "render/message-sieve.h"
+#include "render/overlays.h"
 #include "render/timeline-palette.h"
 #include "render/tree.h"
 
 const LvSurvey *lv_timeline_survey(const LvTimeline *timeline);
 LvMessageSieve *lv_timeline_sieve(LvTimeline *timeline);
+LvOverlayShelf *lv_timeline_overlay_shelf(LvTimeline *timeline);
 
 /* Returns a new reference, which is cheap while the view asks for the same as the last one.
  * `widths` are for a window, and may be NULL. */

@@ -4,6 +4,7 @@
 
 #include "analysis/names.h"
 #include "render/annotations.h"
+#include "render/chain-view.h"
 #include "render/frame-private.h"
 #include "render/ruler.h"
 #include "render/text.h"
@@ -14,6 +15,7 @@ struct LvTimeline {
   LvTrace *trace;
   LvSurvey survey;
   LvMessageSieve sieve;
+  LvOverlayShelf *shelf;
 
   GMutex lock; /* for all below */
   LvView *rows_view;
@@ -30,6 +32,7 @@ LvTimeline *lv_timeline_new(LvTrace *trace) {
   timeline->trace = lv_trace_ref(trace);
   lv_survey_init(&timeline->survey, trace);
   lv_message_sieve_init(&timeline->sieve);
+  timeline->shelf = lv_overlay_shelf_new();
   g_mutex_init(&timeline->lock);
   return timeline;
 }
@@ -46,6 +49,7 @@ static void clear_timeline(void *data) {
   g_clear_pointer(&timeline->palette, lv_palette_unref);
   cairo_surface_destroy(timeline->spare_image);
   g_mutex_clear(&timeline->lock);
+  lv_overlay_shelf_free(timeline->shelf);
   lv_message_sieve_clear(&timeline->sieve);
   lv_survey_clear(&timeline->survey);
   lv_trace_unref(timeline->trace);
@@ -74,6 +78,10 @@ bool lv_timeline_graphs(const LvTimeline *timeline, const LvView *view, LvId typ
 
 LvMessageSieve *lv_timeline_sieve(LvTimeline *timeline) {
   return &timeline->sieve;
+}
+
+LvOverlayShelf *lv_timeline_overlay_shelf(LvTimeline *timeline) {
+  return timeline->shelf;
 }
 
 LvRows *lv_timeline_ref_rows(LvTimeline *timeline, const LvView *view, LvTreeWidths *widths) {
@@ -190,6 +198,7 @@ void lv_timeline_draw(const LvLayout *layout, const LvFrame *frame, cairo_t *cr)
     draw_background(layout, frame, cr);
   if (frame)
     lv_frame_draw(frame, layout, cr);
+  lv_overlays_draw(layout, cr);
   if (!layout->view->is_bare) {
     g_autoptr(GArray) tags = lv_annotations_place_tags(layout);
     lv_ruler_draw(layout, tags, cr);

@@ -99,6 +99,8 @@ static void transfer_containers(Transfer *transfer) {
     is_selected[ids[i]] = container->is_selected;
     if (container->is_message_end)
       view->message_filter.container = ids[i];
+    if (container->is_explained)
+      view->explained = (LvCallSpot){ids[i], transfer->named->plain->explained.row};
   }
   g_bytes_unref(view->marks);
   view->marks = g_bytes_new_take(marks, n_containers);

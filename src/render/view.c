@@ -14,6 +14,7 @@ LvView *lv_view_new(const LvTrace *trace) {
       .shows_other_links = true,
       .shows_collectives = true,
       .message_filter = LV_ALL_MESSAGES,
+      .explained = LV_NO_CALL_SPOT,
       .heat_map = LV_NONE,
       .type_marks = g_bytes_new_take(g_malloc0(trace->n_types), trace->n_types),
       .start = trace->info.start,
@@ -63,9 +64,10 @@ static bool same_links(const LvView *a, const LvView *b) {
          lv_message_filter_equal(a->message_filter, b->message_filter);
 }
 
-static bool same_overlays(const LvView *a, const LvView *b) {
+bool lv_view_same_overlays(const LvView *a, const LvView *b) {
   return a->shows_waits == b->shows_waits && a->shows_critical_path == b->shows_critical_path &&
-         a->has_corrected_clocks == b->has_corrected_clocks;
+         a->explained.container == b->explained.container &&
+ a->explained.row == b->explained.row && a->has_corrected_clocks == b->has_corrected_clocks;
 }
 
 bool lv_view_same_rows(const LvView *a, const LvView *b) {
@@ -90,7 +92,7 @@ bool lv_view_equal(const LvView *a, const LvView *b) {
       !lv_chart_options_equal(a->chart_options, b->chart_options))
     return false;
   return a->from == b->from && a->to == b->to && a->row_height == b->row_height &&
-         a->scroll == b->scroll && same_links(a, b) && same_overlays(a, b) &&
+         a->scroll == b->scroll && same_links(a, b) && lv_view_same_overlays(a, b) &&
          lv_view_same_rows(a, b) && lv_view_same_colors(a, b);
 }
 

@@ -42,6 +42,14 @@ typedef enum {
   LV_COLOR_BY_CALLER,   /* calls that are no useful work are drawn as the nearest caller that is */
 } LvColorBy;
 
+/* A call on a container's main track, by the transition that begins it. */
+typedef struct {
+  LvId container; /* or LV_NONE */
+  uint32_t row;
+} LvCallSpot;
+
+#define LV_NO_CALL_SPOT ((LvCallSpot){LV_NONE, 0})
+
 #define LV_ALL_DEPTHS 0
 #define LV_FIT_ROWS 0.0
 
@@ -65,6 +73,7 @@ typedef struct {
   LvMessageFilter message_filter;
   bool shows_waits;
   bool shows_critical_path;
+  LvCallSpot explained;      /* the wait whose chain is drawn */
   bool has_corrected_clocks; /* its times are those of analysis/waiting/clocks.h */
   LvId heat_map; /* the name (a string) of the counter that replaces the states, or LV_NONE */
   const char *heat_metric; /* interned: one made of that counter and others, shown in its place; or
@@ -91,6 +100,12 @@ bool lv_view_equal(const LvView *a, const LvView *b);
 /* Whether both make the same list of rows, or give each name the same colour. */
 bool lv_view_same_rows(const LvView *a, const LvView *b);
 bool lv_view_same_colors(const LvView *a, const LvView *b);
+
+bool lv_view_same_overlays(const LvView *a, const LvView *b);
+
+static inline bool lv_view_has_overlays(const LvView *view) {
+  return view->shows_waits || view->shows_critical_path || view->explained.container != LV_NONE;
+}
 
 /* Time. Each keeps the range within the run and at least a tick long. */
 

@@ -8,6 +8,7 @@
 #include "render/selecting.h"
 #include "render/stepping.h"
 #include "ui/hit-card.h"
+#include "ui/overlay-keeper.h"
 #include "ui/painter.h"
 
 #define SETTLE_MS 60
@@ -83,7 +84,7 @@ static gboolean settle(void *data) {
   return G_SOURCE_REMOVE;
 }
 
-static void drop_layout(LvCanvas *self) {
+void lv_canvas_renew_layout(LvCanvas *self) {
   g_clear_pointer(&self->layout, lv_layout_unref);
   g_clear_handle_id(&self->settle_source, g_source_remove);
   self->is_exact = false;
@@ -104,11 +105,12 @@ static void follow_theme(LvCanvas *self) {
 void lv_canvas_set_document(LvCanvas *self, LvDocument *document) {
   g_return_if_fail(self->document == NULL);
   self->document = g_object_ref(document);
-  g_signal_connect_object(document, "view-changed", G_CALLBACK(drop_layout), self,
+  g_signal_connect_object(document, "view-changed", G_CALLBACK(lv_canvas_renew_layout), self,
                           G_CONNECT_SWAPPED);
-  g_signal_connect(self, "notify::scale-factor", G_CALLBACK(drop_layout), NULL);
+  g_signal_connect(self, "notify::scale-factor", G_CALLBACK(lv_canvas_renew_layout), NULL);
   g_signal_connect(self, "style-updated", G_CALLBACK(follow_theme), NULL);
   g_signal_connect(self, "realize", G_CALLBACK(follow_theme), NULL);
+  lv_overlay_keeper_attach(self);
   /* Rows, colours and fonts are made now, or they would all add to the first frame. */
   lv_canvas_get_layout(self);
 }
@@ -282,6 +284,8 @@ static gboolean lv_canvas_query_tooltip(GtkWidget *widget, int x, int y, gboolea
   g_autoptr(LvHit) hit = by_keyboard ? NULL : hit_test(LV_CANVAS(widget), x, y);
   if (!hit)
     return FALSE;
+  if (hit->kind == LV_HIT_CALL)
+    lv_canvas_want_waits(LV_CANVAS(widget));
   gtk_tooltip_set_custom(tooltip, lv_hit_card_new(hit, gtk_widget_get_scale_factor(widget)));
   return TRUE;
 }
@@ -293,7 +297,7 @@ static void lv_canvas_size_allocate(GtkWidget *widget, GtkAllocation *allocation
     return;
   self->width = allocation->width;
   self->height = allocation->height;
-  drop_layout(self);
+  lv_canvas_renew_layout(self);
 }
 
 static void lv_canvas_destroy(GtkWidget *widget) {

@@ -21,6 +21,9 @@ LvDocument *lv_canvas_get_document(LvCanvas *self);
 /* Of the current view and size. Valid until "layout-changed". */
 LvLayout *lv_canvas_get_layout(LvCanvas *self);
 
+/* For when more of its overlays are ready. */
+void lv_canvas_renew_layout(LvCanvas *self);
+
 /* Where the pointer rests; what lies there is outlined. */
 void lv_canvas_set_pointer(LvCanvas *self, double x, double y);
 void lv_canvas_unset_pointer(LvCanvas *self);

@@ -17,6 +17,7 @@ struct _LvDetailsPane {
   GtkLabel *title;
   GtkWidget *back;
   GtkWidget *forward;
+  GtkWidget *why;
   GtkWidget *hint;
   GtkScrolledWindow *scroller;
   GtkGrid *grid; /* a line's index is its row */
@@ -152,6 +153,7 @@ static void show_description(LvDetailsPane *self) {
   gtk_widget_set_visible(GTK_WIDGET(self->swatch), hit->color != 0);
   gtk_widget_set_visible(self->back, hit->back.kind != LV_PICK_NOTHING);
   gtk_widget_set_visible(self->forward, hit->forward.kind != LV_PICK_NOTHING);
+  gtk_widget_set_visible(self->why, hit->has_wait);
   gtk_widget_set_visible(self->hint, hit->kind == LV_HIT_TRACE);
   if (gtk_container_get_focus_child(GTK_CONTAINER(self->grid)))
     gtk_widget_grab_focus(GTK_WIDGET(self->canvas));
@@ -189,6 +191,7 @@ static void lv_details_pane_class_init(LvDetailsPaneClass *class) {
   gtk_widget_class_bind_template_child(widget_class, LvDetailsPane, title);
   gtk_widget_class_bind_template_child(widget_class, LvDetailsPane, back);
   gtk_widget_class_bind_template_child(widget_class, LvDetailsPane, forward);
+  gtk_widget_class_bind_template_child(widget_class, LvDetailsPane, why);
   gtk_widget_class_bind_template_child(widget_class, LvDetailsPane, hint);
   gtk_widget_class_bind_template_child(widget_class, LvDetailsPane, scroller);
   gtk_widget_class_bind_template_child(widget_class, LvDetailsPane, grid);

@@ -7,3 +7,8 @@ GtkWidget *lv_display_section_new(const char *title) {
                                                          "use-markup", TRUE, "xalign", 0.0, NULL));
   return section;
 }
+
+void lv_display_section_add_switch(GtkWidget *section, const char *label, const char *action) {
+  gtk_container_add(GTK_CONTAINER(section), g_object_new(GTK_TYPE_CHECK_BUTTON, "label", label,
+                                                         "action-name", action, NULL));
+}

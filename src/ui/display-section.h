@@ -4,3 +4,6 @@
 
 /* A vertical box for the Display page, which begins with a heading. */
 GtkWidget *lv_display_section_new(const char *title);
+
+/* A check button for an action. */
+void lv_display_section_add_switch(GtkWidget *section, const char *label, const char *action);

@@ -4,6 +4,7 @@
 #include "render/highlight.h"
 #include "render/stepping.h"
 #include "ui/errand.h"
+#include "ui/overlay-keeper.h"
 #include "ui/pointer.h"
 
 #define ANNOUNCED_LINES 4
@@ -22,6 +23,7 @@ struct _LvInspector {
   bool is_describing;
   LvHit *description;
   LvView *colored_as; /* the view that the description has its swatch from */
+  LvOverlays overlays; /* that it has its waits from */
   GArray *steps;      /* that wait for the description */
 };
 
@@ -121,6 +123,9 @@ void lv_inspector_describe(LvInspector *self) {
   self->is_describing = true;
   g_clear_pointer(&self->colored_as, lv_view_free);
   self->colored_as = lv_document_dup_view(lv_canvas_get_document(self->canvas));
+  self->overlays = *lv_layout_overlays(lv_canvas_get_layout(self->canvas));
+  if (get_pick(self).kind == LV_PICK_CALL)
+    lv_canvas_want_waits(self->canvas);
   const Request request = {lv_layout_ref(lv_canvas_get_layout(self->canvas)), get_pick(self)};
   lv_errand_request(self->errand, g_memdup2(&request, sizeof request));
 }
@@ -135,6 +140,13 @@ static void describe_anew(LvInspector *self) {
 static void follow_colors(LvInspector *self) {
   const LvView *view = lv_document_get_view(lv_canvas_get_document(self->canvas));
   if (self->colored_as && !lv_view_same_colors(self->colored_as, view))
+    describe_anew(self);
+}
+
+static void follow_waits(LvInspector *self) {
+  const LvOverlays *overlays = lv_layout_overlays(lv_canvas_get_layout(self->canvas));
+  const bool tells_more = overlays->told != self->overlays.told && get_pick(self).kind == LV_PICK_CALL;
+  if (self->colored_as && (tells_more || overlays->chain != self->overlays.chain))
     describe_anew(self);
 }
 
@@ -189,6 +201,7 @@ LvInspector *lv_inspector_of(LvCanvas *canvas) {
   g_signal_connect_object(canvas, "draw", G_CALLBACK(draw_pick), self,
                           G_CONNECT_SWAPPED | G_CONNECT_AFTER);
   g_signal_connect_swapped(canvas, "layout-changed", G_CALLBACK(follow_colors), self);
+  g_signal_connect_swapped(canvas, "drawn-exactly", G_CALLBACK(follow_waits), self);
   g_signal_connect_swapped(canvas, "destroy", G_CALLBACK(detach), self);
   return self;
 }

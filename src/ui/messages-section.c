@@ -158,11 +158,6 @@ static GtkWidget *new_filter(LvDocument *document) {
   return GTK_WIDGET(grid);
 }
 
-static void add_switch(GtkWidget *section, const char *label, const char *action) {
-  gtk_container_add(GTK_CONTAINER(section), g_object_new(GTK_TYPE_CHECK_BUTTON, "label", label,
-                                                         "action-name", action, NULL));
-}
-
 static bool has_collectives(const LvTrace *trace) {
   for (LvId id = 0; id < trace->n_tracks; id++)
     if (trace->tracks[id].kind == LV_KIND_COLLECTIVE)
@@ -177,11 +172,11 @@ GtkWidget *lv_messages_section_new(LvCanvas *canvas) {
   if (trace->info.n_links == 0 && !has_collectives(trace))
     return NULL;
   GtkWidget *section = lv_display_section_new(_("Messages"));
-  add_switch(section, _("Show messages"), "win.messages");
+  lv_display_section_add_switch(section, _("Show messages"), "win.messages");
   if (has_collectives(trace))
-    add_switch(section, _("Join collectives"), "win.collectives");
+    lv_display_section_add_switch(section, _("Join collectives"), "win.collectives");
   if (trace->info.n_links > n_messages)
-    add_switch(section, _("Transfers and other links"), "win.other-links");
+    lv_display_section_add_switch(section, _("Transfers and other links"), "win.other-links");
   if (n_messages > 0)
     gtk_container_add(GTK_CONTAINER(section), new_filter(document));
   gtk_widget_show_all(section);

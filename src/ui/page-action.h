@@ -37,6 +37,8 @@ extern const LvPageAction lv_counter_actions[];
 
 extern const LvPageAction lv_message_actions[];
 
+extern const LvPageAction lv_wait_actions[];
+
 extern const LvPageAction lv_find_actions[];
 
 extern const LvPageAction lv_display_actions[];

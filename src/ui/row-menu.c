@@ -1,6 +1,7 @@
 #include "ui/row-menu.h"
 
 #include "analysis/names.h"
+#include "render/stepping.h"
 #include "ui/page-actions.h"
 
 /* Logical pixels. Fitted lanes thinner than the first get the second, and scroll. */
@@ -15,6 +16,7 @@ typedef struct {
   GtkWidget *menu; /* the last one shown, or NULL */
   bool has_spot;
   LvRowSpot spot;
+  LvPick pick;
   guint forget_source;
   bool has_pointer;
   double pointer_x;
@@ -50,6 +52,16 @@ LvRowSpot lv_row_menu_find_spot(LvCanvas *canvas) {
   double y = 0;
   find_place(self, &x, &y);
   return lv_row_spot_at(lv_canvas_get_layout(canvas), x, y);
+}
+
+LvPick lv_row_menu_find_pick(LvCanvas *canvas) {
+  const RowMenu *self = g_object_get_data(G_OBJECT(canvas), "row-menu");
+  const LvPick pick = lv_document_get_pick(lv_canvas_get_document(canvas));
+  if (self->has_spot && self->pick.kind == LV_PICK_CALL)
+    return self->pick;
+  if (pick.kind != LV_PICK_NOTHING || !self->has_pointer)
+    return pick;
+  return lv_pick_at(lv_canvas_get_layout(canvas), self->pointer_x, self->pointer_y);
 }
 
 bool lv_row_menu_is_open(LvCanvas *canvas) {
@@ -122,6 +134,7 @@ static void pop_up(RowMenu *self, double x, double y) {
   GtkWidget *widget = GTK_WIDGET(self->canvas);
   g_clear_handle_id(&self->forget_source, g_source_remove);
   self->spot = lv_row_spot_at(lv_canvas_get_layout(self->canvas), x, y);
+  self->pick = lv_pick_at(lv_canvas_get_layout(self->canvas), x, y);
   self->has_spot = true;
   update_actions(self);
   make_menu(self);

@@ -11,5 +11,8 @@ bool lv_row_menu_is_open(LvCanvas *canvas);
  * or the top row. */
 LvRowSpot lv_row_menu_find_spot(LvCanvas *canvas);
 
+/* The same for a command on a call. */
+LvPick lv_row_menu_find_pick(LvCanvas *canvas);
+
 /* Unfolds the rows of a container and all below it into flame charts, or folds them back. */
 void lv_canvas_set_flames(LvCanvas *canvas, LvId container, bool are_shown);

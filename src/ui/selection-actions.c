@@ -64,9 +64,14 @@ static void fit(LvTracePage *page, double unused) {
   lv_trace_page_set_view(page, view);
 }
 
+static bool has_anything(LvTracePage *page) {
+  return has_either(page) || lv_trace_page_get_view(page)->explained.container != LV_NONE;
+}
+
 static void clear(LvTracePage *page, double unused) {
   g_autoptr(LvView) view = lv_view_copy(lv_trace_page_get_view(page));
   lv_selection_clear(&view->selection);
+  view->explained = LV_NO_CALL_SPOT;
   lv_trace_page_set_view(page, view);
   lv_document_set_pick(lv_trace_page_get_document(page), (LvPick){0});
 }
@@ -93,7 +98,7 @@ const LvPageAction lv_selection_actions[] = {
     {"select-pick", select_pick, .amount = 0, .keys = {"v"}, .is_possible = has_pick},
     {"extend-selection", select_pick, .amount = 1, .keys = {"<Shift>v"}, .is_possible = has_pick},
     {"fit-selection", fit, .keys = {"f"}, .is_possible = has_either},
-    {"clear-selection", clear, .keys = {"Escape"}, .is_possible = has_either},
+    {"clear-selection", clear, .keys = {"Escape"}, .is_possible = has_anything},
     {"add-bookmark", add_bookmark, .keys = {"m"}},
     {"go-to-time", go_to_time, .keys = {"<Control>g"}},
     {0},

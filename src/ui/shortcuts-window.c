@@ -61,6 +61,9 @@ static const Entry entries[] = {
     {N_("Row below"), .action = "win.pick-below"},
     {N_("Back along a message"), .action = "win.go-to-sender"},
     {N_("Forward along a message"), .action = "win.go-to-receiver"},
+    {N_("Why Is This Waiting?"), .action = "win.explain-wait"},
+    {N_("Mark waiting"), .action = "win.mark-waits"},
+    {N_("Critical path"), .action = "win.critical-path"},
 
     {.title = N_("Find")},
     {N_("Find"), .action = "win.find"},

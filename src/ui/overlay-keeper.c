@@ -1,0 +1,161 @@
+#include "ui/overlay-keeper.h"
+
+#include "render/chain-view.h"
+#include "ui/errand.h"
+
+typedef struct {
+  LvCanvas *canvas;
+  LvErrand *preparing;
+  LvErrand *explaining;
+  LvView *asked; /* what is being prepared, or has failed; or NULL */
+  bool wants_waits;
+} Keeper;
+
+static Keeper *keeper_of(LvCanvas *canvas) {
+  return g_object_get_data(G_OBJECT(canvas), "overlay-keeper");
+}
+
+/* Preparing */
+
+typedef struct {
+  LvLayout *layout;
+  LvTimeline *timeline;
+  bool wants_waits;
+} Order;
+
+static void free_order(void *data) {
+  Order *order = data;
+  lv_layout_unref(order->layout);
+  g_free(order);
+}
+
+static void *prepare(void *data, GCancellable *cancellable) {
+  const Order *order = data;
+  const bool is_done = lv_overlays_prepare(order->timeline, lv_layout_view(order->layout),
+                                           order->wants_waits, cancellable, NULL);
+  return g_memdup2(&is_done, sizeof is_done);
+}
+
+static void on_prepared(void *owner, void *is_done) {
+  Keeper *self = owner;
+  if (!*(bool *)is_done)
+    return;
+  g_clear_pointer(&self->asked, lv_view_free);
+  lv_canvas_renew_layout(self->canvas);
+}
+
+static void follow_view(Keeper *self) {
+  LvDocument *document = lv_canvas_get_document(self->canvas);
+  const LvView *view = lv_document_get_view(document);
+  LvTimeline *timeline = lv_document_get_timeline(document);
+  LvOverlays overlays;
+  if (self->asked && lv_view_same_overlays(self->asked, view))
+    return;
+  if (lv_overlays_peek(timeline, view, &overlays) && (overlays.told || !self->wants_waits))
+    return;
+  lv_view_free(self->asked);
+  self->asked = lv_view_copy(view);
+  const Order order = {lv_layout_ref(lv_canvas_get_layout(self->canvas)), timeline,
+                       self->wants_waits && !lv_view_has_overlays(view)};
+  lv_errand_request(self->preparing, g_memdup2(&order, sizeof order));
+}
+
+void lv_canvas_want_waits(LvCanvas *canvas) {
+  Keeper *self = keeper_of(canvas);
+  if (!self || self->wants_waits)
+    return;
+  self->wants_waits = true;
+  follow_view(self);
+}
+
+/* Explaining */
+
+typedef struct {
+  LvTrace *trace;
+  LvCallSpot spot;
+  uint32_t stop; /* or LV_NONE for the one at `spot` */
+} Question;
+
+typedef struct {
+  const LvWaitStates *waits;
+  LvWaitChain *chain; /* or NULL */
+} Answer;
+
+static void free_question(void *data) {
+  Question *question = data;
+  lv_trace_unref(question->trace);
+  g_free(question);
+}
+
+static void free_answer(void *data) {
+  Answer *answer = data;
+  g_clear_pointer(&answer->chain, lv_wait_chain_free);
+  g_free(answer);
+}
+
+static void *explain(void *data, GCancellable *cancellable) {
+  const Question *question = data;
+  Answer *answer = g_new0(Answer, 1);
+  answer->waits = lv_overlays_get_corrected_waits(question->trace, cancellable, NULL);
+  if (!answer->waits)
+    return answer;
+  const uint32_t stop =
+      question->stop != LV_NONE ? question->stop : lv_wait_find(answer->waits, question->spot);
+  if (stop != LV_NONE && answer->waits->of_stop[stop].kind != LV_WAIT_NONE)
+    answer->chain = lv_wait_chain_new(answer->waits, stop);
+  return answer;
+}
+
+static void on_explained(void *owner, void *result) {
+  const Keeper *self = owner;
+  const Answer *answer = result;
+  GtkWidget *widget = GTK_WIDGET(self->canvas);
+  if (!answer->chain) {
+    gtk_widget_error_bell(widget);
+    return;
+  }
+  LvDocument *document = lv_canvas_get_document(self->canvas);
+  g_autoptr(LvView) view = lv_document_dup_view(document);
+  lv_view_explain(view, answer->waits, answer->chain);
+  g_autoptr(LvLayout) layout =
+      lv_layout_new(lv_document_get_timeline(document), view, gtk_widget_get_allocated_width(widget),
+                    gtk_widget_get_allocated_height(widget), 1);
+  lv_view_reveal_chain(view, layout, answer->waits, answer->chain);
+  lv_document_set_pick(document, lv_pick_stop(answer->waits->graph,
+                                              g_array_index(answer->chain->stops, uint32_t, 0)));
+  lv_document_set_view(document, view);
+}
+
+static void ask(LvCanvas *canvas, LvCallSpot spot, uint32_t stop) {
+  const Question question = {lv_trace_ref(lv_document_get_trace(lv_canvas_get_document(canvas))),
+                             spot, stop};
+  lv_errand_request(keeper_of(canvas)->explaining, g_memdup2(&question, sizeof question));
+}
+
+void lv_canvas_explain_call(LvCanvas *canvas, LvPick call) {
+  ask(canvas, lv_call_spot_of_pick(lv_document_get_trace(lv_canvas_get_document(canvas)), call),
+      LV_NONE);
+}
+
+void lv_canvas_explain_stop(LvCanvas *canvas, uint32_t stop) {
+  ask(canvas, LV_NO_CALL_SPOT, stop);
+}
+
+static void detach(Keeper *self) {
+  g_signal_handlers_disconnect_by_data(self->canvas, self);
+  lv_errand_free(self->preparing);
+  lv_errand_free(self->explaining);
+  lv_view_free(self->asked);
+  g_object_set_data(G_OBJECT(self->canvas), "overlay-keeper", NULL);
+}
+
+void lv_overlay_keeper_attach(LvCanvas *canvas) {
+  Keeper *self = g_new0(Keeper, 1);
+  self->canvas = canvas;
+  self->preparing = lv_errand_new(prepare, free_order, g_free, on_prepared, self);
+  self->explaining = lv_errand_new(explain, free_question, free_answer, on_explained, self);
+  g_object_set_data_full(G_OBJECT(canvas), "overlay-keeper", self, g_free);
+  /* Only after a picture, so that the first one has the cores to itself. */
+  g_signal_connect_swapped(canvas, "drawn-exactly", G_CALLBACK(follow_view), self);
+  g_signal_connect_swapped(canvas, "destroy", G_CALLBACK(detach), self);
+}
