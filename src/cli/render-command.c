@@ -3,6 +3,7 @@
 
 #include "analysis/output-guard.h"
 #include "cli/commands.h"
+#include "cli/console.h"
 #include "cli/figure-options.h"
 #include "cli/render-chart.h"
 #include "cli/render-source.h"
@@ -10,9 +11,16 @@
 #include "render/counter-choice.h"
 #include "render/figure-command.h"
 #include "render/figure.h"
+#include "render/overlays.h"
 #include "render/saved-palette.h"
 
 #define DEPTH_NOT_GIVEN INT_MIN
+
+enum {
+  OVERLAY_WAITS,
+  OVERLAY_CRITICAL_PATH,
+  N_OVERLAYS
+};
 
 typedef struct {
   LvFigureOptions figure;
@@ -22,6 +30,8 @@ typedef struct {
   char *other_trace;
   char *palette_file;
   GStrv color_rules;
+  GStrv overlay_names;
+  bool shows_overlay[N_OVERLAYS];
   char *metric;
   gboolean is_bare;
   gboolean shows_flames;
@@ -39,10 +49,23 @@ static void render_options_clear(RenderOptions *options) {
   g_free(options->palette_file);
   g_clear_pointer(&options->saved, lv_saved_view_free);
   g_strfreev(options->color_rules);
+  g_strfreev(options->overlay_names);
   g_free(options->metric);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RenderOptions, render_options_clear)
+
+static bool choose_overlays(RenderOptions *options, GError **error) {
+  static const char *const names[] = {
+      [OVERLAY_WAITS] = "waits", [OVERLAY_CRITICAL_PATH] = "critical-path", NULL};
+  for (char **name = options->overlay_names; name != NULL && *name != NULL; name++) {
+    unsigned overlay = 0;
+    if (!lv_option_choose("overlay", *name, names, &overlay, error))
+      return false;
+    options->shows_overlay[overlay] = true;
+  }
+  return true;
+}
 
 static bool parse(LvInvocation *invocation, RenderOptions *options, GError **error) {
   g_auto(GStrv) views = lv_picture_dup_names();
@@ -73,6 +96,8 @@ static bool parse(LvInvocation *invocation, RenderOptions *options, GError **err
       LV_TEXT_OPTION("color-by", &options->metric,
                      N_("Draw a counter, a metric such as IPC or a formula in place of the states"),
                      N_("METRIC")),
+      {"overlay", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->overlay_names,
+       N_("Draw this on top of the states; may repeat"), "waits|critical-path"},
       {"no-messages", 0, 0, G_OPTION_ARG_NONE, &figure->hides_messages, N_("Draw no arrows"), NULL},
       {"bare", 0, 0, G_OPTION_ARG_NONE, &options->is_bare,
        N_("Only the rows of states, filling the picture"), NULL},
@@ -85,6 +110,7 @@ static bool parse(LvInvocation *invocation, RenderOptions *options, GError **err
   lv_option_entries_add_plain(options->entries, entries);
   unsigned view = 0;
   return lv_render_chart_parse(invocation, options->entries, error) &&
+         choose_overlays(options, error) &&
          lv_option_choose("view", options->view_name, (const char *const *)views, &view, error);
 }
 
@@ -94,6 +120,8 @@ static const char *find_timeline_option(const RenderOptions *options) {
     return "no-messages";
   if (options->metric != NULL)
     return "color-by";
+  if (options->overlay_names != NULL)
+    return "overlay";
   if (options->is_bare)
     return "bare";
   if (options->shows_flames)
@@ -102,7 +130,7 @@ static const char *find_timeline_option(const RenderOptions *options) {
 }
 
 /* After the figure, since a saved view may say which picture it is. */
-static bool settle_picture(const LvInvocation *invocation, RenderOptions *options, GError **error) {
+static bool settle_picture(LvInvocation *invocation, RenderOptions *options, GError **error) {
   if (options->view_name != NULL)
     options->settings.chart = lv_chart_kind_find(options->view_name);
   const LvChartKind *chart = options->settings.chart;
@@ -110,6 +138,9 @@ static bool settle_picture(const LvInvocation *invocation, RenderOptions *option
   if (invocation->other_paths != NULL && (chart == NULL || !chart->takes_others))
     return lv_usage_error(error, _("“%s” is one argument too many: %s reads one trace."),
                           invocation->other_paths[0], chart ? name : invocation->command);
+  invocation->corrects_clocks |=
+      options->overlay_names != NULL ||
+      (options->saved != NULL && options->saved->view->plain->has_corrected_clocks);
   if (chart != NULL && find_timeline_option(options) != NULL)
     return lv_usage_error(error, _("--%s does not apply to “%s”."), find_timeline_option(options),
                           name);
@@ -169,6 +200,8 @@ static bool apply_options(LvView *view, const LvTrace *trace, const RenderOption
   if (options->metric != NULL && !lv_view_color_by_metric(view, trace, options->metric, &refusal))
     return lv_usage_error(error, "--color-by: %s", refusal->message);
   view->is_bare |= options->is_bare;
+  view->shows_waits |= options->shows_overlay[OVERLAY_WAITS];
+  view->shows_critical_path |= options->shows_overlay[OVERLAY_CRITICAL_PATH];
   if (options->depth < 0 && options->depth != DEPTH_NOT_GIVEN)
     return lv_usage_error(error, _("--depth counts calls from 1, or is 0 for all."));
   if (options->depth != DEPTH_NOT_GIVEN)
@@ -191,6 +224,12 @@ static LvPicture *new_picture(const LvInvocation *invocation, const RenderOption
     return lv_render_chart_new_picture(invocation, view, (LvOptionValues)options->chart_options,
                                        &options->settings, error);
   g_autoptr(LvTimeline) timeline = lv_timeline_new(invocation->trace);
+  if (!lv_overlays_prepare(timeline, view, false, NULL, error))
+    return NULL;
+  LvOverlays overlays;
+  lv_overlays_peek(timeline, view, &overlays);
+  if (overlays.waits != NULL && lv_overlays_caveat(overlays.waits) != NULL)
+    lv_console_warn("%s", lv_overlays_caveat(overlays.waits));
   return lv_timeline_picture_new(timeline, view, NULL);
 }
 

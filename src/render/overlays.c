@@ -27,6 +27,8 @@ void lv_overlay_shelf_free(LvOverlayShelf *shelf) {
 
 const LvWaitStates *lv_overlays_get_corrected_waits(LvTrace *trace, GCancellable *cancellable,
                                                     GError **error) {
+  if (lv_trace_property(trace, "derivation"))
+    return lv_wait_states_get(trace, cancellable, error);
   const LvClocks *clocks = lv_clocks_get(trace, cancellable, error);
   return clocks ? lv_wait_states_get(clocks->corrected ?: trace, cancellable, error) : NULL;
 }

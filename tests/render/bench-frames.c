@@ -6,6 +6,7 @@
 #include "readers/load.h"
 #include "render/finder.h"
 #include "render/frame.h"
+#include "render/overlays.h"
 #include "render/overview.h"
 
 #define WIDTH 1920
@@ -163,6 +164,21 @@ static void run_query(const Replay *replay, const char *query) {
   lv_view_show_all(replay->view);
 }
 
+static void run_overlays(const Replay *replay) {
+  g_autoptr(LvView) view = lv_view_new(lv_timeline_trace(replay->timeline));
+  Replay overlaid = *replay;
+  overlaid.view = view;
+  view->shows_waits = view->shows_critical_path = true;
+  int64_t start = g_get_monotonic_time();
+  lv_overlays_prepare(replay->timeline, view, false, NULL, NULL);
+  printf("waits and critical path, once: %.1f ms\n", lap(&start));
+  view->shows_critical_path = false;
+  run(&overlaid, "waits");
+  lv_view_show_all(view);
+  view->shows_critical_path = true;
+  run(&overlaid, "waits and critical path");
+}
+
 int main(int argc, char **argv) {
   if (argc != 2) {
     g_printerr("Usage: bench-frames TRACE\n");
@@ -184,6 +200,7 @@ int main(int argc, char **argv) {
   draw_frame(&replay);
   printf("first frame, with fonts and rows: %.1f ms\n", g_array_index(times, double, 0));
   run(&replay, "all rows fitted");
+  run_overlays(&replay);
   run_annotated(&replay);
   run_query(&replay, "MPI_Recv");
   run_query(&replay, "MPI >1ms");

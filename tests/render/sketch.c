@@ -58,7 +58,13 @@ LvTrace *sketch_finish(Sketch *sketch) {
 }
 
 Picture picture_paint(LvTrace *trace, const LvView *view, int width, int height, double scale) {
-  Picture picture = {.timeline = lv_timeline_new(trace), .width = width, .height = height};
+  g_autoptr(LvTimeline) timeline = lv_timeline_new(trace);
+  return picture_paint_timeline(timeline, view, width, height, scale);
+}
+
+Picture picture_paint_timeline(LvTimeline *timeline, const LvView *view, int width, int height,
+                               double scale) {
+  Picture picture = {.timeline = lv_timeline_ref(timeline), .width = width, .height = height};
   picture.layout = lv_layout_new(picture.timeline, view, width / scale, height / scale, scale);
   picture.frame = lv_frame_paint(picture.layout, NULL);
   picture.image = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, width, height);

@@ -34,6 +34,8 @@ typedef struct {
 } Picture;
 
 Picture picture_paint(LvTrace *trace, const LvView *view, int width, int height, double scale);
+Picture picture_paint_timeline(LvTimeline *timeline, const LvView *view, int width, int height,
+                               double scale);
 void picture_clear(Picture *picture);
 LvColor picture_pixel(const Picture *picture, int x, int y);
 

@@ -85,6 +85,8 @@ static LvView *choose(const Run *run) {
   view->shows_waits = true;
   view->shows_critical_path = true;
   view->has_corrected_clocks = true;
+  view->explained.container = run->ranks[1];
+  view->explained.row = 4;
   view->message_filter.min_size = 8;
   view->message_filter.max_size = 64;
   view->message_filter.tag = 3;
