@@ -10,6 +10,7 @@ render_tests = [
   'messages',
   'navigation',
   'origins',
+  'overlays',
   'partition',
   'picks',
   'pixels',

@@ -165,7 +165,7 @@ static void assert_same_figure(const LvFigureSettings *a, const LvFigureSettings
   g_assert_cmpstr(a->title, ==, b->title);
 }
 
-static void assert_opens_whole(const char *path, bool has_charts, bool has_metric) {
+static void assert_opens_whole(const char *path, bool has_charts, bool is_newest) {
   g_autoptr(GError) error = NULL;
   g_autoptr(LvSavedView) saved = lv_saved_view_read(path, &error);
   g_assert_no_error(error);
@@ -182,8 +182,11 @@ static void assert_opens_whole(const char *path, bool has_charts, bool has_metri
   g_autofree char *mismatch = NULL;
   g_autoptr(LvView) view = lv_named_view_apply(saved->view, run.trace, &mismatch);
   g_autoptr(LvView) expected = choose(&run);
-  if (!has_metric)
+  if (!is_newest) {
     expected->heat_metric = NULL;
+    expected->shows_waits = expected->shows_critical_path = expected->has_corrected_clocks = false;
+    expected->explained = LV_NO_CALL_SPOT;
+  }
   if (!has_charts) {
     expected->chart = "";
     lv_view_set_chart_options(expected, "calltree", NULL);
