@@ -5,8 +5,8 @@
 #include "render/rect.h"
 
 /* How far the ink covers a stripe and the gap beside it, which is as wide. */
-#define LV_HATCH_STRIPE 0.66
-#define LV_HATCH_GAP 0.14
+#define LV_HATCH_STRIPE 0.52
+#define LV_HATCH_GAP 0.06
 #define LV_HATCH_MEAN ((LV_HATCH_STRIPE + LV_HATCH_GAP) / 2)
 
 /* Logical pixels: from stripe to stripe along a row, and the least height that has stripes. Thinner

@@ -8,6 +8,7 @@
 /* Logical pixels. */
 #define MIN_SHORTENED_WIDTH 90.0
 #define LABEL_PADDING 5.0
+#define PLATE_PADDING 2.0 /* a name on stripes stands on a plate of its state's colour */
 
 /* A name, shaped once for all of its labels. */
 typedef struct {
@@ -43,6 +44,19 @@ static bool is_in_sight(const LvLayout *layout, uint32_t row, LvRect lane, doubl
   return middle < layout->plot.height + size && middle > (ceiling > 0 ? ceiling + size / 2 : -size);
 }
 
+/* Whether calls of its path are hatched in its row. */
+static bool may_be_hatched(const LvLayout *layout, const LvStateLabel *label) {
+  const LvWaitIndex *index = layout->overlays.index;
+  const LvRow *row = &layout->rows->rows[label->row];
+  const LvId container = lv_rows_track(layout->rows, layout->trace, row, 0)->container;
+  for (uint32_t i = index ? index->first_list[container] : 0;
+       index && i < index->first_list[container + 1]; i++)
+    if (layout->palette->shown_path[index->lists[i].path] == label->path ||
+        index->lists[i].path == label->path)
+      return true;
+  return false;
+}
+
 void lv_state_labels_draw(const GArray *labels, const LvLayout *layout, cairo_t *cr) {
   const double least = layout->is_paper ? LV_TEXT_SIZE : LV_MIN_LABELLED_HEIGHT;
   const bool labels_plain_rows = layout->bar_height >= least * layout->scale;
@@ -67,7 +81,16 @@ void lv_state_labels_draw(const GArray *labels, const LvLayout *layout, cairo_t 
       continue;
     const double width =
         name->width > room ? lv_text_set(shortened, name->string, room) : name->width;
-    const LvColor ink = lv_color_ink_on(lv_palette_path_color(layout->palette, label->path));
+    const LvColor fill = lv_palette_path_color(layout->palette, label->path);
+    const LvColor ink = lv_color_ink_on(fill);
+    if (may_be_hatched(layout, label)) {
+      const double plate = fmin(size + PLATE_PADDING, lane.height);
+      lv_color_set_source(cr, lv_layout_tone(layout, fill), 1);
+      cairo_rectangle(cr, round(left + LABEL_PADDING + (room - width) / 2 - PLATE_PADDING),
+                      round(lane.y + (lane.height - plate) / 2), round(width + 2 * PLATE_PADDING),
+                      plate);
+      cairo_fill(cr);
+    }
     /* In the middle, away from the arrows that gather where calls begin and end. */
     lv_color_set_source(cr, lv_layout_tone(layout, ink), layout->is_paper ? 1 : 0.9);
     lv_text_draw(name->width > room ? shortened : name->text, cr,

@@ -2,12 +2,14 @@
 
 #include <math.h>
 
-/* Logical pixels. A slot with more than MAX_FOLLOWED stretches shows shares. */
+/* Logical pixels. Stretches too short to follow are shown as their rows' shares of each slot. */
+#define MIN_FOLLOWED 3.0
+#define BIN_HEIGHT 10.0
 #define SLOT_WIDTH 8.0
 #define CORE_WIDTH 2.2
 #define CASING_WIDTH 1.0 /* on each side */
 
-#define MAX_FOLLOWED 4
+#define MIN_SHORT_SHARE 0.4 /* less is only a hop's detour */
 #define MAX_MEASURED 512 /* stretches of a slot; of more, as many times are sampled */
 #define HOP_STRENGTH 0.6
 #define LEAST_STRENGTH 0.2
@@ -16,12 +18,14 @@
 typedef struct {
   const LvLayout *layout;
   const LvStretch *stretches;
-  size_t n_stretches;
   GArray *pieces;
   /* For each line of the plot. */
   double *shares; /* of the slot */
   double *heights;
   guint *latest; /* its last piece, from 1 */
+
+  const LvStretch *followed; /* the latest, or NULL */
+  double short_share;        /* of the slot, in stretches too short to follow */
 } Planner;
 
 /* The first of `low` to `high` - 1 that ends after `time`, or else `high`. */
@@ -65,49 +69,66 @@ static void add_level(const Planner *planner, double left, double right, double 
   *latest = g_array_append_val(planner->pieces, piece)->len;
 }
 
-/* From the stretch before `index` to that one. */
-static void add_hop(const Planner *planner, size_t index) {
+static bool is_long(const Planner *planner, const LvStretch *stretch) {
   const LvLayout *layout = planner->layout;
-  if (index == 0 || index >= planner->n_stretches)
-    return;
-  const LvStretch *next = &planner->stretches[index];
-  LvTrailPiece hop = {.segment = {.x0 = lv_layout_column_of(layout, next[-1].to),
-                                  .x1 = lv_layout_column_of(layout, next->from)},
+  return (double)(stretch->to - stretch->from) * layout->columns_per_tick >=
+         MIN_FOLLOWED * layout->scale;
+}
+
+/* Short stretches between the two are passed over, if they take no more than a slot. */
+static void add_hop(const Planner *planner, const LvStretch *from, const LvStretch *to) {
+  const LvLayout *layout = planner->layout;
+  LvTrailPiece hop = {.segment = {.x0 = lv_layout_column_of(layout, from->to),
+                                  .x1 = lv_layout_column_of(layout, to->from)},
                       .strength = HOP_STRENGTH};
-  if (find_height(layout, next[-1].container, &hop.segment.y0) &&
-      find_height(layout, next->container, &hop.segment.y1) &&
-      lv_segment_clip(&hop.segment, 0, 0, layout->n_columns, layout->n_lines))
+  LvSegment *segment = &hop.segment;
+  if ((to > from + 1 && segment->x1 - segment->x0 > SLOT_WIDTH * layout->scale) ||
+      !find_height(layout, from->container, &segment->y0) ||
+      !find_height(layout, to->container, &segment->y1) ||
+      !lv_segment_clip(segment, 0, 0, layout->n_columns, layout->n_lines))
+    return;
+  if (segment->y0 == segment->y1)
+    add_level(planner, segment->x0, segment->x1, segment->y0, 1);
+  else
     g_array_append_val(planner->pieces, hop);
 }
 
-static void follow(const Planner *planner, size_t first, size_t end, LvSpan slot) {
+static void follow(Planner *planner, const LvStretch *stretch) {
   const LvLayout *layout = planner->layout;
-  for (size_t i = first; i < end; i++) {
-    const LvStretch *stretch = &planner->stretches[i];
-    double height = 0;
-    if (find_height(layout, stretch->container, &height))
-      add_level(planner, lv_layout_column_of(layout, MAX(stretch->from, slot.begin)),
-                lv_layout_column_of(layout, MIN(stretch->to, slot.end)), height, 1);
-    if (stretch->to <= slot.end)
-      add_hop(planner, i + 1);
-  }
+  if (stretch == planner->followed || !is_long(planner, stretch))
+    return;
+  if (planner->followed)
+    add_hop(planner, planner->followed, stretch);
+  planner->followed = stretch;
+  double height = 0;
+  if (find_height(layout, stretch->container, &height))
+    add_level(planner, fmax(lv_layout_column_of(layout, stretch->from), 0),
+              fmin(lv_layout_column_of(layout, stretch->to), layout->n_columns), height, 1);
 }
 
-static void add_share(const Planner *planner, LvId container, double share) {
+/* Thin rows gather in bins, or the lines would bury them. */
+static void add_share(Planner *planner, const LvStretch *stretch, double share) {
+  const LvLayout *layout = planner->layout;
   double height = 0;
-  if (share <= 0 || !find_height(planner->layout, container, &height) || height < 0 ||
-      height >= planner->layout->n_lines)
+  follow(planner, stretch);
+  if (share <= 0 || stretch == planner->followed)
     return;
+  planner->short_share += share;
+  if (!find_height(layout, stretch->container, &height) || height < 0 || height >= layout->n_lines)
+    return;
+  const double bin = BIN_HEIGHT * layout->scale;
+  if (layout->pitch < bin / 2)
+    height = fmin((floor(height / bin) + 0.5) * bin, layout->n_lines - 0.5);
   planner->shares[(int)height] += share;
   planner->heights[(int)height] = height;
 }
 
-static void measure(const Planner *planner, size_t first, size_t end, LvSpan slot) {
+static void measure(Planner *planner, size_t first, size_t end, LvSpan slot) {
   const LvStretch *stretches = planner->stretches;
   const double length = (double)(slot.end - slot.begin);
   if (end - first <= MAX_MEASURED) {
     for (size_t i = first; i < end; i++)
-      add_share(planner, stretches[i].container,
+      add_share(planner, &stretches[i],
                 (double)(MIN(stretches[i].to, slot.end) - MAX(stretches[i].from, slot.begin)) /
                     length);
     return;
@@ -121,17 +142,19 @@ static void measure(const Planner *planner, size_t first, size_t end, LvSpan slo
       reach *= 2;
     first = seek(stretches, first + reach / 2, MIN(first + reach + 1, end), time);
     if (first < end && stretches[first].from <= time)
-      add_share(planner, stretches[first].container, 1.0 / MAX_MEASURED);
+      add_share(planner, &stretches[first], 1.0 / MAX_MEASURED);
   }
 }
 
-static void summarise(const Planner *planner, size_t first, size_t end, LvSpan slot) {
+static void summarise(Planner *planner, size_t first, size_t end, LvSpan slot) {
   const LvLayout *layout = planner->layout;
+  planner->short_share = 0;
   measure(planner, first, end, slot);
-  for (int line = 0; line < layout->n_lines; line++) {
+  for (int line = 0; planner->short_share > 0 && line < layout->n_lines; line++) {
     if (planner->shares[line] == 0)
       continue;
     const double strength = round(sqrt(planner->shares[line]) * STRENGTH_STEPS) / STRENGTH_STEPS;
+    if (planner->short_share >= MIN_SHORT_SHARE)
     add_level(planner, lv_layout_column_of(layout, slot.begin),
               lv_layout_column_of(layout, slot.end), planner->heights[line],
               CLAMP(strength, LEAST_STRENGTH, 1));
@@ -148,23 +171,23 @@ GArray *lv_trail_plan(const LvLayout *layout) {
   g_autofree double *heights = g_new0(double, layout->n_lines);
   g_autofree guint *latest = g_new0(guint, layout->n_lines);
   const size_t n = path->n_stretches;
-  const Planner planner = {layout, path->stretches, n, pieces, shares, heights, latest};
+  Planner planner = {layout, path->stretches, pieces, shares, heights, latest, NULL, 0};
   const LvView *view = layout->view;
   const LvTime length = MAX((LvTime)(SLOT_WIDTH * layout->scale / layout->columns_per_tick), 1);
   size_t first = seek(path->stretches, 0, n, view->from);
-  add_hop(&planner, first);
+  if (first > 0)
+    follow(&planner, &path->stretches[first - 1]);
   /* Slots keep to the run's start, so that panning does not make them flicker. */
   for (LvTime from = view->from - (view->from - view->start) % length; from < view->to;
        from += length) {
     const LvSpan slot = {MAX(from, view->from), MIN(from + length, view->to)};
     const size_t next = seek(path->stretches, first, n, slot.end);
     const size_t end = next + (next < n && path->stretches[next].from < slot.end);
-    if (end - first <= MAX_FOLLOWED)
-      follow(&planner, first, end, slot);
-    else
-      summarise(&planner, first, end, slot);
+    summarise(&planner, first, end, slot);
     first = next;
   }
+  if (first < n)
+    follow(&planner, &path->stretches[first]);
   return pieces;
 }
 
@@ -175,7 +198,7 @@ static void paint_piece(const LvTrailPiece *piece, const LvLayout *layout, const
   const LvStroke stroke = {
       .color = is_casing ? LV_TRAIL_CASING : lv_trail_color(layout->paper.is_grey),
       .width = core + (is_casing ? 2 * CASING_WIDTH * unit * sqrt(piece->strength) : 0),
-      .alpha = fmin(piece->strength / HOP_STRENGTH, 1),
+      .alpha = fmin(piece->strength / HOP_STRENGTH + (is_casing ? 0.1 : 0.5), 1),
       .max_cover = LV_UNLIMITED};
   LvSegment segment = piece->segment;
   if (segment.y0 == segment.y1 && piece->strength == 1) {

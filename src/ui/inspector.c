@@ -23,6 +23,7 @@ struct _LvInspector {
   bool is_describing;
   LvHit *description;
   LvView *colored_as; /* the view that the description has its swatch from */
+  const LvTrace *described;
   LvOverlays overlays; /* that it has its waits from */
   GArray *steps;      /* that wait for the description */
 };
@@ -123,6 +124,7 @@ void lv_inspector_describe(LvInspector *self) {
   self->is_describing = true;
   g_clear_pointer(&self->colored_as, lv_view_free);
   self->colored_as = lv_document_dup_view(lv_canvas_get_document(self->canvas));
+  self->described = lv_document_get_trace(lv_canvas_get_document(self->canvas));
   self->overlays = *lv_layout_overlays(lv_canvas_get_layout(self->canvas));
   if (get_pick(self).kind == LV_PICK_CALL)
     lv_canvas_want_waits(self->canvas);
@@ -146,7 +148,9 @@ static void follow_colors(LvInspector *self) {
 static void follow_waits(LvInspector *self) {
   const LvOverlays *overlays = lv_layout_overlays(lv_canvas_get_layout(self->canvas));
   const bool tells_more = overlays->told != self->overlays.told && get_pick(self).kind == LV_PICK_CALL;
-  if (self->colored_as && (tells_more || overlays->chain != self->overlays.chain))
+  const bool has_other_times =
+ self->described != lv_document_get_trace(lv_canvas_get_document(self->canvas));
+  if (self->colored_as && (tells_more || has_other_times || overlays->chain != self->overlays.chain))
     describe_anew(self);
 }
 

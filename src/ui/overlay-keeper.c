@@ -49,7 +49,8 @@ static void follow_view(Keeper *self) {
   const LvView *view = lv_document_get_view(document);
   LvTimeline *timeline = lv_document_get_timeline(document);
   LvOverlays overlays;
-  if (self->asked && lv_view_same_overlays(self->asked, view))
+  if (lv_document_is_correcting(document) ||
+      (self->asked && lv_view_same_overlays(self->asked, view)))
     return;
   if (lv_overlays_peek(timeline, view, &overlays) && (overlays.told || !self->wants_waits))
     return;
@@ -58,6 +59,10 @@ static void follow_view(Keeper *self) {
   const Order order = {lv_layout_ref(lv_canvas_get_layout(self->canvas)), timeline,
                        self->wants_waits && !lv_view_has_overlays(view)};
   lv_errand_request(self->preparing, g_memdup2(&order, sizeof order));
+}
+
+static void on_trace_changed(Keeper *self) {
+  g_clear_pointer(&self->asked, lv_view_free);
 }
 
 void lv_canvas_want_waits(LvCanvas *canvas) {
@@ -116,6 +121,7 @@ static void on_explained(void *owner, void *result) {
   }
   LvDocument *document = lv_canvas_get_document(self->canvas);
   g_autoptr(LvView) view = lv_document_dup_view(document);
+  lv_document_use_corrected_times(document, view);
   lv_view_explain(view, answer->waits, answer->chain);
   g_autoptr(LvLayout) layout =
       lv_layout_new(lv_document_get_timeline(document), view, gtk_widget_get_allocated_width(widget),
@@ -127,7 +133,7 @@ static void on_explained(void *owner, void *result) {
 }
 
 static void ask(LvCanvas *canvas, LvCallSpot spot, uint32_t stop) {
-  const Question question = {lv_trace_ref(lv_document_get_trace(lv_canvas_get_document(canvas))),
+  const Question question = {lv_trace_ref(lv_document_get_recorded_trace(lv_canvas_get_document(canvas))),
                              spot, stop};
   lv_errand_request(keeper_of(canvas)->explaining, g_memdup2(&question, sizeof question));
 }
@@ -143,6 +149,7 @@ void lv_canvas_explain_stop(LvCanvas *canvas, uint32_t stop) {
 
 static void detach(Keeper *self) {
   g_signal_handlers_disconnect_by_data(self->canvas, self);
+  g_signal_handlers_disconnect_by_data(lv_canvas_get_document(self->canvas), self);
   lv_errand_free(self->preparing);
   lv_errand_free(self->explaining);
   lv_view_free(self->asked);
@@ -157,5 +164,7 @@ void lv_overlay_keeper_attach(LvCanvas *canvas) {
   g_object_set_data_full(G_OBJECT(canvas), "overlay-keeper", self, g_free);
   /* Only after a picture, so that the first one has the cores to itself. */
   g_signal_connect_swapped(canvas, "drawn-exactly", G_CALLBACK(follow_view), self);
+  g_signal_connect_swapped(lv_canvas_get_document(canvas), "trace-changed",
+ G_CALLBACK(on_trace_changed), self);
   g_signal_connect_swapped(canvas, "destroy", G_CALLBACK(detach), self);
 }

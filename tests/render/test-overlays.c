@@ -151,7 +151,7 @@ static void test_area_in_thin_and_folded_rows(void) {
 }
 
 static void test_area_in_flame_charts(void) {
-  g_auto(Run) run = make_pairs(2, 500, true);
+  g_auto(Run) run = make_pairs(2, 437, true);
   g_autoptr(LvView) view = new_bare_view(run.trace);
   lv_view_set_mark_below(view, run.trace, LV_ROOT, LV_MARK_FLAME, true);
   assert_truthful(&run, view, 8);
