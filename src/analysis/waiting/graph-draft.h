@@ -17,6 +17,13 @@ enum {
   LV_PART_IS_INFERRED = 8,
 };
 
+/* What is noted about a stop. */
+enum {
+  LV_MARK_IS_RECORDED = 1, /* a record tells which meeting it belongs to */
+  LV_MARK_SENDS = 2,       /* a link starts in it, be it one of a collective's own */
+  LV_MARK_RECEIVES = 4,    /* one of a collective's own links ends in it */
+};
+
 /* One thread's share in a meeting. Those of equal sequence and instance belong together. */
 typedef struct {
   uint32_t sequence; /* LV_NONE for a part that is left out */
@@ -45,11 +52,15 @@ typedef struct {
   bool *holds_records;   /* for each path of LV_CALL_OTHER_MPI */
 
   LvAnchor *anchors;
+  uint64_t most_anchors;
   uint64_t n_anchors; /* grows atomically */
+  LvAnchor *starts;   /* of the threads of teams that no record lists; by container, then time */
+  uint64_t n_starts;
 
   /* Until the ties are made, a stop's `first_tie` is the tie of the moment at which it begins. */
   LvStop *stops;
   LvSpan *spans;
+  uint8_t *marks;
   uint32_t *first_stop;
   LvExchange *exchanges;
 
@@ -57,7 +68,6 @@ typedef struct {
   uint64_t n_parts;
   uint32_t n_sequences;
   uint64_t n_meeting_stops; /* those of collective calls and OpenMP barriers */
-  bool *is_recorded;        /* for each stop: a collective's record lies in it */
 } LvGraphDraft;
 
 /* graph-stops.c */
@@ -80,6 +90,9 @@ void lv_draft_infer_requests(LvGraphDraft *draft);
 void lv_draft_find_handshakes(LvGraphDraft *draft);
 /* graph-world.c */
 void lv_draft_infer_collectives(LvGraphDraft *draft);
+/* graph-teams.c */
+void lv_draft_anchor_implicit_tasks(LvGraphDraft *draft);
+void lv_draft_infer_teams(LvGraphDraft *draft);
 /* graph-meetings.c */
 void lv_draft_make_meetings(LvGraphDraft *draft);
 LvMeetingKind lv_meeting_kind_of_call(LvCallKind call);
@@ -89,6 +102,15 @@ void lv_draft_make_ties(LvGraphDraft *draft);
 /* Splits the stops into a range for each worker, at the borders of containers. */
 typedef void (*LvStopRangeFunc)(LvGraphDraft *draft, LvId first, LvId end, void *data);
 void lv_draft_for_container_ranges(LvGraphDraft *draft, LvStopRangeFunc func, void *data);
+
+/* Returns the marks that it had. */
+static inline uint8_t lv_draft_mark(LvGraphDraft *draft, uint32_t stop, uint8_t mark) {
+  return __atomic_fetch_or(&draft->marks[stop], mark, __ATOMIC_RELAXED);
+}
+
+static inline bool lv_draft_trusts_times(const LvGraphDraft *draft) {
+  return draft->trace->info.links[LV_LINK_MESSAGE].n_backward == 0;
+}
 
 static inline void lv_draft_add_gap(LvGraphDraft *draft, LvGap gap, uint64_t count) {
   __atomic_fetch_add(&draft->graph->gaps[gap], count, __ATOMIC_RELAXED);

@@ -9,7 +9,8 @@ typedef struct {
   LvGraphDraft *draft;
   LvSeries links;
   uint32_t **cursors; /* by worker and container */
-  bool has_internal;
+  bool may_repeat;    /* the format may record one message twice */
+  bool has_surplus;
 } Binder;
 
 static bool can_start_send(LvCallKind call) {
@@ -62,6 +63,22 @@ static uint32_t find_posting(const LvGraphDraft *draft, uint32_t end, LvMoment b
   return call == LV_CALL_IRECV || call == LV_CALL_START ? found : LV_NONE;
 }
 
+static bool sends_one(const LvStop *stop) {
+  return lv_call_is_blocking_send(stop->call) || lv_call_is_isend(stop->call);
+}
+
+/* The messages that a collective is made of would count its waiting twice, but tell its root. */
+static bool is_internal(LvGraphDraft *draft, uint32_t start, uint32_t end) {
+  if (G_LIKELY(!lv_call_is_collective(draft->stops[start].call) &&
+               !lv_call_is_collective(draft->stops[end].call)))
+    return false;
+  if (start != end) {
+    lv_draft_mark(draft, start, LV_MARK_SENDS);
+    lv_draft_mark(draft, end, LV_MARK_RECEIVES);
+  }
+  return true;
+}
+
 static void bind_block(Binder *binder, uint64_t block, uint32_t *cursors) {
   LvGraphDraft *draft = binder->draft;
   LvColumn columns[LV_LINK_SEND_ATTRIBUTES];
@@ -73,20 +90,21 @@ static void bind_block(Binder *binder, uint64_t block, uint32_t *cursors) {
     const LvId receiver = (LvId)GET(RECEIVER);
     const LvMoment sent = {GET(SEND_TIME), (uint32_t)GET(SEND_BEGUN_TIE)};
     const LvMoment received = {sent.time + GET(FLIGHT), (uint32_t)GET(RECEIVE_DONE_TIE)};
+    const LvMoment posted = {received.time - GET(RECEIVE_LENGTH),
+                             received.tie + (uint32_t)GET(RECEIVE_BEGUN_TIE)};
     const uint32_t start = locate_send(draft, sender, sent, &cursors[sender]);
-    const uint32_t end = locate_receive(draft, receiver, received, &cursors[receiver]);
+    /* A simulator records when the data arrived, which may be before the call that takes them. */
+    const uint32_t end = locate_receive(draft, receiver, posted.time > received.time ? posted : received, &cursors[receiver]);
     const uint32_t link = (uint32_t)(block << LV_BLOCK_SHIFT) + i;
-    /* The messages that a collective is made of would count its waiting twice. */
-    if (G_UNLIKELY(start == LV_NONE || end == LV_NONE ||
-                   lv_call_is_collective(draft->stops[start].call) ||
-                   lv_call_is_collective(draft->stops[end].call))) {
+    if (start == LV_NONE || end == LV_NONE || is_internal(draft, start, end)) {
       draft->exchanges[link].link = LV_NONE;
-      __atomic_store_n(&binder->has_internal, true, __ATOMIC_RELAXED);
+      __atomic_store_n(&binder->has_surplus, true, __ATOMIC_RELAXED);
       continue;
     }
     const LvMoment done = {sent.time + GET(SEND_LENGTH), sent.tie + (uint32_t)GET(SEND_DONE_TIE)};
-    const LvMoment posted = {received.time - GET(RECEIVE_LENGTH),
-                             received.tie + (uint32_t)GET(RECEIVE_BEGUN_TIE)};
+    if (binder->may_repeat && sends_one(&draft->stops[start]) &&
+        lv_draft_mark(draft, start, LV_MARK_SENDS) & LV_MARK_SENDS)
+      __atomic_store_n(&binder->has_surplus, true, __ATOMIC_RELAXED);
     draft->exchanges[link] = (LvExchange){start, find_completion(draft, start, done),
                                           find_posting(draft, end, posted), end, link};
   }
@@ -104,18 +122,35 @@ static void run_job(size_t job, unsigned worker, void *data) {
     bind_block(binder, block, binder->cursors[worker]);
 }
 
+/* When it traces its internals, SMPI records each of the program's messages a second time. */
+static uint32_t drop_surplus(const Binder *binder) {
+  LvGraphDraft *draft = binder->draft;
+  lv_autoscratch LvId *receiver_of = lv_scratch_new(LvId, draft->graph->n_stops); /* plus 1 */
+  uint32_t n_kept = 0;
+  for (uint64_t link = 0; link < binder->links.n_rows; link++) {
+    const LvExchange exchange = draft->exchanges[link];
+    if (exchange.link == LV_NONE)
+      continue;
+    if (binder->may_repeat && sends_one(&draft->stops[exchange.starts_send])) {
+      const LvId receiver = draft->stops[exchange.completes_receive].container + 1;
+      if (receiver_of[exchange.starts_send] == receiver)
+        continue;
+      receiver_of[exchange.starts_send] = receiver;
+    }
+    draft->exchanges[n_kept++] = exchange;
+  }
+  return n_kept;
+}
+
 void lv_draft_bind_messages(LvGraphDraft *draft) {
   const LvTrace *trace = draft->trace;
+  const char *format = lv_trace_string(trace, trace->info.format);
   g_autofree uint32_t **cursors = g_new0(uint32_t *, lv_parallel_n_workers());
   Binder binder = {draft, lv_series_open(trace->store, trace->info.links[LV_LINK_MESSAGE].series),
-                   cursors, false};
+                   cursors, g_str_equal(format, "paje") || g_str_equal(format, "pjdump"), false};
   lv_parallel_for((binder.links.n_blocks + BLOCKS_PER_JOB - 1) / BLOCKS_PER_JOB, run_job, &binder);
   for (unsigned worker = 0; worker < lv_parallel_n_workers(); worker++)
     g_free(cursors[worker]);
-
-  uint32_t n_kept = binder.has_internal ? 0 : (uint32_t)binder.links.n_rows;
-  for (uint64_t link = n_kept; link < binder.links.n_rows; link++)
-    if (draft->exchanges[link].link != LV_NONE)
-      draft->exchanges[n_kept++] = draft->exchanges[link];
-  draft->graph->n_exchanges = n_kept;
+  draft->graph->n_exchanges =
+      binder.has_surplus ? drop_surplus(&binder) : (uint32_t)binder.links.n_rows;
 }

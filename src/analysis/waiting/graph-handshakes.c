@@ -82,7 +82,7 @@ void lv_draft_find_handshakes(LvGraphDraft *draft) {
   Judge judge = {draft, lv_series_open(draft->trace->store, set->series),
                  lv_scratch_new(uint8_t, draft->graph->n_exchanges), largest_eager, LV_UNKNOWN};
   lv_parallel_for(n_jobs, judge_by_times, &judge);
-  for (size_t job = 0; job < n_jobs && set->n_backward == 0; job++)
+  for (size_t job = 0; job < n_jobs && lv_draft_trusts_times(draft); job++)
     judge.eager_limit = MAX(judge.eager_limit, largest_eager[job]);
   lv_parallel_for(n_jobs, judge_by_sizes, &judge);
   draft->graph->is_handshake = (const bool *)judge.verdicts;

@@ -6,6 +6,8 @@ typedef struct {
   LvMeeting *meetings;
   LvMember *members;
   uint32_t n_members;
+  bool is_ragged;     /* in this sequence, some members have more parts than others */
+  bool is_misaligned; /* and its times have shown that the k-th parts do not belong together */
 } Maker;
 
 /* The parts of one instance, in order of rank. */
@@ -66,9 +68,24 @@ static bool survey(const LvGraphDraft *draft, Instance *instance) {
   return true;
 }
 
+/* Where a collective's own messages are recorded, a broadcast's root is the one part that only
+ * sends, and a reduction's the one that only receives. */
+static const LvPart *root_by_messages(const LvGraphDraft *draft, const Instance *instance) {
+  const uint8_t of_root = instance->kind == LV_MEETING_ONE_TO_ALL ? LV_MARK_SENDS : LV_MARK_RECEIVES;
+  const LvPart *root = NULL;
+  for (const LvPart *part = instance->parts; part < instance->parts + instance->n_parts; part++) {
+    const uint8_t marks = draft->marks[part->first_stop] & (LV_MARK_SENDS | LV_MARK_RECEIVES);
+    if (marks == 0 || (marks == of_root && root))
+      return NULL;
+    if (marks == of_root)
+      root = part;
+  }
+  return root;
+}
+
 /* A broadcast's root has come before anyone leaves, and a reduction's stays until all have come.
  * That tells the root where it holds for just one part. */
-static const LvPart *infer_root(const LvGraphDraft *draft, const Instance *instance) {
+static const LvPart *root_by_times(const LvGraphDraft *draft, const Instance *instance) {
   const LvPart *root = NULL;
   for (const LvPart *part = instance->parts; part < instance->parts + instance->n_parts; part++) {
     if (instance->kind == LV_MEETING_ONE_TO_ALL
@@ -95,10 +112,12 @@ static bool fits_scan(const LvGraphDraft *draft, const Instance *instance) {
 /* Leaves a kind whose dependencies are certain. */
 static void settle_kind(LvGraphDraft *draft, Instance *instance) {
   const LvMeetingKind kind = instance->kind;
-  const bool trusts_times = draft->trace->info.links[LV_LINK_MESSAGE].n_backward == 0;
+  const bool trusts_times = lv_draft_trusts_times(draft);
   if (kind == LV_MEETING_ONE_TO_ALL || kind == LV_MEETING_ALL_TO_ONE) {
+    if (!instance->root)
+      instance->root = root_by_messages(draft, instance);
     if (!instance->root && trusts_times)
-      instance->root = infer_root(draft, instance);
+      instance->root = root_by_times(draft, instance);
     if (!instance->root) {
       lv_draft_doubt(draft, LV_GAP_ROOTS, instance->n_parts, kind);
       instance->kind = LV_MEETING_OTHER;
@@ -177,7 +196,11 @@ static void make_meeting(Maker *maker, LvPart *parts, uint32_t n_parts) {
   const bool is_team = instance.kind == LV_MEETING_FORK || instance.kind == LV_MEETING_JOIN;
   const LvGap gap = instance.kind == LV_MEETING_OMP_BARRIER ? LV_GAP_TEAMS : LV_GAP_COMMUNICATORS;
   const LvId group = parts->sequence / LV_N_SEQUENCES;
-  if (!survey(draft, &instance)) {
+  const bool is_of_one_kind = survey(draft, &instance);
+  const bool needs_all = instance.kind == LV_MEETING_BARRIER || instance.kind == LV_MEETING_ALL_TO_ALL || instance.kind == LV_MEETING_OMP_BARRIER;
+  /* A trace that was cut out of a run may lack the first parts of some members. */
+  maker->is_misaligned |= maker->is_ragged && (!is_of_one_kind || (needs_all && lv_draft_trusts_times(draft) && instance.first_end < instance.last_begin));
+  if (!is_of_one_kind || maker->is_misaligned) {
     for (uint32_t i = 0; i < n_parts; i++)
       lv_draft_doubt(draft, gap, 1, parts[i].kind);
     return;
@@ -190,6 +213,14 @@ static void make_meeting(Maker *maker, LvPart *parts, uint32_t n_parts) {
     return;
   settle_kind(draft, &instance);
   add_meeting(maker, &instance);
+}
+
+static void make_sequence(Maker *maker, LvPart *parts, const uint32_t *first_part, uint32_t count) {
+  maker->is_misaligned = false;
+  maker->is_ragged = count > 0 && first_part[count] - first_part[count - 1] < first_part[1] - first_part[0];
+  for (uint32_t i = 0; i < count; i++)
+    if (first_part[i + 1] > first_part[i])
+      make_meeting(maker, parts + first_part[i], first_part[i + 1] - first_part[i]);
 }
 
 void lv_draft_make_meetings(LvGraphDraft *draft) {
@@ -215,10 +246,9 @@ void lv_draft_make_meetings(LvGraphDraft *draft) {
       sorted[--first_part[first_instance[part->sequence] + part->instance]] = *part;
 
   Maker maker = {draft, lv_scratch_new(LvMeeting, n_instances),
-                 lv_scratch_new(LvMember, 2 * (uint64_t)first_part[n_instances]), 0};
+                 lv_scratch_new(LvMember, 2 * (uint64_t)first_part[n_instances]), .n_members = 0};
   draft->graph->meetings = maker.meetings;
   draft->graph->members = maker.members;
-  for (uint32_t i = 0; i < n_instances; i++)
-    if (first_part[i + 1] > first_part[i])
-      make_meeting(&maker, sorted + first_part[i], first_part[i + 1] - first_part[i]);
+  for (uint32_t sequence = 0; sequence < draft->n_sequences; sequence++)
+    make_sequence(&maker, sorted, first_part + first_instance[sequence], first_instance[sequence + 1] - first_instance[sequence]);
 }

@@ -47,6 +47,8 @@ void lv_draft_anchor_teams(LvGraphDraft *draft) {
       continue;
     for (uint64_t row = 0; row < series.n_rows; row++) {
       const LvCollective span = lv_collective_get(&series, row);
+      if (span.group == LV_NONE)
+        continue;
       lv_draft_add_anchor(draft, span.caller, span.begun);
       lv_draft_add_anchor(draft, span.caller, span.done);
     }
@@ -96,18 +98,19 @@ static LvPart *add_part(Walk *walk, LvId group, LvSequence sequence, uint32_t in
 static void add_collective(Walk *walk, const LvCollective *record, uint32_t first, uint32_t last) {
   LvGraphDraft *draft = walk->binder->draft;
   const LvCallKind call = draft->stops[first].call;
-  const bool frames_run = call == LV_CALL_INIT || call == LV_CALL_FINALIZE;
   /* Those two meet by name, however many records they hold. */
-  if (frames_run)
+  if (call == LV_CALL_INIT || call == LV_CALL_FINALIZE)
     return;
+  /* A fence or the opening of a file may be recorded as a barrier, but is none. */
+  const bool is_other = call == LV_CALL_OTHER_MPI || call == LV_CALL_COMMUNICATOR;
   LvPart *part = add_part(walk, record->group, LV_SEQUENCE_COLLECTIVES, record->instance, first,
-                          KIND_OF_PATTERN[record->pattern]);
+                          is_other ? LV_MEETING_OTHER : KIND_OF_PATTERN[record->pattern]);
   if (draft->stops[first].container == draft->stops[last].container)
     part->last_stop = MAX(first, last);
   const bool is_root = record->root == walk->container || record->root == record->caller;
   part->flags = (is_root ? LV_PART_IS_ROOT : 0) | (record->sent == 0 ? LV_PART_SENDS_NOTHING : 0) |
                 (record->received == 0 ? LV_PART_RECEIVES_NOTHING : 0);
-  draft->is_recorded[first] = true;
+  lv_draft_mark(draft, first, LV_MARK_IS_RECORDED);
 }
 
 static void add_team(Walk *walk, const LvCollective *record, uint32_t first, uint32_t last) {
@@ -157,7 +160,7 @@ static void bind_barriers(Walk *walk) {
     const uint32_t instance = GPOINTER_TO_UINT(g_hash_table_lookup(counts, GUINT_TO_POINTER(group)));
     g_hash_table_insert(counts, GUINT_TO_POINTER(group), GUINT_TO_POINTER(instance + 1));
     add_part(walk, group, LV_SEQUENCE_BARRIERS, instance, stop, LV_MEETING_OMP_BARRIER);
-    draft->is_recorded[stop] = true;
+    lv_draft_mark(draft, stop, LV_MARK_IS_RECORDED);
   }
 }
 
@@ -213,10 +216,8 @@ void lv_draft_bind_records(LvGraphDraft *draft) {
   for (LvId id = 0; id < trace->n_containers; id++)
     first_part[id + 1] = first_part[id] + most_parts(draft, id);
   lv_scratch_free(draft->parts);
-  lv_scratch_free(draft->is_recorded);
   draft->n_parts = first_part[trace->n_containers];
   draft->n_sequences = trace->n_groups * LV_N_SEQUENCES;
-  draft->parts = lv_scratch_new(LvPart, draft->n_parts + draft->n_meeting_stops);
-  draft->is_recorded = lv_scratch_new(bool, draft->graph->n_stops);
+  draft->parts = lv_scratch_new(LvPart, draft->n_parts + draft->n_meeting_stops + draft->n_starts);
   lv_parallel_for(trace->n_containers, bind_container, &(Binder){draft, ranks, first_part});
 }

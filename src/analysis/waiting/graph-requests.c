@@ -86,7 +86,8 @@ static void walk_container(const LvGraphDraft *draft, LvId container, uint32_t *
   Walk walk = {.stops = draft->stops, .notes = notes, .end = draft->first_stop[container + 1]};
   for (uint32_t stop = draft->first_stop[container]; stop < walk.end; stop++) {
     const LvCallKind call = walk.stops[stop].call;
-    if (call == LV_CALL_IRECV || lv_call_is_isend(call)) {
+    /* A nonblocking collective takes a wait that receives nothing, as a send does. */
+    if (call == LV_CALL_IRECV || lv_call_is_isend(call) || call == LV_CALL_NONBLOCKING_COLLECTIVE) {
       if (notes[stop] != IS_KNOWN)
         push(&walk, call == LV_CALL_IRECV ? &walk.receives : &walk.sends, stop);
       continue;

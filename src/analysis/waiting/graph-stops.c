@@ -187,6 +187,8 @@ void lv_draft_find_stops(LvGraphDraft *draft) {
   graph->n_stops = draft->first_stop[n_containers];
   graph->stops = draft->stops = lv_scratch_new(LvStop, graph->n_stops + 1);
   graph->spans = draft->spans = lv_scratch_new(LvSpan, graph->n_stops + 1);
+  lv_scratch_free(draft->marks);
+  draft->marks = lv_scratch_new(uint8_t, graph->n_stops);
   draft->n_meeting_stops = 0;
   lv_parallel_for(n_containers, write_stops, &finder);
 }

@@ -92,12 +92,8 @@ static void list_calls(World *world) {
     for (uint32_t stop = draft->first_stop[id]; stop < draft->first_stop[id + 1]; stop++) {
       const LvCallKind call = draft->stops[stop].call;
       seen |= 1U << call;
-      if (call < LV_CALL_INIT || draft->is_recorded[stop])
-        continue;
-      if (call != LV_CALL_OMP_BARRIER)
+      if (lv_call_is_collective(call) && !(draft->marks[stop] & LV_MARK_IS_RECORDED))
         add_call(world, stop, rank);
-      else if (lv_draft_ends_barrier(draft, stop))
-        lv_draft_doubt(draft, LV_GAP_TEAMS, 1, LV_MEETING_OMP_BARRIER);
     }
     n_with_init += seen >> LV_CALL_INIT & 1;
     n_with_mpi += (seen & ~(1U << LV_CALL_NONE | 1U << LV_CALL_OMP_BARRIER)) != 0;
@@ -129,7 +125,7 @@ static bool needs_all(const Operation *operation) {
 static void check_times(const World *world) {
   const LvGraphDraft *draft = world->draft;
   g_autofree uint64_t *first = g_new0(uint64_t, world->operations->len + 1);
-  bool trusts_times = draft->trace->info.links[LV_LINK_MESSAGE].n_backward == 0;
+  bool trusts_times = lv_draft_trusts_times(draft);
   for (guint i = 0; i < world->operations->len; i++) {
     first[i + 1] = first[i] + operation_at(world, i)->per_rank;
     trusts_times |= operation_at(world, i)->call == LV_CALL_COMMUNICATOR;

@@ -84,9 +84,9 @@ static void bind(LvGraphDraft *draft) {
 
 static void *make_graph(LvTrace *trace, GCancellable *cancellable, GError **error) {
   static void (*const steps[])(LvGraphDraft *) = {
-      lv_draft_anchor_teams,    bind,
+      lv_draft_anchor_implicit_tasks, lv_draft_anchor_teams,   bind,
       lv_draft_infer_requests,  lv_draft_find_handshakes,
-      lv_draft_infer_collectives, lv_draft_make_meetings,
+      lv_draft_infer_collectives, lv_draft_infer_teams,lv_draft_make_meetings,
       lv_draft_make_ties,
   };
   const uint64_t n_messages = trace->info.links[LV_LINK_MESSAGE].series.n_rows;
@@ -100,14 +100,18 @@ static void *make_graph(LvTrace *trace, GCancellable *cancellable, GError **erro
   graph->trace = trace;
   g_autofree uint8_t *call_of_path = classify_paths(trace);
   g_autofree bool *holds_records = g_new0(bool, trace->n_paths);
-  lv_autoscratch LvAnchor *anchors = lv_scratch_new(LvAnchor, 2 * n_moments);
-  LvGraphDraft draft = {graph, trace, cancellable, call_of_path, holds_records, .anchors = anchors};
+  LvGraphDraft draft = {graph, trace, cancellable, call_of_path, .holds_records = holds_records};
+  /* Each moment may be missed in both rounds. */
+  draft.most_anchors = 2 * n_moments;
+  draft.anchors = lv_scratch_new(LvAnchor, draft.most_anchors);
   graph->first_stop = draft.first_stop = lv_scratch_new(uint32_t, trace->n_containers + 1);
   graph->exchanges = draft.exchanges = lv_scratch_new(LvExchange, n_messages);
   for (size_t i = 0; i < G_N_ELEMENTS(steps) && !g_cancellable_is_cancelled(cancellable); i++)
     steps[i](&draft);
+  lv_scratch_free(draft.anchors);
   lv_scratch_free(draft.parts);
-  lv_scratch_free(draft.is_recorded);
+  lv_scratch_free(draft.marks);
+  lv_scratch_free(draft.starts);
   if (g_cancellable_set_error_if_cancelled(cancellable, error))
     g_clear_pointer(&graph, free_graph);
   return graph;

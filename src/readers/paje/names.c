@@ -90,8 +90,9 @@ static void bind_value(PajeNames *names, LvId type, LvId string, size_t entry) {
 
 LvId paje_names_add_value(PajeNames *names, LvId type, LvId name, LvId alias, LvColor color) {
   const PajeType *owner = paje_names_type_at(names, type);
+  const char *alias_text = alias == LV_NONE ? "" : lv_builder_text(names->builder, alias);
   const LvCategory category =
-      owner->kind == LV_KIND_STATE ? LV_CATEGORY_BY_NAME : LV_CATEGORY_USEFUL;
+      owner->kind == LV_KIND_STATE ? paje_category_of_alias(alias_text) : LV_CATEGORY_USEFUL;
   const LvId id = lv_builder_add_value(
       names->builder, &(LvValue){.type = type, .name = name, .color = color, .category = category});
   if (owner->kind == LV_KIND_LINK) {

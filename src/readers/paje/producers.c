@@ -27,6 +27,11 @@ PajeLabel paje_read_link_label(const char *type_name, const char *label) {
                      number_after(label, " len="), number_after(label, " tag=")};
 }
 
+LvCategory paje_category_of_alias(const char *alias) {
+  return g_str_has_prefix(alias, "STV_MPI_") ? lv_category_of_name(alias + strlen("STV_"))
+                                             : LV_CATEGORY_BY_NAME;
+}
+
 const char *paje_find_millisecond_producer(const PajeNames *names) {
   /* All names of one row must be there. A filtered dump may lack the container types. */
   static const struct {
