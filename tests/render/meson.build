@@ -6,6 +6,8 @@ render_tests = [
   'efficiency-chart',
   'figures',
   'formula',
+  'graph',
+  'graph-traces',
   'io',
   'messages',
   'navigation',

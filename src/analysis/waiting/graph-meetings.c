@@ -1,5 +1,6 @@
 /* Gathers the parts of each instance into a meeting, and settles who depends on whom. */
 #include "analysis/waiting/graph-draft.h"
+#include "model/process.h"
 
 typedef struct {
   LvGraphDraft *draft;
@@ -189,7 +190,7 @@ static void add_meeting(Maker *maker, const Instance *instance) {
                   (instance->parts->flags & LV_PART_IS_INFERRED) != 0};
 }
 
-static void make_meeting(Maker *maker, LvPart *parts, uint32_t n_parts) {
+static void make_meeting(Maker *maker, LvPart *parts, uint32_t n_parts, bool has_group) {
   LvGraphDraft *draft = maker->draft;
   const LvTrace *trace = draft->trace;
   Instance instance = {parts, n_parts, parts->kind, NULL, INT64_MIN, INT64_MAX, false};
@@ -206,7 +207,7 @@ static void make_meeting(Maker *maker, LvPart *parts, uint32_t n_parts) {
     return;
   }
   /* Those that are there still wait for each other, but perhaps longer for one that is not. */
-  if (!is_team && instance.kind != LV_MEETING_OTHER && group < trace->n_groups &&
+  if (!is_team && instance.kind != LV_MEETING_OTHER && has_group && group < trace->n_groups &&
       n_parts < trace->groups[group].n_members)
     lv_draft_doubt(draft, gap, n_parts, instance.kind);
   if (n_parts < 2 || (is_team && !instance.root))
@@ -215,12 +216,39 @@ static void make_meeting(Maker *maker, LvPart *parts, uint32_t n_parts) {
   add_meeting(maker, &instance);
 }
 
+static LvId process_of(const LvGraphDraft *draft, const LvPart *part) {
+  const LvId thread = draft->stops[part->first_stop].container;
+  return lv_container_process(draft->trace, thread);
+}
+
+static int compare_processes(const void *first, const void *second, void *draft) {
+  return LV_COMPARE(process_of(draft, first), process_of(draft, second));
+}
+
+/* A team lies within a process, but EZTrace gives the teams of all processes the same ids. */
+static void make_instance(Maker *maker, LvPart *parts, uint32_t n_parts) {
+  uint32_t n_alike = parts->kind < LV_MEETING_OMP_BARRIER ? n_parts : 1;
+  while (n_alike < n_parts && compare_processes(parts, parts + n_alike, maker->draft) == 0)
+    n_alike++;
+  if (n_alike == n_parts) {
+    make_meeting(maker, parts, n_parts, true);
+    return;
+  }
+  g_qsort_with_data(parts, (int)n_parts, sizeof *parts, compare_processes, maker->draft);
+  for (uint32_t first = 0, end = 1; first < n_parts; end++) {
+    if (end == n_parts || compare_processes(parts + first, parts + end, maker->draft) != 0) {
+      make_meeting(maker, parts + first, end - first, false);
+      first = end;
+    }
+  }
+}
+
 static void make_sequence(Maker *maker, LvPart *parts, const uint32_t *first_part, uint32_t count) {
   maker->is_misaligned = false;
   maker->is_ragged = count > 0 && first_part[count] - first_part[count - 1] < first_part[1] - first_part[0];
   for (uint32_t i = 0; i < count; i++)
     if (first_part[i + 1] > first_part[i])
-      make_meeting(maker, parts + first_part[i], first_part[i + 1] - first_part[i]);
+      make_instance(maker, parts + first_part[i], first_part[i + 1] - first_part[i]);
 }
 
 void lv_draft_make_meetings(LvGraphDraft *draft) {
@@ -245,7 +273,7 @@ void lv_draft_make_meetings(LvGraphDraft *draft) {
     if (part->sequence != LV_NONE)
       sorted[--first_part[first_instance[part->sequence] + part->instance]] = *part;
 
-  Maker maker = {draft, lv_scratch_new(LvMeeting, n_instances),
+  Maker maker = {draft, lv_scratch_new(LvMeeting, first_part[n_instances] / 2),
                  lv_scratch_new(LvMember, 2 * (uint64_t)first_part[n_instances]), .n_members = 0};
   draft->graph->meetings = maker.meetings;
   draft->graph->members = maker.members;

@@ -90,6 +90,8 @@ static void walk_container(const LvGraphDraft *draft, LvId container, uint32_t *
     if (call == LV_CALL_IRECV || lv_call_is_isend(call) || call == LV_CALL_NONBLOCKING_COLLECTIVE) {
       if (notes[stop] != IS_KNOWN)
         push(&walk, call == LV_CALL_IRECV ? &walk.receives : &walk.sends, stop);
+      else
+        notes[stop] = LV_NONE;
       continue;
     }
     walk.burst = stop + 1;

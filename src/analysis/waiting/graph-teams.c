@@ -1,6 +1,7 @@
 /* Infers the OpenMP teams that no record lists, as in traces made through OMPT. The team is taken
  * to be all such threads of a process, unless counts or times contradict that. */
 #include "analysis/waiting/graph-draft.h"
+#include "model/process.h"
 #include "model/records.h"
 #include "model/state-track.h"
 
@@ -116,12 +117,16 @@ static bool keep_if_consistent(LvGraphDraft *draft, const Tally *tally) {
 static void infer_barriers(LvGraphDraft *draft, LvId process) {
   const LvContainer *containers = draft->trace->containers;
   Tally tally = {.parts = draft->parts + draft->n_parts};
-  for (LvId id = containers[process].first_child; id != LV_NONE; id = containers[id].next_sibling)
+  bool are_threads = true;
+  for (LvId id = containers[process].first_child; id != LV_NONE; id = containers[id].next_sibling) {
+    const uint64_t n_parts = tally.n_parts;
     for (uint32_t stop = draft->first_stop[id]; stop < draft->first_stop[id + 1]; stop++)
       if (draft->stops[stop].call == LV_CALL_OMP_BARRIER &&
           !(draft->marks[stop] & LV_MARK_IS_RECORDED) && lv_draft_ends_barrier(draft, stop))
         add_part(draft, &tally, stop, LV_MEETING_OMP_BARRIER, 0);
-  if (tally.n_parts > 0 && !keep_if_consistent(draft, &tally))
+    are_threads &= tally.n_parts == n_parts || lv_container_process(draft->trace, id) == process;
+  }
+  if (tally.n_parts > 0 && !(are_threads && keep_if_consistent(draft, &tally)))
     lv_draft_doubt(draft, LV_GAP_TEAMS, tally.n_parts, LV_MEETING_OMP_BARRIER);
 }
 
