@@ -1,6 +1,7 @@
 cli_tests = [
   'activity',
   'calltree',
+  'causes',
   'clocks',
   'counters',
   'efficiency',

@@ -4,6 +4,7 @@
 
 #include "analysis/waiting/critical-profile.h"
 #include "analysis/waiting/delay-costs.h"
+#include "analysis/waiting/team-paths.h"
 
 #define MOST_FIGURES 3
 
@@ -44,7 +45,8 @@ static LvTable *make_table(LvTrace *trace, Grouping grouping, const LvTableColum
   return lv_table_new(trace, columns, n_columns);
 }
 
-static void add_row(LvTable *table, LvId container, LvId path, const LvTickSum *figures) {
+/* A path that is merged with its workers' leads to all calls of its top state. */
+static void add_row(LvTable *table, const bool *is_merged, LvId container, LvId path, const LvTickSum *figures) {
   LvCell cells[2 + MOST_FIGURES];
   LvRowOrigin origin = LV_NO_ORIGIN;
   for (unsigned i = 0; i < table->n_columns; i++) {
@@ -53,7 +55,10 @@ static void add_row(LvTable *table, LvId container, LvId path, const LvTickSum *
       origin.container = container < table->trace->n_containers ? container : LV_NONE;
     } else if (table->columns[i].kind == LV_CELL_CALL_PATH) {
       cells[i].id = path == LV_EMPTY_PATH ? LV_BETWEEN_CALLS : path;
-      origin.path = cells[i].id < table->trace->n_paths ? path : LV_NONE;
+      if (cells[i].id < table->trace->n_paths && is_merged[path])
+        origin.value = table->trace->paths[path].value;
+      else if (cells[i].id < table->trace->n_paths)
+        origin.path = path;
     } else {
       cells[i].ticks = *figures++;
     }
@@ -91,9 +96,10 @@ static void add_costs(LvTable *table, const LvDelayCosts *costs, Grouping groupi
          lv_delay_cost_total(&g_array_index(rows, LvDelayCost, place - 1)) < costs->unattributed)
     place--;
   g_array_insert_val(rows, place, rest);
+  g_autofree bool *is_merged = lv_team_paths_flag_merged(table->trace);
   for (guint i = 0; i < rows->len; i++) {
     const LvDelayCost *row = &g_array_index(rows, LvDelayCost, i);
-    add_row(table, row->container, row->path,
+    add_row(table, is_merged, row->container, row->path,
             (LvTickSum[MOST_FIGURES]){row->short_term, row->long_term, lv_delay_cost_total(row)});
   }
 }
@@ -151,9 +157,10 @@ static LvTable *list_critical_path(const LvRequest *request, GError **error) {
     return NULL;
   LvTable *table =
       make_table(trace, per_container ? BY_BOTH : BY_PATH, figures, G_N_ELEMENTS(figures));
+  g_autofree bool *is_merged = lv_team_paths_flag_merged(trace);
   for (guint i = 0; i < shares->len; i++) {
     const LvCriticalShare *share = &g_array_index(shares, LvCriticalShare, i);
-    add_row(table, share->container, share->path,
+    add_row(table, is_merged, share->container, share->path,
             (LvTickSum[MOST_FIGURES]){share->ticks, share->imbalance});
   }
   if (shares->len == 0)

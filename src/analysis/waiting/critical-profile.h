@@ -6,7 +6,7 @@
 
 typedef struct {
   LvId container; /* or LV_NONE */
-  LvId path;      /* stands for all that read the same; LV_EMPTY_PATH is between calls */
+  LvId path;      /* as in team-paths.h; LV_EMPTY_PATH is between calls */
   LvTime ticks;
   /* How far the call path's time on the critical path exceeds the threads' mean time in it, without
    * waiting. Containers share that as they share the time. */

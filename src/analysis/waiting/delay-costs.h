@@ -6,7 +6,7 @@
 
 typedef struct {
   LvId container;
-  LvId path;            /* stands for all that read the same; LV_EMPTY_PATH is between calls */
+  LvId path;            /* as in team-paths.h; LV_EMPTY_PATH is between calls */
   LvTickSum short_term; /* the waits for this thread itself */
   LvTickSum long_term;  /* those that they went on to cause */
 } LvDelayCost;

@@ -125,7 +125,12 @@ static void link_waits(size_t item, unsigned worker, void *data) {
     if (wait->kind == LV_WAIT_NONE)
       continue;
     Latest *entry = &latest[graph->stops[wait->cause].container];
-    survey->points->pasts[stop].wait = entry->container == container ? entry->wait : 0;
+    Past *pasts = survey->points->pasts;
+    const uint32_t before = entry->container == container ? entry->wait : 0;
+    /* The pieces of a barrier that tasks split wait for one cause, and share its opening. */
+    const bool is_piece =
+        before > 0 && survey->points->waits->of_stop[before - 1].cause == wait->cause;
+    pasts[stop].wait = is_piece ? pasts[before - 1].wait : before;
     if (lv_wait_kind_counts(wait->kind) && find_visited(survey, stop) == LV_NONE)
       *entry = (Latest){container, stop, stop + 1};
   }

@@ -2,7 +2,7 @@
 
 #include <stdatomic.h>
 
-#include "analysis/namesakes.h"
+#include "analysis/waiting/team-paths.h"
 #include "model/scratch.h"
 #include "model/state-totals.h"
 
@@ -236,7 +236,7 @@ LvWorkMeter *lv_work_meter_new(const LvWaitStates *waits) {
   const LvTrace *trace = waits->graph->trace;
   LvWorkMeter *meter = g_new(LvWorkMeter, 1);
   *meter =
-      (LvWorkMeter){waits, trace, lv_namesakes_by_path(trace), g_new0(Thread, trace->n_containers)};
+      (LvWorkMeter){waits, trace, lv_team_paths_find(trace), g_new0(Thread, trace->n_containers)};
   return meter;
 }
 

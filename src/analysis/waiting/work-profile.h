@@ -12,7 +12,7 @@ typedef struct {
   LvTime to;
 } LvInterval;
 
-/* Read the members directly. Paths that read the same count as one, and LV_EMPTY_PATH stands for
+/* Read the members directly. Paths are those of team-paths.h, and LV_EMPTY_PATH stands for
  * the time between calls. */
 typedef struct {
   LvTime *ticks; /* for each path of the trace */

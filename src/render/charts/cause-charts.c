@@ -64,11 +64,19 @@ static LvId top_name(const LvTrace *trace, LvId path) {
   return trace->values[trace->paths[path].value].name;
 }
 
+/* Or LV_NONE, if the row is about no calls. */
+static LvId path_of(const LvTable *table, size_t row) {
+  const LvRowOrigin origin = lv_table_origin(table, row);
+  if (origin.value == LV_NONE)
+    return origin.path;
+  return lv_table_cell(table, row, lv_table_column(table, "path")).id;
+}
+
 static bool *find_shared_states(const LvTable *table) {
   bool *is_shared = g_new0(bool, table->trace->n_strings);
   g_autofree LvId *paths = g_new0(LvId, table->trace->n_strings);
   for (size_t row = 0; row < table->n_rows; row++) {
-    const LvId path = lv_table_origin(table, row).path;
+    const LvId path = path_of(table, row);
     if (path == LV_NONE)
       continue;
     const LvId name = top_name(table->trace, path);
@@ -124,9 +132,9 @@ static char *dup_name(const Bars *self, size_t row, unsigned column) {
   const LvCellKind kind = table->columns[column].kind;
   if (kind == LV_CELL_CONTAINER && origin.container != LV_NONE)
     return lv_container_dup_label(trace, self->shared_names, origin.container);
-  if (kind == LV_CELL_CALL_PATH && origin.path != LV_NONE &&
-      !self->shared_states[top_name(trace, origin.path)])
-    return lv_name_dup_display(lv_trace_string(trace, top_name(trace, origin.path)));
+  const LvId path = path_of(table, row);
+  if (kind == LV_CELL_CALL_PATH && path != LV_NONE && !self->shared_states[top_name(trace, path)])
+    return lv_name_dup_display(lv_trace_string(trace, top_name(trace, path)));
   return lv_table_dup_display(table, row, column);
 }
 
