@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/waiting/what-if.h"
+#include "render/charts/what-if-chart.h"
 #include "render/origin-view.h"
 #include "render/timeline-palette.h"
 #include "ui/analysis-export.h"
@@ -283,7 +283,7 @@ static void follow_while_mapped(LvAnalysisPage *self) {
 /* A hypothesis is a list of changes, which a field for each option would not make plain. */
 static void add_controls(LvAnalysisPage *self) {
   LvDocument *document = document_of(self);
-  if (lv_option_find(self->kind->options, lv_what_if_scale.name) != &lv_what_if_scale) {
+  if (self->kind != &lv_what_if_chart) {
     lv_option_bar_set_options(self->options, self->kind->options, lv_document_get_trace(document));
     return;
   }

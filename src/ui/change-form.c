@@ -37,9 +37,9 @@ static const struct {
   const LvOption *option;
   const char *explanation;
 } kinds[] = {
-    [SCALE] = {&lv_what_if_scale, N_("The state takes this many times as long.")},
-    [BALANCE] = {&lv_what_if_balance, N_("The state’s work is spread evenly.")},
-    [REMOVE] = {&lv_what_if_remove, N_("The state takes no time.")},
+    [SCALE] = {&lv_what_if_scale, N_("Its time is multiplied by the factor.")},
+    [BALANCE] = {&lv_what_if_balance, N_("Its work is spread evenly.")},
+    [REMOVE] = {&lv_what_if_remove, N_("It is left out, with all that it calls.")},
     [DROP_MESSAGES] = {&lv_what_if_drop_messages, N_("Messages up to this size are never sent.")},
     [IDEAL_NETWORK] = {&lv_what_if_ideal_network, N_("Communication takes no time.")},
 };

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "analysis/names.h"
+#include "render/charts/what-if-chart.h"
 #include "render/view-scope.h"
 
 static void clear_run(void *data) {
@@ -14,11 +15,12 @@ static void clear_run(void *data) {
 LvChartJob *lv_chart_job_new(const LvChartKind *kind, LvTrace *trace, const LvView *view,
                              const GPtrArray *others, double width, double height) {
   const guint n_others = others ? others->len : 0;
+  const bool is_of_whole = n_others > 0 || kind == &lv_what_if_chart;
   LvChartJob job = {
       .kind = kind,
       .trace = lv_trace_ref(trace),
-      .scope = n_others > 0 ? lv_scope_whole(trace) : lv_view_to_scope(view, trace),
-      .is_of_selection = n_others == 0 && !lv_selection_is_empty(&view->selection),
+      .scope = is_of_whole ? lv_scope_whole(trace) : lv_view_to_scope(view, trace),
+      .is_of_selection = !is_of_whole && !lv_selection_is_empty(&view->selection),
       .options = g_strdupv((char **)lv_view_get_chart_options(view, kind->name)),
       .others = g_array_new(FALSE, FALSE, sizeof(LvRun)),
       .width = width,
@@ -132,5 +134,7 @@ char *lv_chart_job_dup_caption(const LvChartJob *job) {
   if (job->scope.type_name != LV_NONE)
     lv_name_append_printable(g_string_append(text, " · "),
                              lv_trace_string(job->trace, job->scope.type_name), "");
+  if (job->chart && g_strcmp0(lv_trace_property(job->chart->table->trace, "derivation"), "corrected") == 0)
+    g_string_append(g_string_append(text, " · "), _("Corrected times"));
   return g_string_free(text, FALSE);
 }

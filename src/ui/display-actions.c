@@ -32,7 +32,7 @@ static void toggle_side_pane(LvTracePage *page, double unused) {
 }
 
 static bool has_problems(LvTracePage *page) {
-  return lv_document_get_trace(lv_trace_page_get_document(page))->n_problems > 0;
+  return lv_document_get_recorded_trace(lv_trace_page_get_document(page))->n_problems > 0;
 }
 
 static bool shows_problems(LvTracePage *page) {

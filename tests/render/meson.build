@@ -44,6 +44,7 @@ render_benchmarks = [
   'frames',
   'graph',
   'picks',
+  'retime',
   'rows',
   'waits',
 ]
