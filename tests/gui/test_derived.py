@@ -1,6 +1,8 @@
 """Traces that the window derives from a file's: with corrected clocks, and predicted runs."""
+from desktop import xdotool
 from test_access import assert_all_named, has_state
-from test_analyses import open_page
+from test_analyses import cell, open_page, wait_page
+from test_navigation import box
 from traces import three_phases
 
 
@@ -65,7 +67,7 @@ def test_changes_are_added_and_taken_back(launch, write):
     assert not has_state(opener, "SENSITIVE")
     add_change(app)
     app.until(lambda: has_state(opener, "SENSITIVE"), "a prediction")
-    assert_all_named(app)
+    assert_all_named(app, "the what-if page")
     app.click("push button", "Take back .*")
     app.wait_gone("push button", "Take back .*")
     app.until(lambda: not has_state(opener, "SENSITIVE"), "no prediction")
@@ -86,5 +88,32 @@ def test_the_predicted_run_is_a_trace_but_no_file(launch, write):
     app.find("label", "A predicted run has no file.*")
     app.wait_range(0, 5.25)
     app.key("ctrl+e")
-    app.find("push button", "Export.*")
-    assert not app.showing("text", "Command.*")
+    app.find("push button", "Cancel")
+    assert not app.showing("text", "Command Line")
+    app.click("push button", "Cancel")
+    app.wait_gone("push button", "Cancel")
+
+
+def test_a_change_can_hold_on_the_selected_containers_only(launch, write):
+    app = launch(write("run.paje", two_ranks()))
+    open_page(app, "What If")
+    xdotool("mousemove", *app.point(0.4, 0.4), "keydown", "shift", "mousedown", 1,
+            "mousemove", *app.point(0.5, 0.42), "mousemove", *app.point(0.6, 0.45),
+            "mouseup", 1, "keyup", "shift")
+    app.find("label", "Selected .*1 container")
+    app.click("toggle button", "Add a Change")
+    app.click("check box", "Only on the selected containers")
+    app.click("push button", "Add")
+    app.find("push button", "Take back “Only on node-0/rank-0”")
+    app.click("push button", "Take back .*0\\.5.*")
+    app.wait_gone("push button", "Take back .*")
+
+
+def test_a_click_on_a_corrected_time_makes_the_timeline_show_such_times(launch, write):
+    app = launch(write("skewed.paje", two_ranks(skew=2)))
+    app.click("toggle button", "Waits")
+    wait_page(app, "Waits", "Whole run.* · Corrected times")
+    app.find("label", "Recorded times")
+    x, y, width, height = box(cell(app, 0, "Longest"))
+    xdotool("mousemove", x + width // 2, y + height // 2, "click", 1)
+    app.find("label", "Corrected times")

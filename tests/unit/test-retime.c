@@ -72,6 +72,7 @@ static LvTrace *make_trace(guint32 seed) {
   Maker maker = {fixture_new(), random, .ends = ends};
   for (LvKind kind = LV_KIND_STATE; kind <= LV_KIND_IO; kind++)
     maker.types[kind] = fixture_add_type(&maker.fixture, (LvType){.kind = kind, .priority = 1});
+  lv_builder_set_property(maker.fixture.builder, "time-unit", "ms");
   maker.other_states = fixture_add_type(&maker.fixture, (LvType){.kind = LV_KIND_STATE});
   maker.first_value = fixture_add_values(&maker.fixture, maker.types[LV_KIND_STATE], 3);
   for (int i = 0; i < N_RANKS; i++)
@@ -130,6 +131,7 @@ static void test_shift(void) {
     g_autoptr(LvTrace) old = make_trace(seed);
     g_autoptr(LvTrace) new = retime(old, 1, shift, NULL);
     g_assert_cmpstr(lv_trace_property(new, "derivation"), ==, "test");
+    g_assert_cmpstr(lv_trace_property(new, "time-unit"), ==, "ms");
     g_assert_cmpint(new->info.start, ==, old->info.start + shift);
     g_assert_cmpint(new->info.end, ==, old->info.end + shift);
     for (LvId id = 0; id < old->n_strings; id++)
