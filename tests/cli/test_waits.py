@@ -40,7 +40,7 @@ def test_equal_to_scalasca(name):
     for row in table("waits", trace, "--by=container", "--init-finalize"):
         rank = next(int(part.split()[-1]) for part in row["container"].split("/") if "Rank" in part)
         found[row["kind"], rank] += row["time"]
-        found["late_sender_wrong_order", rank] += row["wrong_order"] or 0
+        found["late_sender_wrong_order", rank] += row["wrong_order"]
     for kind in [*KINDS, "wait_finalize"]:
         assert float(totals[kind]["time"]) == near(expected[kind]), kind
     for kind in [*KINDS, "wait_finalize", "late_sender_wrong_order"]:
@@ -79,7 +79,7 @@ def test_planted_waits(tmp_path, shape, form):
 
     def figures(waits, skipped):
         return {(row["container"].split("rank-")[1].split("/")[0], row["kind"]):
-                (row["count"], row["time"], row.get("wrong_order"))
+                (row["count"], row["time"], row.get("wrong_order", 0))
                 for row in waits if row["kind"] not in skipped}
 
     # A receive may chance to be posted during a send that did not wait for it.
@@ -174,7 +174,7 @@ def test_equal_to_brute_force(tmp_path, grouping, seed):
                      *(f"--containers=p{rank}" for rank in ranks))
         assert [row["time"] for row in rows] == sorted((row["time"] for row in rows), reverse=True)
         assert {(row["kind"], row[grouping]): (row["count"], row["time"], row["longest"],
-                                               row["wrong_order"] or 0, row["same_sender"] or 0)
+                                               row["wrong_order"], row["same_sender"])
                 for row in rows if row["count"]} == {
             key: (len(waits), sum(time for time, _ in waits), max(time for time, _ in waits),
                   sum(time for time, order in waits if order),

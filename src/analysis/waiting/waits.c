@@ -77,17 +77,15 @@ static bool has_gap(const LvWaitStates *waits, LvWaitKind kind) {
 
 static void add_row(const Listing *listing, const LvWaitSum *sum) {
   const bool is_known = sum->count > 0 || !has_gap(listing->waits, sum->kind);
-  const bool has_order = is_known && sum->kind == LV_WAIT_LATE_SENDER;
-  const bool has_implicit = is_known && sum->kind == LV_WAIT_OMP_BARRIER;
   const LvCell all[N_COLUMNS] = {
       [COLUMN_KIND] = {.term = &lv_wait_terms[sum->kind]},
       [COLUMN_GROUP] = {.id = sum->group},
       [COLUMN_COUNT] = {.count = is_known ? sum->count : LV_NO_COUNT},
       [COLUMN_TIME] = {.ticks = is_known ? sum->ticks : LV_UNKNOWN_TICKS},
       [COLUMN_LONGEST] = {.ticks = sum->count > 0 ? sum->longest : LV_NO_TICKS},
-      [COLUMN_WRONG_ORDER] = {.ticks = has_order ? sum->wrong_order : LV_NO_TICKS},
-      [COLUMN_SAME_SENDER] = {.ticks = has_order ? sum->same_sender : LV_NO_TICKS},
-      [COLUMN_IMPLICIT] = {.ticks = has_implicit ? sum->implicit : LV_NO_TICKS},
+      [COLUMN_WRONG_ORDER] = {.ticks = is_known ? sum->wrong_order : LV_NO_TICKS},
+      [COLUMN_SAME_SENDER] = {.ticks = is_known ? sum->same_sender : LV_NO_TICKS},
+      [COLUMN_IMPLICIT] = {.ticks = is_known ? sum->implicit : LV_NO_TICKS},
   };
   LvCell cells[N_COLUMNS];
   for (unsigned i = 0; i < listing->table->n_columns; i++)
