@@ -47,8 +47,8 @@ typedef struct {
 typedef struct {
   const Search *search;
   Sums sums;
-  /* A stack of the messages received later. Each was sent after all those beneath it, and received
-   * before them. */
+  /* A stack of the messages received later, the next on top. One may be dropped once a message
+   * above it is known to be no newer. */
   Arrival *arrivals;
   size_t n_arrivals;
   LvId barrier_path; /* the last OpenMP barrier that waited */
@@ -74,15 +74,11 @@ static inline bool is_older(const Search *search, const Arrival *a, const Arriva
   return a->sending.begin < b->sending.end && time_sent(search, a) < time_sent(search, b);
 }
 
-static inline void keep_only_older(Walk *walk, const Arrival *arrival) {
-  while (walk->n_arrivals > 0 &&
-         !is_older(walk->search, &walk->arrivals[walk->n_arrivals - 1], arrival))
-    walk->n_arrivals--;
-}
-
 static uint8_t judge_order(Walk *walk, const LvExchange *exchange) {
   const Arrival arrival = arrival_of(walk->search, exchange);
-  keep_only_older(walk, &arrival);
+  while (walk->n_arrivals > 0 &&
+         !is_older(walk->search, &walk->arrivals[walk->n_arrivals - 1], &arrival))
+    walk->n_arrivals--;
   if (walk->n_arrivals == 0)
     return 0;
   const LvStop *stops = walk->search->graph->stops;
@@ -96,6 +92,11 @@ static bool is_dropped(const Search *search, LvTie tie) {
   return search->is_dropped != NULL && search->is_dropped[tie.index];
 }
 
+/* No other send waits for its receiver, wherever a replay moves the two. */
+static bool completes_handshake(const LvGraph *graph, LvTie tie) {
+  return tie.role == LV_TIE_COMPLETES_SEND && graph->is_handshake[tie.index];
+}
+
 static void remember_arrivals(Walk *walk, const LvStop *stop) {
   const Search *search = walk->search;
   for (uint32_t i = stop[1].first_tie; i-- > stop->first_tie;) {
@@ -103,7 +104,9 @@ static void remember_arrivals(Walk *walk, const LvStop *stop) {
     if (tie.role != LV_TIE_COMPLETES_RECEIVE || is_dropped(search, tie))
       continue;
     const Arrival arrival = arrival_of(search, &search->graph->exchanges[tie.index]);
-    keep_only_older(walk, &arrival);
+    while (walk->n_arrivals > 0 &&
+           walk->arrivals[walk->n_arrivals - 1].sending.begin >= arrival.sending.end)
+      walk->n_arrivals--;
     walk->arrivals[walk->n_arrivals++] = arrival;
   }
 }
@@ -183,10 +186,8 @@ static LvWait wait_of_call(Walk *walk, uint32_t index) {
         last_sending = search->spans[exchange->starts_send].begin;
         last_sent = exchange;
       }
-    } else if (tie.role == LV_TIE_COMPLETES_SEND && !is_dropped(search, tie)) {
+    } else if (completes_handshake(graph, tie) && !is_dropped(search, tie)) {
       const uint32_t post = graph->exchanges[tie.index].posts_receive;
-      if (post == LV_NONE)
-        continue;
       const LvTime posted = search->spans[post].begin;
       if (posted < span.end && posted - span.begin > for_receiver.ticks)
         for_receiver = (LvWait){posted - span.begin, post, LV_WAIT_LATE_RECEIVER, 0};
@@ -213,13 +214,12 @@ static inline void prefetch_before(const Search *search, const LvStop *stop) {
   const LvGraph *graph = search->graph;
   for (uint32_t i = MAX(stop->first_tie, 2 * TIES_AHEAD); i < stop[1].first_tie; i++) {
     const LvTie far = graph->ties[i - 2 * TIES_AHEAD];
-    if (far.role != LV_TIE_MEETS)
+    if (far.role == LV_TIE_COMPLETES_RECEIVE || completes_handshake(graph, far))
       __builtin_prefetch(&graph->exchanges[far.index]);
     const LvTie near = graph->ties[i - TIES_AHEAD];
     if (near.role == LV_TIE_COMPLETES_RECEIVE)
       __builtin_prefetch(&search->spans[graph->exchanges[near.index].starts_send]);
-    else if (near.role == LV_TIE_COMPLETES_SEND &&
-             graph->exchanges[near.index].posts_receive != LV_NONE)
+    else if (completes_handshake(graph, near))
       __builtin_prefetch(&search->spans[graph->exchanges[near.index].posts_receive]);
   }
 }
