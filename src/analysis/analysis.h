@@ -40,6 +40,7 @@ typedef struct {
   LvOptionList options;
   bool takes_others;
   bool corrects_clocks; /* unless told otherwise, it is given the trace with corrected times */
+  bool writes_sentences; /* in its cells; CSV and JSON get them in English */
 
   /* Any thread may call it. The largest row comes first, unless the rows have an order of their
    * own, such as time. */

@@ -1,3 +1,4 @@
+#include "analysis/language.h"
 #include "analysis/waiting/clock-choice.h"
 #include "cli/commands.h"
 #include "cli/console.h"
@@ -14,6 +15,9 @@ bool lv_analysis_command(LvInvocation *invocation, GError **error) {
   g_auto(GStrv) options =
       lv_option_entries_dup_values(entries, analysis->options, analysis->name, error);
   invocation->corrects_clocks = analysis->corrects_clocks;
+  if (analysis->writes_sentences &&
+      (invocation->format == LV_TABLE_CSV || invocation->format == LV_TABLE_JSON))
+    lv_language_use_english();
   if (options == NULL || !lv_invocation_open(invocation, error))
     return false;
 

@@ -37,6 +37,12 @@ void lv_processes_clear(LvProcesses *processes) {
   g_free(processes->of_container);
 }
 
+/* The last answer of get_place for a sender. */
+typedef struct {
+  uint32_t to; /* counted from 1 */
+  uint32_t place;
+} Recent;
+
 typedef struct {
   const LvGraph *graph;
   const LvInset *insets;
@@ -45,6 +51,7 @@ typedef struct {
   GHashTable *places[2]; /* by `is_meeting`: from a pair to its channel, counted from 1 */
   uint32_t *n_channels[2];
   uint32_t *leaders[2];
+  Recent *recent[2];
 } Collecting;
 
 static void *key_of(const Collecting *collecting, uint32_t from, uint32_t to) {
@@ -57,20 +64,19 @@ static uint32_t find_place(const Collecting *collecting, uint32_t from, uint32_t
       g_hash_table_lookup(collecting->places[is_meeting], key_of(collecting, from, to)));
 }
 
-/* NULL where both have enough, and are connected already. */
-static LvClockChannel *get_channel(Collecting *collecting, uint32_t from, uint32_t to,
-                                   bool is_meeting) {
+/* 0 where both have enough channels, and are connected already. */
+static uint32_t get_place(Collecting *collecting, uint32_t from, uint32_t to, bool is_meeting) {
   GArray *channels = collecting->channels;
   const uint32_t place = find_place(collecting, from, to, is_meeting);
   if (place != 0)
-    return &g_array_index(channels, LvClockChannel, place - 1);
+    return place;
 
   uint32_t *counts = collecting->n_channels[is_meeting];
   uint32_t *leaders = collecting->leaders[is_meeting];
   const uint32_t reverse = is_meeting ? 0 : find_place(collecting, to, from, false);
   if (reverse == 0 && MIN(counts[from], counts[to]) >= ENOUGH_CHANNELS &&
       lv_find_leader(leaders, from) == lv_find_leader(leaders, to))
-    return NULL;
+    return 0;
   const uint32_t leader = lv_find_leader(leaders, from);
   leaders[lv_find_leader(leaders, to)] = leader;
   counts[from]++;
@@ -82,7 +88,7 @@ static LvClockChannel *get_channel(Collecting *collecting, uint32_t from, uint32
   g_array_append_val(channels, channel);
   g_hash_table_insert(collecting->places[is_meeting], key_of(collecting, from, to),
                       GUINT_TO_POINTER(channels->len));
-  return &g_array_index(channels, LvClockChannel, channels->len - 1);
+  return channels->len;
 }
 
 /* Or NULL. */
@@ -91,9 +97,14 @@ static LvClockSample *find_sample(Collecting *collecting, uint32_t sender, uint3
   const LvGraph *graph = collecting->graph;
   const uint32_t from = collecting->processes->of_container[graph->stops[sender].container];
   const uint32_t to = collecting->processes->of_container[graph->stops[receiver].container];
-  LvClockChannel *channel = from != to ? get_channel(collecting, from, to, is_meeting) : NULL;
-  if (channel == NULL)
+  if (from == to)
     return NULL;
+  Recent *recent = &collecting->recent[is_meeting][from];
+  if (recent->to != to + 1)
+    *recent = (Recent){to + 1, get_place(collecting, from, to, is_meeting)};
+  if (recent->place == 0)
+    return NULL;
+  LvClockChannel *channel = &g_array_index(collecting->channels, LvClockChannel, recent->place - 1);
   const LvSpan extent = collecting->processes->extents[to];
   const LvTime window = (extent.end - extent.begin) / LV_N_CLOCK_WINDOWS + 1;
   return &channel->samples[(graph->spans[receiver].end - extent.begin) / window];
@@ -107,9 +118,11 @@ static void take_message(Collecting *collecting, uint32_t sender, uint32_t recei
                          bool is_only_cause) {
   const LvGraph *graph = collecting->graph;
   LvClockSample *sample = find_sample(collecting, sender, receiver, false);
+  if (sample == NULL)
+    return;
   const LvTime sent = graph->spans[sender].begin + inset.lead;
   const LvTime received = graph->spans[receiver].end - inset.lag;
-  if (sample == NULL || (sample->is_taken && sample->received - sample->sent <= received - sent))
+  if (sample->is_taken && sample->received - sample->sent <= received - sent)
     return;
   const LvTime length = length_of(graph, receiver) - inset.lag;
   const bool has_waited = !graph->stops[receiver].only_tests && length / WAIT_FACTOR > length_of(graph, sender);
@@ -173,6 +186,7 @@ GArray *lv_clock_channels_collect(const LvGraph *graph, const LvInset *insets,
   for (int sort = 0; sort < 2; sort++) {
     collecting.places[sort] = g_hash_table_new(NULL, NULL);
     collecting.n_channels[sort] = g_new0(uint32_t, processes->count);
+    collecting.recent[sort] = g_new0(Recent, processes->count);
     collecting.leaders[sort] = g_new(uint32_t, processes->count);
     for (uint32_t i = 0; i < processes->count; i++)
       collecting.leaders[sort][i] = i;
@@ -188,6 +202,7 @@ GArray *lv_clock_channels_collect(const LvGraph *graph, const LvInset *insets,
   for (int sort = 0; sort < 2; sort++) {
     g_hash_table_unref(collecting.places[sort]);
     g_free(collecting.n_channels[sort]);
+    g_free(collecting.recent[sort]);
     g_free(collecting.leaders[sort]);
   }
   return collecting.channels;
