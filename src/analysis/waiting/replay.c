@@ -112,9 +112,18 @@ static void await_meeting(const Replay *replay, Call *call, LvTie tie) {
 static bool uses_network(const LvGraph *graph, const LvStop *stop, LvTie tie) {
   if (tie.role != LV_TIE_MEETS || graph->meetings[tie.index].kind <= LV_MEETING_SCAN)
     return true;
-  const LvTrace *trace = graph->trace;
-  return graph->meetings[tie.index].kind == LV_MEETING_OTHER && !stop->is_point &&
-         trace->values[trace->paths[stop->path].value].category == LV_CATEGORY_MPI_COLLECTIVE;
+  return graph->meetings[tie.index].kind == LV_MEETING_OTHER &&
+         (lv_call_completes_requests(stop->call) ||
+          (stop->call >= LV_CALL_BARRIER && stop->call <= LV_CALL_NONBLOCKING_COLLECTIVE));
+}
+
+/* Such as a send to MPI_PROC_NULL, or a collective of one rank. Where the trace lacks partners, the
+ * call may have waited for one. */
+static bool is_known_to_be_alone(const LvGraph *graph, LvCallKind kind) {
+  if (kind >= LV_CALL_SEND && kind <= LV_CALL_TEST)
+    return graph->gaps[LV_GAP_RECEIVES] == 0;
+  return kind >= LV_CALL_BARRIER && kind <= LV_CALL_NONBLOCKING_COLLECTIVE &&
+         graph->gaps[LV_GAP_COMMUNICATORS] == 0;
 }
 
 /* Whether the call takes no time but that of waiting. */
@@ -132,7 +141,8 @@ static inline bool is_free(const Replay *replay, const Call *call) {
                  : tie.role == LV_TIE_MEETS || !replay->transfers->is_dropped[tie.index])
       return false;
   }
-  return stop->first_tie < stop[1].first_tie;
+  return stop->first_tie < stop[1].first_tie ||
+ (is_ideal && is_known_to_be_alone(graph, stop->call));
 }
 
 /* A thread is idle before its start in a team, as its master is before the join. */
