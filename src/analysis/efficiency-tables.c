@@ -142,6 +142,14 @@ static void note_absences(LvTable *table, const LvEfficiency *efficiency,
     return;
   if (times->total_useful == 0)
     note(table, efficiency, run, _("No time is useful here, so some factors have no value."));
+  if (times->useful->has_mpi && isnan(times->ideal))
+    note(table, efficiency, run,
+         _("Serialisation and transfer are unknown, as the trace does not tell the partners of "
+           "many MPI calls."));
+  else if (times->is_ideal_partial)
+    note(table, efficiency, run,
+         _("The trace does not tell the partners or the root of some MPI calls, so transfer may "
+           "cost more than shown, and serialisation less."));
   if (has_parts && isnan(times->mean_outside))
     note(table, efficiency, run, _("The MPI and OpenMP parts need each rank’s master thread."));
   else if (has_parts && isnan(times->idle))

@@ -47,8 +47,14 @@ static void name_runs(LvEfficiency *efficiency) {
   unsigned n_parts = 1;
   while (!ends_differ(efficiency, n_parts))
     n_parts++;
-  for (size_t i = 0; i < efficiency->n_runs; i++)
-    efficiency->runs[i].name = g_strdup(path_end(path_of(&efficiency->runs[i]), n_parts));
+  for (LvEfficiencyRun *run = efficiency->runs; run < efficiency->runs + efficiency->n_runs;
+       run++) {
+    const char *name = path_end(path_of(run), n_parts);
+    /* A predicted run has the path of the measured one. */
+    const bool is_predicted =
+        g_strcmp0(lv_trace_property(run->times.useful->trace, "derivation"), "predicted") == 0;
+    run->name = is_predicted ? g_strconcat(name, " (predicted)", NULL) : g_strdup(name);
+  }
 }
 
 static bool has_teams(const LvUseful *useful) {
@@ -62,6 +68,7 @@ static void list_metrics(LvEfficiency *efficiency, bool is_additive) {
   for (size_t i = 0; i < efficiency->n_runs; i++) {
     const LvRunTimes *times = &efficiency->runs[i].times;
     has_any |= lv_run_times_exist(times);
+    conditions |= times->useful->has_mpi ? LV_POP_MPI : 0;
     if (has_teams(times->useful)) {
       conditions |= times->useful->has_mpi ? LV_POP_HYBRID : 0;
       conditions |= times->regions.by_rank != NULL ? LV_POP_REGIONS : 0;
@@ -106,6 +113,8 @@ LvEfficiency *lv_efficiency_new(const LvRequest *request, GError **error) {
     LvEfficiencyRun *run = &efficiency->runs[i];
     const LvScope scope = run_at(request, i).scope;
     lv_run_times_measure(&run->times, run->times.useful, &scope, flags, request->cancellable);
+    if (lv_option_choice(&lv_efficiency_by, options) == LV_EFFICIENCY_BY_METRIC)
+      lv_run_times_replay(&run->times, run_at(request, i).trace, request->cancellable);
     run->values = lv_pop_evaluate(&run->times, &efficiency->runs[0].times, efficiency->is_weak);
   }
   if (g_cancellable_set_error_if_cancelled(request->cancellable, error))

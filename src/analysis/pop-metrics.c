@@ -5,6 +5,12 @@
 
 #define TOP LV_N_POP_METRICS
 
+#define SERIALISATION_MEANING                                                                      \
+  N_("What is left after the waiting that even an ideal network would not end: "                   \
+     "it is low if the ranks take turns.")
+#define TRANSFER_MEANING                                                                           \
+  N_("The time on an ideal network over the real time: it is low if moving data takes long.")
+
 const LvPopDefinition lv_pop_definitions[LV_N_POP_METRICS] = {
     [LV_POP_GLOBAL] = {{"global", N_("Global efficiency")},
                        N_("How well the run uses its threads, also counting the work that grew "
@@ -29,6 +35,16 @@ const LvPopDefinition lv_pop_definitions[LV_N_POP_METRICS] = {
                               LV_POP_PARALLEL,
                               LV_POP_MULTIPLICATIVE,
                               LV_CELL_RATIO},
+    [LV_POP_SERIALISATION] = {{"serialisation", N_("Serialisation efficiency")},
+                              SERIALISATION_MEANING,
+                              LV_POP_COMMUNICATION,
+                              LV_POP_MULTIPLICATIVE | LV_POP_MPI,
+                              LV_CELL_RATIO},
+    [LV_POP_TRANSFER] = {{"transfer", N_("Transfer efficiency")},
+                         TRANSFER_MEANING,
+                         LV_POP_COMMUNICATION,
+                         LV_POP_MULTIPLICATIVE | LV_POP_MPI,
+                         LV_CELL_RATIO},
     [LV_POP_PROCESS] = {{"process", N_("Process efficiency")},
                         N_("The share of the time that the ranks spend outside MPI."),
                         LV_POP_PARALLEL,
@@ -46,6 +62,16 @@ const LvPopDefinition lv_pop_definitions[LV_N_POP_METRICS] = {
          LV_POP_PROCESS,
          LV_POP_ADDITIVE,
          LV_CELL_RATIO},
+    [LV_POP_PROCESS_SERIALISATION] = {{"process_serialisation", N_("Process serialisation")},
+                                      SERIALISATION_MEANING,
+                                      LV_POP_PROCESS_COMMUNICATION,
+                                      LV_POP_ADDITIVE | LV_POP_MPI,
+                                      LV_CELL_RATIO},
+    [LV_POP_PROCESS_TRANSFER] = {{"process_transfer", N_("Process transfer")},
+                                 TRANSFER_MEANING,
+                                 LV_POP_PROCESS_COMMUNICATION,
+                                 LV_POP_ADDITIVE | LV_POP_MPI,
+                                 LV_CELL_RATIO},
     [LV_POP_THREAD] =
         {{"thread", N_("Thread efficiency")},
          N_("What is left after the time that threads lose while their rank is outside MPI."),
@@ -111,6 +137,16 @@ const LvPopDefinition lv_pop_definitions[LV_N_POP_METRICS] = {
          LV_POP_MPI_PARALLEL,
          LV_POP_MULTIPLICATIVE | LV_POP_HYBRID,
          LV_CELL_RATIO},
+    [LV_POP_MPI_SERIALISATION] = {{"mpi_serialisation", N_("MPI serialisation")},
+                                  SERIALISATION_MEANING,
+                                  LV_POP_MPI_COMMUNICATION,
+                                  LV_POP_MULTIPLICATIVE | LV_POP_HYBRID,
+                                  LV_CELL_RATIO},
+    [LV_POP_MPI_TRANSFER] = {{"mpi_transfer", N_("MPI transfer")},
+                             TRANSFER_MEANING,
+                             LV_POP_MPI_COMMUNICATION,
+                             LV_POP_MULTIPLICATIVE | LV_POP_HYBRID,
+                             LV_CELL_RATIO},
     [LV_POP_OPENMP_PARALLEL] =
         {{"openmp_parallel", N_("OpenMP parallel efficiency")},
          N_("The part of the parallel efficiency that MPI does not explain."),
@@ -171,6 +207,8 @@ static void evaluate_run(double *of, const LvRunTimes *run) {
   of[LV_POP_PARALLEL] = divide(mean_useful, run->elapsed);
   of[LV_POP_LOAD_BALANCE] = divide(mean_useful, run->most_useful);
   of[LV_POP_COMMUNICATION] = divide(run->most_useful, run->elapsed);
+  of[LV_POP_SERIALISATION] = divide(run->most_useful, run->ideal);
+  of[LV_POP_TRANSFER] = divide(run->ideal, run->elapsed);
   of[LV_POP_IDLE_THREADS] = divide(run->idle, run->elapsed);
   of[LV_POP_ELAPSED] = run->elapsed;
   of[LV_POP_THREADS] = run->useful->n_threads;
@@ -182,6 +220,8 @@ static void evaluate_multiplicative(double *of, const LvRunTimes *run) {
   of[LV_POP_MPI_PARALLEL] = divide(run->mean_outside, run->elapsed);
   of[LV_POP_MPI_LOAD_BALANCE] = divide(run->mean_outside, run->most_outside);
   of[LV_POP_MPI_COMMUNICATION] = divide(run->most_outside, run->elapsed);
+  of[LV_POP_MPI_SERIALISATION] = divide(run->most_outside, run->ideal);
+  of[LV_POP_MPI_TRANSFER] = of[LV_POP_TRANSFER];
   of[LV_POP_OPENMP_PARALLEL] = divide(of[LV_POP_PARALLEL], of[LV_POP_MPI_PARALLEL]);
   of[LV_POP_OPENMP_LOAD_BALANCE] = divide(of[LV_POP_LOAD_BALANCE], of[LV_POP_MPI_LOAD_BALANCE]);
   of[LV_POP_OPENMP_COMMUNICATION] = divide(of[LV_POP_COMMUNICATION], of[LV_POP_MPI_COMMUNICATION]);
@@ -191,6 +231,8 @@ static void evaluate_additive(double *of, const LvRunTimes *run) {
   of[LV_POP_PROCESS] = divide(run->thread_mean_outside, run->elapsed);
   of[LV_POP_PROCESS_COMMUNICATION] = divide(run->most_outside, run->elapsed);
   of[LV_POP_PROCESS_LOAD_BALANCE] = 1 - (of[LV_POP_PROCESS_COMMUNICATION] - of[LV_POP_PROCESS]);
+  of[LV_POP_PROCESS_SERIALISATION] = 1 - divide(run->ideal - run->most_outside, run->elapsed);
+  of[LV_POP_PROCESS_TRANSFER] = of[LV_POP_TRANSFER];
   of[LV_POP_THREAD] = 1 - (of[LV_POP_PROCESS] - of[LV_POP_PARALLEL]);
   of[LV_POP_SERIAL_REGION] = 1 - divide(run->serial_loss, run->elapsed);
   of[LV_POP_OPENMP_REGION] = 1 - divide(run->region_loss, run->elapsed);

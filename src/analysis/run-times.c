@@ -4,6 +4,7 @@
 
 #include "analysis/counter-lookup.h"
 #include "analysis/counts.h"
+#include "analysis/waiting/ideal-network.h"
 #include "model/parallel.h"
 
 /* Tracers take their first reading a little after the start, so a total needs only this share of
@@ -176,7 +177,7 @@ static void set_range(LvRunTimes *times, const LvScope *scope, LvRunFlags flags)
 void lv_run_times_measure(LvRunTimes *times, LvUseful *useful, const LvScope *scope,
                           LvRunFlags flags, GCancellable *cancellable) {
   *times = (LvRunTimes){.useful = useful, .of_thread = g_new0(LvTime, useful->n_threads)};
-  times->elapsed = times->total_useful = times->most_useful = NAN;
+  times->elapsed = times->total_useful = times->most_useful = times->ideal = NAN;
   times->mean_outside = times->most_outside = times->thread_mean_outside = NAN;
   times->serial_loss = times->region_loss = times->idle = NAN;
   times->instructions = times->ipc = times->frequency = NAN;
@@ -196,6 +197,21 @@ void lv_run_times_measure(LvRunTimes *times, LvUseful *useful, const LvScope *sc
   }
   if (flags & LV_RUN_COUNTS)
     measure_counts(times, cancellable);
+}
+
+void lv_run_times_replay(LvRunTimes *times, LvTrace *trace, GCancellable *cancellable) {
+  if (!lv_run_times_exist(times) || !times->useful->has_mpi)
+    return;
+  const LvIdealNetwork network =
+      lv_ideal_network_measure(trace, times->from, times->to, cancellable);
+  if (!network.is_known)
+    return;
+  /* The ranks cross the ends of a range at different points of the ideal run. No network shortens
+   * the busiest one's work, or makes the range longer. */
+  const double least = fmax(times->most_useful, times->most_outside);
+  times->ideal = fmin(fmax(to_seconds(times, times->to - times->from - network.saving), least),
+                      times->elapsed);
+  times->is_ideal_partial = network.is_partial;
 }
 
 void lv_run_times_clear(LvRunTimes *times) {

@@ -19,10 +19,13 @@ typedef struct {
   LvTime *of_thread; /* useful time, for each of `useful->threads` */
   LvParallelRegions regions;
 
-  /* Serialisation and transfer need one more of these: the duration on an ideal network. */
   double elapsed;
   double total_useful;
   double most_useful;
+
+  /* After lv_run_times_replay. */
+  double ideal; /* `elapsed` on an ideal network */
+  bool is_ideal_partial;
 
   /* The masters' time outside MPI. */
   double mean_outside;
@@ -43,6 +46,11 @@ typedef struct {
 /* Takes over `useful`. If cancelled, the result is partial. */
 void lv_run_times_measure(LvRunTimes *times, LvUseful *useful, const LvScope *scope,
                           LvRunFlags flags, GCancellable *cancellable);
+
+/* Sets `ideal`, if the run has MPI. `trace` is the one that was measured; only the first time
+ * costs by its records. */
+void lv_run_times_replay(LvRunTimes *times, LvTrace *trace, GCancellable *cancellable);
+
 void lv_run_times_clear(LvRunTimes *times);
 
 /* Whether there is any thread, and any time. */

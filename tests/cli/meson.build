@@ -24,6 +24,7 @@ cli_tests = [
   'treemap',
   'usage',
   'waits',
+  'whatif',
 ]
 foreach name : cli_tests
   test('cli-' + name, python, args: [pytest, files('test_' + name + '.py')], kwargs: test_options)

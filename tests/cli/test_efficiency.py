@@ -22,9 +22,15 @@ def by_trace(*arguments):
     return runs
 
 
-def metrics(*arguments):
+def all_metrics(*arguments):
     [values] = by_trace(*arguments).values()
     return values
+
+
+def metrics(*arguments):
+    """Those that need no replay."""
+    return {metric: value for metric, value in all_metrics(*arguments).items()
+            if not metric.endswith(("serialisation", "transfer"))}
 
 
 def tree(times, elapsed, prefix=""):
@@ -65,7 +71,33 @@ def test_no_data_is_not_zero(tmp_path):
     assert "useful time is unknown" in run("efficiency", empty).stderr
     waits = write(tmp_path / "waits.paje", paje(calls("a", ("MPI_Recv", 0, 1))))
     assert metrics(waits) == {"parallel": 0, "load_balance": None, "communication": 0}
+    assert all_metrics(waits)["transfer"] is all_metrics(waits)["serialisation"] is None
+    assert "partners" in run("efficiency", waits).stderr
     assert by_trace(waits, empty)["empty.paje"]["parallel"] is None
+
+
+def test_communication_splits_into_serialisation_and_transfer(tmp_path):
+    trace = write(tmp_path / "turns.paje", paje(
+        calls("a", ("solve", 0, 4)) + "PushState 4 S a MPI_Send\nStartLink 4 L 0 m a k\n"
+        "PopState 4 S a\nPushState 0 S b MPI_Recv\nEndLink 7 L 0 m b k\nPopState 7 S b\n"
+        + calls("b", ("solve", 7, 10))))
+    for scope, serialisation, transfer in [([], 4 / 7, 7 / 10), (["--to=4"], 1, 1),
+                                           (["--from=2", "--to=9"], 2 / 4, 4 / 7)]:
+        values = all_metrics(trace, *scope)
+        assert (values["serialisation"], values["transfer"]) == approx((serialisation, transfer))
+
+
+@needs_shared
+@pytest.mark.parametrize("scope", [[], ["--from=20%", "--to=45%"], ["--init-to-finalize"]])
+def test_the_parts_of_hybrid_communication_make_the_whole(scope):
+    trace = TRACES / "otf2/eztrace-hybrid-4x3"
+    values = all_metrics(trace, *scope) | all_metrics(trace, *scope, "--model=additive")
+    for prefix in "", "mpi_":
+        parts = values[prefix + "serialisation"], values[prefix + "transfer"]
+        assert 0 < min(parts) <= max(parts) <= 1
+        assert parts[0] * parts[1] == approx(values[prefix + "communication"])
+    assert values["process_serialisation"] + values["process_transfer"] - 1 == approx(
+        values["process_communication"])
 
 
 def test_scaling_without_counters(tmp_path):
@@ -213,6 +245,9 @@ def test_the_formats_agree(tmp_path_factory, shape):
     for scope in [[], ["--from=31%", "--to=77%", "--containers=rank-[013]"]]:
         first, *others = by_trace(*traces, *scope).values()
         assert 0 < first["parallel"] < 1
+        if "holdout" in shape:  # Pajé does not tell the roots of its collectives.
+            assert first["transfer"] >= others[0]["transfer"]
+            first |= {metric: others[0][metric] for metric in ("serialisation", "transfer")}
         assert others == [approx(first, rel=1e-6)] * 2
 
 
@@ -222,6 +257,7 @@ def test_the_published_scaling_table():
            "ipc_scaling", "instruction_scaling", "frequency_scaling", "speedup", "ipc", "frequency"]
     with open(TRACES / "paraver/pop/epoch_modelfactors.csv") as file:
         header, *rows = csv.reader(file, delimiter=";")
+    real, ideal = ([None, *map(float, row[1:])] for row in rows if row[0].startswith("#Runtime"))
     names = [f"epoch_{n}proc.prv.gz" for n in (1, 2, 4, 16)]
     runs = by_trace(*(TRACES / "paraver" / name for name in names))
     for values in runs.values():
@@ -230,6 +266,7 @@ def test_the_published_scaling_table():
             if metric:
                 scale = 1 if metric in ids[-3:] else 100
                 assert f"{values[metric] * scale:.6f}" == row[column], metric
+        assert 1 - values["transfer"] == approx(1 - ideal[column] / real[column], rel=0.2)
     assert list(runs) == names
 
 

@@ -17,6 +17,7 @@ render_tests = [
   'picks',
   'pixels',
   'plots',
+  'replay',
   'rows',
   'search',
   'slices',

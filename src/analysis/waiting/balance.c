@@ -68,21 +68,61 @@ static bool is_of_all(const Job *job, const LvMeeting *meeting) {
   return n_present == job->balance->n_threads;
 }
 
-/* Returns how many phases there are. */
-static uint32_t measure_phases(Job *job) {
-  const LvTrace *trace = job->hypothesis->trace;
-  LvBalance *balance = job->balance;
-  const LvGraph *graph = balance->graph;
+/* Both mark the stops that end phases, and return how many phases there are. */
+static uint32_t divide_at_collectives(const Job *job) {
+  const LvGraph *graph = job->balance->graph;
   uint32_t n_phases = 1;
-  balance->ends_phase = lv_scratch_new(bool, graph->n_stops);
   for (const LvMeeting *meeting = graph->meetings; meeting < graph->meetings + graph->n_meetings;
        meeting++) {
     if (!is_of_all(job, meeting))
       continue;
     n_phases++;
     for (uint32_t i = 0; i < meeting->n_members; i++)
-      balance->ends_phase[graph->members[meeting->first_member + i].stop] = true;
+      job->balance->ends_phase[graph->members[meeting->first_member + i].stop] = true;
   }
+  return n_phases;
+}
+
+static bool is_of_team(const LvGraph *graph, LvTie tie) {
+  return tie.role == LV_TIE_MEETS && graph->meetings[tie.index].kind >= LV_MEETING_OMP_BARRIER;
+}
+
+/* Serial parts then have phases of their own, in which only masters share. It takes that all
+ * threads pass equally many forks, barriers and joins; or else it marks none. */
+static uint32_t divide_at_teams(const Job *job) {
+  const LvGraph *graph = job->balance->graph;
+  uint32_t agreed = LV_NONE;
+  for (LvId id = 0; id < graph->trace->n_containers; id++) {
+    if (job->n_visits[id] == 0)
+      continue;
+    uint32_t n_phases = 1;
+    uint32_t last_meeting = LV_NONE;
+    for (uint32_t stop = graph->first_stop[id]; stop < graph->first_stop[id + 1]; stop++) {
+      for (uint32_t i = graph->stops[stop].first_tie; i < graph->stops[stop + 1].first_tie; i++) {
+        if (!is_of_team(graph, graph->ties[i]) || graph->ties[i].index == last_meeting)
+          continue;
+        last_meeting = graph->ties[i].index;
+        n_phases += !job->balance->ends_phase[stop];
+        job->balance->ends_phase[stop] = true;
+      }
+    }
+    if (n_phases == 1 || (agreed != LV_NONE && n_phases != agreed)) {
+      memset(job->balance->ends_phase, 0, graph->first_stop[id + 1] * sizeof(bool));
+      return 1;
+    }
+    agreed = n_phases;
+  }
+  return agreed;
+}
+
+/* Returns how many phases there are. */
+static uint32_t measure_phases(Job *job) {
+  const LvTrace *trace = job->hypothesis->trace;
+  LvBalance *balance = job->balance;
+  balance->ends_phase = lv_scratch_new(bool, balance->graph->n_stops);
+  uint32_t n_phases = divide_at_teams(job);
+  if (n_phases == 1)
+    n_phases = divide_at_collectives(job);
   balance->unit = n_phases > 1 ? LV_BALANCE_PHASES : LV_BALANCE_TOTALS;
   uint64_t n_amounts = 0;
   for (LvId id = 0; id < trace->n_containers; id++) {

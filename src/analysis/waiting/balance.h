@@ -7,8 +7,8 @@
 /* What is made even. */
 typedef enum {
   LV_BALANCE_VISITS, /* the k-th visits, where all threads have equally many */
-  LV_BALANCE_PHASES, /* the totals between two collectives of all the threads */
-  LV_BALANCE_TOTALS, /* where there is no such collective */
+  LV_BALANCE_PHASES, /* the totals between two synchronisations that all the threads pass */
+  LV_BALANCE_TOTALS, /* where there is none */
 } LvBalanceUnit;
 
 /* Read the first two members directly. */

@@ -34,15 +34,33 @@ bool lv_covered_time_init(LvCoveredTime *covered, const LvHypothesis *hypothesis
                              .change = change,
                              .is_useful = thread->is_useful,
                              .series = lv_track_series(trace, track)};
+  const LvUseful *useful = hypothesis->useful;
+  const LvId master = useful->threads[useful->ranks[thread->rank].first_thread].container;
+  const LvTrack *leading =
+      change->leads_team != NULL && master != container ? find_track(trace, change, master) : NULL;
+  if (leading != NULL)
+    covered->master = lv_track_series(trace, leading);
   enter_block(covered);
   lv_covered_time_next(covered);
   return true;
 }
 
-static inline bool is_covered(const LvCoveredTime *covered, LvId path) {
+/* The middle of the row decides, as the members of a team do not enter its region together. */
+static bool works_for_master(LvCoveredTime *covered) {
+  const LvTime begin = lv_series_get(&covered->series, covered->row, LV_STATE_TIME);
+  const LvTime end = lv_series_get(&covered->series, covered->row + 1, LV_STATE_TIME);
+  covered->master_row =
+      lv_series_seek(&covered->master, covered->master_row, begin + (end - begin) / 2 + 1);
+  return covered->master_row > 0 && covered->change->leads_team[lv_code_path(lv_series_get(
+                                        &covered->master, covered->master_row - 1, LV_STATE_CODE))];
+}
+
+static inline bool is_covered(LvCoveredTime *covered, LvId path) {
   const LvCover cover = covered->change->covers[path];
-  return cover == LV_COVER_ALWAYS || (cover == LV_COVER_IF_USEFUL && covered->is_useful[path] &&
-                                      !covered->hypothesis->useful->is_in_mpi[path]);
+  if (cover == LV_COVER_ALWAYS)
+    return true;
+  return covered->is_useful[path] && !covered->hypothesis->useful->is_in_mpi[path] &&
+         (cover == LV_COVER_IF_USEFUL || (covered->master.n_rows > 0 && works_for_master(covered)));
 }
 
 /* The outermost call counts, of a state that calls itself. */

@@ -18,6 +18,8 @@ typedef struct {
   LvColumn times;
   LvColumn codes;
   uint64_t row;
+  LvSeries master; /* without rows, unless the state can take in this thread's work in a team */
+  uint64_t master_row;
 } LvCoveredTime;
 
 /* Goes to the first stretch. False if the change cannot concern the container. */

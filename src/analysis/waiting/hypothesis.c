@@ -90,12 +90,26 @@ static bool *find_values(const LvHypothesis *hypothesis, const char *wanted) {
         continue;
       const char *name = lv_trace_string(trace, trace->values[id].name);
       g_autofree char *displayed = attempt > 0 ? lv_name_dup_display(name) : NULL;
-      is_named[id] = attempt < 2 ? g_str_equal(displayed ?: name, wanted)
-                                 : lv_name_matches(displayed, wanted);
+      is_named[id] =
+          attempt < 2 ? g_str_equal(displayed ?: name, wanted) : lv_name_matches(displayed, wanted);
       has_any |= is_named[id];
     }
   }
   return has_any ? g_steal_pointer(&is_named) : NULL;
+}
+
+static void find_teams(const LvTrace *trace, LvChange *change) {
+  g_autofree bool *leads_team = g_new0(bool, trace->n_paths);
+  bool has_any = false;
+  for (LvId id = 1; id < trace->n_paths; id++) {
+    const LvPath *path = &trace->paths[id];
+    leads_team[id] =
+        leads_team[path->parent] ||
+        (change->covers[path->parent] != LV_COVER_NEVER &&
+         lv_name_is_parallel_region(lv_trace_string(trace, trace->values[path->value].name)));
+    has_any |= leads_team[id];
+  }
+  change->leads_team = has_any ? g_steal_pointer(&leads_team) : NULL;
 }
 
 /* Returns whether the state is MPI's. */
@@ -117,6 +131,7 @@ static bool cover_state(const LvHypothesis *hypothesis, LvChange *change, const 
       change->covers[id] = is_whole ? outer : LV_COVER_IF_USEFUL;
     }
   }
+  find_teams(trace, change);
   return has_mpi && !has_work;
 }
 
@@ -195,13 +210,13 @@ LvHypothesis *lv_hypothesis_new(LvTrace *trace, const LvScope *scope, LvOptionVa
   const unsigned n_options = options != NULL ? g_strv_length((char **)options) : 0;
   g_auto(LvScope) whole = lv_scope_whole(trace);
   g_autoptr(LvHypothesis) hypothesis = g_new(LvHypothesis, 1);
-  *hypothesis = (LvHypothesis){
-      .trace = trace,
-      .scope = lv_scope_copy(scope ?: &whole, trace),
-      .useful = lv_useful_new(trace, &whole),
-      .changes = g_new(LvChange, n_options),
-      .rules = g_new(LvMessageRule, n_options),
-      .is_network_ideal = lv_option_text(&lv_what_if_ideal_network, options) != NULL};
+  *hypothesis = (LvHypothesis){.trace = trace,
+                               .scope = lv_scope_copy(scope ?: &whole, trace),
+                               .useful = lv_useful_new(trace, &whole),
+                               .changes = g_new(LvChange, n_options),
+                               .rules = g_new(LvMessageRule, n_options),
+                               .is_network_ideal =
+                                   lv_option_text(&lv_what_if_ideal_network, options) != NULL};
   g_auto(GStrv) rules = lv_option_dup_texts(&lv_what_if_drop_messages, options);
   for (char **rule = rules; *rule != NULL; rule++)
     parse_rule(*rule, &hypothesis->rules[hypothesis->n_rules++]);
@@ -217,6 +232,7 @@ void lv_hypothesis_free(LvHypothesis *hypothesis) {
   for (unsigned i = 0; i < hypothesis->n_changes; i++) {
     g_free(hypothesis->changes[i].label);
     g_free(hypothesis->changes[i].covers);
+    g_free(hypothesis->changes[i].leads_team);
     g_free(hypothesis->changes[i].is_in_type);
   }
   g_free(hypothesis->changes);

@@ -22,9 +22,12 @@ typedef enum {
 typedef struct {
   LvChangeKind kind;
   double factor;
-  char *label;      /* the state's name, for people */
-  bool is_a_state;  /* and not “useful” or “gaps” */
-  uint8_t *covers;  /* an LvCover for each call path */
+  char *label;     /* the state's name, for people */
+  bool is_a_state; /* and not “useful” or “gaps” */
+  uint8_t *covers; /* an LvCover for each call path */
+  /* For each call path: it is, or lies in, a parallel region within the state. The team's work then
+   * belongs to the state too. NULL if there is none. */
+  bool *leads_team;
   bool *is_in_type; /* for each type: it has the state */
 } LvChange;
 

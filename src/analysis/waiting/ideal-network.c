@@ -61,6 +61,6 @@ LvIdealNetwork lv_ideal_network_measure(LvTrace *trace, LvTime from, LvTime to,
   /* Correcting may have moved the ends of the run. */
   from = from <= trace->info.start ? timed->info.start : from;
   to = to >= trace->info.end ? timed->info.end : to;
-  return (LvIdealNetwork){true, n_gaps > 0,
+  return (LvIdealNetwork){true, n_gaps + graph->gaps[LV_GAP_ROOTS] > 0,
                           find_saving(prediction, to) - find_saving(prediction, from)};
 }

@@ -11,7 +11,7 @@ typedef struct {
   LvTime saving;
 } LvIdealNetwork;
 
-/* For [from, to). The replay is made once for each trace, with corrected clocks; after that the cost
- * follows the ranks. Unknown if cancelled. */
+/* For [from, to). The replay is made once for each trace, with corrected clocks; after that the
+ * cost follows the ranks. Unknown if cancelled. */
 LvIdealNetwork lv_ideal_network_measure(LvTrace *trace, LvTime from, LvTime to,
                                         GCancellable *cancellable);

@@ -42,7 +42,8 @@ void lv_pace_clear(LvPace *pace) {
   g_clear_pointer(&pace->walks, g_free);
 }
 
-/* The rounding is carried over, or a million calls of one tick could not be made a tenth shorter. */
+/* The rounding is carried over, or a million calls of one tick could not be made a tenth shorter.
+ */
 static LvTime stretch(LvPace *pace, LvTime length) {
   if (pace->factor == 1)
     return length;

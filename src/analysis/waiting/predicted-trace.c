@@ -60,10 +60,10 @@ static void list_knots(LvId container, GArray *knots, const void *data) {
   if (!prediction->lanes[container].is_replayed)
     return;
   const LvId track = trace->containers[container].main_track;
-  Knitting knitting = {
-      .knots = knots,
-      .has_states = track != LV_NONE,
-      .pace = lv_pace_begin(prediction->hypothesis, prediction->balances, container)};
+  Knitting knitting = {.knots = knots,
+                       .has_states = track != LV_NONE,
+                       .pace =
+                           lv_pace_begin(prediction->hypothesis, prediction->balances, container)};
   if (knitting.has_states)
     lv_state_track_init(&knitting.states, trace, &trace->tracks[track]);
   add_knot(&knitting, (LvKnot){trace->info.start, trace->info.start, LV_NONE});
@@ -88,6 +88,6 @@ LvTrace *lv_prediction_make_trace(const LvPrediction *prediction, GCancellable *
                                        .data = prediction,
                                        .is_message_dropped = is_dropped,
                                        .derivation = "predicted",
- .scales_the_rest = true},
+                                       .scales_the_rest = true},
                          cancellable, error);
 }

@@ -16,12 +16,17 @@ static bool has_stops(const LvGraph *graph, LvId container) {
   return graph->first_stop[container] < graph->first_stop[container + 1];
 }
 
+static bool has_ties(const LvGraph *graph, LvId container) {
+  return graph->stops[graph->first_stop[container]].first_tie <
+         graph->stops[graph->first_stop[container + 1]].first_tie;
+}
+
 /* Nothing says when such a thread would work, so it keeps its place beside its master. */
 static bool follows_master(const LvPrediction *prediction, const LvThread *thread) {
   const LvUseful *useful = prediction->hypothesis->useful;
   const LvThread *master = &useful->threads[useful->ranks[thread->rank].first_thread];
-  return !has_stops(prediction->graph, thread->container) &&
-         has_stops(prediction->graph, master->container);
+  return !has_ties(prediction->graph, thread->container) &&
+         has_ties(prediction->graph, master->container);
 }
 
 /* A worker may idle until the trace ends, which it then does not hold up. */
@@ -45,8 +50,8 @@ static void pace_container(size_t index, unsigned worker G_GNUC_UNUSED, void *da
   const LvThread *thread = lv_useful_find_thread(prediction->hypothesis->useful, container);
   LvLane *lane = &prediction->lanes[container];
   lane->is_replayed =
-      thread != NULL ? !follows_master(prediction, thread) : has_stops(graph, container);
-  if (!lane->is_replayed || g_cancellable_is_cancelled(job->cancellable))
+      thread != NULL ? !follows_master(prediction, thread) : has_ties(graph, container);
+  if (g_cancellable_is_cancelled(job->cancellable))
     return;
   g_auto(LvPace) pace = lv_pace_begin(prediction->hypothesis, prediction->balances, container);
   lane->last = graph->trace->info.start;
@@ -154,10 +159,11 @@ static void note_change(const LvPrediction *prediction, unsigned index, LvTable 
     lv_table_add_note(table, _("There is nothing to balance: “%s” needs two threads or more."),
                       change->label);
   else if (balance != NULL && balance->unit == LV_BALANCE_PHASES)
-    lv_table_add_note(table,
-                      _("The threads visit “%s” unequally often, so its totals from one collective "
-                        "to the next were made even."),
-                      change->label);
+    lv_table_add_note(
+        table,
+        _("The threads visit “%s” unequally often, so its totals from one synchronisation "
+          "to the next were made even."),
+        change->label);
   else if (balance != NULL && balance->unit == LV_BALANCE_TOTALS)
     lv_table_add_note(table,
                       _("The threads visit “%s” unequally often, so its totals over the run were "
@@ -184,7 +190,8 @@ void lv_prediction_add_notes(const LvPrediction *prediction, LvTable *table) {
   for (uint32_t i = 0; i < hypothesis->useful->n_threads; i++)
     n_following += follows_master(prediction, &hypothesis->useful->threads[i]);
   if (n_following > 0)
-    note_count(table, _("Threads that only follow their master, as the trace ties them to no other"),
+    note_count(table,
+               _("Threads that only follow their master, as the trace ties them to no other"),
                n_following);
   if (graph->n_exchanges == 0 && graph->n_meetings == 0 && hypothesis->useful->n_threads > 1)
     lv_table_add_note(table, _("The trace does not tell who waits for whom, so each thread was "
@@ -194,4 +201,7 @@ void lv_prediction_add_notes(const LvPrediction *prediction, LvTable *table) {
            0)
     lv_table_add_note(table, _("Calls whose partners are unknown keep their length, with any "
                                "waiting in it, so the real effect may differ."));
+  if (graph->gaps[LV_GAP_ROOTS] > 0)
+    lv_table_add_note(table, _("Where the root is unknown, a rank that left a collective after all "
+                               "had come waits for all."));
 }

@@ -32,7 +32,7 @@ typedef struct {
   uint32_t stop;
   LvSpan was;
   double factor; /* of its own cost */
-  Moment ready; /* all that it depends on has happened */
+  Moment ready;  /* all that it depends on has happened */
 } Call;
 
 static inline Moment later(Moment a, Moment b) {
@@ -59,10 +59,10 @@ static inline void await_message(const Replay *replay, Call *call, LvTie tie) {
   const LvTransferEnds ends = lv_transfers_find_ends(transfers, replay->graph, call->stop, tie);
   if (ends.remote == LV_NONE)
     return;
-  const Moment ready = {
-      lv_transfer_ends_ready(ends, replay->graph->spans),
-      transfers->is_dropped[tie.index] ? -LV_TIME_LIMIT
-                                       : lv_transfer_ends_ready(ends, replay->spans)};
+  const Moment ready = {lv_transfer_ends_ready(ends, replay->graph->spans),
+                        transfers->is_dropped[tie.index]
+                            ? -LV_TIME_LIMIT
+                            : lv_transfer_ends_ready(ends, replay->spans)};
   const uint8_t size_class = transfers->of_exchange[tie.index].size_class;
   depend(call, ready, ends.local != LV_NONE ? transfers->flights[size_class] : 0);
 }
@@ -142,7 +142,7 @@ static inline bool is_free(const Replay *replay, const Call *call) {
       return false;
   }
   return stop->first_tie < stop[1].first_tie ||
- (is_ideal && is_known_to_be_alone(graph, stop->call));
+         (is_ideal && is_known_to_be_alone(graph, stop->call));
 }
 
 /* A thread is idle before its start in a team, as its master is before the join. */

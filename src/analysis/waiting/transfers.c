@@ -58,6 +58,15 @@ static bool is_removed(const Job *job, const LvExchange *exchange) {
                                                         exchange->completes_receive));
 }
 
+/* Whatever its size, a send that took no time made no round trip. */
+static bool is_handshake(const LvGraph *graph, const LvExchange *exchange) {
+  if (!lv_exchange_is_handshake(graph, exchange))
+    return false;
+  const LvCallKind call = graph->stops[exchange->starts_send].call;
+  return call == LV_CALL_SYNCHRONOUS_SEND || call == LV_CALL_SYNCHRONOUS_ISEND ||
+         graph->spans[exchange->starts_send].begin < graph->spans[exchange->completes_send].end;
+}
+
 static void judge_exchanges(size_t batch, unsigned worker, void *data) {
   const Job *job = data;
   const LvGraph *graph = job->graph;
@@ -67,7 +76,7 @@ static void judge_exchanges(size_t batch, unsigned worker, void *data) {
     const LvExchange *exchange = &graph->exchanges[i];
     const int64_t size = lv_series_get(&job->links.series, exchange->link, LV_LINK_SIZE);
     job->transfers->of_exchange[i] =
-        (LvTransfer){classify_size(size), lv_exchange_is_handshake(graph, exchange)};
+        (LvTransfer){classify_size(size), is_handshake(graph, exchange)};
     if (is_dropped(job, exchange, size) || is_removed(job, exchange)) {
       job->transfers->is_dropped[i] = true;
       job->tallies[worker].n_dropped++;

@@ -87,8 +87,8 @@ static LvTable *run(const LvRequest *request, GError **error) {
   for (LvWaitKind kind = 0; kind < LV_N_WAIT_KINDS; kind++) {
     if (lv_wait_kind_counts(kind))
       add_row(table, &lv_wait_terms[kind],
-              measured->is_unknown[kind] ? LV_NO_TICKS : measured->ticks[kind],
-              measured->is_unknown[kind] ? LV_NO_TICKS : predicted->ticks[kind]);
+              measured->is_unknown[kind] ? LV_UNKNOWN_TICKS : measured->ticks[kind],
+              measured->is_unknown[kind] ? LV_UNKNOWN_TICKS : predicted->ticks[kind]);
   }
   if (!lv_what_if_has_change(request->options))
     lv_table_add_note(table, _("Choose a change to see how long the run would take with it."));

@@ -86,15 +86,15 @@ static void draw_panel(const Chart *chart, unsigned plot, const LvPlotKey *keys,
       segments[n_segments++] =
           (LvPlotSegment){item, key, seconds_of(panel->table, panel->rows[item], key)};
   }
-  const LvStacks stacks = {
-      .items = {.n = panel->n_rows, .label = dup_label, .data = panel},
-      .segments = segments,
-      .n_segments = n_segments,
-      .keys = keys,
-      .n_keys = n_keys,
-      .unit = LV_CELL_DURATION,
-      .unit_title = plot == PLOT_WAITS ? _("Waiting, summed over all threads") : NULL,
-      .is_side_by_side = true};
+  const LvStacks stacks = {.items = {.n = panel->n_rows, .label = dup_label, .data = panel},
+                           .segments = segments,
+                           .n_segments = n_segments,
+                           .keys = keys,
+                           .n_keys = n_keys,
+                           .unit = LV_CELL_DURATION,
+                           .unit_title =
+                               plot == PLOT_WAITS ? _("Waiting, summed over all threads") : NULL,
+                           .is_side_by_side = true};
   LvChartSheet bare = *sheet;
   bare.shows_legend = false;
   lv_plot_bars(&stacks, &bare, area, plot, cr);
