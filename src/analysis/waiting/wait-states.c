@@ -208,11 +208,14 @@ static void count_receives_in_no_call(Walk *walk, const LvStop *point) {
         walk->search->graph->ties[i].role == LV_TIE_COMPLETES_RECEIVE;
 }
 
-/* A thread's exchanges, and its partners' spans, lie all over memory. The first are fetched twice
- * as far ahead as the second, which they lead to. */
+/* A thread's exchanges, and its partners' spans, lie all over memory. Each thing is fetched further
+ * ahead than the one that it leads to. */
 static inline void prefetch_before(const Search *search, const LvStop *stop) {
   const LvGraph *graph = search->graph;
-  for (uint32_t i = MAX(stop->first_tie, 2 * TIES_AHEAD); i < stop[1].first_tie; i++) {
+  for (uint32_t i = MAX(stop->first_tie, 3 * TIES_AHEAD); i < stop[1].first_tie; i++) {
+    const LvTie farthest = graph->ties[i - 3 * TIES_AHEAD];
+    if (farthest.role == LV_TIE_COMPLETES_SEND)
+      __builtin_prefetch(&graph->is_handshake[farthest.index]);
     const LvTie far = graph->ties[i - 2 * TIES_AHEAD];
     if (far.role == LV_TIE_COMPLETES_RECEIVE || completes_handshake(graph, far))
       __builtin_prefetch(&graph->exchanges[far.index]);
