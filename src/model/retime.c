@@ -61,6 +61,17 @@ static LvExtent with_margins(const LvTrace *old, LvExtent was, LvExtent becomes)
                     becomes.end + MAX(0, old->info.end - was.end)};
 }
 
+/* A knot at the trace's very end says where that goes, even if no record lies there. */
+static void cover_last_knots(const LvRetime *retime, LvRetimeWorker *worker) {
+  for (LvId id = 0; id < retime->old->n_containers; id++) {
+    if (retime->leaders[id] != id)
+      continue;
+    const LvKnot *last = &retime->warps[id].knots[retime->warps[id].n_knots - 1];
+    if (last->was == retime->old->info.end)
+      lv_retime_cover(worker, last->was, last->becomes);
+  }
+}
+
 static void scale_the_rest(LvRetime *retime, LvKnot *knots) {
   const LvTrace *old = retime->old;
   LvRetimeWorker moved = {.old_extent = NO_EXTENT, .new_extent = NO_EXTENT};
@@ -75,6 +86,7 @@ static void scale_the_rest(LvRetime *retime, LvKnot *knots) {
     lv_retime_cover(&moved, first, lv_time_warp_time(&warp, first, LV_WARP_EARLY));
     lv_retime_cover(&moved, last, lv_time_warp_time(&warp, last, LV_WARP_LATE));
   }
+  cover_last_knots(retime, &moved);
   const LvExtent run = with_margins(old, moved.old_extent, moved.new_extent);
   knots[0] = (LvKnot){old->info.start, run.start, LV_NONE};
   knots[1] = (LvKnot){old->info.end, run.end, LV_NONE};
@@ -106,6 +118,7 @@ static void move_lifetimes(LvRetime *retime) {
     lv_retime_cover(all, worker->old_extent.start, worker->new_extent.start);
     lv_retime_cover(all, worker->old_extent.end, worker->new_extent.end);
   }
+  cover_last_knots(retime, all);
   const LvExtent run = with_margins(old, all->old_extent, all->new_extent);
   retime->header->info.start = run.start;
   retime->header->info.end = run.end;

@@ -134,7 +134,8 @@ char *lv_chart_job_dup_caption(const LvChartJob *job) {
   if (job->scope.type_name != LV_NONE)
     lv_name_append_printable(g_string_append(text, " · "),
                              lv_trace_string(job->trace, job->scope.type_name), "");
-  if (job->chart && g_strcmp0(lv_trace_property(job->chart->table->trace, "derivation"), "corrected") == 0)
+  if (job->chart &&
+      g_strcmp0(lv_trace_property(job->chart->table->trace, "derivation"), "corrected") == 0)
     g_string_append(g_string_append(text, " · "), _("Corrected times"));
   return g_string_free(text, FALSE);
 }

@@ -228,7 +228,8 @@ void lv_legend_pane_set_canvas(LvLegendPane *self, LvCanvas *canvas) {
   g_signal_connect_object(document_of(self), "view-changed", G_CALLBACK(update_controls), self,
                           G_CONNECT_SWAPPED);
   g_signal_connect_after(self, "map", G_CALLBACK(refresh), NULL);
-  gtk_container_add_with_properties(GTK_CONTAINER(self), lv_overlay_keys_new(canvas), "position", 1, NULL);
+  gtk_container_add_with_properties(GTK_CONTAINER(self), lv_overlay_keys_new(canvas), "position", 1,
+                                    NULL);
   gtk_widget_set_visible(self->scheme_check,
                          declares_colors(lv_document_get_trace(document_of(self))));
   update_controls(self);
