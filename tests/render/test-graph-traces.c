@@ -7,7 +7,8 @@
 static const char *shared;
 
 static void test_all_are_valid(void) {
-  static const char *const patterns[] = {"paje/*.paje", "paje/*.trace", "paje/*.pjdump", "otf2/*/*.otf2", "paraver/*.prv*"};
+  static const char *const patterns[] = {"paje/*.paje", "paje/*.trace", "paje/*.pjdump",
+                                         "otf2/*/*.otf2", "paraver/*.prv*"};
   for (size_t i = 0; i < G_N_ELEMENTS(patterns); i++) {
     g_autofree char *pattern = g_build_filename(shared, "traces", patterns[i], NULL);
     glob_t found;

@@ -44,13 +44,15 @@ typedef struct {
 
 static Call call(Run *run, unsigned rank, const char *name, LvTime from, LvTime to) {
   enter(run, rank, name, from);
-  const LvMoment moment = lv_track_writer_moment(track_of(run, rank), strstr(name, "end") ? from : to);
+  const LvMoment moment =
+      lv_track_writer_moment(track_of(run, rank), strstr(name, "end") ? from : to);
   leave(run, rank, to);
   return (Call){{run->ranks[rank], moment, moment, LV_NO_ATTRIBUTES}, run->n_calls[rank]++};
 }
 
 static void link_calls(const Run *run, Call send, Call receive, int64_t size) {
-  const LvLink link = {send.end, receive.end, run->sketch.link_value, LV_ROOT, LV_NONE, size, LV_UNKNOWN};
+  const LvLink link = {send.end, receive.end, run->sketch.link_value, LV_ROOT, LV_NONE,
+                       size,     LV_UNKNOWN};
   lv_writer_link(run->sketch.writer, LV_LINK_MESSAGE, &link);
 }
 
@@ -71,7 +73,8 @@ static void add_exchange(Run *run, GRand *random, GArray *expected) {
   const Call start = random_call(run, random, from, blocks ? "MPI_Send" : "PMPI_Isend", 0);
   const Call done = blocks ? start : random_call(run, random, from, "PMPI_Wait", 0);
   const LvTime sent = start.end.begun.time;
-  const Call post = random_call(run, random, to, blocks ? "MPI_Recv" : "MPI_Irecv", blocks ? sent : 0);
+  const Call post =
+      random_call(run, random, to, blocks ? "MPI_Recv" : "MPI_Irecv", blocks ? sent : 0);
   const Call end = blocks ? post : random_call(run, random, to, "mpi_waitall_", sent);
   link_calls(run, start, end, 8);
   const LvExchange exchange = {start.number, done.number, post.number, end.number, expected->len};
@@ -134,14 +137,17 @@ static void test_cycle(void) {
 }
 
 static void test_random_matching(void) {
-  static const char *const names[] = {"MPI_Send", "MPI_Recv", "MPI_Isend", "MPI_Irecv", "MPI_Wait", "MPI_Waitall", "MPI_Test", "MPI_Sendrecv", "MPI_Barrier", "MPI_Bcast", "MPI_Win_fence", "work"};
+  static const char *const names[] = {"MPI_Send",    "MPI_Recv",    "MPI_Isend",     "MPI_Irecv",
+                                      "MPI_Wait",    "MPI_Waitall", "MPI_Test",      "MPI_Sendrecv",
+                                      "MPI_Barrier", "MPI_Bcast",   "MPI_Win_fence", "work"};
   uint32_t n_cut = 0;
   for (guint32 seed = 0; seed < N_SEEDS; seed++) {
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     Run run = begin_run(MOST_RANKS);
     Call calls[300];
     for (unsigned i = 0; i < G_N_ELEMENTS(calls); i++)
-      calls[i] = random_call(&run, random, i % MOST_RANKS, names[g_rand_int_range(random, 0, G_N_ELEMENTS(names))], 0);
+      calls[i] = random_call(&run, random, i % MOST_RANKS,
+                             names[g_rand_int_range(random, 0, G_N_ELEMENTS(names))], 0);
     for (unsigned i = 0; i < G_N_ELEMENTS(calls); i++)
       link_calls(&run, calls[i], calls[g_rand_int_range(random, 0, G_N_ELEMENTS(calls))], i);
     g_autoptr(LvTrace) trace = sketch_finish(&run.sketch);
@@ -198,6 +204,20 @@ static void test_eager_sizes(void) {
     g_assert_cmpint(lv_exchange_is_handshake(graph, &graph->exchanges[i]), ==, i >= 2);
 }
 
+static void test_unknown_sizes(void) {
+  for (int has_blocked = 0; has_blocked < 2; has_blocked++) {
+    Run run = begin_run(2);
+    link_calls(&run, call(&run, 0, "MPI_Send", 2, 3), call(&run, 1, "MPI_Recv", 0, 4), LV_UNKNOWN);
+    link_calls(&run, call(&run, 0, "MPI_Send", 5, 6), call(&run, 1, "MPI_Recv", 7, 8), LV_UNKNOWN);
+    if (has_blocked)
+      link_calls(&run, call(&run, 0, "MPI_Send", 9, 12), call(&run, 1, "MPI_Recv", 11, 12),
+                 LV_UNKNOWN);
+    g_autoptr(LvTrace) trace = sketch_finish(&run.sketch);
+    const LvGraph *graph = lv_graph_get(trace, NULL, NULL);
+    g_assert_cmpint(lv_exchange_is_handshake(graph, graph->exchanges), ==, has_blocked);
+  }
+}
+
 static void test_tasks_in_barrier(void) {
   Run run = begin_run(1);
   const LvId process = run.ranks[0];
@@ -226,8 +246,15 @@ static void test_nonblocking_collective(void) {
   const LvId group = lv_builder_add_group(run.sketch.builder, LV_EMPTY_STRING, run.ranks, 2);
   for (unsigned rank = 0; rank < 2; rank++) {
     const LvMoment begun = call(&run, rank, "MPI_Ibarrier", 10L * rank, 11).end.begun;
-    const LvCollective part = {.begun = begun, .done = call(&run, rank, "MPI_Wait", 20, 30).end.done, .value = sketch_value(&run.sketch, type, "Barrier", 0), .pattern = LV_COLLECTIVE_BARRIER, .caller = run.ranks[rank], .group = group, .root = LV_NONE};
-    lv_writer_collective(run.sketch.writer, lv_writer_track(run.sketch.writer, run.ranks[rank], type), &part);
+    const LvCollective part = {.begun = begun,
+                               .done = call(&run, rank, "MPI_Wait", 20, 30).end.done,
+                               .value = sketch_value(&run.sketch, type, "Barrier", 0),
+                               .pattern = LV_COLLECTIVE_BARRIER,
+                               .caller = run.ranks[rank],
+                               .group = group,
+                               .root = LV_NONE};
+    lv_writer_collective(run.sketch.writer,
+                         lv_writer_track(run.sketch.writer, run.ranks[rank], type), &part);
   }
   g_autoptr(LvTrace) trace = sketch_finish(&run.sketch);
   g_assert_cmpuint(check_graph(trace), ==, 0);
@@ -248,6 +275,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/graph/two-communicators", test_two_communicators);
   g_test_add_func("/graph/roots", test_roots);
   g_test_add_func("/graph/eager-sizes", test_eager_sizes);
+  g_test_add_func("/graph/unknown-sizes", test_unknown_sizes);
   g_test_add_func("/graph/tasks-in-barrier", test_tasks_in_barrier);
   g_test_add_func("/graph/nonblocking-collective", test_nonblocking_collective);
   return g_test_run();

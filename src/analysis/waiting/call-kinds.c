@@ -37,10 +37,14 @@ static const Rule MPI_RULES[] = {
 
 /* Paraver's states, for traces that have no calls, and those of EZTrace's Pajé files. */
 static const Rule STATE_RULES[] = {
-    {LV_CALL_SEND, "|blocking send|sending|"},        {LV_CALL_SENDRECV, "|send receive|sendrecv|"},
-    {LV_CALL_RECEIVE, "|waiting a message|receiving|"}, {LV_CALL_ISEND, "|immediate send|"},
-    {LV_CALL_IRECV, "|immediate receive|"},   {LV_CALL_WAIT_SOME, "|wait/waitall|"},
-    {LV_CALL_TEST, "|test/probe|"},           {LV_CALL_OTHER_COLLECTIVE, "|group communication|"},
+    {LV_CALL_SEND, "|blocking send|sending|"},
+    {LV_CALL_SENDRECV, "|send receive|sendrecv|"},
+    {LV_CALL_RECEIVE, "|waiting a message|receiving|"},
+    {LV_CALL_ISEND, "|immediate send|"},
+    {LV_CALL_IRECV, "|immediate receive|"},
+    {LV_CALL_WAIT_SOME, "|wait/waitall|"},
+    {LV_CALL_TEST, "|test/probe|"},
+    {LV_CALL_OTHER_COLLECTIVE, "|group communication|"},
 };
 
 static LvCallKind match(const Rule *rules, size_t n_rules, const char *name) {

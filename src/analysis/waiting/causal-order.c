@@ -75,7 +75,8 @@ static inline void begin(Sorter *sorter, uint32_t stop) {
       wake(sorter, graph->exchanges[tie.index].completes_receive);
     else if (tie.role == LV_TIE_MEETS)
       arrive(sorter, tie.index);
-    else if (tie.role == LV_TIE_POSTS_RECEIVE && sorter->takes_all && graph->is_handshake[tie.index])
+    else if (tie.role == LV_TIE_POSTS_RECEIVE && sorter->takes_all &&
+             graph->is_handshake[tie.index])
       wake(sorter, graph->exchanges[tie.index].completes_send);
   }
 }
@@ -199,8 +200,8 @@ static LvCausalOrder *make_order(LvTrace *trace, LvOrderBasis basis, GCancellabl
   lv_autoscratch uint8_t *progress = lv_scratch_new(uint8_t, graph->n_stops);
   lv_autoscratch uint32_t *n_present = lv_scratch_new(uint32_t, graph->n_meetings);
   g_autofree Thread *threads = g_new0(Thread, trace->n_containers);
-  g_autofree LvId *ready = g_new(LvId, trace->n_containers);
-  g_autofree LvId *trail = g_new(LvId, trace->n_containers);
+  g_autofree LvId *ready = g_new0(LvId, trace->n_containers);
+  g_autofree LvId *trail = g_new0(LvId, trace->n_containers);
   Sorter sorter = {.graph = graph,
                    .takes_all = basis == LV_ORDER_BY_ALL,
                    .order = lv_scratch_new(uint32_t, graph->n_stops),

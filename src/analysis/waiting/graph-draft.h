@@ -103,6 +103,11 @@ void lv_draft_make_ties(LvGraphDraft *draft);
 typedef void (*LvStopRangeFunc)(LvGraphDraft *draft, LvId first, LvId end, void *data);
 void lv_draft_for_container_ranges(LvGraphDraft *draft, LvStopRangeFunc func, void *data);
 
+/* The moment after a transition at `time`, from the one after the transition before it. */
+static inline LvMoment lv_moment_after(LvMoment before, LvTime time) {
+  return (LvMoment){time, time == before.time ? before.tie + 1 : 1};
+}
+
 /* Returns the marks that it had. */
 static inline uint8_t lv_draft_mark(LvGraphDraft *draft, uint32_t stop, uint8_t mark) {
   return __atomic_fetch_or(&draft->marks[stop], mark, __ATOMIC_RELAXED);

@@ -94,7 +94,8 @@ static void bind_block(Binder *binder, uint64_t block, uint32_t *cursors) {
                              received.tie + (uint32_t)GET(RECEIVE_BEGUN_TIE)};
     const uint32_t start = locate_send(draft, sender, sent, &cursors[sender]);
     /* A simulator records when the data arrived, which may be before the call that takes them. */
-    const uint32_t end = locate_receive(draft, receiver, posted.time > received.time ? posted : received, &cursors[receiver]);
+    const uint32_t end = locate_receive(
+        draft, receiver, posted.time > received.time ? posted : received, &cursors[receiver]);
     const uint32_t link = (uint32_t)(block << LV_BLOCK_SHIFT) + i;
     if (start == LV_NONE || end == LV_NONE || is_internal(draft, start, end)) {
       draft->exchanges[link].link = LV_NONE;

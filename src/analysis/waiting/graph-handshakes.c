@@ -12,11 +12,17 @@ enum {
 };
 
 typedef struct {
+  int64_t eager_limit; /* the largest size that was sent before its receive was posted */
+  bool has_eager;
+  bool has_blocked; /* a call that did nothing but complete one send spanned the posting */
+} Evidence;
+
+typedef struct {
   const LvGraphDraft *draft;
   LvSeries links;
   uint8_t *verdicts;
-  int64_t *largest_eager; /* by job */
-  int64_t eager_limit;
+  Evidence *of_job;
+  Evidence total;
 } Judge;
 
 typedef struct {
@@ -32,11 +38,21 @@ static int64_t size_of(const Judge *judge, SizeCursor *cursor, uint32_t link) {
   return lv_column_get(&cursor->sizes, link & (LV_BLOCK_ROWS - 1));
 }
 
+static void note_eager(Evidence *evidence, int64_t size) {
+  evidence->eager_limit = MAX(evidence->eager_limit, size);
+  evidence->has_eager = true;
+}
+
+static bool is_eager(const Evidence *evidence, int64_t size) {
+  return size == LV_UNKNOWN ? evidence->has_eager && !evidence->has_blocked
+                            : size <= evidence->eager_limit;
+}
+
 static void judge_by_times(size_t job, unsigned worker, void *data) {
   const Judge *judge = data;
   const LvGraph *graph = judge->draft->graph;
   SizeCursor cursor = {.block = UINT64_MAX};
-  int64_t largest = LV_UNKNOWN;
+  Evidence evidence = {.eager_limit = LV_UNKNOWN};
   const size_t end = MIN((job + 1) * EXCHANGES_PER_JOB, graph->n_exchanges);
   for (size_t i = job * EXCHANGES_PER_JOB; i < end; i++) {
     const LvExchange *exchange = &graph->exchanges[i];
@@ -48,16 +64,20 @@ static void judge_by_times(size_t job, unsigned worker, void *data) {
     const bool is_buffered = call == LV_CALL_BUFFERED_SEND || call == LV_CALL_BUFFERED_ISEND;
     const bool is_synchronous =
         call == LV_CALL_SYNCHRONOUS_SEND || call == LV_CALL_SYNCHRONOUS_ISEND;
-    if (is_synchronous ? posted <= send.end : posted > send.begin && posted < send.end)
+    const bool spans_posting = posted > send.begin && posted < send.end;
+    evidence.has_blocked |=
+        spans_posting &&
+        (call == LV_CALL_SEND || graph->stops[exchange->completes_send].call == LV_CALL_WAIT);
+    if (is_synchronous ? posted <= send.end : spans_posting)
       judge->verdicts[i] = HANDSHAKE;
     else if (is_buffered || is_synchronous || call == LV_CALL_NONE)
       judge->verdicts[i] = EAGER;
     else if (posted < send.end)
       judge->verdicts[i] = BY_SIZE;
     else if (posted > send.end)
-      largest = MAX(largest, size_of(judge, &cursor, exchange->link));
+      note_eager(&evidence, size_of(judge, &cursor, exchange->link));
   }
-  judge->largest_eager[job] = largest;
+  judge->of_job[job] = evidence;
 }
 
 static void judge_by_sizes(size_t job, unsigned worker, void *data) {
@@ -69,7 +89,7 @@ static void judge_by_sizes(size_t job, unsigned worker, void *data) {
     if (judge->verdicts[i] != BY_SIZE)
       continue;
     const int64_t size = size_of(judge, &cursor, graph->exchanges[i].link);
-    judge->verdicts[i] = size != LV_UNKNOWN && size <= judge->eager_limit ? EAGER : HANDSHAKE;
+    judge->verdicts[i] = is_eager(&judge->total, size) ? EAGER : HANDSHAKE;
   }
 }
 
@@ -77,13 +97,20 @@ static void judge_by_sizes(size_t job, unsigned worker, void *data) {
  * sent eagerly, if the clocks can be trusted. */
 void lv_draft_find_handshakes(LvGraphDraft *draft) {
   const LvLinkSet *set = &draft->trace->info.links[LV_LINK_MESSAGE];
-  const size_t n_jobs = ((size_t)draft->graph->n_exchanges + EXCHANGES_PER_JOB - 1) / EXCHANGES_PER_JOB;
-  g_autofree int64_t *largest_eager = g_new(int64_t, n_jobs);
-  Judge judge = {draft, lv_series_open(draft->trace->store, set->series),
-                 lv_scratch_new(uint8_t, draft->graph->n_exchanges), largest_eager, LV_UNKNOWN};
+  const size_t n_jobs =
+      ((size_t)draft->graph->n_exchanges + EXCHANGES_PER_JOB - 1) / EXCHANGES_PER_JOB;
+  g_autofree Evidence *of_job = g_new0(Evidence, n_jobs);
+  Judge judge = {draft,
+                 lv_series_open(draft->trace->store, set->series),
+                 lv_scratch_new(uint8_t, draft->graph->n_exchanges),
+                 of_job,
+                 {.eager_limit = LV_UNKNOWN}};
   lv_parallel_for(n_jobs, judge_by_times, &judge);
-  for (size_t job = 0; job < n_jobs && lv_draft_trusts_times(draft); job++)
-    judge.eager_limit = MAX(judge.eager_limit, largest_eager[job]);
+  for (size_t job = 0; job < n_jobs && lv_draft_trusts_times(draft); job++) {
+    if (of_job[job].has_eager)
+      note_eager(&judge.total, of_job[job].eager_limit);
+    judge.total.has_blocked |= of_job[job].has_blocked;
+  }
   lv_parallel_for(n_jobs, judge_by_sizes, &judge);
   draft->graph->is_handshake = (const bool *)judge.verdicts;
 }

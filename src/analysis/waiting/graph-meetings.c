@@ -72,7 +72,8 @@ static bool survey(const LvGraphDraft *draft, Instance *instance) {
 /* Where a collective's own messages are recorded, a broadcast's root is the one part that only
  * sends, and a reduction's the one that only receives. */
 static const LvPart *root_by_messages(const LvGraphDraft *draft, const Instance *instance) {
-  const uint8_t of_root = instance->kind == LV_MEETING_ONE_TO_ALL ? LV_MARK_SENDS : LV_MARK_RECEIVES;
+  const uint8_t of_root =
+      instance->kind == LV_MEETING_ONE_TO_ALL ? LV_MARK_SENDS : LV_MARK_RECEIVES;
   const LvPart *root = NULL;
   for (const LvPart *part = instance->parts; part < instance->parts + instance->n_parts; part++) {
     const uint8_t marks = draft->marks[part->first_stop] & (LV_MARK_SENDS | LV_MARK_RECEIVES);
@@ -198,9 +199,13 @@ static void make_meeting(Maker *maker, LvPart *parts, uint32_t n_parts, bool has
   const LvGap gap = instance.kind == LV_MEETING_OMP_BARRIER ? LV_GAP_TEAMS : LV_GAP_COMMUNICATORS;
   const LvId group = parts->sequence / LV_N_SEQUENCES;
   const bool is_of_one_kind = survey(draft, &instance);
-  const bool needs_all = instance.kind == LV_MEETING_BARRIER || instance.kind == LV_MEETING_ALL_TO_ALL || instance.kind == LV_MEETING_OMP_BARRIER;
+  const bool needs_all = instance.kind == LV_MEETING_BARRIER ||
+                         instance.kind == LV_MEETING_ALL_TO_ALL ||
+                         instance.kind == LV_MEETING_OMP_BARRIER;
   /* A trace that was cut out of a run may lack the first parts of some members. */
-  maker->is_misaligned |= maker->is_ragged && (!is_of_one_kind || (needs_all && lv_draft_trusts_times(draft) && instance.first_end < instance.last_begin));
+  maker->is_misaligned |=
+      maker->is_ragged && (!is_of_one_kind || (needs_all && lv_draft_trusts_times(draft) &&
+                                               instance.first_end < instance.last_begin));
   if (!is_of_one_kind || maker->is_misaligned) {
     for (uint32_t i = 0; i < n_parts; i++)
       lv_draft_doubt(draft, gap, 1, parts[i].kind);
@@ -245,7 +250,8 @@ static void make_instance(Maker *maker, LvPart *parts, uint32_t n_parts) {
 
 static void make_sequence(Maker *maker, LvPart *parts, const uint32_t *first_part, uint32_t count) {
   maker->is_misaligned = false;
-  maker->is_ragged = count > 0 && first_part[count] - first_part[count - 1] < first_part[1] - first_part[0];
+  maker->is_ragged =
+      count > 0 && first_part[count] - first_part[count - 1] < first_part[1] - first_part[0];
   for (uint32_t i = 0; i < count; i++)
     if (first_part[i + 1] > first_part[i])
       make_instance(maker, parts + first_part[i], first_part[i + 1] - first_part[i]);
@@ -278,5 +284,6 @@ void lv_draft_make_meetings(LvGraphDraft *draft) {
   draft->graph->meetings = maker.meetings;
   draft->graph->members = maker.members;
   for (uint32_t sequence = 0; sequence < draft->n_sequences; sequence++)
-    make_sequence(&maker, sorted, first_part + first_instance[sequence], first_instance[sequence + 1] - first_instance[sequence]);
+    make_sequence(&maker, sorted, first_part + first_instance[sequence],
+                  first_instance[sequence + 1] - first_instance[sequence]);
 }

@@ -90,8 +90,8 @@ static uint32_t locate(Walk *walk, LvId caller, LvMoment moment) {
 
 static LvPart *add_part(Walk *walk, LvId group, LvSequence sequence, uint32_t instance,
                         uint32_t stop, LvMeetingKind kind) {
-  *walk->part =
-      (LvPart){group * LV_N_SEQUENCES + sequence, instance, rank_in(walk, group), stop, stop, kind, 0};
+  *walk->part = (LvPart){
+      group * LV_N_SEQUENCES + sequence, instance, rank_in(walk, group), stop, stop, kind, 0};
   return walk->part++;
 }
 
@@ -157,7 +157,8 @@ static void bind_barriers(Walk *walk) {
     if (depth == 0)
       continue;
     const LvId group = walk->teams[depth - 1].group;
-    const uint32_t instance = GPOINTER_TO_UINT(g_hash_table_lookup(counts, GUINT_TO_POINTER(group)));
+    const uint32_t instance =
+        GPOINTER_TO_UINT(g_hash_table_lookup(counts, GUINT_TO_POINTER(group)));
     g_hash_table_insert(counts, GUINT_TO_POINTER(group), GUINT_TO_POINTER(instance + 1));
     add_part(walk, group, LV_SEQUENCE_BARRIERS, instance, stop, LV_MEETING_OMP_BARRIER);
     lv_draft_mark(draft, stop, LV_MARK_IS_RECORDED);

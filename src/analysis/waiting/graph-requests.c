@@ -22,7 +22,7 @@ typedef struct {
   uint32_t end;
   Queue sends;
   Queue receives;
-  uint32_t burst; /* only requests were made from this stop on */
+  uint32_t burst;      /* only requests were made from this stop on */
   uint32_t spare_wait; /* see has_spare_wait */
 } Walk;
 

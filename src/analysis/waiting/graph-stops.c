@@ -15,6 +15,7 @@ typedef struct {
   const LvAnchor *anchor;
   const LvAnchor *anchors_end;
   uint32_t next; /* stop */
+  uint32_t n_meeting_stops;
 } Walk;
 
 void lv_draft_add_anchor(LvGraphDraft *draft, LvId container, LvMoment moment) {
@@ -102,6 +103,20 @@ static void pass_anchors(Walk *walk, LvMoment limit, bool is_in_stop, LvId path,
   }
 }
 
+static inline void begin_stop(Walk *walk, LvId path, uint32_t row, LvMoment now, bool enters) {
+  const LvCallKind call = walk->draft->call_of_path[path];
+  walk->draft->stops[walk->next] = (LvStop){
+      walk->container,    path,        row, row, now.tie, .only_tests = call == LV_CALL_TEST,
+      .resumes = !enters, .call = call};
+  walk->draft->spans[walk->next] = (LvSpan){now.time, now.time};
+  walk->n_meeting_stops += call >= LV_CALL_INIT;
+}
+
+static inline void end_stop(const Walk *walk, uint32_t row, LvMoment now) {
+  walk->draft->stops[walk->next - 1].end_row = row;
+  walk->draft->spans[walk->next - 1].end = now.time;
+}
+
 G_ALWAYS_INLINE static inline uint32_t walk_container(const Finder *finder, LvId container,
                                                       bool writes) {
   LvGraphDraft *draft = finder->draft;
@@ -111,13 +126,12 @@ G_ALWAYS_INLINE static inline uint32_t walk_container(const Finder *finder, LvId
       track == LV_NONE ? (LvSeries){0} : lv_track_series(trace, &trace->tracks[track]);
   Walk walk = {draft, container, draft->anchors + finder->first_anchor[container],
                draft->anchors + finder->first_anchor[container + 1],
-               writes ? draft->first_stop[container] : 0};
+               .next = writes ? draft->first_stop[container] : 0};
   const bool has_anchors = walk.anchor < walk.anchors_end;
   LvId open = LV_NONE;
   LvId path = LV_EMPTY_PATH;
   LvMoment now = {INT64_MIN, 0};
   uint32_t row = 0;
-  uint64_t n_meeting_stops = 0;
   for (uint64_t block = 0; block < series.n_blocks; block++) {
     lv_series_prefetch(&series, block + 1);
     const LvColumn times = lv_series_column(&series, block, LV_STATE_TIME);
@@ -125,7 +139,7 @@ G_ALWAYS_INLINE static inline uint32_t walk_container(const Finder *finder, LvId
     for (unsigned i = 0, n_rows = lv_series_block_rows(&series, block); i < n_rows; i++, row++) {
       if (writes || has_anchors) {
         const LvTime time = lv_column_get(&times, i);
-        now = (LvMoment){time, time == now.time ? now.tie + 1 : 1};
+        now = lv_moment_after(now, time);
       }
       if (G_UNLIKELY(has_anchors))
         pass_anchors(&walk, now, open != LV_NONE, path, row - 1, writes);
@@ -135,25 +149,16 @@ G_ALWAYS_INLINE static inline uint32_t walk_container(const Finder *finder, LvId
       const bool enters = lv_code_enters(code) && path == next;
       if (next == open && !enters)
         continue;
-      if (writes && open != LV_NONE) {
-        draft->stops[walk.next - 1].end_row = row;
-        draft->spans[walk.next - 1].end = now.time;
-      }
-      if (writes && next != LV_NONE) {
-        const LvCallKind call = draft->call_of_path[next];
-        draft->stops[walk.next] = (LvStop){container, next, row, row, now.tie,
-                                           .only_tests = call == LV_CALL_TEST,
-                                           .resumes = !enters, .call = call};
-        draft->spans[walk.next] = (LvSpan){now.time, now.time};
-        n_meeting_stops += call >= LV_CALL_INIT;
-      }
+      if (writes && open != LV_NONE)
+        end_stop(&walk, row, now);
+      if (writes && next != LV_NONE)
+        begin_stop(&walk, next, row, now, enters);
       walk.next += next != LV_NONE;
       open = next;
     }
   }
   pass_anchors(&walk, (LvMoment){INT64_MAX, 0}, false, path, row - 1, writes);
-  if (n_meeting_stops > 0)
-    __atomic_fetch_add(&draft->n_meeting_stops, n_meeting_stops, __ATOMIC_RELAXED);
+  __atomic_fetch_add(&draft->n_meeting_stops, walk.n_meeting_stops, __ATOMIC_RELAXED);
   return walk.next;
 }
 

@@ -50,7 +50,7 @@ static void list_starts(LvGraphDraft *draft, LvId container, const bool *is_task
     }
     const LvTime time = lv_series_get(&series, row, LV_STATE_TIME);
     const int64_t code = lv_series_get(&series, row, LV_STATE_CODE);
-    now = (LvMoment){time, time == now.time ? now.tie + 1 : 1};
+    now = lv_moment_after(now, time);
     if (lv_code_enters(code) && is_task[lv_code_path(code)])
       add_start(draft, container, now);
   }

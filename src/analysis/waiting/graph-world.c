@@ -53,7 +53,11 @@ static void add_call(World *world, uint32_t stop, uint32_t rank) {
     operation->count = 0;
     operation->n_ranks++;
   }
-  world->parts[world->n_parts++] = (LvPart){index, operation->count++, rank, stop, stop,
+  world->parts[world->n_parts++] = (LvPart){index,
+                                            operation->count++,
+                                            rank,
+                                            stop,
+                                            stop,
                                             lv_meeting_kind_of_call(operation->call),
                                             LV_PART_IS_INFERRED};
   operation->n_calls++;
@@ -191,7 +195,8 @@ void lv_draft_infer_collectives(LvGraphDraft *draft) {
   g_autoptr(GArray) operations = g_array_new(FALSE, FALSE, sizeof(Operation));
   g_autoptr(GHashTable) by_name = g_hash_table_new(NULL, NULL);
   g_autofree uint32_t *operation_of_path = g_new0(uint32_t, draft->trace->n_paths);
-  World world = {draft, operations, operation_of_path, by_name, draft->parts + draft->n_parts, 0, 0};
+  World world = {draft, operations, operation_of_path, by_name, draft->parts + draft->n_parts,
+                 0,     0};
   list_calls(&world);
   if (world.n_ranks < 2)
     return;

@@ -84,10 +84,9 @@ static void bind(LvGraphDraft *draft) {
 
 static void *make_graph(LvTrace *trace, GCancellable *cancellable, GError **error) {
   static void (*const steps[])(LvGraphDraft *) = {
-      lv_draft_anchor_implicit_tasks, lv_draft_anchor_teams,   bind,
-      lv_draft_infer_requests,  lv_draft_find_handshakes,
-      lv_draft_infer_collectives, lv_draft_infer_teams,lv_draft_make_meetings,
-      lv_draft_make_ties,
+      lv_draft_anchor_implicit_tasks, lv_draft_anchor_teams,    bind,
+      lv_draft_infer_requests,        lv_draft_find_handshakes, lv_draft_infer_collectives,
+      lv_draft_infer_teams,           lv_draft_make_meetings,   lv_draft_make_ties,
   };
   const uint64_t n_messages = trace->info.links[LV_LINK_MESSAGE].series.n_rows;
   const uint64_t n_moments = 2 * (n_messages + count_rows(trace, LV_KIND_COLLECTIVE));
