@@ -19,6 +19,7 @@ cli_tests = [
   'real_traces',
   'render',
   'render_charts',
+  'reruns',
   'same_run',
   'saved_views',
   'treemap',
