@@ -5,9 +5,17 @@
 #include "model/records.h"
 
 #define N_LINKS 6000
+#define N_CONTAINERS 70000
+
+static Fixture new_crowded_fixture(void) {
+  Fixture fixture = fixture_new();
+  for (int i = 1; i < N_CONTAINERS; i++)
+    fixture_add_container(&fixture, LV_ROOT, "row");
+  return fixture;
+}
 
 static LvLinkEnd random_end(GRand *random, LvTime time) {
-  return (LvLinkEnd){g_rand_int_range(random, 0, 70000),
+  return (LvLinkEnd){g_rand_int_range(random, 0, N_CONTAINERS),
                      {time, g_rand_int_range(random, 0, 300)},
                      {time + fixture_random(random, 0, 50), g_rand_int_range(random, 0, 3)},
                      g_rand_int_range(random, 0, 2)};
@@ -36,7 +44,7 @@ static void check_counts(GRand *random, const LvLinks *links, const LvLink *writ
 
 static void test_store_and_find(void) {
   g_autoptr(GRand) random = g_rand_new_with_seed(1);
-  Fixture fixture = fixture_new();
+  Fixture fixture = new_crowded_fixture();
   LvWriter *writers[] = {fixture.writer, lv_builder_add_writer(fixture.builder)};
   g_autofree LvLink *written = g_new(LvLink, N_LINKS);
   uint64_t n_backward = 0;
@@ -75,7 +83,7 @@ static void test_pairing(const void *is_deferred) {
     N_KEYS = 3000
   };
   g_autoptr(GRand) random = g_rand_new_with_seed(2);
-  Fixture fixture = fixture_new();
+  Fixture fixture = new_crowded_fixture();
   LvTime counts[N_KEYS][2] = {0};
   g_autoptr(GArray) halves = g_array_new(FALSE, FALSE, sizeof(LvLinkHalf));
   for (int i = 0; i < 20 * N_KEYS; i++) {
