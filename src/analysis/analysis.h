@@ -39,7 +39,7 @@ typedef struct {
   const char *summary; /* marked with N_ */
   LvOptionList options;
   bool takes_others;
-  bool corrects_clocks; /* unless told otherwise, it is given the trace with corrected times */
+  bool corrects_clocks;  /* unless told otherwise, it is given the trace with corrected times */
   bool writes_sentences; /* in its cells; CSV and JSON get them in English */
 
   /* Any thread may call it. The largest row comes first, unless the rows have an order of their

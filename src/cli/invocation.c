@@ -227,8 +227,9 @@ static bool choose_clocks(const LvInvocation *invocation, LvTrace **trace, GErro
     lv_console_warn("%s: %s", lv_trace_string(*trace, (*trace)->info.path), note);
   else if (note != NULL)
     lv_console_warn("%s", note);
-  g_autoptr(LvTrace) earlier = *trace;
-  *trace = lv_trace_ref(chosen);
+  lv_trace_ref(chosen);
+  lv_trace_unref(*trace);
+  *trace = chosen;
   return true;
 }
 

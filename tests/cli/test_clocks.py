@@ -130,15 +130,43 @@ def test_equal_times_are_left_alone(tmp_path):
 
 
 def test_messages_outside_calls(tmp_path):
-    """Each is passed on at the very time at which it comes."""
-    lines = []
-    for turn in range(50):
-        sender, receiver = ("a", "b") if turn % 2 == 0 else ("b", "a")
-        lines += [f"StartLink {10 + turn // 2} L 0 m {sender} k{turn}",
-                  f"EndLink {10 + turn // 2 - turn % 3 / 8} L 0 m {receiver} k{turn}"]
-    trace = write(tmp_path / "run.paje", paje("\n".join(lines[:2] + lines[4:6] + lines[8:10])))
+    """Each is answered at the very time at which it comes."""
+    trace = write(tmp_path / "run.paje", paje("""
+        StartLink 10 L 0 m a k1
+        EndLink 8 L 0 m b k1
+        StartLink 8 L 0 m b k2
+        EndLink 10 L 0 m a k2
+        StartLink 20 L 0 m a k3
+        EndLink 17 L 0 m b k3
+        StartLink 17 L 0 m b k4
+        EndLink 20 L 0 m a k4"""))
     assert table("clocks", trace)[0]["violations"] == 2
-    assert all(link[2] <= link[3] for link in dump(trace, "--clocks=corrected")["Link"])
+    links = dump(trace, "--clocks=corrected")["Link"]
+    assert [link[4] for link in links] == [0] * 4
+
+
+def test_threads_share_a_clock(tmp_path):
+    """Only the first thread of the late process communicates."""
+    trace = write(tmp_path / "run.paje", paje("""
+        DefineContainerType T R Thread
+        DefineStateType U T Work
+        DefineLinkType M 0 T T Post
+        CreateContainer 0 a0 T a sender
+        CreateContainer 0 b0 T b receiver
+        CreateContainer 0 b1 T b worker
+        PushState 4 U b0 MPI_Recv
+        PushState 4 U b1 compute
+        PushState 9 U a0 MPI_Send
+        StartLink 9 M 0 m a0 k
+        PopState 9 U a0
+        EndLink 6 M 0 m b0 k
+        PopState 6 U b0
+        PopState 6 U b1"""))
+    assert {row["container"] for row in table("clocks", trace, "--by=container")} == {
+        "node-0/rank-0", "node-1/rank-1"}
+    calls = calls_of(dump(trace, "--clocks=corrected"))
+    assert calls["worker"][0][1:] == calls["receiver"][0][1:]
+    assert calls["receiver"][0][2] >= calls["sender"][0][1]
 
 
 def test_a_cycle_is_reported(tmp_path):
@@ -177,6 +205,16 @@ def test_render_takes_either_times(tmp_path):
         output("render", skewed, "-o", tmp_path / "a.png", *options)
         pictures.append((tmp_path / "a.png").read_bytes())
     assert pictures[0] == pictures[1] != pictures[2]
+
+
+def test_a_chart_covers_the_whole_corrected_run(tmp_path):
+    skewed, *_ = both(tmp_path, "pipeline", 2, 10, 1, offset=1e9)
+    pictures = []
+    for options in ([], ["--clocks=corrected"]):
+        result = run("render", skewed, "--view=waits", "-o", tmp_path / "a.png", *options)
+        assert "times are corrected" in result.stderr
+        pictures.append((tmp_path / "a.png").read_bytes())
+    assert pictures[0] == pictures[1]
 
 
 def test_a_real_run_with_unaligned_clocks_has_the_same_cause():

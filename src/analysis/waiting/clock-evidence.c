@@ -8,8 +8,8 @@
 
 LvProcesses lv_processes_find(const LvGraph *graph) {
   const LvTrace *trace = graph->trace;
-  LvProcesses processes = {.containers = g_new(LvId, trace->n_containers),
-                           .extents = g_new(LvSpan, trace->n_containers),
+  LvProcesses processes = {.containers = g_new0(LvId, trace->n_containers),
+                           .extents = g_new0(LvSpan, trace->n_containers),
                            .of_container = g_new(uint32_t, trace->n_containers)};
   for (uint32_t position = 0; position < trace->n_containers; position++) {
     const LvId id = trace->preorder[position];
@@ -125,7 +125,8 @@ static void take_message(Collecting *collecting, uint32_t sender, uint32_t recei
   if (sample->is_taken && sample->received - sample->sent <= received - sent)
     return;
   const LvTime length = length_of(graph, receiver) - inset.lag;
-  const bool has_waited = !graph->stops[receiver].only_tests && length / WAIT_FACTOR > length_of(graph, sender);
+  const bool has_waited =
+      !graph->stops[receiver].only_tests && length / WAIT_FACTOR > length_of(graph, sender);
   *sample = (LvClockSample){sent, received, has_waited ? length : 0, !is_only_cause, true};
 }
 
@@ -157,7 +158,8 @@ static void take_common_end(Collecting *collecting, const LvMember *members, uin
     hub = hub == LV_NONE ? stop : hub;
     LvClockSample *sample = find_sample(collecting, hub, stop, true);
     if (sample != NULL && (!sample->is_taken || shortest < sample->wait))
-      *sample = (LvClockSample){graph->spans[hub].end, graph->spans[stop].end, shortest, false, true};
+      *sample =
+          (LvClockSample){graph->spans[hub].end, graph->spans[stop].end, shortest, false, true};
   }
 }
 

@@ -8,9 +8,9 @@
 
 /* The threads of a process share its clock. Read the members directly. */
 typedef struct {
-  uint32_t count;     /* of those that have stops; in the order of the containers */
-  LvId *containers;   /* by process */
-  LvSpan *extents;    /* by process: from its first stop to its last */
+  uint32_t count;         /* of those that have stops; in the order of the containers */
+  LvId *containers;       /* by process */
+  LvSpan *extents;        /* by process: from its first stop to its last */
   uint32_t *of_container; /* or LV_NONE */
 } LvProcesses;
 
@@ -26,7 +26,7 @@ static inline LvTime lv_process_middle(const LvProcesses *processes, uint32_t pr
 typedef struct {
   LvTime sent;
   LvTime received;
-  LvTime wait; /* how long the receiver had waited; 0 if not at all */
+  LvTime wait;    /* how long the receiver had waited; 0 if not at all */
   bool is_shared; /* the wait may have been for another message */
   bool is_taken;
 } LvClockSample;

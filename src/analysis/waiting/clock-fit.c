@@ -72,8 +72,8 @@ static double find_slope(const Points *points) {
   size_t count = 0;
   for (size_t i = 0; i < points->count; i++) {
     for (size_t j = i + MAX(points->count / 2, 1); j < points->count; j++)
-      slopes[count++] = (points->delays[j] - points->delays[i]) /
-                        MAX(points->places[j] - points->places[i], 1);
+      slopes[count++] =
+          (points->delays[j] - points->delays[i]) / MAX(points->places[j] - points->places[i], 1);
   }
   return count > 0 ? lv_quantile(slopes, count, 0.5) : 0;
 }
@@ -156,7 +156,8 @@ static void solve_slopes(Fit *fit) {
       Witness heard = *witness;
       heard.is_tight &= tells;
       LvRise *rise = &fit->rises[i];
-      *rise = (LvRise){witness->channel->from, witness->channel->to, tells ? -witness->slope : 0, 0};
+      *rise =
+          (LvRise){witness->channel->from, witness->channel->to, tells ? -witness->slope : 0, 0};
       if (round > 0)
         heard.doubt =
             fabs(fit->slopes[rise->to] - fit->slopes[rise->from] - rise->rise) * witness->length;

@@ -7,7 +7,10 @@
 
 #define PARTS_PER_MILLION 1e6
 
-enum { BY_TRACE, BY_CONTAINER };
+enum {
+  BY_TRACE,
+  BY_CONTAINER
+};
 
 static const LvTerm groupings[] = {
     [BY_TRACE] = {"trace", N_("Trace")},

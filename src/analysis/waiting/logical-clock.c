@@ -20,8 +20,8 @@ typedef struct {
   const LvSpan *given;
   GCancellable *cancellable;
   LvSpan *spans;
-  LvTime *bounds;   /* by member: the latest beginning among the senders up to it */
-  uint32_t *n_seen; /* by meeting: the members that have their bound */
+  LvTime *bounds;    /* by member: the latest beginning among the senders up to it */
+  uint32_t *n_seen;  /* by meeting: the members that have their bound */
   LvTime *deadlines; /* by stop: the latest at which it may begin */
   bool must_repeat;
 } Clock;
@@ -194,7 +194,7 @@ static void pass_backward(size_t container, unsigned worker, void *data) {
   const Event end = 2 * (Event)clock->graph->first_stop[container + 1];
   if (first == end || g_cancellable_is_cancelled(clock->cancellable))
     return;
-  Event top = end - 1; /* of the ramp */
+  Event top = end - 1;                       /* of the ramp */
   LvTime later = time_of(clock->spans, top); /* the next event, as the forward pass left it */
   double height = 0;
   for (Event event = end - 1; event-- > first;) {
@@ -228,8 +228,7 @@ LvSpan *lv_logical_clock_run(const LvGraph *graph, const LvCausalOrder *order,
                              const LvInset *insets, const LvSpan *given,
                              GCancellable *cancellable) {
   lv_autoscratch LvSpan *spans = lv_scratch_new(LvSpan, graph->n_stops);
-  lv_autoscratch LvTime *bounds =
-      lv_scratch_new(LvTime, graph->stops[graph->n_stops].first_tie);
+  lv_autoscratch LvTime *bounds = lv_scratch_new(LvTime, graph->stops[graph->n_stops].first_tie);
   lv_autoscratch uint32_t *n_seen = lv_scratch_new(uint32_t, graph->n_meetings);
   lv_autoscratch LvTime *deadlines = lv_scratch_new(LvTime, graph->n_stops);
   memcpy(spans, given, graph->n_stops * sizeof *spans);
