@@ -208,7 +208,7 @@ def test_render_takes_either_times(tmp_path):
 
 
 def test_a_chart_covers_the_whole_corrected_run(tmp_path):
-    skewed, *_ = both(tmp_path, "pipeline", 2, 10, 1, offset=1e9)
+    skewed, *_ = both(tmp_path, "halo", 4, 10, 1, offset=1e9)
     pictures = []
     for options in ([], ["--clocks=corrected"]):
         result = run("render", skewed, "--view=waits", "-o", tmp_path / "a.png", *options)
