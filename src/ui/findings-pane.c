@@ -34,11 +34,12 @@ static void show_evidence(LvFindingsPane *self, GtkListBoxRow *row) {
   LvTracePage *page = page_of(self);
   LvDocument *document = lv_trace_page_get_document(page);
   g_autoptr(LvView) view = lv_document_dup_view(document);
-  const LvTrace *trace = finding->kind == LV_FINDING_CLOCKS ? lv_document_use_recorded_times(document, view) : lv_document_use_corrected_times(document, view);
+  const LvTrace *trace = finding->kind == LV_FINDING_CLOCKS
+                             ? lv_document_use_recorded_times(document, view)
+                             : lv_document_use_corrected_times(document, view);
   lv_view_show_all(view);
   lv_selection_clear(&view->selection);
-  lv_view_show_origin(view, trace,
-                      finding->origin);
+  lv_view_show_origin(view, trace, finding->origin);
   view->chart = finding->chart;
   if (finding->options)
     lv_view_set_chart_options(view, finding->chart, (LvOptionValues)finding->options);

@@ -5,7 +5,8 @@
 #include "analysis/findings/detectors.h"
 #include "analysis/message-sums.h"
 
-/* Transfer is not told from waiting where this share of the stops are receives without a message. */
+/* Transfer is not told from waiting where this share of the stops are receives without a message.
+ */
 #define NOTABLE_GAPS 0.05
 
 #define MANY_MESSAGES 1000

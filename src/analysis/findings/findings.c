@@ -57,11 +57,13 @@ static void add_notes(const LvInquiry *inquiry) {
   }
   if (findings->list->len == 0)
     add_note(findings, _("Nothing stands out."));
-  add_note(findings, _("Checked as far as the trace records them: waiting and its causes, "
-                       "imbalance, transfers, small messages, I/O, serial sections, idle threads, runtimes, "
-                       "the start and end of MPI, tracer overhead and clocks."));
+  add_note(findings,
+           _("Checked as far as the trace records them: waiting and its causes, "
+             "imbalance, transfers, small messages, I/O, serial sections, idle threads, runtimes, "
+             "the start and end of MPI, tracer overhead and clocks."));
   if (!inquiry->times.useful->tells_waiting && inquiry->times.useful->n_threads > 1)
-    add_note(findings, _("No state of this trace is known to be waiting, so lost time may go unseen."));
+    add_note(findings,
+             _("No state of this trace is known to be waiting, so lost time may go unseen."));
   g_autoptr(LvTable) limits = lv_table_new(inquiry->trace, columns, G_N_ELEMENTS(columns));
   lv_wait_states_add_notes(inquiry->waits, limits);
   for (guint i = 0; i < limits->notes->len; i++)
@@ -69,8 +71,8 @@ static void add_notes(const LvInquiry *inquiry) {
 }
 
 /* `trace` is `recorded`, or that with corrected times. */
-static LvFindings *find(LvTrace *trace, LvTrace *recorded,
-                        GCancellable *cancellable, GError **error) {
+static LvFindings *find(LvTrace *trace, LvTrace *recorded, GCancellable *cancellable,
+                        GError **error) {
   const LvClocks *clocks = lv_clocks_get(recorded, cancellable, error);
   if (!clocks)
     return NULL;
@@ -115,7 +117,8 @@ void lv_findings_free(LvFindings *findings) {
 
 static LvTable *run(const LvRequest *request, GError **error) {
   LvTrace *trace = request->trace;
-  g_autoptr(LvFindings) findings = find(trace, request->recorded ? request->recorded : trace, request->cancellable, error);
+  g_autoptr(LvFindings) findings =
+      find(trace, request->recorded ? request->recorded : trace, request->cancellable, error);
   if (!findings)
     return NULL;
   LvTable *table = lv_table_new(trace, columns, G_N_ELEMENTS(columns));

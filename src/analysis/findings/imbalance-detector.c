@@ -5,7 +5,8 @@
 #include "analysis/findings/detectors.h"
 #include "analysis/names.h"
 
-/* Culprits are few, each causes a good part of what the first does, and together they cause most. */
+/* Culprits are few, each causes a good part of what the first does, and together they cause most.
+ */
 #define MOST_CULPRITS 4
 #define THREADS_PER_CULPRIT 4
 #define PART_OF_FIRST 0.25
@@ -200,11 +201,11 @@ void lv_detect_imbalance(LvInquiry *inquiry) {
   if (!lv_inquiry_reaches(inquiry, caused - claimed, LV_LARGE_SHARE))
     return;
   g_autofree char *share = lv_inquiry_dup_share(inquiry, caused - claimed);
-  LvFinding *finding = lv_inquiry_add(
-      inquiry, LV_FINDING_DEPENDENCIES, caused - claimed,
-      claimed > 0 ? _("Waiting for the work of others costs another %s of the run.")
-                  : _("Waiting for the work of others costs %s of the run."),
-      share);
+  LvFinding *finding =
+      lv_inquiry_add(inquiry, LV_FINDING_DEPENDENCIES, caused - claimed,
+                     claimed > 0 ? _("Waiting for the work of others costs another %s of the run.")
+                                 : _("Waiting for the work of others costs %s of the run."),
+                     share);
   finding->stop = find_longest_wait(inquiry, &(Culprits){0});
   lv_finding_set_chart(finding, "waits", NULL);
 }

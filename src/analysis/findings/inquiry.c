@@ -55,10 +55,9 @@ static void assign_paths(LvInquiry *inquiry) {
                          (around == LV_ACCOUNT_STARTUP && own == LV_ACCOUNT_MPI) ||
                          (is_in_call && own == LV_ACCOUNT_WORK);
     account_of[path] = is_part ? around : own;
-    inquiry->is_in_region[path] =
-        inquiry->times.regions.by_rank &&
-        (inquiry->is_in_region[parent] ||
-         lv_name_is_parallel_region(lv_trace_string(trace, value->name)));
+    inquiry->is_in_region[path] = inquiry->times.regions.by_rank &&
+                                  (inquiry->is_in_region[parent] ||
+                                   lv_name_is_parallel_region(lv_trace_string(trace, value->name)));
   }
 }
 

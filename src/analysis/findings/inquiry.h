@@ -44,9 +44,9 @@ typedef struct {
   LvRunTimes times;
   const LvWaitStates *waits;
   const LvDelayCosts *causes; /* NULL where there is too little waiting to matter */
-  double cost_weight;  /* turns a delay cost into ticks of the mean thread */
-  uint8_t *account_of; /* an LvAccountKind for each call path */
-  bool *is_in_region; /* likewise */
+  double cost_weight;         /* turns a delay cost into ticks of the mean thread */
+  uint8_t *account_of;        /* an LvAccountKind for each call path */
+  bool *is_in_region;         /* likewise */
 
   /* Ticks of the mean thread. */
   LvAccount accounts[LV_N_ACCOUNTS];

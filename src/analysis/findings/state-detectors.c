@@ -68,8 +68,10 @@ static void show_state(const LvInquiry *inquiry, const Claim *claim, LvFinding *
 void lv_detect_overhead(LvInquiry *inquiry) {
   g_auto(Claim) claim = {0};
   if (claim_account(&claim, inquiry, LV_ACCOUNT_OVERHEAD, LV_NOTABLE_SHARE))
-    show_state(inquiry, &claim, lv_inquiry_add(inquiry, LV_FINDING_OVERHEAD, claim.ticks,
-                 _("The tracer itself costs %s of the run, above all in “%s”."), claim.share, claim.state));
+    show_state(inquiry, &claim,
+               lv_inquiry_add(inquiry, LV_FINDING_OVERHEAD, claim.ticks,
+                              _("The tracer itself costs %s of the run, above all in “%s”."),
+                              claim.share, claim.state));
 }
 
 /* `table` is by path, and its first row is the largest. */
@@ -107,17 +109,21 @@ void lv_detect_startup(LvInquiry *inquiry) {
     return;
   const double at_end =
       (double)inquiry->waits->ticks[LV_WAIT_FINALIZE] / inquiry->times.useful->n_ranks;
-  show_state(inquiry, &claim, lv_inquiry_add(inquiry, LV_FINDING_STARTUP, claim.ticks,
+  show_state(inquiry, &claim,
+             lv_inquiry_add(
+                 inquiry, LV_FINDING_STARTUP, claim.ticks,
                  at_end > claim.ticks / 2
                      ? _("Starting and ending MPI costs %s of the run, mostly because ranks that "
                          "finish early wait in “%s”.")
-                     : _("Starting and ending MPI costs %s of the run, above all in “%s”."), claim.share, claim.state));
+                     : _("Starting and ending MPI costs %s of the run, above all in “%s”."),
+                 claim.share, claim.state));
 }
 
 void lv_detect_serial_sections(LvInquiry *inquiry) {
   if (!inquiry->times.regions.by_rank || isnan(inquiry->times.serial_loss))
     return;
-  const double ticks = in_ticks(inquiry, fmin(inquiry->times.serial_loss, inquiry->times.idle)) - inquiry->idle_in_io;
+  const double ticks = in_ticks(inquiry, fmin(inquiry->times.serial_loss, inquiry->times.idle)) -
+                       inquiry->idle_in_io;
   if (!lv_inquiry_reaches(inquiry, ticks, LV_NOTABLE_SHARE))
     return;
   g_autofree char *share = lv_inquiry_dup_share(inquiry, ticks);
@@ -149,14 +155,21 @@ void lv_detect_idle_threads(LvInquiry *inquiry) {
   }
   g_auto(Claim) claim = {0};
   if (claim_account(&claim, inquiry, LV_ACCOUNT_IDLE, LV_LARGE_SHARE))
-    show_state(inquiry, &claim, lv_inquiry_add(inquiry, LV_FINDING_IDLE, claim.ticks,
-                 _("Idle states take %s of the run, above all “%s”."), claim.share, claim.state));
+    show_state(inquiry, &claim,
+               lv_inquiry_add(inquiry, LV_FINDING_IDLE, claim.ticks,
+                              _("Idle states take %s of the run, above all “%s”."), claim.share,
+                              claim.state));
 }
 
 void lv_detect_runtimes(LvInquiry *inquiry) {
   g_auto(Claim) claim = {0};
-  if (!inquiry->times.regions.by_rank && claim_account(&claim, inquiry, LV_ACCOUNT_RUNTIME, LV_LARGE_SHARE))
-    show_state(inquiry, &claim, lv_inquiry_add(inquiry, LV_FINDING_RUNTIME, claim.ticks,
-                 _("Threads spend %s of the run in a runtime or in calls to an accelerator, above "
-                   "all in “%s”."), claim.share, claim.state));
+  if (!inquiry->times.regions.by_rank &&
+      claim_account(&claim, inquiry, LV_ACCOUNT_RUNTIME, LV_LARGE_SHARE))
+    show_state(
+        inquiry, &claim,
+        lv_inquiry_add(
+            inquiry, LV_FINDING_RUNTIME, claim.ticks,
+            _("Threads spend %s of the run in a runtime or in calls to an accelerator, above "
+              "all in “%s”."),
+            claim.share, claim.state));
 }
