@@ -5,7 +5,8 @@
 #include "analysis/findings/findings.h"
 #include "render/origin-view.h"
 #include "ui/errand.h"
-#include "ui/page-action.h"
+#include "ui/overlay-keeper.h"
+#include "ui/trace-page.h"
 
 struct _LvFindingsPane {
   GtkBox parent_instance;
@@ -39,13 +40,15 @@ static void show_evidence(LvFindingsPane *self, GtkListBoxRow *row) {
                              : lv_document_use_corrected_times(document, view);
   lv_view_show_all(view);
   lv_selection_clear(&view->selection);
-  lv_view_show_origin(view, trace, finding->origin);
+  lv_view_show_origin(view, trace, finding->stop == LV_NONE ? finding->origin : LV_NO_ORIGIN);
   view->chart = finding->chart;
   if (finding->options)
     lv_view_set_chart_options(view, finding->chart, (LvOptionValues)finding->options);
-  view->shows_waits = finding->stop != LV_NONE;
+  view->shows_waits = finding->stop != LV_NONE || finding->kind == LV_FINDING_DEPENDENCIES;
   view->shows_messages |= finding->kind == LV_FINDING_CLOCKS;
   lv_document_set_view(document, view);
+  if (finding->stop != LV_NONE)
+    lv_canvas_explain_stop(lv_trace_page_get_canvas(page), finding->stop);
 }
 
 static void add_card(LvFindingsPane *self, const LvFinding *finding) {

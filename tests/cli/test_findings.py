@@ -35,7 +35,8 @@ def steps(folder, *work):
     for step in work:
         end = now + max(length for _, length in step)
         for rank, (name, length) in zip("ab", step):
-            body += call(rank, name, now, now + length) + call(rank, "MPI_Barrier", now + length, end)
+            body += call(rank, name, now, now + length)
+            body += call(rank, "MPI_Barrier", now + length, end)
         now = end
     return write(folder / "steps.paje", paje(body))
 
@@ -63,7 +64,8 @@ def test_a_balanced_run_has_none(tmp_path, form):
 
 def test_the_sentence_of_a_cause(tmp_path):
     assert findings(steps(tmp_path, *[(("solve", 1), ("solve", 3))] * 4)) == {"cause": (
-        4, "“solve” on rank-1 causes 100.0% of all waiting; balancing it would save 33.3% of the run.")}
+        4, "“solve” on rank-1 causes 100.0% of all waiting; balancing it would save "
+           "33.3% of the run.")}
 
 
 def test_an_imbalance_that_moves(tmp_path):

@@ -9,7 +9,8 @@ from test_access import assert_all_named, has_state
 
 def generate(folder, *options):
     trace = folder / "run.paje"
-    subprocess.run([os.environ["LOOMVIEW_GENERATE"], "--ranks=8", *options, "-o", trace], check=True)
+    subprocess.run([os.environ["LOOMVIEW_GENERATE"], "--ranks=8", *options, "-o", trace],
+                   check=True)
     return trace
 
 
@@ -28,7 +29,7 @@ def test_a_card_leads_to_its_evidence(launch, tmp_path):
     xdotool("mousemove", x + 40, y + 30, "click", 1)
     app.until(lambda: has_state(app.find("toggle button", "What.[Ii]f.*"), "CHECKED"), "the page")
     app.until(lambda: app.range() != whole, "the wait")
-    assert has_state(app.find("radio button", "Findings"), "CHECKED")
+    app.find("label", "Chain of Waits")
 
 
 def test_a_healthy_run_says_what_was_checked(app):

@@ -206,6 +206,5 @@ void lv_detect_imbalance(LvInquiry *inquiry) {
                      claimed > 0 ? _("Waiting for the work of others costs another %s of the run.")
                                  : _("Waiting for the work of others costs %s of the run."),
                      share);
-  finding->stop = find_longest_wait(inquiry, &(Culprits){0});
-  lv_finding_set_chart(finding, "waits", NULL);
+  lv_finding_set_chart(finding, "causes", NULL);
 }
