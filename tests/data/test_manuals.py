@@ -21,7 +21,7 @@ def options(*command):
     return set(re.findall(r"(?m)^ +(?:-\w, )?(--[\w-]+)", output(*command, "--help")))
 
 
-COMMANDS = re.findall(r"(?m)^  (\w+)  ", output(CLI, "--help").partition("Commands:")[2])
+COMMANDS = re.findall(r"(?m)^  (\w[\w-]*)  ", output(CLI, "--help").partition("Commands:")[2])
 USES = [(program,) for program in PROGRAMS] + [(CLI, command) for command in COMMANDS]
 
 
@@ -45,7 +45,7 @@ def test_all_commands_are_described_and_completed(share):
     page = (share / "man/man1/loomview-cli.1").read_text()
     section = page.partition(".SH COMMANDS")[2].partition(".SH")[0]
     assert "render" in COMMANDS
-    assert set(re.findall(r"\.TP\n\.B (\w+)", section)) == set(COMMANDS)
+    assert set(re.findall(r"\.TP\n\.B (\S+)", section.replace("\\-", "-"))) == set(COMMANDS)
     assert complete(share, CLI, "") == set(COMMANDS)
 
 
