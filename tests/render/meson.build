@@ -27,6 +27,7 @@ render_tests = [
   'transfer',
   'treemap-matrix',
   'view-files',
+  'wait-chain',
 ]
 foreach name : render_tests
   program = executable('test-' + name, 'test-' + name + '.c',
