@@ -351,7 +351,12 @@ def test_scalasca_adds_costs_for_idle_threads():
 
     both = Comparison("motiv-partdiff-7")
     idle = both.metrics["delay_ompidle"] + both.metrics["delay_ompidle_longterm"]
-    lost = both.metrics["mpi_wait_nxn"] - both.metrics["delay_n2n"] - both.metrics["delay_n2n_longterm"]
+    # In a collective it passes on nothing for the rank that was last in step with the late one by a
+    # message. So the short-term costs agree, and the long-term ones lack that part.
+    lost = (both.metrics["mpi_wait_nxn"] - both.metrics["delay_n2n"]
+            - both.metrics["delay_n2n_longterm"])
+    assert float(total(both.costs, "short")) == pytest.approx(
+        both.theirs["delay_short"] - both.metrics["delay_ompidle"], abs=5e-4)
     assert [idle, lost] == pytest.approx([15.72, 0.154], abs=1e-3)
     assert both.their_costs - idle + lost == pytest.approx(both.waiting, abs=1e-3)
     ours = sums(both.costs, "total").most_common(4)

@@ -13,6 +13,7 @@
  * costs of the batch before. */
 #define PARCEL_WAITS 512
 #define PARCELS_PER_WORKER 16
+#define PREFETCH_DISTANCE 4
 
 /* A sum that has fallen to this share of its peak is what rounding left of 0. */
 #define ROUNDING 1e-13
@@ -103,6 +104,8 @@ static void measure_parcel(const Ledger *ledger, size_t index, LvSyncInterval *i
   size_t n_excesses = 0;
   for (size_t i = 0; i < parcel->n_blames; i++) {
     const uint32_t stop = ledger->order[end - 1 - i];
+    if (i + PREFETCH_DISTANCE < parcel->n_blames)
+      lv_sync_interval_prefetch(interval, ledger->order[end - 1 - i - PREFETCH_DISTANCE]);
     lv_sync_interval_measure(interval, stop);
     parcel->blames[i] = describe(ledger, stop, interval);
     if (n_excesses + interval->n_excesses > parcel->room) {

@@ -260,6 +260,19 @@ void lv_sync_interval_measure(LvSyncInterval *interval, uint32_t stop) {
   }
 }
 
+void lv_sync_interval_prefetch(const LvSyncInterval *interval, uint32_t stop) {
+  const LvWaitStates *waits = interval->points->waits;
+  const uint32_t cause = waits->of_stop[stop].cause;
+  const uint32_t before = cause - MIN(cause, 3); /* most intervals are short */
+  __builtin_prefetch(&interval->points->pasts[cause]);
+  __builtin_prefetch(&waits->graph->stops[cause]);
+  __builtin_prefetch(&waits->graph->stops[before]);
+  __builtin_prefetch(&waits->graph->spans[cause]);
+  __builtin_prefetch(&waits->graph->spans[before]);
+  __builtin_prefetch(&waits->of_stop[cause]);
+  __builtin_prefetch(&waits->of_stop[before]);
+}
+
 void lv_sync_interval_init(LvSyncInterval *interval, const LvSyncPoints *points,
                            LvWorkMeter *meter) {
   const LvTrace *trace = points->waits->graph->trace;

@@ -38,4 +38,7 @@ void lv_sync_interval_clear(LvSyncInterval *interval);
 /* `stop` must have a wait. */
 void lv_sync_interval_measure(LvSyncInterval *interval, uint32_t stop);
 
+/* Begins to fetch what a later measuring of `stop` needs from the other thread. */
+void lv_sync_interval_prefetch(const LvSyncInterval *interval, uint32_t stop);
+
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LvSyncInterval, lv_sync_interval_clear)
