@@ -81,8 +81,8 @@ class Run:
         self.seconds[rank] += [name] * length
         end = len(self.seconds[rank])
         if name != GAP:
-            self.lines += [(begin, f"PushState {begin} S r{rank} {name}"), *([record] if record else []),
-                           (end, f"PopState {end} S r{rank}")]
+            self.lines += [(begin, f"PushState {begin} S r{rank} {name}"),
+                           *([record] if record else []), (end, f"PopState {end} S r{rank}")]
         return end
 
     def work(self, rank):
@@ -264,7 +264,7 @@ def test_the_slow_rank_of_a_real_run(pattern, rank, path):
 
 def test_a_barrier_that_tasks_split_has_causes():
     rows = causes(shared("otf2/casita-xeonphi/*.otf2"))
-    assert total([row for row in rows if row["path"] == REST], "total") < total(rows, "total") / 1000
+    assert next(row["total"] for row in rows if row["path"] == REST) < total(rows, "total") / 1000
 
 
 class Comparison:
@@ -341,7 +341,8 @@ def test_scalasca_blames_nothing_between_calls():
     between = sums(both.costs, "total", lambda row: row["path"])[GAP]
     assert between == pytest.approx(0.53e-3, abs=1e-5)
     assert 0 < both.waiting - both.their_costs < between
-    assert_close(sums(both.costs, "total", rank_of), both.by_rank("delay_short", "delay_long"), between)
+    assert_close(sums(both.costs, "total", rank_of), both.by_rank("delay_short", "delay_long"),
+                 between)
 
 
 def test_scalasca_adds_costs_for_idle_threads():

@@ -46,7 +46,8 @@ static LvTable *make_table(LvTrace *trace, Grouping grouping, const LvTableColum
 }
 
 /* A path that is merged with its workers' leads to all calls of its top state. */
-static void add_row(LvTable *table, const bool *is_merged, LvId container, LvId path, const LvTickSum *figures) {
+static void add_row(LvTable *table, const bool *is_merged, LvId container, LvId path,
+                    const LvTickSum *figures) {
   LvCell cells[2 + MOST_FIGURES];
   LvRowOrigin origin = LV_NO_ORIGIN;
   for (unsigned i = 0; i < table->n_columns; i++) {
@@ -118,12 +119,11 @@ static LvTable *list_causes(const LvRequest *request, GError **error) {
   const LvWaitStates *waits = lv_wait_states_get(trace, request->cancellable, error);
   if (!waits)
     return NULL;
-  g_autoptr(LvDelayCosts) partial = NULL;
-  const LvDelayCosts *costs = NULL;
-  if (is_whole_run(trace, request->scope))
-    costs = lv_delay_costs_get(trace, request->cancellable, error);
-  else
-    costs = partial = lv_delay_costs_new(trace, request->scope, request->cancellable, error);
+  const bool is_whole = is_whole_run(trace, request->scope);
+  g_autoptr(LvDelayCosts) partial =
+      is_whole ? NULL : lv_delay_costs_new(trace, request->scope, request->cancellable, error);
+  const LvDelayCosts *costs =
+      is_whole ? lv_delay_costs_get(trace, request->cancellable, error) : partial;
   if (!costs)
     return NULL;
 
@@ -149,10 +149,9 @@ static LvTable *list_critical_path(const LvRequest *request, GError **error) {
   LvTrace *trace = request->trace;
   const bool per_container = lv_option_choice(&lv_critical_path_by, request->options) != 0;
   const LvWaitStates *waits = lv_wait_states_get(trace, request->cancellable, error);
-  g_autoptr(GArray) shares =
-      waits ? lv_critical_profile_list(trace, request->scope, per_container, request->cancellable,
-                                       error)
-            : NULL;
+  g_autoptr(GArray) shares = waits ? lv_critical_profile_list(trace, request->scope, per_container,
+                                                              request->cancellable, error)
+                                   : NULL;
   if (!shares)
     return NULL;
   LvTable *table =

@@ -22,7 +22,7 @@
 typedef struct {
   uint32_t stop;
   LvId container;
-  LvId late; /* the container waited for */
+  LvId late;           /* the container waited for */
   uint32_t first_stop; /* of the interval there */
   uint32_t end_stop;
   uint32_t n_excesses;
@@ -132,7 +132,7 @@ static Account *find_account(Ledger *ledger, LvId container, LvId path) {
   Account **recent = &ledger->recent[container];
   if (*recent && (*recent)->cost.path == path)
     return *recent;
-  const Account empty = {.cost = {container, path}};
+  const Account empty = {.cost = {.container = container, .path = path}};
   *recent = g_hash_table_lookup(ledger->accounts, &empty);
   if (!*recent) {
     *recent = g_memdup2(&empty, sizeof empty);

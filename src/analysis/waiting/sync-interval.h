@@ -7,7 +7,8 @@
 
 typedef struct LvSyncPoints LvSyncPoints;
 
-/* Those of the recorded run; made once for each trace, in linear time, and valid as long as that. */
+/* Those of the recorded run; made once for each trace, in linear time, and valid as long as that.
+ */
 const LvSyncPoints *lv_sync_points_get(LvTrace *trace, GCancellable *cancellable, GError **error);
 
 /* Where the late thread spent more time than the waiting one. */

@@ -18,7 +18,8 @@ static const char *name_of(const LvTrace *trace, LvId path) {
 /* EZTrace has each thread “Working” from its start to its end. */
 static bool begins_worker(const LvTrace *trace, LvId id) {
   const LvPath *path = &trace->paths[id];
-  if (path->depth > 2 || (path->depth == 2 && !g_str_equal(name_of(trace, path->parent), "Working")))
+  if (path->depth > 2 ||
+      (path->depth == 2 && !g_str_equal(name_of(trace, path->parent), "Working")))
     return false;
   const char *name = name_of(trace, id);
   return lv_name_is_parallel_region(name) || g_pattern_match_simple("*implicit?task*", name);

@@ -1,6 +1,6 @@
 /* The waits alone, each after those that may have held up its cause. Unlike the causal order this
- * follows only the dependencies that made a call wait, so it is quicker to make, and has cycles only
- * where clocks disagree. One is cut at the wait that closes it. */
+ * follows only the dependencies that made a call wait, so it is quicker to make, and has cycles
+ * only where clocks disagree. One is cut at the wait that closes it. */
 #pragma once
 
 #include "analysis/waiting/wait-states.h"

@@ -216,7 +216,8 @@ void lv_work_meter_measure(LvWorkMeter *meter, const LvInterval *interval, LvWor
 
   const LvId container = interval->container;
   const LvId track = meter->trace->containers[container].main_track;
-  Reader reader = {.meter = meter};
+  const LvColumn zeros = {.offsets = meter->trace->store};
+  Reader reader = {.meter = meter, .times = zeros, .codes = zeros};
   if (track != LV_NONE)
     reader.series = lv_track_series(meter->trace, &meter->trace->tracks[track]);
   const uint64_t first_row =

@@ -39,7 +39,8 @@ def measure(workspace: Workspace, title: str, trace: Path) -> None:
 
 
 def run(workspace: Workspace) -> None:
-    print_heading(f"{__doc__}\nEach is what its command takes beyond opening.", f"{MOST_OPENINGS}x opening")
+    print_heading(f"{__doc__}\nEach is what its command takes beyond opening.",
+                  f"{MOST_OPENINGS}x opening")
     for shape, records, format_name, file_name in RUNS:
         with workspace.simulated(shape, records, file_name, f"--format={format_name}") as trace:
             millions = workspace.scaled(records) / 1e6
