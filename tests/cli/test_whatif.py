@@ -197,3 +197,10 @@ def test_a_state_takes_in_the_teams_that_it_leads():
     trace = TRACES / "otf2/eztrace-hybrid-4x3"
     assert duration(trace, "--scale=Working=0.5") == approx(duration(trace, "--scale=useful=0.5"),
                                                             rel=0.01)
+
+
+@needs_shared
+def test_balancing_a_hybrid_run_hands_no_serial_work_to_workers():
+    trace = TRACES / "otf2/eztrace-hybrid-4x3"
+    before = predict(trace)["omp_barrier"]
+    assert predict(trace, "--balance=useful")["omp_barrier"] < before / 20

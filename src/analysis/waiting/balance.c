@@ -3,6 +3,13 @@
 #include "model/parallel.h"
 #include "model/scratch.h"
 
+typedef enum {
+  BORDER_NONE,
+  BORDER_BARRIER,
+  BORDER_FORK,
+  BORDER_JOIN,
+} Border;
+
 typedef struct {
   LvBalance *balance;
   const LvHypothesis *hypothesis;
@@ -11,17 +18,29 @@ typedef struct {
   GCancellable *cancellable;
 } Job;
 
-static uint32_t find_unit(const LvBalance *balance, LvId container, const LvCoveredTime *covered,
+/* LV_NONE for what a worker does outside its team: serial work cannot be handed to it. */
+static uint32_t find_unit(const LvBalance *balance, LvId container, LvCoveredTime *covered,
                           LvBalancePlace *place) {
   if (balance->unit == LV_BALANCE_VISITS)
     return covered->n_visits - 1;
   const LvGraph *graph = balance->graph;
-  for (uint32_t stop = graph->first_stop[container] + place->n_stops;
-       stop < graph->first_stop[container + 1] && graph->spans[stop].end <= covered->from; stop++) {
-    place->phase += balance->ends_phase[stop];
+  const uint32_t end = graph->first_stop[container + 1];
+  uint32_t stop = graph->first_stop[container] + place->n_stops;
+  for (; stop < end && graph->spans[stop].end <= covered->from; stop++) {
+    const Border border = balance->borders[stop];
+    place->phase += border != BORDER_NONE;
+    place->is_in_team = border == BORDER_FORK || (place->is_in_team && border != BORDER_JOIN);
     place->n_stops++;
   }
-  return place->phase;
+  /* A fork is a point, which the work runs through. */
+  for (; stop < end && graph->spans[stop].end < covered->to; stop++) {
+    if (balance->borders[stop] != BORDER_NONE)
+      lv_covered_time_cut(covered, graph->spans[stop].end);
+  }
+  return !balance->has_forks || place->is_in_team ||
+                 lv_useful_find_thread(balance->useful, container)->is_master
+             ? place->phase
+             : LV_NONE;
 }
 
 static void measure_container(size_t container, unsigned worker G_GNUC_UNUSED, void *data) {
@@ -34,8 +53,11 @@ static void measure_container(size_t container, unsigned worker G_GNUC_UNUSED, v
     return;
   LvTime *amounts = &balance->amounts[balance->first_amount[container]];
   LvBalancePlace place = {0};
-  for (; !lv_covered_time_is_over(&covered); lv_covered_time_next(&covered))
-    amounts[find_unit(balance, (LvId)container, &covered, &place)] += covered.to - covered.from;
+  for (; !lv_covered_time_is_over(&covered); lv_covered_time_next(&covered)) {
+    const uint32_t unit = find_unit(balance, (LvId)container, &covered, &place);
+    if (unit != LV_NONE)
+      amounts[unit] += covered.to - covered.from;
+  }
   job->n_visits[container] = covered.n_visits;
 }
 
@@ -78,7 +100,7 @@ static uint32_t divide_at_collectives(const Job *job) {
       continue;
     n_phases++;
     for (uint32_t i = 0; i < meeting->n_members; i++)
-      job->balance->ends_phase[graph->members[meeting->first_member + i].stop] = true;
+      job->balance->borders[graph->members[meeting->first_member + i].stop] = BORDER_BARRIER;
   }
   return n_phases;
 }
@@ -92,6 +114,7 @@ static bool is_of_team(const LvGraph *graph, LvTie tie) {
 static uint32_t divide_at_teams(const Job *job) {
   const LvGraph *graph = job->balance->graph;
   uint32_t agreed = LV_NONE;
+  bool has_forks = false;
   for (LvId id = 0; id < graph->trace->n_containers; id++) {
     if (job->n_visits[id] == 0)
       continue;
@@ -102,16 +125,21 @@ static uint32_t divide_at_teams(const Job *job) {
         if (!is_of_team(graph, graph->ties[i]) || graph->ties[i].index == last_meeting)
           continue;
         last_meeting = graph->ties[i].index;
-        n_phases += !job->balance->ends_phase[stop];
-        job->balance->ends_phase[stop] = true;
+        const LvMeetingKind kind = graph->meetings[last_meeting].kind;
+        n_phases += job->balance->borders[stop] == BORDER_NONE;
+        job->balance->borders[stop] = kind == LV_MEETING_FORK   ? BORDER_FORK
+                                      : kind == LV_MEETING_JOIN ? BORDER_JOIN
+                                                                : BORDER_BARRIER;
+        has_forks |= kind == LV_MEETING_FORK;
       }
     }
     if (n_phases == 1 || (agreed != LV_NONE && n_phases != agreed)) {
-      memset(job->balance->ends_phase, 0, graph->first_stop[id + 1] * sizeof(bool));
+      memset(job->balance->borders, BORDER_NONE, graph->first_stop[id + 1]);
       return 1;
     }
     agreed = n_phases;
   }
+  job->balance->has_forks = has_forks;
   return agreed;
 }
 
@@ -119,7 +147,7 @@ static uint32_t divide_at_teams(const Job *job) {
 static uint32_t measure_phases(Job *job) {
   const LvTrace *trace = job->hypothesis->trace;
   LvBalance *balance = job->balance;
-  balance->ends_phase = lv_scratch_new(bool, balance->graph->n_stops);
+  balance->borders = lv_scratch_new(uint8_t, balance->graph->n_stops);
   uint32_t n_phases = divide_at_teams(job);
   if (n_phases == 1)
     n_phases = divide_at_collectives(job);
@@ -157,7 +185,8 @@ LvBalance *lv_balance_new(const LvHypothesis *hypothesis, const LvChange *change
                           const LvGraph *graph, GCancellable *cancellable) {
   const uint32_t n_containers = hypothesis->trace->n_containers;
   LvBalance *balance = g_new(LvBalance, 1);
-  *balance = (LvBalance){.graph = graph, .first_amount = g_new(uint64_t, n_containers)};
+  *balance = (LvBalance){
+      .graph = graph, .useful = hypothesis->useful, .first_amount = g_new(uint64_t, n_containers)};
   g_autofree uint32_t *n_visits = g_new0(uint32_t, n_containers);
   Job job = {balance, hypothesis, change, n_visits, cancellable};
   measure_visits(&job);
@@ -176,12 +205,14 @@ void lv_balance_free(LvBalance *balance) {
   g_free(balance->first_amount);
   lv_scratch_free(balance->amounts);
   lv_scratch_free(balance->means);
-  lv_scratch_free(balance->ends_phase);
+  lv_scratch_free(balance->borders);
   g_free(balance);
 }
 
-double lv_balance_factor(const LvBalance *balance, LvId container, const LvCoveredTime *covered,
+double lv_balance_factor(const LvBalance *balance, LvId container, LvCoveredTime *covered,
                          LvBalancePlace *place) {
   const uint32_t unit = find_unit(balance, container, covered, place);
+  if (unit == LV_NONE)
+    return 1;
   return balance->means[unit] / (double)balance->amounts[balance->first_amount[container] + unit];
 }

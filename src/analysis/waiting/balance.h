@@ -18,16 +18,19 @@ typedef struct {
 
   /*< private >*/
   const LvGraph *graph;
+  const LvUseful *useful;
   uint64_t *first_amount; /* by container */
   LvTime *amounts;        /* of each thread in each visit or phase */
   double *means;
-  bool *ends_phase; /* by stop */
+  uint8_t *borders; /* by stop: whether and how it ends a phase */
+  bool has_forks;
 } LvBalance;
 
 /* How far a walk along one container has come. Begins as zeroes. */
 typedef struct {
   uint32_t n_stops;
   uint32_t phase;
+  bool is_in_team;
 } LvBalancePlace;
 
 /* Incomplete if cancelled. */
@@ -35,6 +38,6 @@ LvBalance *lv_balance_new(const LvHypothesis *hypothesis, const LvChange *change
                           const LvGraph *graph, GCancellable *cancellable);
 void lv_balance_free(LvBalance *balance);
 
-/* What the current stretch is to be multiplied by. */
-double lv_balance_factor(const LvBalance *balance, LvId container, const LvCoveredTime *covered,
+/* What the current stretch is to be multiplied by. It is cut where its phase ends. */
+double lv_balance_factor(const LvBalance *balance, LvId container, LvCoveredTime *covered,
                          LvBalancePlace *place);

@@ -73,6 +73,11 @@ static inline bool begins_visit(const LvCoveredTime *covered, int64_t code) {
 
 void lv_covered_time_next(LvCoveredTime *covered) {
   const LvScope *scope = &covered->hypothesis->scope;
+  if (covered->to < covered->uncut_to) {
+    covered->from = covered->to;
+    covered->to = covered->uncut_to;
+    return;
+  }
   bool is_open = false;
   while (covered->row + 1 < covered->n_rows) {
     const int64_t code = lv_column_get(&covered->codes, covered->row % LV_BLOCK_ROWS);
@@ -96,7 +101,7 @@ void lv_covered_time_next(LvCoveredTime *covered) {
       covered->from = from;
       covered->n_visits += !covered->change->is_a_state || covered->n_visits == 0;
     }
-    covered->to = to;
+    covered->to = covered->uncut_to = to;
     is_open = true;
   }
   if (!is_open)

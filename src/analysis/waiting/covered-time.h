@@ -18,6 +18,7 @@ typedef struct {
   LvColumn times;
   LvColumn codes;
   uint64_t row;
+  LvTime uncut_to;
   LvSeries master; /* without rows, unless the state can take in this thread's work in a team */
   uint64_t master_row;
 } LvCoveredTime;
@@ -27,6 +28,11 @@ bool lv_covered_time_init(LvCoveredTime *covered, const LvHypothesis *hypothesis
                           const LvChange *change, LvId container);
 
 void lv_covered_time_next(LvCoveredTime *covered);
+
+/* Ends the current stretch at `time`, which lies within it. The rest is the next one. */
+static inline void lv_covered_time_cut(LvCoveredTime *covered, LvTime time) {
+  covered->to = time;
+}
 
 static inline bool lv_covered_time_is_over(const LvCoveredTime *covered) {
   return covered->from == INT64_MAX;

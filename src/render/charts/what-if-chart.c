@@ -12,8 +12,7 @@
 #define GUTTER 28.0
 #define DURATION_HEIGHT 70.0
 #define DURATION_SHARE 0.42
-#define WAIT_HEIGHT 34.0
-#define AXIS_ROOM 40.0
+#define WIDE_ASPECT 2.5
 #define MEASURED_FADE 0.35
 
 enum {
@@ -127,15 +126,14 @@ static void draw(const LvChart *base, const LvChartSheet *sheet, cairo_t *cr) {
   lv_plot_legend(keys, chart->has_change ? N_KEYS : 1, sheet, &waits, cr);
   LvRect duration = waits;
   const uint32_t n_waits = chart->panels[PLOT_WAITS].n_rows;
-  if (n_waits > 0 && waits.height < DURATION_HEIGHT + n_waits * WAIT_HEIGHT + AXIS_ROOM &&
-      sheet->width > 2 * sheet->height) {
+  if (n_waits > 0 && sheet->width > WIDE_ASPECT * sheet->height) {
     duration.width = floor(waits.width * DURATION_SHARE);
     waits.x += duration.width + GUTTER;
     waits.width -= duration.width + GUTTER;
   } else if (n_waits > 0) {
     duration.height = floor(fmax(DURATION_HEIGHT, waits.height / (n_waits + 2)));
-    waits.y += duration.height;
-    waits.height -= duration.height;
+    waits.y += duration.height + GUTTER / 2;
+    waits.height -= duration.height + GUTTER / 2;
   }
   draw_panel(chart, PLOT_DURATION, keys, sheet, duration, cr);
   if (n_waits > 0)
