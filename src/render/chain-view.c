@@ -5,7 +5,6 @@
 
 #include "render/describe-private.h"
 #include "render/destination.h"
-#include "render/hatch.h"
 #include "render/highlight.h"
 #include "render/stepping.h"
 #include "render/text.h"
@@ -191,10 +190,7 @@ static void draw_chain(const LvLayout *layout, cairo_t *cr) {
   for (guint i = 0; i < steps->len; i++) {
     const uint32_t stop = stop_at(overlays->chain, g_array_index(steps, guint, i));
     const LvRect rect = place(layout, waiting_of(overlays->waits, stop));
-    const LvId path = overlays->waits->graph->stops[stop].path;
     g_array_append_val(holes, rect);
-    if (!overlays->index && path != LV_NONE)
-      lv_hatch_draw(cr, rect, lv_palette_path_color(layout->palette, path), 1);
   }
   const LvRect work = place(layout, overlays->chain->work);
   g_array_append_val(holes, work);
@@ -214,8 +210,7 @@ static void draw_chain(const LvLayout *layout, cairo_t *cr) {
   lv_highlight_stroke(layout, cr, layout->inks->text, ARROW_WIDTH);
 }
 
-/* In the corner of the plot that a chain is least likely to reach: it runs from its work to the
- * right. */
+/* In a left corner of the plot, since a chain runs from its work to the right. */
 static void draw_note(const LvLayout *layout, const char *sentence, bool is_low, cairo_t *cr) {
   const LvRect plot = layout->plot;
   g_autoptr(PangoLayout) text = lv_text_new(LV_TEXT_SIZE);

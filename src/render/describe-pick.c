@@ -125,7 +125,10 @@ static LvHit *describe(const LvLayout *layout, LvPick pick, LvDetail detail, uin
   const LvSubject subject = {layout, layout->trace, pick, detail == LV_DESCRIBE_FULLY, count, hit};
   if (subject.is_full && layout->overlays.chain)
     lv_describe_chain(&subject);
+  const guint first = hit->lines->len;
   describers[pick.kind](&subject);
+  if (first > 0)
+    lv_hit_head(hit, first, hit->title);
   return hit;
 }
 

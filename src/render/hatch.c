@@ -4,7 +4,7 @@
 
 void lv_hatch_draw(cairo_t *cr, LvRect rect, LvColor fill, double scale) {
   const double period = LV_HATCH_PERIOD * scale;
-  const bool has_stripes = rect.height >= LV_MIN_HATCHED_HEIGHT * scale && rect.width >= period / 4;
+  const bool has_stripes = rect.width >= period / 4;
   cairo_save(cr);
   cairo_rectangle(cr, rect.x, rect.y, rect.width, rect.height);
   lv_color_set_source(cr, lv_hatch_ink_on(fill), has_stripes ? LV_HATCH_GAP : LV_HATCH_MEAN);

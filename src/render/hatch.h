@@ -9,10 +9,8 @@
 #define LV_HATCH_GAP 0.06
 #define LV_HATCH_MEAN ((LV_HATCH_STRIPE + LV_HATCH_GAP) / 2)
 
-/* Logical pixels: from stripe to stripe along a row, and the least height that has stripes. Thinner
- * rows are covered evenly. */
+/* Logical pixels: from stripe to stripe along a row. */
 #define LV_HATCH_PERIOD 6.0
-#define LV_MIN_HATCHED_HEIGHT 5.0
 
 /* Lightness out of 255 below which black would not show. */
 #define LV_HATCH_DARK 48

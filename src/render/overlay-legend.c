@@ -5,7 +5,7 @@
 #include "render/trail.h"
 
 static bool shows_waiting(const LvOverlays *overlays) {
-  return overlays->chain || (overlays->index && lv_overlays_has_waits(overlays->waits));
+  return overlays->index && lv_overlays_has_waits(overlays->waits);
 }
 
 static bool shows_critical_path(const LvOverlays *overlays) {

@@ -33,6 +33,10 @@ const LvWaitStates *lv_overlays_get_corrected_waits(LvTrace *trace, GCancellable
   return clocks ? lv_wait_states_get(clocks->corrected ?: trace, cancellable, error) : NULL;
 }
 
+static bool marks_waits(const LvView *view) {
+  return view->shows_waits || view->explained.container != LV_NONE;
+}
+
 static bool make(LvTrace *trace, const LvView *view, bool is_for_descriptions, LvOverlays *made,
                  GCancellable *cancellable, GError **error) {
   if (is_for_descriptions) {
@@ -43,9 +47,9 @@ static bool make(LvTrace *trace, const LvView *view, bool is_for_descriptions, L
   if (!lv_view_has_overlays(view))
     return true;
   made->waits = lv_wait_states_get(trace, cancellable, error);
-  if (made->waits && view->shows_waits)
+  if (made->waits && marks_waits(view))
     made->index = lv_wait_index_get(trace, cancellable, error);
-  if (!made->waits || (view->shows_waits && !made->index))
+  if (!made->waits || (marks_waits(view) && !made->index))
     return false;
   if (view->shows_critical_path)
     made->critical_path = lv_critical_path_get(trace, cancellable, error);
@@ -84,13 +88,13 @@ bool lv_overlays_peek(LvTimeline *timeline, const LvView *view, LvOverlays *over
   const uint32_t stop = waits ? lv_wait_find(waits, view->explained) : LV_NONE;
   *overlays = (LvOverlays){
       .waits = waits,
-      .index = view->shows_waits ? ready->index : NULL,
+      .index = marks_waits(view) ? ready->index : NULL,
       .critical_path = view->shows_critical_path ? ready->critical_path : NULL,
       .chain = g_hash_table_lookup(shelf->chains, GUINT_TO_POINTER(stop)),
       .told = waits ?: ready->told,
   };
   g_mutex_unlock(&shelf->lock);
-  return (waits || !lv_view_has_overlays(view)) && (overlays->index || !view->shows_waits) &&
+  return (waits || !lv_view_has_overlays(view)) && (overlays->index || !marks_waits(view)) &&
          (overlays->critical_path || !view->shows_critical_path) &&
          (overlays->chain || stop == LV_NONE);
 }

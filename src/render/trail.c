@@ -7,6 +7,7 @@
 #define BIN_HEIGHT 10.0
 #define SLOT_WIDTH 8.0
 #define CORE_WIDTH 2.2
+#define MIN_CORE_WIDTH 1.3
 #define CASING_WIDTH 1.0 /* on each side */
 
 #define MIN_SHORT_SHARE 0.4 /* less is only a hop's detour */
@@ -194,7 +195,7 @@ GArray *lv_trail_plan(const LvLayout *layout) {
 static void paint_piece(const LvTrailPiece *piece, const LvLayout *layout, const LvRaster *raster,
                         bool is_casing) {
   const double unit = lv_layout_line_width(layout);
-  const double core = fmax(CORE_WIDTH * piece->strength, 1) * unit;
+  const double core = fmax(CORE_WIDTH * piece->strength, MIN_CORE_WIDTH) * unit;
   const LvStroke stroke = {
       .color = is_casing ? LV_TRAIL_CASING : lv_trail_color(layout->paper.is_grey),
       .width = core + (is_casing ? 2 * CASING_WIDTH * unit * sqrt(piece->strength) : 0),

@@ -15,15 +15,14 @@ struct LvWaitPainter {
   const LvCells *cells;
   uint32_t first_column;
   uint32_t period; /* of the stripes, in pixels */
-  float *strengths; /* the stripes for the band's width and a period more; then as many means */
+  float *strengths; /* of the stripes, for the band's width and a period more */
 
   /* The share of each pixel that waits, as in a band: its changes from line to line. */
   uint32_t line; /* the first that is not yet hatched */
   uint32_t ring_mask;
   float *steps;
   float *covers;
-  uint32_t striped_end; /* the line after the last one of a row with stripes */
-  uint32_t marked_end;
+  uint32_t marked_end; /* no line from this one on has a step */
 
   /* Changes from column to column. */
   double *in_row;
@@ -54,7 +53,7 @@ LvWaitPainter *lv_wait_painter_new(const LvLayout *layout, const LvBand *band, c
       .cells = cells,
       .first_column = first_column,
       .period = period,
-      .strengths = g_new(float, 2 * (size_t)(width + period)),
+      .strengths = g_new(float, width + period),
       .ring_mask = n_ring_lines - 1,
       .steps = g_new0(float, (size_t)n_ring_lines * width),
       .covers = g_new0(float, width),
@@ -65,10 +64,8 @@ LvWaitPainter *lv_wait_painter_new(const LvLayout *layout, const LvBand *band, c
       .used = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
       .is_used = g_new0(bool, layout->palette->n_shades),
   };
-  for (uint32_t i = 0; i < width + period; i++) {
+  for (uint32_t i = 0; i < width + period; i++)
     painter->strengths[i] = (float)(i % period < period / 2 ? LV_HATCH_STRIPE : LV_HATCH_GAP);
-    painter->strengths[width + period + i] = (float)LV_HATCH_MEAN;
-  }
   return painter;
 }
 
@@ -125,9 +122,7 @@ static void hatch_lines(LvWaitPainter *painter, uint32_t end) {
   if (painter->open_line < end)
     close_line(painter);
   for (uint32_t line = painter->line; line < MIN(end, painter->marked_end); line++) {
-    const uint32_t phase = line < painter->striped_end
-                               ? (painter->first_column + line) % painter->period
-                               : band->width + painter->period;
+    const uint32_t phase = (painter->first_column + line) % painter->period;
     hatch_line(band->pixels + line * band->stride, painter->covers, steps_of(painter, line),
                painter->strengths + phase, band->width);
   }
@@ -242,10 +237,7 @@ static void cover_stacked(LvWaitPainter *painter, const LvSwept *swept, double t
     painter->is_used[used[k]] = false;
   }
   g_array_set_size(painter->used, 0);
-  const uint32_t end = (uint32_t)ceil(keep_within(painter, bottom));
-  painter->marked_end = end + 2;
-  if (bottom - top >= LV_MIN_HATCHED_HEIGHT * painter->layout->scale)
-    painter->striped_end = end;
+  painter->marked_end = (uint32_t)keep_within(painter, bottom) + 2;
 }
 
 /* Many such rows share a line, which is turned into steps only once. */

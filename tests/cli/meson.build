@@ -20,6 +20,7 @@ cli_tests = [
   'render',
   'render_charts',
   'reruns',
+  'render_overlays',
   'same_run',
   'saved_views',
   'treemap',

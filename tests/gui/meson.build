@@ -19,6 +19,7 @@ gui_tests = [
   'languages',
   'navigation',
   'opening',
+  'overlays',
   'reload',
   'rows',
   'saved_views',
