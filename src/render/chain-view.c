@@ -28,7 +28,8 @@ static uint32_t stop_at(const LvWaitChain *chain, guint step) {
 
 static LvStretch waiting_of(const LvWaitStates *waits, uint32_t stop) {
   const LvTime begin = waits->graph->spans[stop].begin;
-  return (LvStretch){waits->graph->stops[stop].container, begin, begin + waits->of_stop[stop].ticks};
+  return (LvStretch){waits->graph->stops[stop].container, begin,
+                     begin + waits->of_stop[stop].ticks};
 }
 
 /* The view */

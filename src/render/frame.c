@@ -62,8 +62,8 @@ static void lay_ground(const Brush *brush, double top, double bottom) {
 static void mark_waits(const Brush *brush, const LvRow *row, uint32_t depth, double top,
                        double bottom) {
   if (brush->waits)
-    lv_wait_painter_paint(brush->waits, row, depth, lv_state_painter_get_stacked(brush->states), top,
-                          bottom);
+    lv_wait_painter_paint(brush->waits, row, depth, lv_state_painter_get_stacked(brush->states),
+                          top, bottom);
 }
 
 static void paint_flame(const Brush *brush, const LvRow *row, double row_top) {

@@ -153,8 +153,9 @@ LvPick lv_pick_stop(const LvGraph *graph, uint32_t stop) {
   const LvTrace *trace = graph->trace;
   const LvStop *found = &graph->stops[stop];
   const LvId track = trace->containers[found->container].main_track;
-  const LvPick call = found->begin_row != LV_NONE && track != LV_NONE
-                          ? lv_pick_call(trace, &trace->tracks[track], found->begin_row, LV_INNERMOST)
-                          : (LvPick){0};
+  const LvPick call =
+      found->begin_row != LV_NONE && track != LV_NONE
+          ? lv_pick_call(trace, &trace->tracks[track], found->begin_row, LV_INNERMOST)
+          : (LvPick){0};
   return call.kind == LV_PICK_CALL ? call : lv_pick_container(found->container);
 }

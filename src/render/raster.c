@@ -75,7 +75,8 @@ static Ink ink_of(const LvStroke *stroke) {
     return (Ink){stroke->color, 0, (uint32_t)(stroke->alpha * 256), stroke->max_cover == LV_HALO,
                  stroke->max_cover == LV_UNLIMITED};
   const uint32_t range = MAX((uint32_t)(stroke->max_cover * 255), 1);
-  return (Ink){stroke->color, 255 - range, (uint32_t)(stroke->alpha * (1 << 22) / range), false, false};
+  return (Ink){stroke->color, 255 - range, (uint32_t)(stroke->alpha * (1 << 22) / range), false,
+               false};
 }
 
 /* `cover` is of 256. */

@@ -215,8 +215,7 @@ static void exchange_links(LvXml *xml, LvNamedView *named) {
 }
 
 static void exchange_overlays(LvXml *xml, LvView *view) {
-  xmlNode *overlays =
-      optional_child(xml, xml->root, "overlays", lv_view_has_overlays(view));
+  xmlNode *overlays = optional_child(xml, xml->root, "overlays", lv_view_has_overlays(view));
   if (!overlays)
     return;
   lv_xml_flag(xml, overlays, "waits", &view->shows_waits);

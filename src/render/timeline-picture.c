@@ -66,10 +66,12 @@ static void add_entries(const Page *page) {
 
 static void add_overlays(const Page *page) {
   const LvLayout *layout = page->layout;
-  for (const LvOverlayKey *key = lv_overlay_keys; key < lv_overlay_keys + LV_N_OVERLAY_KEYS; key++) {
+  for (const LvOverlayKey *key = lv_overlay_keys; key < lv_overlay_keys + LV_N_OVERLAY_KEYS;
+       key++) {
     if (!key->is_shown(&layout->overlays))
       continue;
-    const bool is_partial = key->shape == LV_KEY_HATCH && lv_overlays_caveat(layout->overlays.waits);
+    const bool is_partial =
+        key->shape == LV_KEY_HATCH && lv_overlays_caveat(layout->overlays.waits);
     lv_figure_legend_add(page->legend, key->shape,
                          lv_overlay_key_color(key, layout->inks, layout->paper.is_grey),
                          is_partial ? _("Waiting, where known") : _(key->label), NULL);

@@ -11,7 +11,7 @@
 #define CASING_WIDTH 1.0 /* on each side */
 
 #define MIN_SHORT_SHARE 0.4 /* less is only a hop's detour */
-#define MAX_MEASURED 512 /* stretches of a slot; of more, as many times are sampled */
+#define MAX_MEASURED 512    /* stretches of a slot; of more, as many times are sampled */
 #define HOP_STRENGTH 0.6
 #define LEAST_STRENGTH 0.2
 #define STRENGTH_STEPS 8
@@ -156,9 +156,9 @@ static void summarise(Planner *planner, size_t first, size_t end, LvSpan slot) {
       continue;
     const double strength = round(sqrt(planner->shares[line]) * STRENGTH_STEPS) / STRENGTH_STEPS;
     if (planner->short_share >= MIN_SHORT_SHARE)
-    add_level(planner, lv_layout_column_of(layout, slot.begin),
-              lv_layout_column_of(layout, slot.end), planner->heights[line],
-              CLAMP(strength, LEAST_STRENGTH, 1));
+      add_level(planner, lv_layout_column_of(layout, slot.begin),
+                lv_layout_column_of(layout, slot.end), planner->heights[line],
+                CLAMP(strength, LEAST_STRENGTH, 1));
     planner->shares[line] = 0;
   }
 }

@@ -66,8 +66,8 @@ static bool same_links(const LvView *a, const LvView *b) {
 
 bool lv_view_same_overlays(const LvView *a, const LvView *b) {
   return a->shows_waits == b->shows_waits && a->shows_critical_path == b->shows_critical_path &&
-         a->explained.container == b->explained.container &&
- a->explained.row == b->explained.row && a->has_corrected_clocks == b->has_corrected_clocks;
+         a->explained.container == b->explained.container && a->explained.row == b->explained.row &&
+         a->has_corrected_clocks == b->has_corrected_clocks;
 }
 
 bool lv_view_same_rows(const LvView *a, const LvView *b) {

@@ -14,7 +14,7 @@ struct LvWaitPainter {
   const LvBand *band;
   const LvCells *cells;
   uint32_t first_column;
-  uint32_t period; /* of the stripes, in pixels */
+  uint32_t period;  /* of the stripes, in pixels */
   float *strengths; /* of the stripes, for the band's width and a period more */
 
   /* The share of each pixel that waits, as in a band: its changes from line to line. */
@@ -55,7 +55,7 @@ LvWaitPainter *lv_wait_painter_new(const LvLayout *layout, const LvBand *band, c
       .period = period,
       .strengths = g_new(float, width + period),
       .ring_mask = n_ring_lines - 1,
-      .steps = g_new0(float, (size_t)n_ring_lines * width),
+      .steps = g_new0(float, (size_t)n_ring_lines *width),
       .covers = g_new0(float, width),
       .in_row = g_new0(double, width + 2),
       .in_line = g_new0(double, width + 2),
@@ -83,7 +83,8 @@ LV_VECTORISED static void hatch_line(uint32_t *restrict pixels, float *restrict 
     const uint32_t ink = lv_hatch_ink_on(pixel);
     const uint32_t outer = (pixel & 0xff00ff) * (256 - weight) + (ink & 0xff00ff) * weight;
     const uint32_t green = (pixel & 0xff00) * (256 - weight) + (ink & 0xff00) * weight;
-    pixels[column] = LV_RGB(((outer + 0x800080) >> 8 & 0xff00ff) | ((green + 0x8000) >> 8 & 0xff00));
+    pixels[column] =
+        LV_RGB(((outer + 0x800080) >> 8 & 0xff00ff) | ((green + 0x8000) >> 8 & 0xff00));
   }
 }
 
@@ -154,8 +155,9 @@ static inline void foreach_list(const LvLayout *layout, const LvRow *row, uint32
                                 ListFunc visit, void *data) {
   const LvTrace *trace = layout->trace;
   const LvWaitIndex *index = layout->overlays.index;
-  const uint32_t *shade_of_path = depth == 0 ? layout->palette->shade_of_path
-                                             : lv_palette_lane_shades(layout->palette, trace, depth);
+  const uint32_t *shade_of_path = depth == 0
+                                      ? layout->palette->shade_of_path
+                                      : lv_palette_lane_shades(layout->palette, trace, depth);
   for (uint32_t member = 0; member < row->n_tracks; member++) {
     const LvId track = layout->rows->tracks[row->first_track + member];
     const LvId container = trace->tracks[track].container;

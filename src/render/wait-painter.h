@@ -16,8 +16,8 @@ LvWaitPainter *lv_wait_painter_new(const LvLayout *layout, const LvBand *band, c
 /* After lv_band_finish. Hatches the last lines, and frees the painter. */
 void lv_wait_painter_finish(LvWaitPainter *painter);
 
-/* After the states of the same row, or of its lane at `depth`, which is 0 for a plain row. `stacked`
- * are their parts, or NULL if they were blended. */
+/* After the states of the same row, or of its lane at `depth`, which is 0 for a plain row.
+ * `stacked` are their parts, or NULL if they were blended. */
 void lv_wait_painter_paint(LvWaitPainter *painter, const LvRow *row, uint32_t depth,
                            const LvSwept *stacked, double top, double bottom);
 

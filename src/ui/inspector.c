@@ -25,7 +25,7 @@ struct _LvInspector {
   LvView *colored_as; /* the view that the description has its swatch from */
   const LvTrace *described;
   LvOverlays overlays; /* that it has its waits from */
-  GArray *steps;      /* that wait for the description */
+  GArray *steps;       /* that wait for the description */
 };
 
 G_DEFINE_FINAL_TYPE(LvInspector, lv_inspector, G_TYPE_OBJECT)
@@ -147,10 +147,12 @@ static void follow_colors(LvInspector *self) {
 
 static void follow_waits(LvInspector *self) {
   const LvOverlays *overlays = lv_layout_overlays(lv_canvas_get_layout(self->canvas));
-  const bool tells_more = overlays->told != self->overlays.told && get_pick(self).kind == LV_PICK_CALL;
+  const bool tells_more =
+      overlays->told != self->overlays.told && get_pick(self).kind == LV_PICK_CALL;
   const bool has_other_times =
- self->described != lv_document_get_trace(lv_canvas_get_document(self->canvas));
-  if (self->colored_as && (tells_more || has_other_times || overlays->chain != self->overlays.chain))
+      self->described != lv_document_get_trace(lv_canvas_get_document(self->canvas));
+  if (self->colored_as &&
+      (tells_more || has_other_times || overlays->chain != self->overlays.chain))
     describe_anew(self);
 }
 

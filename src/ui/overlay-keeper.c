@@ -123,9 +123,9 @@ static void on_explained(void *owner, void *result) {
   g_autoptr(LvView) view = lv_document_dup_view(document);
   lv_document_use_corrected_times(document, view);
   lv_view_explain(view, answer->waits, answer->chain);
-  g_autoptr(LvLayout) layout =
-      lv_layout_new(lv_document_get_timeline(document), view, gtk_widget_get_allocated_width(widget),
-                    gtk_widget_get_allocated_height(widget), 1);
+  g_autoptr(LvLayout) layout = lv_layout_new(lv_document_get_timeline(document), view,
+                                             gtk_widget_get_allocated_width(widget),
+                                             gtk_widget_get_allocated_height(widget), 1);
   lv_view_reveal_chain(view, layout, answer->waits, answer->chain);
   lv_document_set_pick(document, lv_pick_stop(answer->waits->graph,
                                               g_array_index(answer->chain->stops, uint32_t, 0)));
@@ -133,8 +133,8 @@ static void on_explained(void *owner, void *result) {
 }
 
 static void ask(LvCanvas *canvas, LvCallSpot spot, uint32_t stop) {
-  const Question question = {lv_trace_ref(lv_document_get_recorded_trace(lv_canvas_get_document(canvas))),
-                             spot, stop};
+  const Question question = {
+      lv_trace_ref(lv_document_get_recorded_trace(lv_canvas_get_document(canvas))), spot, stop};
   lv_errand_request(keeper_of(canvas)->explaining, g_memdup2(&question, sizeof question));
 }
 
@@ -165,6 +165,6 @@ void lv_overlay_keeper_attach(LvCanvas *canvas) {
   /* Only after a picture, so that the first one has the cores to itself. */
   g_signal_connect_swapped(canvas, "drawn-exactly", G_CALLBACK(follow_view), self);
   g_signal_connect_swapped(lv_canvas_get_document(canvas), "trace-changed",
- G_CALLBACK(on_trace_changed), self);
+                           G_CALLBACK(on_trace_changed), self);
   g_signal_connect_swapped(canvas, "destroy", G_CALLBACK(detach), self);
 }
