@@ -22,4 +22,5 @@ void lv_language_init(void) {
 
 void lv_language_use_english(void) {
   setlocale(LC_MESSAGES, "C");
+  setlocale(LC_NUMERIC, "C");
 }

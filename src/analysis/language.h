@@ -5,5 +5,6 @@
  * that LOOMVIEW_LOCALEDIR names. */
 void lv_language_init(void);
 
-/* Leaves all later text untranslated, the C library's too. Call it while no other thread runs. */
+/* Leaves all later text untranslated, the C library's too, and its numbers as in the C locale. Call
+ * it while no other thread runs. */
 void lv_language_use_english(void);

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from harness import generate, paje, run, table, write
+from harness import generate, output, paje, run, table, write
+from locales import UNINSTALLED, speaking
 
 SHARED = Path(os.environ.get("LOOMVIEW_SHARED", "absent")) / "traces"
 FORMATS = {"paje": "run.paje", "otf2": "run.otf2", "paraver": "run.prv"}
@@ -139,3 +140,10 @@ def test_healthy_real_runs(name):
 ])
 def test_real_runs(name, kind, words):
     assert words in real(name)[kind][1]
+
+
+@pytest.mark.parametrize("form", ["csv", "json"])
+def test_scripts_get_the_same_sentences_in_every_locale(tmp_path, form):
+    arguments = ("findings", steps(tmp_path, (("solve", 1), ("solve", 3))), f"--format={form}")
+    german = output(*arguments, env={**speaking("de"), **UNINSTALLED})
+    assert german == output(*arguments) and "33.3%" in german

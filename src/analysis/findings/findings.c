@@ -142,5 +142,6 @@ const LvAnalysis lv_findings_analysis = {
     .name = "findings",
     .summary = N_("Say what stands out, and how much time is at stake"),
     .corrects_clocks = true,
+    .writes_sentences = true,
     .run = run,
 };
