@@ -13,8 +13,8 @@ def render(tmp_path):
 
     def run(*options, source=trace):
         output = tmp_path / "figure.svg"
-        done = subprocess.run([os.environ["LOOMVIEW_CLI"], "render", source, "-o", output, *options],
-                              capture_output=True, text=True)
+        done = subprocess.run([os.environ["LOOMVIEW_CLI"], "render", source, "-o", output,
+                               *options], capture_output=True, text=True)
         return output.read_bytes() if done.returncode == 0 else (done.returncode, done.stderr)
     return run
 
