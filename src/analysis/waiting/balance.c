@@ -105,6 +105,12 @@ static uint32_t divide_at_collectives(const Job *job) {
   return n_phases;
 }
 
+static Border border_of(LvMeetingKind kind) {
+  if (kind == LV_MEETING_FORK)
+    return BORDER_FORK;
+  return kind == LV_MEETING_JOIN ? BORDER_JOIN : BORDER_BARRIER;
+}
+
 static bool is_of_team(const LvGraph *graph, LvTie tie) {
   return tie.role == LV_TIE_MEETS && graph->meetings[tie.index].kind >= LV_MEETING_OMP_BARRIER;
 }
@@ -127,9 +133,7 @@ static uint32_t divide_at_teams(const Job *job) {
         last_meeting = graph->ties[i].index;
         const LvMeetingKind kind = graph->meetings[last_meeting].kind;
         n_phases += job->balance->borders[stop] == BORDER_NONE;
-        job->balance->borders[stop] = kind == LV_MEETING_FORK   ? BORDER_FORK
-                                      : kind == LV_MEETING_JOIN ? BORDER_JOIN
-                                                                : BORDER_BARRIER;
+        job->balance->borders[stop] = border_of(kind);
         has_forks |= kind == LV_MEETING_FORK;
       }
     }
