@@ -88,11 +88,8 @@ static void assert_causal(const LvPrediction *prediction) {
 static void assert_trace_agrees(const LvPrediction *prediction) {
   g_autoptr(LvTrace) predicted = lv_prediction_make_trace(prediction, NULL, NULL);
   g_assert_cmpint(predicted->info.start, ==, prediction->graph->trace->info.start);
-  /* The margin after the last record is not quite that after the last work. */
-  g_assert_cmpint(ABS(predicted->info.end - prediction->end), <=,
-                  (prediction->end - predicted->info.start) / 100000);
-  g_autoptr(LvWaitStates) expected = lv_wait_states_new(
-      prediction->graph, prediction->spans, prediction->transfers->is_dropped, NULL, NULL);
+  g_assert_cmpint(predicted->info.end, ==, prediction->end);
+  g_autoptr(LvWaitStates) expected = lv_prediction_find_waits(prediction, NULL, NULL);
   const LvWaitStates *found = lv_wait_states_get(predicted, NULL, NULL);
   for (LvWaitKind kind = 0; kind < LV_N_WAIT_KINDS; kind++)
     g_assert_cmpint((int64_t)found->ticks[kind], ==, (int64_t)expected->ticks[kind]);

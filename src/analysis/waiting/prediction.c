@@ -138,6 +138,22 @@ void lv_prediction_free(LvPrediction *prediction) {
   g_free(prediction);
 }
 
+/* As in a recorded run, the times alone tell a late receiver, so any send may now have one. */
+LvWaitStates *lv_prediction_find_waits(const LvPrediction *prediction, GCancellable *cancellable,
+                                       GError **error) {
+  LvGraph graph = *prediction->graph;
+  lv_autoscratch bool *may_wait = lv_scratch_new(bool, graph.n_exchanges);
+  for (uint32_t i = 0; i < graph.n_exchanges; i++)
+    may_wait[i] =
+        graph.exchanges[i].completes_send != LV_NONE && graph.exchanges[i].posts_receive != LV_NONE;
+  graph.is_handshake = may_wait;
+  LvWaitStates *waits = lv_wait_states_new(&graph, prediction->spans,
+                                           prediction->transfers->is_dropped, cancellable, error);
+  if (waits != NULL)
+    waits->graph = prediction->graph;
+  return waits;
+}
+
 static bool has_effect(const LvPrediction *prediction, const LvChange *change) {
   const LvHypothesis *hypothesis = prediction->hypothesis;
   for (LvId container = 0; container < hypothesis->trace->n_containers; container++) {

@@ -4,6 +4,7 @@
 #include "analysis/table.h"
 #include "analysis/waiting/balance.h"
 #include "analysis/waiting/transfers.h"
+#include "analysis/waiting/wait-states.h"
 
 /* What became of one container. */
 typedef struct {
@@ -28,6 +29,10 @@ typedef struct {
 LvPrediction *lv_prediction_new(LvTrace *trace, const LvScope *scope, LvOptionValues options,
                                 GCancellable *cancellable, GError **error);
 void lv_prediction_free(LvPrediction *prediction);
+
+/* Those that the predicted run's own trace has. */
+LvWaitStates *lv_prediction_find_waits(const LvPrediction *prediction, GCancellable *cancellable,
+                                       GError **error);
 
 /* Says where the replay had to guess, and which changes had no effect. */
 void lv_prediction_add_notes(const LvPrediction *prediction, LvTable *table);

@@ -76,8 +76,7 @@ static LvTable *run(const LvRequest *request, GError **error) {
   if (measured == NULL)
     return NULL;
   g_autoptr(LvWaitStates) predicted =
-      lv_wait_states_new(prediction->graph, prediction->spans, prediction->transfers->is_dropped,
-                         request->cancellable, error);
+      lv_prediction_find_waits(prediction, request->cancellable, error);
   if (predicted == NULL)
     return NULL;
 
