@@ -82,11 +82,8 @@ LvPicture *lv_render_chart_new_picture(const LvInvocation *invocation, const LvV
   const LvChartKind *kind = settings->chart;
   g_auto(LvScope) scope = scope_of(view, invocation);
   g_auto(GStrv) options = dup_options(kind, lv_view_get_chart_options(view, kind->name), given);
-  const LvRequest request = {.trace = invocation->trace,
-                             .scope = &scope,
-                             .options = (LvOptionValues)options,
-                             .others = invocation->others,
-                             .n_others = invocation->n_others};
+  LvRequest request = lv_invocation_request(invocation, (LvOptionValues)options);
+  request.scope = &scope;
   LvPicture *picture = lv_chart_picture_new(kind, &request, view, settings, error);
   if (picture != NULL)
     lv_console_report_notes(lv_chart_picture_get_chart(picture)->table);

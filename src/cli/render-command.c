@@ -139,7 +139,7 @@ static bool settle_picture(LvInvocation *invocation, RenderOptions *options, GEr
     return lv_usage_error(error, _("“%s” is one argument too many: %s reads one trace."),
                           invocation->other_paths[0], chart ? name : invocation->command);
   invocation->corrects_clocks |=
-      options->overlay_names != NULL ||
+      (chart != NULL && chart->corrects_clocks) || options->overlay_names != NULL ||
       (options->saved != NULL && options->saved->view->plain->has_corrected_clocks);
   if (chart != NULL && find_timeline_option(options) != NULL)
     return lv_usage_error(error, _("--%s does not apply to “%s”."), find_timeline_option(options),

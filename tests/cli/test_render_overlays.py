@@ -39,3 +39,15 @@ def test_a_saved_view_keeps_them(render, tmp_path):
 def test_wrong_usage_names_the_option(render, options):
     status, message = render(*options)
     assert status == 2 and "--overlay" in message
+
+
+@pytest.mark.parametrize("picture", [("--overlay", "waits"), ("--view", "waits")])
+def test_clocks_are_corrected_unless_recorded_ones_are_asked_for(render, picture):
+    skewed = os.environ.get("LOOMVIEW_SHARED", "") + "/traces/otf2/eztrace-stencil-8-skewed"
+    if not os.path.exists(skewed):
+        pytest.skip("needs the shared traces")
+    default, corrected, recorded = (
+        render(*picture, *clocks, source=skewed)
+        for clocks in ((), ("--clocks", "corrected"), ("--clocks", "recorded")))
+    assert isinstance(recorded, bytes)
+    assert default == corrected != recorded

@@ -91,6 +91,14 @@ def test_a_chain_is_shown_in_corrected_times(launch, write):
     app.find("label", r"compute on rank-0 took .* longer than on rank-1\.")
     app.until(lambda: app.find("check box", "Corrected Times").getState().contains(
         pyatspi.STATE_CHECKED), "corrected times")
+    app.key("Escape")
+    app.wait_gone("label", "Chain of Waits")
+    point_at_last_wait(app)
+    xdotool("click", 1)
+    app.find("label", "Late sender")
+    app.click("check box", "Corrected Times")
+    app.find("label", "Late sender, by corrected clocks")
+    app.find("label", r"6\.7 s")
 
 
 def test_unknown_waits_are_not_shown_as_none(launch, write):
