@@ -22,7 +22,7 @@ def below(widget):
 def reveal(app, role, name):
     """Turns the wheel over the page's margin until the control is well inside it."""
     app.click("radio button", "Display")
-    left, top, _, _ = extents(app.find("radio button", "Legend"))
+    left, top, _, _ = extents(app.find("radio button", "Findings"))
     app.find("label", "Rows")
 
     def scroll():
