@@ -288,7 +288,7 @@ const LvOption lv_histogram_by = {
 
 const LvOption lv_histogram_scale = {
     .name = "scale",
-    .title = N_("Scale"),
+    .title = N_("Spacing"),
     .summary = N_("How the bins are spaced"),
     .choices = (const LvTerm[]){[SCALE_AUTOMATIC] = {"auto", N_("Automatic")},
                                 [SCALE_LOG] = {"log", N_("Logarithmic")},
