@@ -47,7 +47,7 @@ static LvId value_in(const LvTable *table, size_t row, unsigned column) {
   const LvTrace *trace = table->trace;
   const LvId id = lv_table_cell(table, row, column).id;
   if (table->columns[column].kind == LV_CELL_CALL_PATH)
-    return trace->paths[id].value;
+    return id < trace->n_paths ? trace->paths[id].value : LV_NONE;
   const LvRowOrigin origin = lv_table_origin(table, row);
   const LvId value = origin.value == LV_NONE && origin.path != LV_NONE
                          ? trace->paths[origin.path].value
