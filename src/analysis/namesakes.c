@@ -1,27 +1,22 @@
 #include "analysis/namesakes.h"
 
-G_STATIC_ASSERT(sizeof(gpointer) >= 2 * sizeof(LvId));
-
-static guint hash_pair(gconstpointer pair) {
-  return (guint)((GPOINTER_TO_SIZE(pair) * UINT64_C(0x9e3779b97f4a7c15)) >> 32);
-}
+#include "analysis/numbering.h"
 
 /* The first `path`, never the empty one, that was given with `a` and `b`. */
-static LvId first_with(GHashTable *firsts, LvId a, LvId b, LvId path) {
-  gpointer pair = GSIZE_TO_POINTER((gsize)a << 32 | b);
-  const LvId first = GPOINTER_TO_UINT(g_hash_table_lookup(firsts, pair));
-  if (first != LV_EMPTY_PATH)
-    return first;
-  g_hash_table_insert(firsts, pair, GUINT_TO_POINTER(path));
-  return path;
+static LvId first_with(LvNumbering *pairs, LvId *firsts, LvId a, LvId b, LvId path) {
+  LvId *first = &firsts[lv_numbering_pair(pairs, a, b)];
+  if (*first == LV_EMPTY_PATH)
+    *first = path;
+  return *first;
 }
 
 static LvId *list_by_top(const LvTrace *trace, bool by_category) {
-  g_autoptr(GHashTable) firsts = g_hash_table_new(hash_pair, NULL);
+  g_autoptr(LvNumbering) pairs = lv_numbering_new();
+  g_autofree LvId *firsts = g_new0(LvId, trace->n_paths);
   LvId *namesakes = g_new0(LvId, trace->n_paths);
   for (LvId path = 1; path < trace->n_paths; path++) {
     const LvValue *value = &trace->values[trace->paths[path].value];
-    namesakes[path] = first_with(firsts, trace->types[value->type].name,
+    namesakes[path] = first_with(pairs, firsts, trace->types[value->type].name,
                                  by_category ? value->category : value->name, path);
   }
   return namesakes;
@@ -37,10 +32,11 @@ LvId *lv_namesakes_by_category(const LvTrace *trace) {
 
 LvId *lv_namesakes_by_path(const LvTrace *trace) {
   LvId *namesakes = lv_namesakes_by_state(trace);
-  g_autoptr(GHashTable) firsts = g_hash_table_new(hash_pair, NULL);
+  g_autoptr(LvNumbering) pairs = lv_numbering_new();
+  g_autofree LvId *firsts = g_new0(LvId, trace->n_paths);
   for (LvId path = 1; path < trace->n_paths; path++)
     namesakes[path] =
-        first_with(firsts, namesakes[trace->paths[path].parent], namesakes[path], path);
+        first_with(pairs, firsts, namesakes[trace->paths[path].parent], namesakes[path], path);
   return namesakes;
 }
 
