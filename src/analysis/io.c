@@ -114,6 +114,9 @@ static int compare_rows(const void *first, const void *second, void *data) {
   const LvTrace *trace = tally->request->trace;
   const Sum *a = *(const Sum *const *)first;
   const Sum *b = *(const Sum *const *)second;
+  /* With all rows equal, the sort runs out at once. */
+  if (g_cancellable_is_cancelled(tally->request->cancellable))
+    return 0;
   if (a->ticks != b->ticks)
     return LV_COMPARE(b->ticks, a->ticks);
   if (a->name != b->name)
@@ -210,10 +213,10 @@ LvTable *lv_io_measure(const LvRequest *request, LvIoGrouping grouping, LvIoCrow
     for (guint part = 0; part < parts->len; part++)
       add_sum(all, parts->pdata[part]);
   }
-  if (g_cancellable_set_error_if_cancelled(request->cancellable, error))
-    return NULL;
   g_autoptr(GPtrArray) rows = list_sums(all);
   g_ptr_array_sort_with_data(rows, compare_rows, &tally);
+  if (g_cancellable_set_error_if_cancelled(request->cancellable, error))
+    return NULL;
   LvTable *table = make_table(trace, grouping);
   for (guint i = 0; i < rows->len; i++)
     add_row(table, rows->pdata[i], grouping);

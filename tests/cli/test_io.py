@@ -6,7 +6,8 @@ from decimal import Decimal as D
 from pathlib import Path
 
 import pytest
-from harness import SMALL_RUN, paje, run, table, write
+from PIL import Image
+from harness import SMALL_RUN, output, paje, run, table, write
 
 SHARED = Path(os.environ.get("LOOMVIEW_SHARED", "/nonexistent")) / "traces"
 OPERATIONS = ["H5Dwrite", "write", "fsync", "close"]
@@ -142,3 +143,18 @@ def test_extrae_names_files_and_its_own_flushes_are_no_io():
             if row["operation"] == "write"} == {f"rank{rank}.dat": 3000 for rank in range(4)}
     states = table("io", trace, "--type=State")
     assert [(row["operation"], row["calls"]) for row in states] == [("I/O", 28)]
+
+
+def test_the_chart_keeps_the_colours_of_the_timeline(tmp_path):
+    trace = write(tmp_path / "io.paje", paje("""
+        PushState 0 S a write
+        PopState 2 S a
+        PushState 2 S a close
+        PopState 3 S a
+    """))
+    picture = tmp_path / "io.png"
+    output("render", trace, "--view=io", "--color=write=#c0b040", "--color=close=#b0a030",
+           "--size=600x300", "-o", picture)
+    with Image.open(picture) as image:
+        pixels = list(image.convert("RGB").getdata())
+    assert pixels.count((0xc0, 0xb0, 0x40)) > pixels.count((0xb0, 0xa0, 0x30)) > 1000

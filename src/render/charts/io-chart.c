@@ -7,8 +7,6 @@
 #include "render/charts/plots.h"
 
 #define N_SLICES 200
-#define MOST_DISTINCT 16
-#define LEAST_DISTANCE 130 /* between two colours, summed over their channels */
 #define GAP 20.0
 #define BARS_SHARE 0.55
 #define MEAN_FADE 0.2
@@ -51,6 +49,7 @@ static const struct {
 typedef struct {
   size_t first_row;
   double seconds;
+  LvId value; /* of its first row that has one: lone records have none */
 } Group;
 
 /* The rows of one operation in one bar. */
@@ -86,10 +85,13 @@ static GArray *list_groups(const LvTable *table, unsigned column, uint32_t *grou
     void *id = GUINT_TO_POINTER(lv_table_cell(table, row, column).id);
     if (!g_hash_table_contains(numbers, id)) {
       g_hash_table_insert(numbers, id, GUINT_TO_POINTER(groups->len));
-      g_array_append_vals(groups, &(Group){row, 0}, 1);
+      g_array_append_vals(groups, &(Group){row, 0, LV_NONE}, 1);
     }
     group_of_row[row] = GPOINTER_TO_UINT(g_hash_table_lookup(numbers, id));
-    g_array_index(groups, Group, group_of_row[row]).seconds += seconds_of(table, row);
+    Group *group = &g_array_index(groups, Group, group_of_row[row]);
+    group->seconds += seconds_of(table, row);
+    if (group->value == LV_NONE)
+      group->value = lv_table_origin(table, row).value;
   }
   g_array_sort(groups, compare_groups);
   g_autofree uint32_t *places = g_new0(uint32_t, groups->len + 1);
@@ -175,32 +177,15 @@ static char *dup_operation(const Io *self, size_t row) {
   return lv_table_dup_display(table, row, lv_table_column(table, "operation"));
 }
 
-static bool are_alike(LvColor a, LvColor b) {
-  int distance = 0;
-  for (int shift = 0; shift < 24; shift += 8)
-    distance += abs((int)(a >> shift & 0xff) - (int)(b >> shift & 0xff));
-  return distance < LEAST_DISTANCE;
-}
-
-/* The timeline's, which has few hues for I/O; 0 if one of the first `n_keys` is like it. */
-static LvColor find_own_color(LvId value, const LvPlotKey *keys, guint n_keys,
-                              const LvChartSheet *sheet) {
-  const LvColor color = value != LV_NONE ? sheet->palette->value_colors[value] : 0;
-  for (guint i = 0; i < n_keys; i++)
-    if (are_alike(keys[i].color, color))
-      return 0;
-  return color;
-}
-
 static void draw_bars(const Io *self, const LvChartSheet *sheet, LvRect area, cairo_t *cr) {
   g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
   g_autofree LvPlotKey *keys = g_new(LvPlotKey, self->operations->len);
   for (guint i = 0, n_spare = 0; i < self->operations->len; i++) {
-    const size_t row = g_array_index(self->operations, Group, i).first_row;
-    const LvColor own = find_own_color(lv_table_origin(self->chart.table, row).value, keys,
-                                       MIN(i, MOST_DISTINCT), sheet);
-    g_ptr_array_add(names, dup_operation(self, row));
-    keys[i] = (LvPlotKey){names->pdata[i], own != 0 ? own : lv_plot_color(n_spare++, sheet)};
+    const Group *operation = &g_array_index(self->operations, Group, i);
+    g_ptr_array_add(names, dup_operation(self, operation->first_row));
+    keys[i] = (LvPlotKey){names->pdata[i], operation->value != LV_NONE
+                                               ? sheet->palette->value_colors[operation->value]
+                                               : lv_plot_color(n_spare++, sheet)};
   }
   g_autofree LvPlotSegment *segments = g_new(LvPlotSegment, self->pieces->len);
   for (guint i = 0; i < self->pieces->len; i++)
