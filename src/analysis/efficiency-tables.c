@@ -3,6 +3,8 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "analysis/efficiency-curve.h"
+
 LvRowOrigin lv_efficiency_origin(const LvEfficiency *efficiency) {
   const LvRunTimes *times = &efficiency->runs[0].times;
   LvRowOrigin origin = LV_NO_ORIGIN;
@@ -162,6 +164,17 @@ static void note_absences(LvTable *table, const LvEfficiency *efficiency,
            "throughout the useful time."));
 }
 
+/* A shell sorts 16.prv before 2.prv, and against the largest run all others look perfect. */
+static void note_large_reference(LvTable *table, const LvEfficiency *efficiency) {
+  g_autoptr(GArray) curve = lv_efficiency_list_curve(efficiency);
+  const LvScalingPoint *fewest = (const LvScalingPoint *)curve->data;
+  if (curve->len > 0 && fewest->threads < efficiency->runs[0].times.useful->n_threads)
+    lv_table_add_note(table,
+                      _("The table’s reference is the first trace, though “%s” has fewer "
+                        "threads."),
+                      efficiency->runs[fewest->run].name);
+}
+
 LvTable *lv_efficiency_tabulate(const LvEfficiency *efficiency, LvTrace *trace,
                                 LvEfficiencyGrouping grouping) {
   const bool by_metric = grouping == LV_EFFICIENCY_BY_METRIC;
@@ -171,6 +184,7 @@ LvTable *lv_efficiency_tabulate(const LvEfficiency *efficiency, LvTrace *trace,
   const char *variant = lv_efficiency_variant(efficiency);
   if (by_metric && variant != NULL && table->n_rows > 0)
     lv_table_add_note(table, "%s", variant);
+  note_large_reference(table, efficiency);
   for (size_t i = 0; i < efficiency->n_runs; i++) {
     note_assumptions(table, efficiency, &efficiency->runs[i]);
     if (by_metric)

@@ -4,10 +4,12 @@
 #include <math.h>
 #include <string.h>
 
+#include "analysis/efficiency-curve.h"
 #include "analysis/efficiency-tables.h"
 #include "analysis/names.h"
 #include "render/charts/plot-factors.h"
 #include "render/charts/plot-pen.h"
+#include "render/charts/scaling-plots.h"
 
 #define GUTTER 24.0
 #define HEADING (LV_PLOT_LINE + 5)
@@ -15,11 +17,38 @@
 #define MIN_PANEL_HEIGHT 85.0
 #define MOST_REGIONS 500 /* more than any sheet has room for */
 
+/* Enough for the parts of a heat map that shares its sheet. */
+#define GRID_LABELS 175.0
+#define GRID_COLUMN 50.0
+#define GRID_ROW 15.0
+#define GRID_FRAME (HEADING + 3 * LV_PLOT_LINE)
+
 typedef enum {
   PLOT_METRICS = LV_EFFICIENCY_BY_METRIC,
   PLOT_THREADS = LV_EFFICIENCY_BY_CONTAINER,
   PLOT_REGIONS = LV_EFFICIENCY_BY_REGION,
+  PLOT_SCALING, /* and the next */
 } Plot;
+
+typedef enum {
+  SHOW_ALL,
+  SHOW_TABLE,
+  SHOW_PLOTS,
+  SHOW_SPEEDUP,
+  SHOW_EFFICIENCY,
+} Shown;
+
+static const LvOption show = {
+    .name = "show",
+    .title = N_("Show"),
+    .summary = N_("Which parts of a scaling study are drawn"),
+    .choices = (const LvTerm[]){[SHOW_ALL] = {"all", N_("All")},
+                                [SHOW_TABLE] = {"table", N_("Table")},
+                                [SHOW_PLOTS] = {"plots", N_("Plots")},
+                                [SHOW_SPEEDUP] = {"speedup", N_("Speed-up")},
+                                [SHOW_EFFICIENCY] = {"efficiency", N_("Scaling efficiency")},
+                                {NULL, NULL}},
+};
 
 typedef struct {
   LvChart base;
@@ -31,6 +60,8 @@ typedef struct {
   GStrv column_titles;
   LvPlotSegment *segments; /* one for each thread */
   uint32_t busiest;
+  GArray *curve; /* of LvScalingPoint */
+  Shown shown;
 } Chart;
 
 static void clear_factor(void *data) {
@@ -117,6 +148,7 @@ static void describe_to_window(Chart *chart) {
   const bool has_model = chart->plot == PLOT_METRICS && efficiency->has_teams;
   lv_chart_set_idle(&chart->base, &lv_efficiency_model, !has_model);
   lv_chart_set_idle(&chart->base, &lv_efficiency_scaling, efficiency->n_runs == 1);
+  lv_chart_set_idle(&chart->base, &show, efficiency->n_runs == 1);
   lv_chart_set_idle(&chart->base, &lv_efficiency_by, efficiency->n_runs > 1);
   lv_chart_set_idle(&chart->base, &lv_efficiency_init_to_finalize,
                     efficiency->n_runs == 1 && !times->useful->has_mpi);
@@ -139,6 +171,8 @@ static bool compute(LvChart *base, const LvRequest *request, double width, doubl
   chart->region_table = lv_efficiency_tabulate(efficiency, request->trace, LV_EFFICIENCY_BY_REGION);
   chart->metrics = list_metrics(efficiency);
   chart->regions = list_regions(chart->region_table);
+  chart->curve = lv_efficiency_list_curve(efficiency);
+  chart->shown = lv_option_choice(&show, request->options);
   chart->column_titles = list_column_titles(efficiency);
   const LvRunTimes *times = &efficiency->runs[0].times;
   chart->segments = g_new(LvPlotSegment, times->useful->n_threads);
@@ -156,6 +190,7 @@ static void clear(LvChart *base) {
   g_clear_pointer(&chart->region_table, lv_table_free);
   g_clear_pointer(&chart->metrics, g_array_unref);
   g_clear_pointer(&chart->regions, g_array_unref);
+  g_clear_pointer(&chart->curve, g_array_unref);
   g_strfreev(chart->column_titles);
   g_free(chart->segments);
 }
@@ -270,6 +305,54 @@ static void draw_overview(const Chart *chart, const LvChartSheet *sheet, LvRect 
     draw_regions(chart, sheet, area, cr);
 }
 
+static void draw_curves(const Chart *chart, Shown shown, const LvChartSheet *sheet, LvRect area,
+                        cairo_t *cr) {
+  const size_t reference = g_array_index(chart->curve, LvScalingPoint, 0).run;
+  const LvScalingPlots plots = {.curve = chart->curve,
+                                .reference = chart->column_titles[reference],
+                                .is_weak = chart->efficiency->is_weak,
+                                .has_speedup = shown != SHOW_EFFICIENCY,
+                                .has_efficiency = shown != SHOW_SPEEDUP};
+  lv_scaling_plots_draw(&plots, sheet, area, PLOT_SCALING, cr);
+}
+
+/* Takes out of `area` what the heat map can spare, at its right or below. False for nothing. */
+static bool take_curve_room(const Chart *chart, LvRect *area, LvRect *room) {
+  const double height = GRID_FRAME + chart->metrics->len * GRID_ROW;
+  const double block = GRID_LABELS + (double)chart->efficiency->n_runs * GRID_COLUMN + GUTTER;
+  /* A low heat map goes on in a second block. */
+  const double width = height > area->height ? 2 * block : block;
+  *room = *area;
+  if (area->width - width >= LV_SCALING_PLOT_WIDTH && area->width > area->height) {
+    room->width = floor(fmin(area->width - width, area->width * 0.45));
+    area->width -= room->width + GUTTER;
+    room->x += area->width + GUTTER;
+  } else if (area->height - height - GUTTER / 2 >= LV_SCALING_PLOT_HEIGHT) {
+    room->height = floor(fmin(area->height - height - GUTTER / 2, area->height * 0.45));
+    area->height -= room->height + GUTTER / 2;
+    room->y += area->height + GUTTER / 2;
+  } else {
+    return false;
+  }
+  return room->height >= MIN_PANEL_HEIGHT;
+}
+
+/* The heat map always shows; the speed-up and then the efficiency join it as there is room. */
+static void draw_study(const Chart *chart, const LvChartSheet *sheet, LvRect area, cairo_t *cr) {
+  const LvScalingPoint *curve = (const LvScalingPoint *)chart->curve->data;
+  LvRect table = area;
+  LvRect room;
+  if (curve[chart->curve->len - 1].threads == curve[0].threads ||
+      !take_curve_room(chart, &table, &room)) {
+    draw_metrics(chart, sheet, area, cr);
+    return;
+  }
+  draw_metrics(chart, sheet, table, cr);
+  const bool both_fit =
+      room.width >= 1.6 * LV_SCALING_PLOT_WIDTH || room.height >= 2 * LV_SCALING_PLOT_HEIGHT;
+  draw_curves(chart, both_fit ? SHOW_PLOTS : SHOW_SPEEDUP, sheet, room, cr);
+}
+
 static void draw(const LvChart *base, const LvChartSheet *sheet, cairo_t *cr) {
   const Chart *chart = (const Chart *)base;
   const LvRect area = lv_plot_area(sheet);
@@ -277,10 +360,14 @@ static void draw(const LvChart *base, const LvChartSheet *sheet, cairo_t *cr) {
     draw_threads(chart, sheet, area, cr);
   else if (chart->plot == PLOT_REGIONS)
     draw_regions(chart, sheet, area, cr);
-  else if (chart->efficiency->n_runs > 1)
-    draw_metrics(chart, sheet, area, cr);
-  else
+  else if (chart->efficiency->n_runs == 1)
     draw_overview(chart, sheet, area, cr);
+  else if (chart->shown == SHOW_TABLE || chart->curve->len == 0)
+    draw_metrics(chart, sheet, area, cr);
+  else if (chart->shown == SHOW_ALL)
+    draw_study(chart, sheet, area, cr);
+  else
+    draw_curves(chart, chart->shown, sheet, area, cr);
 }
 
 static void append_figure(GString *text, const char *title, LvQuantity quantity) {
@@ -320,12 +407,27 @@ static void explain_thread(const Chart *chart, uint32_t index, LvChartHit *hit) 
   hit->origin.container = times->useful->threads[index].container;
 }
 
+static void explain_point(const Chart *chart, uint32_t index, LvChartHit *hit) {
+  const LvScalingPoint *point = &g_array_index(chart->curve, LvScalingPoint, index);
+  GString *text = g_string_new(NULL);
+  lv_name_append_printable(text, chart->efficiency->runs[point->run].name, "");
+  append_figure(g_string_append_c(text, '\n'), _("Threads"),
+                (LvQuantity){point->threads, LV_CELL_COUNT});
+  append_figure(g_string_append_c(text, '\n'), _("Speed-up"),
+                (LvQuantity){point->speedup, LV_CELL_REAL});
+  append_figure(g_string_append_c(text, '\n'), _("Scaling efficiency"),
+                (LvQuantity){point->speedup / point->ideal, LV_CELL_RATIO});
+  hit->text = g_string_free(text, FALSE);
+}
+
 static void explain(const LvChart *base, LvSpot first, LvSpot last, LvChartHit *hit) {
   const Chart *chart = (const Chart *)base;
   if (first.plot == PLOT_METRICS)
     explain_metric(chart, first, hit);
   else if (first.plot == PLOT_THREADS)
     explain_thread(chart, first.item, hit);
+  else if (first.plot >= PLOT_SCALING)
+    explain_point(chart, first.item, hit);
   else
     lv_chart_explain_row(&(LvChart){.table = chart->region_table}, first.item, hit);
 }
@@ -334,7 +436,7 @@ const LvChartKind lv_efficiency_chart = {
     .name = "efficiency",
     .title = N_("Efficiency"),
     .options = (const LvOption *const[]){&lv_efficiency_by, &lv_efficiency_init_to_finalize,
-                                         &lv_efficiency_model, &lv_efficiency_scaling, NULL},
+                                         &lv_efficiency_model, &lv_efficiency_scaling, &show, NULL},
     .size = sizeof(Chart),
     .takes_others = true,
     .compute = compute,
