@@ -2,6 +2,7 @@
 
 #include "analysis/activity.h"
 #include "analysis/call-tree.h"
+#include "analysis/compare.h"
 #include "analysis/counters.h"
 #include "analysis/efficiency.h"
 #include "analysis/findings/findings.h"
@@ -32,6 +33,7 @@ const LvAnalysis *const lv_analyses[] = {
     &lv_causes_analysis,
     &lv_critical_path_analysis,
     &lv_findings_analysis,
+    &lv_compare_analysis,
     &lv_clocks_analysis,
     &lv_what_if_analysis,
     NULL,

@@ -88,7 +88,7 @@ static bool repeats_above(Block block, size_t row, unsigned column) {
   case LV_CELL_NAME:
   case LV_CELL_CONTAINER:
   case LV_CELL_CALL_PATH:
-    return cell.id == above.id;
+    return cell.id == above.id && cell.id != LV_NONE;
   case LV_CELL_TIME:
   case LV_CELL_DURATION:
     return cell.ticks == above.ticks;

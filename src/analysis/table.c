@@ -42,6 +42,7 @@ static void clear(void *data) {
   g_ptr_array_unref(table->notes);
   g_array_unref(table->origins);
   g_string_chunk_free(table->texts);
+  g_clear_pointer(&table->row_traces, g_ptr_array_unref);
   g_free(table->columns);
   lv_trace_unref(table->trace);
 }
@@ -61,6 +62,23 @@ void lv_table_add_row(LvTable *table, const LvCell *cells, LvRowOrigin origin) {
   table->n_rows++;
 }
 
+void lv_table_add_foreign_row(LvTable *table, LvTrace *trace, const LvCell *cells,
+                              LvRowOrigin origin) {
+  if (trace != table->trace) {
+    if (table->row_traces == NULL)
+      table->row_traces = g_ptr_array_new_with_free_func((GDestroyNotify)lv_trace_unref);
+    while (table->row_traces->len < table->n_rows)
+      g_ptr_array_add(table->row_traces, lv_trace_ref(table->trace));
+    g_ptr_array_add(table->row_traces, lv_trace_ref(trace));
+  }
+  lv_table_add_row(table, cells, origin);
+}
+
+LvTrace *lv_table_row_trace(const LvTable *table, size_t row) {
+  const GPtrArray *traces = table->row_traces;
+  return traces != NULL && row < traces->len ? traces->pdata[row] : table->trace;
+}
+
 void lv_table_add_note(LvTable *table, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
@@ -77,11 +95,18 @@ unsigned lv_table_column(const LvTable *table, const char *id) {
   g_return_val_if_reached(0);
 }
 
-LvCell lv_table_cell(const LvTable *table, size_t row, unsigned column) {
+static LvCell stored_cell(const LvTable *table, size_t row, unsigned column) {
   const size_t size = cell_size(table->columns[column].kind);
   LvCell cell = {0};
   memcpy(&cell, table->cells[column]->data + row * size, size);
   return cell;
+}
+
+LvCell lv_table_cell(const LvTable *table, size_t row, unsigned column) {
+  const LvCellKind kind = table->columns[column].kind;
+  const bool is_id = kind == LV_CELL_NAME || kind == LV_CELL_CONTAINER || kind == LV_CELL_CALL_PATH;
+  return is_id && lv_table_row_trace(table, row) != table->trace ? (LvCell){.id = LV_NONE}
+                                                                 : stored_cell(table, row, column);
 }
 
 LvRowOrigin lv_table_origin(const LvTable *table, size_t row) {
@@ -124,6 +149,8 @@ static const LvTerm *find_stand_in(LvCellKind kind, LvCell cell) {
 
 static bool has_data(LvCellKind kind, LvCell cell) {
   switch (kind) {
+  case LV_CELL_TERM:
+    return cell.term != NULL;
   case LV_CELL_CONTAINER:
   case LV_CELL_CALL_PATH:
     return cell.id != LV_NONE;
@@ -147,7 +174,7 @@ static bool has_data(LvCellKind kind, LvCell cell) {
 
 LvQuantity lv_table_quantity(const LvTable *table, size_t row, unsigned column) {
   const LvCellKind kind = table->columns[column].kind;
-  const LvCell cell = lv_table_cell(table, row, column);
+  const LvCell cell = stored_cell(table, row, column);
   const double per_second = (double)table->trace->info.ticks_per_second;
   if (!has_data(kind, cell))
     return (LvQuantity){NAN, LV_CELL_REAL};
@@ -167,25 +194,36 @@ LvQuantity lv_table_quantity(const LvTable *table, size_t row, unsigned column) 
   }
 }
 
-char *lv_quantity_dup_display(LvQuantity quantity) {
-  const double amount = quantity.amount;
-  if (!isfinite(amount))
-    return g_strdup("");
-  const bool is_natural = amount >= 0 && amount < 0x1p63;
-  if (quantity.kind == LV_CELL_COUNT && is_natural)
+static char *dup_display_size(double amount, LvCellKind kind) {
+  const bool is_natural = amount < 0x1p63;
+  if (kind == LV_CELL_COUNT && is_natural)
     return lv_format_count((uint64_t)llround(amount));
-  if (quantity.kind == LV_CELL_BYTES && is_natural)
+  if (kind == LV_CELL_BYTES && is_natural)
     return lv_format_bytes((uint64_t)llround(amount));
-  if (quantity.kind == LV_CELL_BANDWIDTH)
+  if (kind == LV_CELL_BANDWIDTH)
     return lv_format_bandwidth(amount);
-  if (quantity.kind == LV_CELL_RATIO)
+  if (kind == LV_CELL_RATIO)
     return lv_format_ratio(amount);
-  return quantity.kind == LV_CELL_DURATION ? lv_format_seconds(amount) : lv_format_real(amount);
+  return kind == LV_CELL_DURATION ? lv_format_seconds(amount) : lv_format_real(amount);
+}
+
+char *lv_quantity_dup_display(LvQuantity quantity) {
+  if (!isfinite(quantity.amount))
+    return g_strdup("");
+  g_autofree char *size = dup_display_size(fabs(quantity.amount), quantity.kind);
+  return g_strconcat(quantity.amount < 0 ? "-" : "", size, NULL);
+}
+
+/* Rounding to a coarse clock's ticks would turn a short time into none. */
+static char *dup_display_mean(const LvTrace *trace, long double ticks) {
+  return trace->info.ticks_per_second < 1000000000 && ticks != roundl(ticks)
+             ? lv_format_seconds((double)(ticks / trace->info.ticks_per_second))
+             : lv_format_duration(trace, (LvTickSum)roundl(ticks));
 }
 
 char *lv_table_dup_display(const LvTable *table, size_t row, unsigned column) {
   const LvTrace *trace = table->trace;
-  const LvCell cell = lv_table_cell(table, row, column);
+  const LvCell cell = stored_cell(table, row, column);
   if (table->columns[column].kind == LV_CELL_DURATION && cell.ticks == LV_UNKNOWN_TICKS)
     return g_strdup(_("unknown"));
   if (!has_data(table->columns[column].kind, cell))
@@ -203,11 +241,11 @@ char *lv_table_dup_display(const LvTable *table, size_t row, unsigned column) {
   case LV_CELL_QUANTITY:
     return lv_quantity_dup_display(cell.quantity);
   case LV_CELL_NAME:
-    return lv_name_dup_display(lv_trace_string(trace, cell.id));
+    return lv_name_dup_display(lv_trace_string(lv_table_row_trace(table, row), cell.id));
   case LV_CELL_CONTAINER:
-    return dup_display_container(trace, cell.id);
+    return dup_display_container(lv_table_row_trace(table, row), cell.id);
   case LV_CELL_CALL_PATH:
-    return dup_display_call_path(trace, cell.id);
+    return dup_display_call_path(lv_table_row_trace(table, row), cell.id);
   case LV_CELL_CATEGORY:
     return g_strdup(lv_category_label(cell.id));
   case LV_CELL_COUNT:
@@ -224,7 +262,7 @@ char *lv_table_dup_display(const LvTable *table, size_t row, unsigned column) {
   case LV_CELL_DURATION:
     return lv_format_duration(trace, cell.ticks);
   case LV_CELL_MEAN:
-    return lv_format_duration(trace, (LvTickSum)roundl(cell.mean));
+    return dup_display_mean(trace, cell.mean);
   }
   g_return_val_if_reached(NULL);
 }
@@ -255,7 +293,7 @@ static void append_mean(GString *out, const LvTrace *trace, long double ticks) {
 
 void lv_table_append_exact(const LvTable *table, size_t row, unsigned column, GString *out) {
   const LvTrace *trace = table->trace;
-  const LvCell cell = lv_table_cell(table, row, column);
+  const LvCell cell = stored_cell(table, row, column);
   if (!has_data(table->columns[column].kind, cell))
     return;
   const LvTerm *stand_in = find_stand_in(table->columns[column].kind, cell);
@@ -278,13 +316,13 @@ void lv_table_append_exact(const LvTable *table, size_t row, unsigned column, GS
       append_real(out, cell.quantity.amount);
     break;
   case LV_CELL_NAME:
-    g_string_append(out, lv_trace_string(trace, cell.id));
+    g_string_append(out, lv_trace_string(lv_table_row_trace(table, row), cell.id));
     break;
   case LV_CELL_CONTAINER:
-    append_owned(out, lv_trace_dup_container_path(trace, cell.id));
+    append_owned(out, lv_trace_dup_container_path(lv_table_row_trace(table, row), cell.id));
     break;
   case LV_CELL_CALL_PATH:
-    append_owned(out, lv_trace_dup_call_path(trace, cell.id));
+    append_owned(out, lv_trace_dup_call_path(lv_table_row_trace(table, row), cell.id));
     break;
   case LV_CELL_CATEGORY:
     g_string_append(out, lv_category_id(cell.id));

@@ -8,7 +8,7 @@
 /* Each kind names the member of LvCell that holds it. */
 typedef enum {
   LV_CELL_TEXT,      /* text: the analysis's own words; the table keeps a copy */
-  LV_CELL_TERM,      /* term: static */
+  LV_CELL_TERM,      /* term: static; NULL for none */
   LV_CELL_NAME,      /* id: a string of the trace */
   LV_CELL_CONTAINER, /* id */
   LV_CELL_CALL_PATH, /* id */
@@ -85,6 +85,7 @@ typedef struct {
   GArray **cells;
   GArray *origins;
   GStringChunk *texts;
+  GPtrArray *row_traces; /* NULL while all rows are of `trace` */
 } LvTable;
 
 /* Keeps a reference to `trace` and a copy of `columns`, whose strings must be static. */
@@ -96,6 +97,15 @@ void lv_table_free(LvTable *table);
 
 /* `cells` has one for each column. */
 void lv_table_add_row(LvTable *table, const LvCell *cells, LvRowOrigin origin);
+
+/* For a row whose names, containers and call paths are those of another trace, to which the table
+ * keeps a reference. They can be shown and written, but lv_table_cell gives LV_NONE for them. Its
+ * times and its origin are still those of the table's own trace. */
+void lv_table_add_foreign_row(LvTable *table, LvTrace *trace, const LvCell *cells,
+                              LvRowOrigin origin);
+
+/* The trace that a row's names come from. */
+LvTrace *lv_table_row_trace(const LvTable *table, size_t row);
 
 void lv_table_add_note(LvTable *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

@@ -58,9 +58,7 @@ double lv_plot_pen_set(const LvPlotPen *pen, const char *text, double room) {
 }
 
 double lv_plot_pen_set_amount(const LvPlotPen *pen, LvQuantity quantity) {
-  g_autofree char *size =
-      lv_quantity_dup_display((LvQuantity){fabs(quantity.amount), quantity.kind});
-  g_autofree char *text = g_strconcat(quantity.amount < 0 && *size != '\0' ? "-" : "", size, NULL);
+  g_autofree char *text = lv_quantity_dup_display(quantity);
   return lv_plot_pen_set(pen, text, -1);
 }
 
