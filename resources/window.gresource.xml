@@ -11,6 +11,7 @@
     <file>ui/details-pane.ui</file>
     <file>ui/export-dialog.ui</file>
     <file>ui/figure-form.ui</file>
+    <file>ui/filter-dialog.ui</file>
     <file>ui/find-bar.ui</file>
     <file>ui/finding-card.ui</file>
     <file>ui/findings-pane.ui</file>

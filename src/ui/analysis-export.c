@@ -1,6 +1,9 @@
 #include "ui/analysis-export.h"
 
+#include <glib/gi18n.h>
+
 #include "ui/export-dialog.h"
+#include "ui/filter-dialog.h"
 #include "ui/table-export.h"
 
 static LvChartFollower *follower_of(void *actions) {
@@ -59,4 +62,22 @@ void lv_analysis_export_attach(GtkWidget *page, LvChartFollower *follower, GtkWi
   update(G_ACTION_MAP(actions));
   g_signal_connect_object(follower, "computed", G_CALLBACK(update), actions, G_CONNECT_SWAPPED);
   gtk_widget_insert_action_group(page, "export", G_ACTION_GROUP(actions));
+}
+
+static void export_filter(LvTableView *view) {
+  LvWindow *window = LV_WINDOW(gtk_widget_get_toplevel(GTK_WIDGET(view)));
+  LvDocument *document = lv_trace_page_get_document(lv_window_get_page(window));
+  const LvTable *table = lv_table_view_get_table(view);
+  lv_filter_dialog_show(window, table ? table->trace : lv_document_get_trace(document),
+                        lv_table_view_dup_selected_states(view));
+}
+
+void lv_analysis_export_offer_filter(GtkWidget *page, GMenu *menu, LvTableView *table) {
+  g_autoptr(GSimpleAction) action = g_simple_action_new("filter", NULL);
+  g_signal_connect_object(action, "activate", G_CALLBACK(export_filter), table, G_CONNECT_SWAPPED);
+  g_action_map_add_action(G_ACTION_MAP(gtk_widget_get_action_group(page, "export")),
+                          G_ACTION(action));
+  g_autoptr(GMenu) section = g_menu_new();
+  g_menu_append(section, _("Score-P _Filter…"), "export.filter");
+  g_menu_append_section(menu, NULL, G_MENU_MODEL(section));
 }

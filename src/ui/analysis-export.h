@@ -5,6 +5,10 @@
 #include <gtk/gtk.h>
 
 #include "ui/chart-follower.h"
+#include "ui/table-view.h"
 
 /* `area` shows the follower's charts. */
 void lv_analysis_export_attach(GtkWidget *page, LvChartFollower *follower, GtkWidget *area);
+
+/* Then adds export.filter, which starts from the rows selected in `table`, and its item. */
+void lv_analysis_export_offer_filter(GtkWidget *page, GMenu *menu, LvTableView *table);

@@ -2,6 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#include "render/charts/call-tree-chart.h"
+#include "render/charts/profile-chart.h"
 #include "render/charts/what-if-chart.h"
 #include "render/origin-view.h"
 #include "render/timeline-palette.h"
@@ -37,6 +39,7 @@ struct _LvAnalysisPage {
   GtkWidget *notes_button;
   GtkLabel *notes_line;
   GtkLabel *notes;
+  GMenu *export_menu;
 
   LvCanvas *canvas;
   const LvChartKind *kind;
@@ -302,6 +305,8 @@ LvAnalysisPage *lv_analysis_page_new(LvCanvas *canvas, const LvChartKind *kind) 
   show_options(self);
   show_notes(self, NULL);
   lv_analysis_export_attach(GTK_WIDGET(self), self->follower, GTK_WIDGET(self->chart));
+  if (kind == &lv_profile_chart || kind == &lv_calltree_chart)
+    lv_analysis_export_offer_filter(GTK_WIDGET(self), self->export_menu, self->table);
   g_signal_connect_swapped(self->follower, "computed", G_CALLBACK(on_computed), self);
   g_signal_connect_swapped(self->follower, "busy-changed", G_CALLBACK(show_activity), self);
   g_signal_connect_object(document_of(self), "view-changed", G_CALLBACK(on_view_changed), self,
@@ -344,6 +349,7 @@ static void lv_analysis_page_class_init(LvAnalysisPageClass *class) {
   gtk_widget_class_bind_template_child(widget_class, LvAnalysisPage, notes_button);
   gtk_widget_class_bind_template_child(widget_class, LvAnalysisPage, notes_line);
   gtk_widget_class_bind_template_child(widget_class, LvAnalysisPage, notes);
+  gtk_widget_class_bind_template_child(widget_class, LvAnalysisPage, export_menu);
   gtk_widget_class_bind_template_callback(widget_class, set_option);
   gtk_widget_class_bind_template_callback(widget_class, show_error);
   gtk_widget_class_bind_template_callback(widget_class, reset_options);

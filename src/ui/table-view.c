@@ -187,6 +187,19 @@ static void append_row(GtkTreeModel *model, GtkTreePath *path, GtkTreeIter *iter
   }
 }
 
+static void append_state(GtkTreeModel *model, GtkTreePath *path, GtkTreeIter *iter, void *names) {
+  const LvTable *table = lv_table_order_table(lv_table_model_get_order(LV_TABLE_MODEL(model)));
+  const LvId value = lv_table_origin(table, lv_table_model_row(iter)).value;
+  if (value != LV_NONE)
+    g_array_append_vals(names, &table->trace->values[value].name, 1);
+}
+
+GArray *lv_table_view_dup_selected_states(LvTableView *self) {
+  GArray *names = g_array_new(FALSE, FALSE, sizeof(LvId));
+  gtk_tree_selection_selected_foreach(gtk_tree_view_get_selection(self->view), append_state, names);
+  return names;
+}
+
 static gboolean on_key(LvTableView *self, GdkEventKey *event) {
   const LvTable *table = lv_table_view_get_table(self);
   if (!table || gdk_keyval_to_lower(event->keyval) != GDK_KEY_c ||

@@ -20,6 +20,9 @@ void lv_table_view_set_table(LvTableView *self, LvTable *table);
 /* The one that is listed now, or NULL. */
 LvTable *lv_table_view_get_table(LvTableView *self);
 
+/* The names (LvId) of the states that the selected rows are about; they may repeat. */
+GArray *lv_table_view_dup_selected_states(LvTableView *self);
+
 /* For the swatches of states. `palette` is of the table's trace. */
 void lv_table_view_set_colors(LvTableView *self, LvPalette *palette, LvTheme theme);
 

@@ -6,6 +6,7 @@ cli_tests = [
   'counters',
   'efficiency',
   'figures',
+  'filter',
   'findings',
   'formats',
   'histogram',

@@ -12,6 +12,7 @@ gui_tests = [
   'details',
   'export',
   'export_charts',
+  'filter',
   'find',
   'findings',
   'formats',

@@ -52,17 +52,59 @@ static LvCategory category_of_role(OTF2_RegionRole role, OTF2_Paradigm paradigm)
   }
 }
 
+/* NULL for the program's own functions, and for MPI, which the category tells. */
+static const char *paradigm_name(const OtfRegion *region) {
+  switch (region->paradigm) {
+  case OTF2_PARADIGM_UNKNOWN:
+  case OTF2_PARADIGM_USER:
+  case OTF2_PARADIGM_COMPILER:
+  case OTF2_PARADIGM_MPI:
+    return NULL;
+  case OTF2_PARADIGM_NONE:
+    return region->role >= OTF2_REGION_ROLE_ALLOCATE && region->role <= OTF2_REGION_ROLE_REALLOCATE
+               ? "memory"
+               : NULL;
+  case OTF2_PARADIGM_MEASUREMENT_SYSTEM:
+    return "measurement";
+  case OTF2_PARADIGM_SAMPLING:
+    return "sampling";
+  case OTF2_PARADIGM_OPENMP:
+    return "OpenMP";
+  case OTF2_PARADIGM_PTHREAD:
+    return "Pthreads";
+  case OTF2_PARADIGM_SHMEM:
+    return "SHMEM";
+  case OTF2_PARADIGM_CUDA:
+    return "CUDA";
+  case OTF2_PARADIGM_HIP:
+    return "HIP";
+  case OTF2_PARADIGM_OPENCL:
+    return "OpenCL";
+  case OTF2_PARADIGM_OPENACC:
+    return "OpenACC";
+  default:
+    return "other";
+  }
+}
+
 static LvId describe(const OtfDefinitions *definitions, const OtfRegion *region) {
   LvBuilder *builder = definitions->builder;
   const LvId file = otf_string(definitions, region->file);
-  const LvAttribute attributes[] = {
+  LvAttribute attributes[3] = {
       {lv_builder_string(builder, "file", -1), LV_ATTRIBUTE_TEXT, {.natural = file}},
       {lv_builder_string(builder, "line", -1), LV_ATTRIBUTE_UNSIGNED, {.natural = region->line}},
   };
   /* Score-P puts a library's name, such as "MPI", in the place of its functions' file. */
   const bool has_line = region->line != 0 && region->line != OTF2_UNDEFINED_UINT32;
   const bool is_path = strpbrk(lv_builder_text(builder, file), "./") != NULL;
-  return lv_builder_attributes(builder, attributes, file && has_line ? 2 : is_path);
+  unsigned n_attributes = file && has_line ? 2 : is_path;
+  const char *paradigm = paradigm_name(region);
+  if (paradigm)
+    attributes[n_attributes++] =
+        (LvAttribute){lv_builder_string(builder, "paradigm", -1),
+                      LV_ATTRIBUTE_TEXT,
+                      {.natural = lv_builder_string(builder, paradigm, -1)}};
+  return lv_builder_attributes(builder, attributes, n_attributes);
 }
 
 /* Names come first, since roles differ between versions of Score-P and EZTrace gives none. */
