@@ -151,7 +151,7 @@ static LvTable *run(const LvRequest *request, GError **error) {
     g_ptr_array_add(tables, own);
     const size_t n_rows = is_shared ? own->n_rows / n_parts : own->n_rows;
     parts[i] =
-        (LvJoinPart){names[i], own, lv_request_run(request, i).trace, is_shared ? i * n_rows : 0, n_rows};
+        (LvJoinPart){.name = names[i], .table = own, .trace = lv_request_run(request, i).trace, .scope = i == 0 ? request->scope : &request->others[i - 1].scope, .first_row = is_shared ? i * n_rows : 0, .n_rows = n_rows};
   }
   LvTable *table = lv_table_join(&sources[grouping].plan, parts, n_parts, request->cancellable);
   if (table == NULL) {
@@ -159,6 +159,8 @@ static LvTable *run(const LvRequest *request, GError **error) {
     return NULL;
   }
   pass_on_notes(table, parts, n_parts);
+  if (table->n_rows == 0 && table->notes->len == 0)
+    lv_table_add_note(table, "%s", _("The runs have no states to compare in this range."));
   if (table->n_rows > 0 && !is_shared)
     note_sizes(table, request, parts);
   return table;

@@ -142,13 +142,14 @@ static Pair make_pair(const Join *join, uint32_t run) {
 }
 
 /* By a type's number: whether rows of that type can be set against the run. */
-static bool *list_recorded_types(const Join *join, size_t run) {
+static bool *list_recorded_types(const Join *join, size_t run, bool is_scoped) {
   const LvTrace *trace = join->parts[run].trace;
   const uint32_t n_types = lv_counterparts_count(join->counterparts, LV_MATCH_TYPES);
   bool *is_recorded = g_new(bool, n_types);
   memset(is_recorded, join->plan->ignores_types || trace->info.n_states == 0, n_types);
   for (LvId id = 0; id < trace->n_tracks; id++) {
-    if (trace->tracks[id].kind == LV_KIND_STATE)
+    if (trace->tracks[id].kind == LV_KIND_STATE &&
+        (!is_scoped || lv_scope_has_track(join->parts[run].scope, trace, &trace->tracks[id])))
       is_recorded[number_of(join, LV_MATCH_TYPES, run, trace->tracks[id].type)] = true;
   }
   return is_recorded;
@@ -176,13 +177,14 @@ static void pair_rows(const Join *join, uint32_t run, LvTable *result, GCancella
     const size_t own = side == 0 ? 0 : run;
     const LvJoinPart *part = &join->parts[own];
     const Places places = find_places(join, part->table);
-    g_autofree bool *is_shared = list_recorded_types(join, run - own);
+    g_autofree bool *is_shared = list_recorded_types(join, run - own, true);
+    g_autofree bool *is_recorded = list_recorded_types(join, run - own, false);
     g_autofree bool *is_left_out = g_new0(bool, part->trace->n_types);
     for (size_t row = part->first_row;
          row < part->first_row + part->n_rows && !g_cancellable_is_cancelled(cancellable); row++) {
       const LvId type = find_type(part->table, row);
       if (type != LV_NONE && !is_shared[number_of(join, LV_MATCH_TYPES, own, type)]) {
-        is_left_out[type] = true;
+        is_left_out[type] = !is_recorded[number_of(join, LV_MATCH_TYPES, own, type)];
         continue;
       }
       uint32_t number = LV_NONE;

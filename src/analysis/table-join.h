@@ -2,9 +2,7 @@
  * Rows match as in counterparts.h. The cost follows the rows, but for sorting them. */
 #pragma once
 
-#include <gio/gio.h>
-
-#include "analysis/table.h"
+#include "analysis/analysis.h"
 
 #define LV_JOIN_MAX_KEYS 3
 #define LV_JOIN_MAX_FIGURES 4
@@ -32,12 +30,13 @@ typedef struct {
   const char *name;
   const LvTable *table;
   LvTrace *trace; /* the table's, or one that it was derived from */
+  const LvScope *scope;
   size_t first_row;
   size_t n_rows;
 } LvJoinPart;
 
 /* The columns are the keys, but for containers and call paths; each figure as ID_a and ID_b; "change" and "relative"; the
  * other keys; "only_in"; and, for more than two parts, "trace". State types that only one of two
- * runs records are left out, with a note. NULL if it was cancelled. */
+ * runs has in its scope are left out, with a note. NULL if it was cancelled. */
 LvTable *lv_table_join(const LvJoinPlan *plan, const LvJoinPart *parts, size_t n_parts,
                        GCancellable *cancellable);

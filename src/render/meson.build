@@ -12,6 +12,8 @@ render_sources = files(
   'charts/cause-charts.c',
   'charts/chart-picture.c',
   'charts/chart.c',
+  'charts/compare-bars.c',
+  'charts/compare-chart.c',
   'charts/counters-chart.c',
   'charts/efficiency-chart.c',
   'charts/histogram-chart.c',

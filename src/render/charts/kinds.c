@@ -1,6 +1,7 @@
 #include "render/charts/activity-chart.h"
 #include "render/charts/call-tree-chart.h"
 #include "render/charts/cause-charts.h"
+#include "render/charts/compare-chart.h"
 #include "render/charts/counters-chart.h"
 #include "render/charts/efficiency-chart.h"
 #include "render/charts/histogram-chart.h"
@@ -27,6 +28,7 @@ const LvChartKind *const lv_chart_kinds[] = {
     &lv_waits_chart,
     &lv_causes_chart,
     &lv_critical_path_chart,
+    &lv_compare_chart,
     &lv_what_if_chart,
     NULL,
 };
