@@ -3,6 +3,7 @@ cli_tests = [
   'calltree',
   'causes',
   'clocks',
+  'compare',
   'counters',
   'efficiency',
   'figures',

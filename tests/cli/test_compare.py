@@ -132,8 +132,8 @@ def test_one_run_is_refused(small):
 
 @pytest.fixture(scope="module")
 def formats(tmp_path_factory):
-    return {name: generate(tmp_path_factory.mktemp(name), "--shape=pipeline", "--ranks=12",
-                           "--records=4000", f"--format={name}", name=file)[0]
+    return {name: generate(tmp_path_factory.mktemp(name), "--ranks=12", "--records=4000",
+                           f"--format={name}", name=file)[0]
             for name, file in FILES.items()}
 
 
@@ -167,7 +167,8 @@ def test_the_slow_rank_is_the_largest_change():
     assert float(first["relative"]) == pytest.approx(1 / 1.5 - 1, abs=0.01)
 
 
-@pytest.mark.parametrize("by, key, figure", [("waits", "kind", "time"), ("io", "operation", "bytes")])
+@pytest.mark.parametrize("by, key, figure",
+                         [("waits", "kind", "time"), ("io", "operation", "bytes")])
 def test_figures_are_those_of_their_own_commands(by, key, figure):
     traces = shared("otf2/eztrace-stencil-8-skewed" if by == "waits" else "otf2/eztrace-output-4",
                     "paraver/extrae5_hybrid.prv")
@@ -196,8 +197,8 @@ def test_simgrid_against_eztrace():
 
 
 def figure_text(folder, *arguments):
-    output("render", *arguments, "--view=compare", "-o", folder / "figure.svg")
-    return (folder / "figure.svg").read_text()
+    output("render", *arguments, "--view=compare", "-o", folder / "figure.pdf")
+    return " ".join(output(folder / "figure.pdf", "-", program="pdftotext").split())
 
 
 def test_figure_tells_the_gain(tmp_path):
