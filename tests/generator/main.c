@@ -69,6 +69,8 @@ static gboolean check_request(const Request *request, GError **error) {
     return refuse(error, "--ranks must be from 1 to " G_STRINGIFY(MAX_RANKS));
   if (settings->n_counters > SIM_MAX_COUNTERS)
     return refuse(error, "--counters must be from 0 to " G_STRINGIFY(SIM_MAX_COUNTERS));
+  if (settings->sets.n_sets > 1 && request->sink_new != sim_paraver_sink_new)
+    return refuse(error, "Only Paraver has sets of counters that rotate");
   if (settings->n_callers > MAX_CALLERS)
     return refuse(error, "--callers must be from 0 to " G_STRINGIFY(MAX_CALLERS));
   if (settings->slow_rank >= (int)settings->n_ranks)
@@ -83,6 +85,7 @@ static gboolean parse_request(Request *request, int argc, char **argv, GError **
   int n_ranks = SHAPE_DEFAULT, n_counters = SHAPE_DEFAULT, n_callers = 0, slow_rank = -1;
   double n_records = 1e5, slow_factor = 2;
   gint64 seed = 1;
+  g_auto(GStrv) sets = NULL;
   const GOptionEntry entries[] = {
       {"output", 'o', 0, G_OPTION_ARG_FILENAME, &request->trace_path, "Write the trace", "FILE"},
       {"truth", 0, 0, G_OPTION_ARG_FILENAME, &request->truth_path, "Write its figures", "JSON"},
@@ -91,6 +94,8 @@ static gboolean parse_request(Request *request, int argc, char **argv, GError **
       {"ranks", 0, 0, G_OPTION_ARG_INT, &n_ranks, "Ranks (the shape's own number)", "N"},
       {"records", 0, 0, G_OPTION_ARG_DOUBLE, &n_records, "At least so many records (1e5)", "N"},
       {"counters", 0, 0, G_OPTION_ARG_INT, &n_counters, "Counters read at each call", "N"},
+      {"counter-set", 0, 0, G_OPTION_ARG_STRING_ARRAY, &sets,
+       "Just these of the 8 counters; Paraver: repeat it for sets that rotate", "NAME,NAME"},
       {"callers", 0, 0, G_OPTION_ARG_INT, &n_callers, "Paraver: callers at each MPI call (0)", "N"},
       {"seed", 0, 0, G_OPTION_ARG_INT64, &seed, "Equal seeds give equal runs (1)", "N"},
       {"slow-rank", 0, 0, G_OPTION_ARG_INT, &slow_rank, "A rank that works longer", "RANK"},
@@ -121,6 +126,9 @@ static gboolean parse_request(Request *request, int argc, char **argv, GError **
       .slow_rank = slow_rank,
       .slow_factor = slow_factor,
   };
+  for (char **set = sets; set && *set; set++)
+    if (!sim_counter_sets_add(&request->settings.sets, *set))
+      return refuse(error, "--counter-set names an unknown counter, or is given too often");
   return check_request(request, error);
 }
 

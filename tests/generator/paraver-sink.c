@@ -6,9 +6,12 @@
 
 #define TRACE_SUFFIX ".prv"
 #define WORLD 1
+#define ACTIVE_SET 41999999
+#define READINGS_PER_SET 37
 
 typedef struct {
   GArray *stack; /* guint: states */
+  guint64 n_readings;
   guint64 last_counts[SIM_MAX_COUNTERS];
 } Rank;
 
@@ -64,6 +67,21 @@ static void continue_event_line(ParaverSink *self, guint rank, SimTime time) {
     begin_event_line(self, rank, time);
 }
 
+static void write_counters(ParaverSink *self, Rank *rank, const guint64 *counts) {
+  const SimRun *run = self->run;
+  const guint n_sets = run->sets.n_sets;
+  const guint64 turn = rank->n_readings++ / READINGS_PER_SET;
+  const guint members = n_sets > 1 ? run->sets.members[turn % n_sets] : G_MAXUINT;
+  for (guint i = 0; i < run->counters->len; i++) {
+    if (members >> run->counter_kinds[i] & 1)
+      write_pair(self->output, sim_prv_get_counter_type(run->counter_kinds[i]),
+                 counts[i] - rank->last_counts[i]);
+    rank->last_counts[i] = counts[i];
+  }
+  if (n_sets > 1 && rank->n_readings % READINGS_PER_SET == 0)
+    write_pair(self->output, ACTIVE_SET, (turn + 1) % n_sets + 1);
+}
+
 /* The stack is already as the transition leaves it. */
 static void write_transition(ParaverSink *self, const SimTransition *transition, guint value) {
   Rank *rank = &self->ranks[transition->rank];
@@ -74,11 +92,7 @@ static void write_transition(ParaverSink *self, const SimTransition *transition,
   }
   begin_event_line(self, transition->rank, transition->time);
   write_pair(self->output, sim_prv_get_call(transition->state).type, value);
-  for (guint i = 0; i < self->run->counters->len; i++) {
-    write_pair(self->output, sim_prv_get_counter_type(i),
-               transition->counters[i] - rank->last_counts[i]);
-    rank->last_counts[i] = transition->counters[i];
-  }
+  write_counters(self, rank, transition->counters);
 }
 
 static void write_callers(ParaverSink *self, const GArray *stack) {

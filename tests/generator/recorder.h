@@ -44,5 +44,6 @@ void sim_recorder_add(SimRecorder *recorder, guint rank, SimRecord record);
 /* Delivers the records that no later one can precede. Every message must have been received. */
 void sim_recorder_flush(SimRecorder *recorder);
 
-/* The records added so far, each counter reading being one. */
+/* The records added so far, each counter reading being one. Chosen sets count as all counters, so
+ * that the choice does not change the run. */
 guint64 sim_recorder_count(const SimRecorder *recorder);

@@ -10,6 +10,7 @@ typedef gint64 SimTime;
 #define SIM_SECOND ((SimTime)1000000000)
 #define SIM_RANKS_PER_NODE 8
 #define SIM_MAX_COUNTERS 8
+#define SIM_MAX_SETS 8
 
 /* Every format gives things these names, so that results can be compared across formats. */
 #define SIM_NODE_NAME "node-%u"
@@ -31,6 +32,12 @@ typedef struct {
 
 typedef struct SimPlanted SimPlanted;
 
+/* Chosen counters: bit n stands for the nth that the simulation knows. Several sets take turns. */
+typedef struct {
+  guint n_sets;
+  guint members[SIM_MAX_SETS];
+} SimCounterSets;
+
 /* What records refer to by index. Complete before the first record. */
 typedef struct {
   guint n_ranks;
@@ -40,6 +47,8 @@ typedef struct {
   GPtrArray *gauges;   /* names of levels, each sampled on its own */
   GPtrArray *markers;  /* names of the values that events take */
   SimPlanted *planted; /* complete only after the last record */
+  guint counter_kinds[SIM_MAX_COUNTERS]; /* for each of `counters`, which of the known ones it is */
+  SimCounterSets sets;
 } SimRun;
 
 /* Both ends are known by the time a sink sees either. */

@@ -71,6 +71,34 @@ void sim_define_marker(Simulation *sim, const char *name) {
   g_ptr_array_add(sim->run.markers, g_strdup(name));
 }
 
+gboolean sim_counter_sets_add(SimCounterSets *sets, const char *names) {
+  g_auto(GStrv) list = g_strsplit(names, ",", 0);
+  guint members = 0;
+  for (char **name = list; *name; name++) {
+    guint kind = 0;
+    while (kind < SIM_MAX_COUNTERS && !g_str_equal(counter_names[kind], *name))
+      kind++;
+    members |= 1U << kind;
+  }
+  if (members == 0 || members >> SIM_MAX_COUNTERS || sets->n_sets == SIM_MAX_SETS)
+    return FALSE;
+  sets->members[sets->n_sets++] = members;
+  return TRUE;
+}
+
+static void define_counters(SimRun *run, const SimSettings *settings) {
+  run->sets = settings->sets;
+  guint chosen = 0;
+  for (guint i = 0; i < run->sets.n_sets; i++)
+    chosen |= run->sets.members[i];
+  for (guint kind = 0; kind < SIM_MAX_COUNTERS; kind++) {
+    if (chosen ? !(chosen >> kind & 1) : kind >= settings->n_counters)
+      continue;
+    run->counter_kinds[run->counters->len] = kind;
+    g_ptr_array_add(run->counters, g_strdup(counter_names[kind]));
+  }
+}
+
 Simulation *sim_new(const SimSettings *settings) {
   Simulation *sim = g_new0(Simulation, 1);
   sim->settings = *settings;
@@ -84,8 +112,7 @@ Simulation *sim_new(const SimSettings *settings) {
                       .planted = sim_planted_new(settings->n_ranks)};
   for (guint i = 0; i < FIRST_FUNCTION; i++)
     define_state(sim, builtin_states[i].name, builtin_states[i].category);
-  for (guint i = 0; i < MIN(settings->n_counters, SIM_MAX_COUNTERS); i++)
-    g_ptr_array_add(sim->run.counters, g_strdup(counter_names[i]));
+  define_counters(&sim->run, settings);
   sim->ranks = g_new0(Rank, settings->n_ranks);
   for (guint rank = 0; rank < settings->n_ranks; rank++) {
     sim->ranks[rank].inbox = g_ptr_array_new();

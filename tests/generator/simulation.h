@@ -6,12 +6,16 @@
 
 typedef struct {
   guint n_ranks, n_counters, n_callers;
+  SimCounterSets sets; /* if there are any, they replace `n_counters` */
   guint64 seed;
   int slow_rank;      /* negative for none */
   double slow_factor; /* multiplies that rank's useful work */
 } SimSettings;
 
 typedef struct Simulation Simulation;
+
+/* Adds a set from names with commas between them. False for an unknown name, or too many sets. */
+gboolean sim_counter_sets_add(SimCounterSets *sets, const char *names);
 
 Simulation *sim_new(const SimSettings *settings);
 void sim_free(Simulation *sim);
