@@ -39,6 +39,7 @@ typedef struct {
   const char *summary; /* marked with N_ */
   LvOptionList options;
   bool takes_others;
+  const LvOption *others_option; /* optional: it names them, as operands do */
   bool corrects_clocks;  /* unless told otherwise, it is given the trace with corrected times */
   bool writes_sentences; /* in its cells; CSV and JSON get them in English */
 

@@ -3,6 +3,8 @@
 #include "model/counter-track.h"
 
 #define PAPI_PREFIX "PAPI_"
+#define PRESET_PATTERN                                                                             \
+  "^(L[123]|TLB|BR|TOT|FP|SP|DP|LD|SR|LST|RES|REF|VEC|CA|MEM|STL|FUL|INT|FM[AL]|PRF)_[A-Z]{2,3}$"
 #define ABSOLUTE_SUFFIX " (absolute)"
 
 static const char *const PREFIXES[] = {PAPI_PREFIX, "perf::", "PERF_COUNT_HW_"};
@@ -80,18 +82,50 @@ static char *dup_plain_spelling(const char *name) {
   return g_steal_pointer(&plain);
 }
 
-LvId lv_counters_find(const GArray *counters, const LvTrace *trace, const char *name) {
+char *lv_counter_dup_papi_name(const char *name) {
+  g_autofree char *plain = dup_plain_spelling(name);
+  const bool is_preset = g_regex_match_simple(PRESET_PATTERN, plain, 0, 0);
+  return is_preset ? g_strconcat(PAPI_PREFIX, plain, NULL) : g_strdup(name);
+}
+
+static guint find_name(const GPtrArray *names, const char *name) {
+  guint found = LV_NONE;
+  if (g_ptr_array_find_with_equal_func((GPtrArray *)names, name, g_str_equal, &found))
+    return found;
   g_autofree char *wanted = dup_plain_spelling(name);
-  LvId found = LV_NONE;
-  for (guint i = 0; i < counters->len; i++) {
-    const LvId counter = g_array_index(counters, LvId, i);
-    if (g_str_equal(lv_trace_string(trace, counter), name))
-      return counter;
-    g_autofree char *plain = dup_plain_spelling(lv_trace_string(trace, counter));
-    if (found == LV_NONE && g_str_equal(plain, wanted))
-      found = counter;
+  for (guint i = 0; i < names->len; i++) {
+    g_autofree char *plain = dup_plain_spelling(names->pdata[i]);
+    if (g_str_equal(plain, wanted))
+      return i;
   }
-  return found;
+  return LV_NONE;
+}
+
+const char *lv_counter_names_find(const GPtrArray *names, const char *name) {
+  const guint found = find_name(names, name);
+  return found != LV_NONE ? names->pdata[found] : NULL;
+}
+
+static GPtrArray *spell_out(const GArray *counters, const LvTrace *trace) {
+  GPtrArray *names = g_ptr_array_sized_new(counters->len);
+  for (guint i = 0; i < counters->len; i++)
+    g_ptr_array_add(names, (void *)lv_trace_string(trace, g_array_index(counters, LvId, i)));
+  return names;
+}
+
+void lv_counter_names_add(GPtrArray *names, const LvTrace *trace) {
+  g_autoptr(GArray) counters = lv_counters_list(trace);
+  g_autoptr(GPtrArray) own = spell_out(counters, trace);
+  g_autoptr(GPtrArray) earlier = g_ptr_array_copy(names, NULL, NULL);
+  for (guint i = 0; i < own->len; i++)
+    if (find_name(earlier, own->pdata[i]) == LV_NONE)
+      g_ptr_array_add(names, own->pdata[i]);
+}
+
+LvId lv_counters_find(const GArray *counters, const LvTrace *trace, const char *name) {
+  g_autoptr(GPtrArray) names = spell_out(counters, trace);
+  const guint found = find_name(names, name);
+  return found != LV_NONE ? g_array_index(counters, LvId, found) : LV_NONE;
 }
 
 const LvTrack *lv_counter_find_track(const LvTrace *trace, LvId container, LvId counter) {

@@ -15,5 +15,14 @@ GArray *lv_counters_list(const LvTrace *trace);
  * "PAPI_" make no difference, and a preset is also found under the names that perf gives it. */
 LvId lv_counters_find(const GArray *counters, const LvTrace *trace, const char *name);
 
+/* The same list as texts, which the trace owns, added to `names` unless they mean one in it. */
+void lv_counter_names_add(GPtrArray *names, const LvTrace *trace);
+
+/* The one of `names` that `name` means, as above; or NULL. */
+const char *lv_counter_names_find(const GPtrArray *names, const char *name);
+
+/* As PAPI spells it, if it reads like a preset; otherwise as it is. */
+char *lv_counter_dup_papi_name(const char *name);
+
 /* The container's track of that counter, or NULL. */
 const LvTrack *lv_counter_find_track(const LvTrace *trace, LvId container, LvId counter);

@@ -1,55 +1,63 @@
 #include "analysis/counter-report.h"
 
+#include <glib/gi18n.h>
 #include <math.h>
 
-#include "analysis/counts.h"
+#include "analysis/counter-lookup.h"
 #include "analysis/namesakes.h"
+#include "model/parallel.h"
+
+#define ROWS_PER_ITEM 256
 
 typedef struct {
   LvCounterReport *report;
   const LvRequest *request;
-  const LvId *namesakes;
-  GHashTable *rows; /* a set of the report's */
+  const LvCounterPlaces *places;
+  GHashTable *rows;        /* a set of the report's */
+  LvMetricLookup *lookups; /* one for each metric */
 } Maker;
 
-/* The metrics `first` to `end` - 1, whose counters are measured in one pass. */
+/* The metrics `first` to `end` - 1, whose counters are measured in one pass. The anchors lead. */
 typedef struct {
+  const Maker *maker;
   guint first;
   guint end;
-  LvId counters[LV_MAX_COUNTED];
+  const char *counters[LV_MAX_COUNTED];
   unsigned n_counters;
+  LvCountPiece *pieces; /* row after row */
 } Batch;
 
-/* Where a metric's counters lie in its batch. */
 typedef struct {
-  LvCounterSet needed;
-  uint8_t places[LV_FORMULA_MAX_NAMES];
-} Lookup;
+  LvCounterRow *row;
+  LvCountPiece piece;
+} Entry;
 
-static guint hash_row(const void *key) {
-  const LvCounterRow *row = key;
-  return (row->container * 0x9e3779b1U + row->path) * 0x85ebca6bU + row->type;
+static guint hash_key(const void *data) {
+  const LvCounterKey *key = data;
+  return (key->container * 0x9e3779b1U + key->state) * 0x85ebca6bU + key->type;
 }
 
-static gboolean rows_equal(const void *first, const void *second) {
-  const LvCounterRow *a = first;
-  const LvCounterRow *b = second;
-  return a->container == b->container && a->type == b->type && a->path == b->path;
+static gboolean keys_equal(const void *a, const void *b) {
+  return memcmp(a, b, sizeof(LvCounterKey)) == 0;
 }
 
-static void free_row(void *row) {
-  g_free(((LvCounterRow *)row)->values);
-  g_free(row);
+static const LvScope *scope_of(const Maker *maker, unsigned run) {
+  return run == 0 ? maker->request->scope : &maker->request->others[run - 1].scope;
 }
 
-static LvCounterRow *get_row(const Maker *maker, LvCounterRow key) {
+static LvCounterRow *get_row(const Maker *maker, unsigned run, const LvCountPart *part) {
+  const LvCounterKey key = lv_counter_places_key(maker->places, run, part);
   LvCounterRow *row = g_hash_table_lookup(maker->rows, &key);
   if (row)
     return row;
-  key.values = g_new(LvMetricValue, maker->report->metrics->len);
-  for (guint i = 0; i < maker->report->metrics->len; i++)
-    key.values[i] = (LvMetricValue){NAN, 0};
-  row = g_memdup2(&key, sizeof key);
+  const guint n_metrics = maker->report->metrics->len;
+  row = g_malloc(sizeof *row + n_metrics * sizeof *row->values);
+  *row = (LvCounterRow){.key = key,
+                        .subject = lv_counter_places_subject(maker->places, run, part),
+                        .disagreement = NAN,
+                        .compared = LV_ANCHOR_NONE};
+  for (guint i = 0; i < n_metrics; i++)
+    row->values[i] = (LvMetricValue){.amount = NAN, .anchor = LV_ANCHOR_NONE};
   g_hash_table_add(maker->rows, row);
   g_ptr_array_add(maker->report->rows, row);
   return row;
@@ -57,76 +65,108 @@ static LvCounterRow *get_row(const Maker *maker, LvCounterRow key) {
 
 /* Such as between the end of one call and the start of the next at the same time. */
 static bool is_nothing(const LvCountPart *part, const Batch *batch) {
+  if (part->ticks != 0 || part->path != LV_EMPTY_PATH)
+    return false;
   for (unsigned i = 0; i < batch->n_counters; i++)
     if (part->amounts[i] != 0)
       return false;
-  return part->ticks == 0 && part->path == LV_EMPTY_PATH;
+  return true;
 }
 
-/* Maps each row to the array of its parts. */
-static GHashTable *group_parts(const Maker *maker, const Batch *batch, const LvCounts *counts) {
-  const LvTrace *trace = maker->report->trace;
-  const LvCountersGrouping grouping = maker->report->grouping;
-  const bool by_thread = grouping == LV_COUNTERS_BY_THREAD;
-  GHashTable *groups = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+/* Each track divides all of a thread's counts, so one stands for the thread. */
+static LvId choose_track(const LvTrace *trace, const LvScope *scope, const LvCountPart *first) {
+  const LvId track = trace->containers[first->container].main_track;
+  return track != LV_NONE && lv_scope_has_track(scope, trace, &trace->tracks[track]) ? track
+                                                                                     : first->track;
+}
+
+static void enter_parts(const Batch *batch, unsigned run, const LvCounts *counts, GArray *entries) {
+  const Maker *maker = batch->maker;
+  const LvTrace *trace = maker->report->traces->pdata[run];
+  const long double pace =
+      (long double)maker->report->trace->info.ticks_per_second / trace->info.ticks_per_second;
   const LvCountPart *first = counts->parts;
   for (size_t i = 0; i < counts->n_parts; i++) {
     const LvCountPart *part = &counts->parts[i];
     first = part->container == first->container ? first : part;
-    if ((by_thread && part->track != first->track) || is_nothing(part, batch))
+    if (is_nothing(part, batch) ||
+        (maker->report->grouping == LV_COUNTERS_BY_THREAD &&
+         part->track != choose_track(trace, scope_of(maker, run), first)))
       continue;
-    LvCounterRow key = {.container = LV_NONE};
-    if (by_thread || grouping == LV_COUNTERS_BY_CONTAINER)
-      key.container = part->container;
-    if (!by_thread && part->track != LV_NONE) {
-      key.type = trace->types[trace->tracks[part->track].type].name;
-      key.path = maker->namesakes[part->path];
-    }
-    LvCounterRow *row = get_row(maker, key);
-    GPtrArray *parts = g_hash_table_lookup(groups, row);
-    if (!parts)
-      g_hash_table_insert(groups, row, parts = g_ptr_array_new());
-    g_ptr_array_add(parts, (void *)part);
+    const Entry entry = {get_row(maker, run, part),
+                         {.place = lv_counter_places_number(maker->places, run, part),
+                          .measured = part->measured,
+                          .amounts = part->amounts,
+                          .ticks = run == 0 ? part->ticks : llroundl(part->ticks * pace),
+                          .run = (uint8_t)run,
+                          .spins = lv_path_spins(trace, part->path)}};
+    entry.row->n_pieces++;
+    entry.row->runs |= 1U << run;
+    g_array_append_val(entries, entry);
   }
-  return groups;
 }
 
-static LvMetricValue evaluate(const LvTrace *trace, const LvMetric *metric, const Lookup *lookup,
-                              const GPtrArray *parts) {
-  LvMetricValue value = {NAN, 0};
-  double sums[LV_FORMULA_MAX_NAMES];
-  for (unsigned counter = 0; counter < metric->n_counters; counter++) {
-    value = (LvMetricValue){0, 0};
-    bool is_measured = false;
-    for (guint i = 0; i < parts->len; i++) {
-      const LvCountPart *part = parts->pdata[i];
-      if (!lv_count_part_has(part, lookup->needed))
-        continue;
-      is_measured = true;
-      value.amount += part->amounts[lookup->places[counter]];
-      value.ticks += part->ticks;
-    }
-    if (!is_measured)
-      return (LvMetricValue){NAN, 0};
-    sums[counter] = (double)value.amount;
+static LvCountPiece *sort_by_row(const GPtrArray *rows, const GArray *entries) {
+  size_t n_before = 0;
+  for (guint i = 0; i < rows->len; i++) {
+    LvCounterRow *row = rows->pdata[i];
+    row->end_piece = n_before;
+    n_before += row->n_pieces;
   }
-  if (metric->formula)
-    value.amount = lv_formula_evaluate(metric->formula, sums,
-                                       (double)value.ticks / (double)trace->info.ticks_per_second);
-  return value;
+  LvCountPiece *pieces = g_new(LvCountPiece, entries->len);
+  for (guint i = 0; i < entries->len; i++) {
+    const Entry *entry = &g_array_index(entries, Entry, i);
+    pieces[entry->row->end_piece++] = entry->piece;
+  }
+  return pieces;
+}
+
+static int compare_pieces(const void *first, const void *second) {
+  const LvCountPiece *a = first;
+  const LvCountPiece *b = second;
+  return LV_COMPARE(a->place, b->place)
+             ?: LV_COMPARE(a->run, b->run) ?: LV_COMPARE(a->measured, b->measured);
+}
+
+static void evaluate_row(const Batch *batch, LvCounterRow *row) {
+  const LvCounterReport *report = batch->maker->report;
+  LvCountPiece *first = batch->pieces + row->end_piece - row->n_pieces;
+  const LvCountPieces pieces = {first, first + row->n_pieces};
+  bool is_mixed = report->traces->len > 1;
+  for (uint32_t i = 1; i < row->n_pieces; i++)
+    is_mixed |= first[i].measured != first->measured;
+  if (is_mixed)
+    qsort(first, row->n_pieces, sizeof *first, compare_pieces);
+  row->ticks = MAX(row->ticks, lv_pieces_ticks(pieces));
+  if (isnan(row->disagreement))
+    row->disagreement = lv_pieces_disagreement(pieces, &row->compared);
+  for (guint i = batch->first; i < batch->end; i++)
+    row->values[i] =
+        lv_pieces_evaluate(pieces, report->metrics->pdata[i], &batch->maker->lookups[i],
+                           report->trace->info.ticks_per_second);
+  row->n_pieces = 0;
+}
+
+static void evaluate_rows(size_t item, unsigned worker, void *data) {
+  const Batch *batch = data;
+  const GPtrArray *rows = batch->maker->report->rows;
+  for (size_t i = item * ROWS_PER_ITEM; i < MIN((item + 1) * ROWS_PER_ITEM, rows->len); i++)
+    if (((LvCounterRow *)rows->pdata[i])->n_pieces > 0 &&
+        !g_cancellable_is_cancelled(batch->maker->request->cancellable))
+      evaluate_row(batch, rows->pdata[i]);
 }
 
 /* False, and `batch` stays as it is, if they do not fit. */
-static bool place_counters(Batch *batch, const LvMetric *metric, Lookup *lookup) {
+static bool place_counters(Batch *batch, const LvMetric *metric, LvMetricLookup *lookup) {
   unsigned n_counters = batch->n_counters;
   lookup->needed = 0;
   for (unsigned i = 0; i < metric->n_counters; i++) {
     unsigned place = 0;
-    while (place < n_counters && batch->counters[place] != metric->counters[i])
+    while (place < n_counters && batch->counters[place] != metric->recorded[i])
       place++;
     if (place == LV_MAX_COUNTED)
       return false;
-    batch->counters[place] = metric->counters[i];
+    batch->counters[place] = metric->recorded[i];
     n_counters = MAX(n_counters, place + 1);
     lookup->places[i] = (uint8_t)place;
     lookup->needed |= (LvCounterSet)1 << place;
@@ -135,32 +175,54 @@ static bool place_counters(Batch *batch, const LvMetric *metric, Lookup *lookup)
   return true;
 }
 
-static void measure_batch(const Maker *maker, const Batch *batch, const Lookup *lookups) {
+/* NULL if it was cancelled. */
+static LvCounts *measure_run(const Batch *batch, unsigned run) {
+  const Maker *maker = batch->maker;
   LvCounterReport *report = maker->report;
-  g_autoptr(LvCounts) counts =
-      lv_counts_measure(report->trace, maker->request->scope, batch->counters, batch->n_counters,
-                        maker->request->cancellable);
-  if (!counts)
-    return;
-  for (guint i = batch->first; i < batch->end; i++) {
+  const LvTrace *trace = report->traces->pdata[run];
+  g_autoptr(GArray) known = lv_counters_list(trace);
+  LvId ids[LV_MAX_COUNTED];
+  for (unsigned i = 0; i < batch->n_counters; i++)
+    ids[i] = batch->counters[i] ? lv_counters_find(known, trace, batch->counters[i]) : LV_NONE;
+  LvCounts *counts = lv_counts_measure(trace, scope_of(maker, run), ids, batch->n_counters,
+                                       maker->request->cancellable);
+  for (guint i = batch->first; counts && i < batch->end; i++) {
     LvMetric *metric = report->metrics->pdata[i];
-    if (!metric->formula && (counts->fractional & lookups[i].needed))
+    if (!metric->formula && (counts->fractional & maker->lookups[i].needed))
       metric->unit = LV_CELL_REAL;
-    if (!metric->formula && (counts->impossible & lookups[i].needed))
+    if (!metric->formula && (counts->impossible & maker->lookups[i].needed) &&
+        !g_ptr_array_find(report->impossible, metric->name, NULL))
       g_ptr_array_add(report->impossible, metric->name);
   }
-  g_autoptr(GHashTable) groups = group_parts(maker, batch, counts);
-  for (guint index = 0; index < report->rows->len; index++) {
-    LvCounterRow *row = report->rows->pdata[index];
-    const GPtrArray *parts = g_hash_table_lookup(groups, row);
-    if (!parts)
-      continue;
-    LvTickSum ticks = 0;
-    for (guint i = 0; i < parts->len; i++)
-      ticks += ((LvCountPart *)parts->pdata[i])->ticks;
-    row->ticks = MAX(row->ticks, ticks);
-    for (guint i = batch->first; i < batch->end; i++)
-      row->values[i] = evaluate(report->trace, report->metrics->pdata[i], &lookups[i], parts);
+  return counts;
+}
+
+static void measure_batch(Batch *batch) {
+  const LvCounterReport *report = batch->maker->report;
+  g_autoptr(GPtrArray) kept = g_ptr_array_new_with_free_func((GDestroyNotify)lv_counts_free);
+  g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(Entry));
+  for (unsigned run = 0; run < report->traces->len; run++) {
+    LvCounts *counts = measure_run(batch, run);
+    if (!counts)
+      return;
+    g_ptr_array_add(kept, counts);
+    enter_parts(batch, run, counts, entries);
+  }
+  batch->pieces = sort_by_row(report->rows, entries);
+  lv_parallel_for((report->rows->len + ROWS_PER_ITEM - 1) / ROWS_PER_ITEM, evaluate_rows, batch);
+  g_free(batch->pieces);
+}
+
+static void measure_all(const Maker *maker) {
+  const GPtrArray *metrics = maker->report->metrics;
+  for (Batch batch = {0}; batch.end < metrics->len;) {
+    batch = (Batch){maker, batch.end, batch.end, .n_counters = LV_ANCHOR_TIME};
+    for (unsigned i = 0; i < LV_ANCHOR_TIME; i++)
+      batch.counters[i] = lv_counter_names_find(maker->report->counters, lv_anchor_counters[i]);
+    while (batch.end < metrics->len &&
+           place_counters(&batch, metrics->pdata[batch.end], &maker->lookups[batch.end]))
+      batch.end++;
+    measure_batch(&batch);
   }
 }
 
@@ -170,41 +232,51 @@ static void add_unmeasured_threads(const Maker *maker) {
   for (LvId id = 0; id < trace->n_containers; id++)
     if (trace->containers[id].main_track != LV_NONE &&
         lv_scope_has_container(maker->request->scope, id))
-      get_row(maker, (LvCounterRow){.container = id});
+      get_row(maker, 0, &(LvCountPart){.container = id, .track = LV_NONE});
 }
 
 static int compare_rows(const void *first, const void *second, void *data) {
   const LvCounterReport *report = data;
-  const LvTrace *trace = report->trace;
-  const LvCounterRow *a = *(LvCounterRow *const *)first;
-  const LvCounterRow *b = *(LvCounterRow *const *)second;
-  if (a->ticks != b->ticks && report->grouping != LV_COUNTERS_BY_THREAD)
-    return LV_COMPARE(b->ticks, a->ticks);
-  if (a->container != b->container)
-    return LV_COMPARE(trace->containers[a->container].position,
-                      trace->containers[b->container].position);
-  return strcmp(lv_trace_string(trace, a->type), lv_trace_string(trace, b->type))
-             ?: lv_namesakes_compare(trace, a->path, b->path);
+  const LvCounterRow *row_a = *(LvCounterRow *const *)first;
+  const LvCounterRow *row_b = *(LvCounterRow *const *)second;
+  const LvCounterSubject *a = &row_a->subject;
+  const LvCounterSubject *b = &row_b->subject;
+  if (a->trace != b->trace && report->grouping != LV_COUNTERS_BY_THREAD)
+    return g_bit_nth_lsf(row_a->runs, -1) - g_bit_nth_lsf(row_b->runs, -1);
+  if (row_a->ticks != row_b->ticks && report->grouping != LV_COUNTERS_BY_THREAD)
+    return LV_COMPARE(row_b->ticks, row_a->ticks);
+  if (a->container_order != b->container_order)
+    return LV_COMPARE(a->container_order, b->container_order);
+  return lv_namesakes_compare_strings(a->trace, a->type, b->type)
+             ?: lv_namesakes_compare(a->trace, a->path, b->path);
 }
 
 LvCounterReport *lv_counter_report_new(const LvRequest *request, LvCountersGrouping grouping,
-                                       GPtrArray *metrics, GError **error) {
-  g_autoptr(LvCounterReport) report = g_new(LvCounterReport, 1);
-  *report = (LvCounterReport){request->trace, grouping, metrics,
-                              g_ptr_array_new_with_free_func(free_row), g_ptr_array_new()};
-  g_autofree LvId *namesakes = grouping == LV_COUNTERS_BY_PATH
-                                   ? lv_namesakes_by_path(request->trace)
-                                   : lv_namesakes_by_state(request->trace);
-  g_autoptr(GHashTable) rows = g_hash_table_new(hash_row, rows_equal);
-  g_autofree Lookup *lookups = g_new(Lookup, metrics->len);
-  const Maker maker = {report, request, namesakes, rows};
-  for (Batch batch = {0}; batch.end < metrics->len;) {
-    batch = (Batch){.first = batch.end, .end = batch.end};
-    while (batch.end < metrics->len &&
-           place_counters(&batch, metrics->pdata[batch.end], &lookups[batch.end]))
-      batch.end++;
-    measure_batch(&maker, &batch, lookups);
+                                       const char *const *definitions, GError **error) {
+  if (request->n_others >= LV_MAX_JOINED_RUNS) {
+    g_set_error(error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED, _("At most %d runs can be merged."),
+                LV_MAX_JOINED_RUNS);
+    return NULL;
   }
+  g_autoptr(LvCounterReport) report = g_new(LvCounterReport, 1);
+  *report =
+      (LvCounterReport){.trace = request->trace,
+                        .traces = g_ptr_array_new_with_free_func((GDestroyNotify)lv_trace_unref),
+                        .grouping = grouping,
+                        .counters = g_ptr_array_new(),
+                        .rows = g_ptr_array_new_with_free_func(g_free),
+                        .impossible = g_ptr_array_new()};
+  for (size_t run = 0; run <= request->n_others; run++) {
+    LvTrace *trace = run == 0 ? request->trace : request->others[run - 1].trace;
+    g_ptr_array_add(report->traces, lv_trace_ref(trace));
+    lv_counter_names_add(report->counters, trace);
+  }
+  report->metrics = lv_metrics_list_for(report->counters, definitions);
+  g_autoptr(LvCounterPlaces) places = lv_counter_places_new(report->traces, grouping);
+  g_autoptr(GHashTable) rows = g_hash_table_new(hash_key, keys_equal);
+  g_autofree LvMetricLookup *lookups = g_new(LvMetricLookup, report->metrics->len);
+  const Maker maker = {report, request, places, rows, lookups};
+  measure_all(&maker);
   if (g_cancellable_set_error_if_cancelled(request->cancellable, error))
     return NULL;
   if (grouping == LV_COUNTERS_BY_THREAD && report->rows->len > 0)
@@ -214,8 +286,10 @@ LvCounterReport *lv_counter_report_new(const LvRequest *request, LvCountersGroup
 }
 
 void lv_counter_report_free(LvCounterReport *report) {
+  g_ptr_array_unref(report->counters);
   g_ptr_array_unref(report->metrics);
   g_ptr_array_unref(report->rows);
   g_ptr_array_unref(report->impossible);
+  g_ptr_array_unref(report->traces);
   g_free(report);
 }

@@ -1,41 +1,37 @@
-/* The value of each metric for each state, call path or container. */
+/* The value of each metric for each state, call path or container, over one run or several. */
 #pragma once
 
 #include "analysis/analysis.h"
-#include "analysis/metrics.h"
-
-typedef enum {
-  LV_COUNTERS_BY_STATE,
-  LV_COUNTERS_BY_CONTAINER, /* and state */
-  LV_COUNTERS_BY_PATH,
-  LV_COUNTERS_BY_THREAD, /* a container over all its states */
-} LvCountersGrouping;
+#include "analysis/counter-join.h"
+#include "analysis/counter-places.h"
 
 typedef struct {
-  long double amount; /* NaN is no data */
-  LvTickSum ticks;    /* in which all of the metric's counters were measured */
-} LvMetricValue;
-
-typedef struct {
-  LvId container;        /* or LV_NONE */
-  LvId type;             /* a string */
-  LvId path;             /* stands for its namesakes; LV_EMPTY_PATH outside any state */
-  LvTickSum ticks;       /* in which any counter was measured */
-  LvMetricValue *values; /* one for each metric */
+  LvCounterKey key;
+  LvCounterSubject subject;
+  LvTickSum ticks;     /* in which any counter was measured, by the earliest run that has it */
+  double disagreement; /* as in counter-join.h */
+  LvAnchor compared;   /* the anchor of that */
+  uint32_t runs;       /* bit n: run n has it */
+  uint32_t n_pieces;   /* private, as is the next */
+  size_t end_piece;
+  LvMetricValue values[]; /* one for each metric */
 } LvCounterRow;
 
 /* Read the members directly. */
 typedef struct {
-  LvTrace *trace; /* borrowed */
+  LvTrace *trace;    /* the first of `traces` */
+  GPtrArray *traces; /* one for each run */
   LvCountersGrouping grouping;
+  GPtrArray *counters;   /* the names of those that any run has */
   GPtrArray *metrics;    /* of LvMetric */
-  GPtrArray *rows;       /* of LvCounterRow: the longest first, but threads in the trace's order */
+  GPtrArray *rows;       /* of LvCounterRow: by run, the longest first; threads in order */
   GPtrArray *impossible; /* the names of counters with readings that were left out; borrowed */
 } LvCounterReport;
 
-/* Takes `metrics`. It fails only if it is cancelled. */
+/* Over the request's trace and its others; `definitions` are as for lv_metrics_list. It fails if it
+ * is cancelled, or for more than LV_MAX_JOINED_RUNS. */
 LvCounterReport *lv_counter_report_new(const LvRequest *request, LvCountersGrouping grouping,
-                                       GPtrArray *metrics, GError **error);
+                                       const char *const *definitions, GError **error);
 void lv_counter_report_free(LvCounterReport *report);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LvCounterReport, lv_counter_report_free)

@@ -3,15 +3,19 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "analysis/counter-advice.h"
+#include "analysis/counter-notes.h"
 #include "analysis/names.h"
 
-#define MAX_OWN_COLUMNS 7
+#define MAX_OWN_COLUMNS 12
 
 /* The columns of a table, and the cells of the row that is being made. */
 typedef struct {
   LvTableColumn *columns;
   LvCell *cells;
   unsigned n_columns;
+  GPtrArray *texts; /* that the cells borrow */
+  bool is_for_people;
 } Line;
 
 static void put(Line *line, const char *id, const char *title, LvCellKind kind, LvCell cell) {
@@ -19,21 +23,95 @@ static void put(Line *line, const char *id, const char *title, LvCellKind kind, 
   line->cells[line->n_columns++] = cell;
 }
 
+/* Takes `text`. */
+static void put_text(Line *line, const char *id, const char *title, char *text) {
+  g_ptr_array_add(line->texts, text);
+  put(line, id, title, LV_CELL_TEXT, (LvCell){.text = text});
+}
+
+/* A table knows the names of only one trace, so those of merged runs are spelled out. */
+static void put_name(Line *line, const LvCounterReport *report, const LvCounterRow *row,
+                     const char *id, const char *title, LvId name) {
+  const char *text = lv_trace_string(row->subject.trace, name);
+  if (report->traces->len == 1)
+    put(line, id, title, LV_CELL_NAME, (LvCell){.id = name});
+  else
+    put_text(line, id, title, line->is_for_people ? lv_name_dup_display(text) : g_strdup(text));
+}
+
 static void put_state(Line *line, const LvCounterReport *report, const LvCounterRow *row) {
-  const LvTrace *trace = report->trace;
-  const LvId value = trace->paths[row->path].value;
+  const LvTrace *trace = row->subject.trace;
+  const LvId value = trace->paths[row->subject.path].value;
   if (report->grouping == LV_COUNTERS_BY_THREAD)
     return;
-  put(line, "type", N_("Type"), LV_CELL_NAME, (LvCell){.id = row->type});
-  put(line, "state", N_("State"), LV_CELL_NAME,
-      (LvCell){.id = value != LV_NONE ? trace->values[value].name : LV_EMPTY_STRING});
+  put_name(line, report, row, "type", N_("Type"), row->subject.type);
+  put_name(line, report, row, "state", N_("State"),
+           value != LV_NONE ? trace->values[value].name : LV_EMPTY_STRING);
 }
 
 static void put_place(Line *line, const LvCounterReport *report, const LvCounterRow *row) {
-  if (report->grouping == LV_COUNTERS_BY_PATH)
-    put(line, "path", N_("Call path"), LV_CELL_CALL_PATH, (LvCell){.id = row->path});
-  else if (report->grouping != LV_COUNTERS_BY_STATE)
-    put(line, "container", N_("Container"), LV_CELL_CONTAINER, (LvCell){.id = row->container});
+  const LvCounterSubject *subject = &row->subject;
+  const bool is_merged = report->traces->len > 1;
+  if (report->grouping == LV_COUNTERS_BY_STATE)
+    return;
+  if (report->grouping == LV_COUNTERS_BY_PATH && is_merged)
+    put_text(line, "path", N_("Call path"), lv_trace_dup_call_path(subject->trace, subject->path));
+  else if (report->grouping == LV_COUNTERS_BY_PATH)
+    put(line, "path", N_("Call path"), LV_CELL_CALL_PATH, (LvCell){.id = subject->path});
+  else if (is_merged)
+    put_text(line, "container", N_("Container"),
+             lv_trace_dup_container_path(subject->container_trace, subject->container));
+  else
+    put(line, "container", N_("Container"), LV_CELL_CONTAINER, (LvCell){.id = subject->container});
+}
+
+static const LvTerm *basis_of(LvMetricValue value) {
+  static const LvTerm terms[] = {{"", N_("no data")},
+                                 {"measured", N_("Measured")},
+                                 {"scaled", N_("Scaled")},
+                                 {"estimated", N_("Estimated")}};
+  if (value.runs == 0)
+    return &terms[0];
+  return &terms[value.is_estimate ? 3 : 1 + (value.anchor != LV_ANCHOR_NONE)];
+}
+
+static void put_anchor(Line *line, const char *id, const char *title, LvAnchor anchor) {
+  const char *other = anchor == LV_ANCHOR_TIME ? "time" : "";
+  put(line, id, title, LV_CELL_TEXT,
+      (LvCell){.text = anchor < LV_ANCHOR_TIME ? lv_anchor_counters[anchor] : other});
+}
+
+static void put_source(Line *line, const LvCounterReport *report, const LvCounterRow *row,
+                       LvMetricValue value) {
+  put(line, "basis", N_("Basis"), LV_CELL_TERM, (LvCell){.term = basis_of(value)});
+  put_anchor(line, "anchor", N_("Scaled by"), value.anchor);
+  if (report->traces->len == 1)
+    return;
+  GString *runs = g_string_new(NULL);
+  for (guint run = 0; run < report->traces->len; run++)
+    if (value.runs >> run & 1)
+      g_string_append_printf(runs, "%s%u", runs->len > 0 ? "+" : "", run + 1);
+  put_text(line, "runs", N_("From runs"), g_string_free(runs, FALSE));
+  put(line, "disagreement", N_("Disagreement"), LV_CELL_RATIO,
+      (LvCell){.ratio = row->disagreement});
+  put_anchor(line, "disagreement_in", N_("Disagreement in"), row->compared);
+}
+
+static bool has_sources(const LvCounterReport *report) {
+  for (guint i = 0; i < report->metrics->len; i++)
+    if (lv_counter_report_estimates(report, i))
+      return true;
+  return report->traces->len > 1;
+}
+
+/* For the columns alone. */
+static LvCounterRow blank_row(const LvCounterReport *report) {
+  return (LvCounterRow){.subject = {.trace = report->trace, .container_trace = report->trace}};
+}
+
+static void start_line(Line *line) {
+  line->n_columns = 0;
+  g_ptr_array_set_size(line->texts, 0);
 }
 
 static void put_time(Line *line, LvTickSum ticks, bool has_data) {
@@ -42,66 +120,33 @@ static void put_time(Line *line, LvTickSum ticks, bool has_data) {
 }
 
 static LvCell value_cell(const LvMetric *metric, LvMetricValue value) {
-  return (LvCell){.quantity = {.amount = (double)value.amount, .kind = metric->unit}};
+  const double amount = (double)value.amount;
+  return (LvCell){
+      .quantity = {metric->unit == LV_CELL_COUNT ? rint(amount) : amount, metric->unit}};
 }
 
 static LvRowOrigin origin_of(const LvCounterReport *report, const LvCounterRow *row) {
+  const LvCounterSubject *subject = &row->subject;
   LvRowOrigin origin = LV_NO_ORIGIN;
-  origin.container = row->container;
-  origin.value = report->trace->paths[row->path].value;
-  if (report->grouping == LV_COUNTERS_BY_PATH && row->path != LV_EMPTY_PATH)
-    origin.path = row->path;
+  if (subject->container_trace == report->trace)
+    origin.container = subject->container;
+  if (subject->trace != report->trace)
+    return origin;
+  origin.value = report->trace->paths[subject->path].value;
+  if (report->grouping == LV_COUNTERS_BY_PATH && subject->path != LV_EMPTY_PATH)
+    origin.path = subject->path;
   return origin;
 }
 
-static void note_metric(LvTable *table, const LvCounterReport *report, guint index) {
-  const LvMetric *metric = report->metrics->pdata[index];
-  bool has_data = false;
-  bool exceeds = false;
-  for (guint i = 0; i < report->rows->len; i++) {
-    const LvMetricValue value = ((LvCounterRow *)report->rows->pdata[i])->values[index];
-    has_data |= value.ticks > 0 || !isnan(value.amount);
-    exceeds |= metric->unit == LV_CELL_RATIO && value.amount > 1;
-  }
-  g_autofree char *equation = lv_metric_dup_equation(metric);
-  if (lv_metric_find_lack(metric))
-    lv_table_add_note(table, _("%s has no data, since the trace has no counter “%s”."),
-                      metric->name, lv_metric_find_lack(metric));
-  else if (!has_data && metric->n_counters > 1 && report->rows->len > 0)
-    lv_table_add_note(table, _("%s has no data, since its counters were not measured together."),
-                      equation);
-  else if (exceeds)
-    lv_table_add_note(table,
-                      _("%s is above 1 in places: on this processor, the first counter also counts "
-                        "events that the second does not."),
-                      equation);
-}
-
-static void add_notes(LvTable *table, const LvCounterReport *report) {
-  const GPtrArray *metrics = report->metrics;
-  bool has_counters = false;
-  for (guint i = 0; i < metrics->len; i++) {
-    has_counters |= !lv_metric_find_lack(metrics->pdata[i]);
-    note_metric(table, report, i);
-  }
-  if (report->rows->len == 0)
-    lv_table_add_note(table, "%s",
-                      has_counters ? _("No counter was measured in this part of the trace.")
-                                   : _("The trace has no counters that count, such as PAPI’s."));
-  g_autoptr(GString) impossible = g_string_new(NULL);
-  for (guint i = 0; i < report->impossible->len; i++)
-    g_string_append_printf(impossible, "%s%s", i > 0 ? ", " : "",
-                           (char *)report->impossible->pdata[i]);
-  if (impossible->len > 0)
-    lv_table_add_note(table,
-                      _("These counters have impossibly large readings, which are left out, and "
-                        "their other readings may be wrong too: %s."),
-                      impossible->str);
+static void add_notes(LvTable *table, const LvCounterReport *report, LvOptionValues options) {
+  lv_counter_report_note(report, table);
+  lv_counters_advise(table, report->metrics, report->counters,
+                     lv_option_text(&lv_counters_advice, options) != NULL);
 }
 
 static void put_long_row(Line *line, const LvCounterReport *report, const LvCounterRow *row,
-                         const LvMetric *metric, LvMetricValue value) {
-  line->n_columns = 0;
+                         const LvMetric *metric, LvMetricValue value, bool with_source) {
+  start_line(line);
   put_state(line, report, row);
   if (report->grouping == LV_COUNTERS_BY_THREAD)
     put_place(line, report, row);
@@ -111,22 +156,28 @@ static void put_long_row(Line *line, const LvCounterReport *report, const LvCoun
     put_place(line, report, row);
   put_time(line, value.ticks, !isnan(value.amount));
   put(line, "formula", N_("Formula"), LV_CELL_TEXT, (LvCell){.text = metric->text});
+  if (with_source)
+    put_source(line, report, row, value);
 }
 
-static LvTable *tabulate_long(const LvCounterReport *report) {
+static LvTable *tabulate_long(const LvCounterReport *report, LvOptionValues options) {
   LvTableColumn columns[MAX_OWN_COLUMNS];
   LvCell cells[MAX_OWN_COLUMNS];
-  Line line = {columns, cells, 0};
-  put_long_row(&line, report, &(LvCounterRow){0}, &(LvMetric){0}, (LvMetricValue){0});
+  g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
+  Line line = {columns, cells, 0, texts, false};
+  const bool with_source = has_sources(report);
+  const LvCounterRow blank = blank_row(report);
+  put_long_row(&line, report, &blank, &(LvMetric){0}, (LvMetricValue){0}, with_source);
   LvTable *table = lv_table_new(report->trace, columns, line.n_columns);
   for (guint index = 0; index < report->rows->len; index++) {
     const LvCounterRow *row = report->rows->pdata[index];
+    const LvRowOrigin origin = origin_of(report, row);
     for (guint i = 0; i < report->metrics->len; i++) {
-      put_long_row(&line, report, row, report->metrics->pdata[i], row->values[i]);
-      lv_table_add_row(table, cells, origin_of(report, row));
+      put_long_row(&line, report, row, report->metrics->pdata[i], row->values[i], with_source);
+      lv_table_add_row(table, cells, origin);
     }
   }
-  add_notes(table, report);
+  add_notes(table, report, options);
   return table;
 }
 
@@ -139,42 +190,49 @@ static LvTableColumn column_of(const LvMetric *metric) {
 }
 
 static void put_wide_start(Line *line, const LvCounterReport *report, const LvCounterRow *row) {
-  line->n_columns = 0;
+  start_line(line);
   put_state(line, report, row);
   put_place(line, report, row);
   put_time(line, row->ticks, report->grouping != LV_COUNTERS_BY_THREAD);
 }
 
-LvTable *lv_counters_tabulate_wide(const LvCounterReport *report) {
+LvTable *lv_counters_tabulate_wide(const LvCounterReport *report, guint shown,
+                                   LvOptionValues options) {
   const GPtrArray *metrics = report->metrics;
   g_autofree LvTableColumn *columns = g_new(LvTableColumn, MAX_OWN_COLUMNS + metrics->len);
   g_autofree LvCell *cells = g_new(LvCell, MAX_OWN_COLUMNS + metrics->len);
-  Line line = {columns, cells, 0};
-  put_wide_start(&line, report, &(LvCounterRow){0});
+  g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
+  Line line = {columns, cells, 0, texts, true};
+  const bool with_source = metrics->len > 0 && has_sources(report);
+  const LvCounterRow blank = blank_row(report);
+  put_wide_start(&line, report, &blank);
   for (guint i = 0; i < metrics->len; i++)
-    columns[line.n_columns + i] = column_of(metrics->pdata[i]);
-  LvTable *table = lv_table_new(report->trace, columns, line.n_columns + metrics->len);
+    columns[line.n_columns++] = column_of(metrics->pdata[i]);
+  if (with_source)
+    put_source(&line, report, &blank, (LvMetricValue){0});
+  LvTable *table = lv_table_new(report->trace, columns, line.n_columns);
   for (guint index = 0; index < report->rows->len; index++) {
     const LvCounterRow *row = report->rows->pdata[index];
     put_wide_start(&line, report, row);
     for (guint i = 0; i < metrics->len; i++)
-      cells[line.n_columns + i] = value_cell(metrics->pdata[i], row->values[i]);
+      cells[line.n_columns++] = value_cell(metrics->pdata[i], row->values[i]);
+    if (with_source)
+      put_source(&line, report, row, row->values[shown]);
     lv_table_add_row(table, cells, origin_of(report, row));
   }
-  add_notes(table, report);
+  add_notes(table, report, options);
   return table;
 }
 
 LvCounterReport *lv_counters_report(const LvRequest *request, GError **error) {
   g_auto(GStrv) definitions = lv_option_dup_texts(&lv_counters_metric, request->options);
   return lv_counter_report_new(request, lv_option_choice(&lv_counters_by, request->options),
-                               lv_metrics_list(request->trace, (const char *const *)definitions),
-                               error);
+                               (const char *const *)definitions, error);
 }
 
 static LvTable *run(const LvRequest *request, GError **error) {
   g_autoptr(LvCounterReport) report = lv_counters_report(request, error);
-  return report ? tabulate_long(report) : NULL;
+  return report ? tabulate_long(report, request->options) : NULL;
 }
 
 static const LvTerm groupings[] = {
@@ -202,9 +260,25 @@ const LvOption lv_counters_metric = {
     .check = lv_metric_check_definition,
 };
 
+const LvOption lv_counters_advice = {
+    .name = "advice",
+    .title = N_("What to record"),
+    .summary = N_("Give the Score-P and Extrae settings for all metrics that lack counters"),
+    .kind = LV_OPTION_FLAG,
+};
+
+static const LvOption merge_option = {
+    .name = "merge",
+    .summary = N_("Join the counters of another run of the same program; may repeat"),
+    .placeholder = N_("TRACE"),
+};
+
 const LvAnalysis lv_counters_analysis = {
     .name = "counters",
     .summary = N_("List counts, IPC and miss ratios for each state"),
-    .options = (const LvOption *const[]){&lv_counters_by, &lv_counters_metric, NULL},
+    .options =
+        (const LvOption *const[]){&lv_counters_by, &lv_counters_metric, &lv_counters_advice, NULL},
+    .takes_others = true,
+    .others_option = &merge_option,
     .run = run,
 };

@@ -86,31 +86,68 @@ static LvMetric *new_definition(const char *text, GError **error) {
   return new_formula(name, sign + 1, error);
 }
 
+static bool is_preset(const char *name) {
+  for (size_t i = 0; i < G_N_ELEMENTS(PRESETS); i++)
+    if (g_ascii_strcasecmp(PRESETS[i].name, name) == 0)
+      return true;
+  return false;
+}
+
 bool lv_metric_check_definition(const char *text, GError **error) {
+  if (is_preset(text))
+    return true;
   g_autoptr(LvMetric) metric = new_definition(text, error);
   return metric != NULL;
 }
 
-static void bind(LvMetric *metric, const LvTrace *trace, const GArray *counters) {
+/* Returns how many it lacks. */
+static unsigned bind(LvMetric *metric, const GPtrArray *counters) {
+  unsigned n_lacking = 0;
   metric->n_counters = metric->formula->names->len;
-  for (unsigned i = 0; i < metric->n_counters; i++)
-    metric->counters[i] = lv_counters_find(counters, trace, metric->formula->names->pdata[i]);
+  for (unsigned i = 0; i < metric->n_counters; i++) {
+    metric->recorded[i] = lv_counter_names_find(counters, metric->formula->names->pdata[i]);
+    n_lacking += metric->recorded[i] == NULL;
+  }
+  return n_lacking;
+}
+
+/* With the first of the formulas that lack fewest counters. NULL if there is no such preset. */
+static LvMetric *new_preset(const char *name, const GPtrArray *counters) {
+  LvMetric *best = NULL;
+  unsigned fewest = UINT_MAX;
+  for (size_t i = 0; i < G_N_ELEMENTS(PRESETS); i++) {
+    if (g_ascii_strcasecmp(PRESETS[i].name, name) != 0)
+      continue;
+    g_autoptr(LvMetric) metric = new_formula(PRESETS[i].name, PRESETS[i].formula, NULL);
+    metric->unit = PRESETS[i].unit;
+    const unsigned n_lacking = bind(metric, counters);
+    if (n_lacking >= fewest)
+      continue;
+    fewest = n_lacking;
+    g_clear_pointer(&best, lv_metric_free);
+    best = g_steal_pointer(&metric);
+  }
+  return best;
+}
+
+static bool is_first_of_name(size_t preset) {
+  return preset == 0 || !g_str_equal(PRESETS[preset].name, PRESETS[preset - 1].name);
 }
 
 const char *lv_metric_find_lack(const LvMetric *metric) {
   for (unsigned i = 0; i < metric->n_counters; i++)
-    if (metric->counters[i] == LV_NONE)
+    if (!metric->recorded[i])
       return metric->formula->names->pdata[i];
   return NULL;
 }
 
-static LvMetric *new_counter(const LvTrace *trace, LvId counter) {
+static LvMetric *new_counter(const char *name) {
   LvMetric *metric = g_new(LvMetric, 1);
-  *metric = (LvMetric){.name = g_strdup(lv_trace_string(trace, counter)),
+  *metric = (LvMetric){.name = g_strdup(name),
                        .text = g_strdup(""),
                        .unit = LV_CELL_COUNT,
                        .n_counters = 1,
-                       .counters = {counter}};
+                       .recorded = {name}};
   return metric;
 }
 
@@ -124,39 +161,54 @@ static void add_if_new(GPtrArray *metrics, GHashTable *names, LvMetric *metric, 
   g_ptr_array_insert(metrics, place, metric);
 }
 
-GPtrArray *lv_metrics_list(const LvTrace *trace, const char *const *definitions) {
-  g_autoptr(GArray) counters = lv_counters_list(trace);
+GPtrArray *lv_metrics_list_for(const GPtrArray *counters, const char *const *definitions) {
   g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
   GPtrArray *metrics = g_ptr_array_new_with_free_func((GDestroyNotify)lv_metric_free);
   for (guint i = definitions ? g_strv_length((char **)definitions) : 0; i > 0; i--) {
-    LvMetric *metric = new_definition(definitions[i - 1], NULL);
+    LvMetric *metric =
+        new_preset(definitions[i - 1], counters) ?: new_definition(definitions[i - 1], NULL);
     if (!metric)
       continue;
-    bind(metric, trace, counters);
+    bind(metric, counters);
     add_if_new(metrics, names, metric, 0);
   }
   for (size_t i = 0; i < G_N_ELEMENTS(PRESETS); i++) {
-    g_autoptr(LvMetric) metric = new_formula(PRESETS[i].name, PRESETS[i].formula, NULL);
-    metric->unit = PRESETS[i].unit;
-    bind(metric, trace, counters);
-    if (!lv_metric_find_lack(metric))
+    g_autoptr(LvMetric) metric = is_first_of_name(i) ? new_preset(PRESETS[i].name, counters) : NULL;
+    if (metric && !lv_metric_find_lack(metric))
       add_if_new(metrics, names, g_steal_pointer(&metric), -1);
   }
   for (guint i = 0; i < counters->len; i++)
-    add_if_new(metrics, names, new_counter(trace, g_array_index(counters, LvId, i)), -1);
+    add_if_new(metrics, names, new_counter(counters->pdata[i]), -1);
   return metrics;
 }
 
-guint lv_metrics_find(const GPtrArray *metrics, const LvTrace *trace, const char *name) {
-  g_autoptr(GArray) counters = lv_counters_list(trace);
-  const LvId counter = lv_counters_find(counters, trace, name);
+GPtrArray *lv_metrics_list(const LvTrace *trace, const char *const *definitions) {
+  g_autoptr(GPtrArray) counters = g_ptr_array_new();
+  lv_counter_names_add(counters, trace);
+  return lv_metrics_list_for(counters, definitions);
+}
+
+GPtrArray *lv_metrics_list_absent(const GPtrArray *metrics, const GPtrArray *counters) {
+  GPtrArray *absent = g_ptr_array_new_with_free_func((GDestroyNotify)lv_metric_free);
+  for (size_t i = 0; i < G_N_ELEMENTS(PRESETS); i++)
+    if (is_first_of_name(i) && lv_metrics_find(metrics, PRESETS[i].name) == LV_NONE)
+      g_ptr_array_add(absent, new_preset(PRESETS[i].name, counters));
+  return absent;
+}
+
+guint lv_metrics_find(const GPtrArray *metrics, const char *name) {
+  g_autoptr(GPtrArray) counters = g_ptr_array_new();
+  for (guint i = 0; i < metrics->len; i++)
+    if (!((LvMetric *)metrics->pdata[i])->formula)
+      g_ptr_array_add(counters, ((LvMetric *)metrics->pdata[i])->name);
+  const char *counter = lv_counter_names_find(counters, name);
   guint found = LV_NONE;
   for (guint i = 0; i < metrics->len; i++) {
     const LvMetric *metric = metrics->pdata[i];
     if (g_str_equal(metric->name, name))
       return i;
-    if (found == LV_NONE && (metric->formula ? g_ascii_strcasecmp(metric->name, name) == 0
-                                             : metric->counters[0] == counter))
+    if (found == LV_NONE &&
+        (metric->formula ? g_ascii_strcasecmp(metric->name, name) == 0 : metric->name == counter))
       found = i;
   }
   return found;
@@ -178,19 +230,26 @@ void lv_metrics_refuse(const GPtrArray *metrics, const char *name, GError **erro
                 g_string_append(known, metrics->len > MAX_LISTED ? ", …" : "")->str);
 }
 
+static LvMetric *find_ids(LvMetric *metric, const LvTrace *trace) {
+  g_autoptr(GArray) ids = lv_counters_list(trace);
+  for (unsigned i = 0; i < metric->n_counters; i++)
+    metric->counters[i] = lv_counters_find(ids, trace, metric->recorded[i]);
+  return metric;
+}
+
 LvMetric *lv_metric_new(const LvTrace *trace, const char *text, GError **error) {
-  g_autoptr(GPtrArray) metrics = lv_metrics_list(trace, NULL);
-  const guint found = lv_metrics_find(metrics, trace, text);
+  g_autoptr(GPtrArray) counters = g_ptr_array_new();
+  lv_counter_names_add(counters, trace);
+  g_autoptr(GPtrArray) metrics = lv_metrics_list_for(counters, NULL);
+  const guint found = lv_metrics_find(metrics, text);
   if (found != LV_NONE)
-    return g_ptr_array_steal_index(metrics, found);
+    return find_ids(g_ptr_array_steal_index(metrics, found), trace);
   g_autoptr(LvMetric) metric =
       find_equals(text) ? new_definition(text, error) : new_formula(text, text, error);
   if (!metric)
     return NULL;
-  g_autoptr(GArray) counters = lv_counters_list(trace);
-  bind(metric, trace, counters);
-  if (!lv_metric_find_lack(metric))
-    return g_steal_pointer(&metric);
+  if (bind(metric, counters) == 0)
+    return find_ids(g_steal_pointer(&metric), trace);
   lv_metrics_refuse(metrics, lv_metric_find_lack(metric), error);
   return NULL;
 }

@@ -124,6 +124,17 @@ bool lv_invocation_parse(LvInvocation *invocation, LvTakes takes, const GOptionE
   return check_common_options(invocation, error) && take_paths(invocation, takes, operands, error);
 }
 
+void lv_invocation_add_others(LvInvocation *invocation, const char *const *paths) {
+  if (paths == NULL)
+    return;
+  g_autoptr(GStrvBuilder) all = g_strv_builder_new();
+  g_auto(GStrv) operands = invocation->other_paths;
+  if (operands != NULL)
+    g_strv_builder_addv(all, (const char **)operands);
+  g_strv_builder_addv(all, (const char **)paths);
+  invocation->other_paths = g_strv_builder_end(all);
+}
+
 void lv_invocation_redirect(LvInvocation *invocation, const char *path, const char *time_unit,
                             const char *const *event_types) {
   g_free(invocation->path);

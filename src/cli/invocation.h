@@ -56,6 +56,9 @@ typedef struct {
 bool lv_invocation_parse(LvInvocation *invocation, LvTakes takes, const GOptionEntry *entries,
                          GError **error);
 
+/* Further traces, after those among the operands. `paths` may be NULL. */
+void lv_invocation_add_others(LvInvocation *invocation, const char *const *paths);
+
 /* Has it open `path` instead of its argument, with these reader options where it was given none. */
 void lv_invocation_redirect(LvInvocation *invocation, const char *path, const char *time_unit,
                             const char *const *event_types);

@@ -5,6 +5,7 @@ cli_tests = [
   'clocks',
   'compare',
   'counters',
+  'counters_merge',
   'efficiency',
   'figures',
   'filter',

@@ -23,8 +23,10 @@ FILES = {"paje": "run.paje", "otf2": "run/traces.otf2", "paraver": "run.prv"}
 
 
 def values(trace, *options, keys=("state",)):
+    """Without estimates."""
     rows = table("counters", trace, *options)
-    result = {(*(row[key] for key in keys), row["metric"]): row["value"] for row in rows}
+    result = {(*(row[key] for key in keys), row["metric"]):
+              None if row.get("basis") == "estimated" else row["value"] for row in rows}
     assert len(result) == len(rows)
     return result
 

@@ -129,7 +129,8 @@ static void label_numbers(SimOutput *output, const SimRun *run) {
     begin_types(output);
   for (guint i = 0; i < run->counters->len; i++)
     sim_output_printf(output, "7  %u %s [%s]\n", sim_prv_get_counter_type(run->counter_kinds[i]),
-                      (const char *)run->counters->pdata[i], counters[run->counter_kinds[i]].description);
+                      (const char *)run->counters->pdata[i],
+                      counters[run->counter_kinds[i]].description);
   for (guint i = 0; i < run->gauges->len; i++) {
     begin_types(output);
     label_type(output, SIM_PRV_FIRST_GAUGE + i, run->gauges->pdata[i]);

@@ -56,7 +56,7 @@ void sim_recorder_add(SimRecorder *recorder, guint rank, SimRecord record) {
     record.until = record.time;
     queue->last_transition = queue->records->len;
     recorder->count +=
- recorder->run->sets.n_sets > 0 ? SIM_MAX_COUNTERS : recorder->run->counters->len;
+        recorder->run->sets.n_sets > 0 ? SIM_MAX_COUNTERS : recorder->run->counters->len;
   }
   g_array_append_val(queue->records, record);
   recorder->count += is_in_every_format(&record);
@@ -73,8 +73,8 @@ static void read_counters(SimRecorder *recorder, const SimRecord *record) {
   for (guint i = 0; i < recorder->run->counters->len; i++) {
     const guint64 kind = recorder->run->counter_kinds[i];
     recorder->readings[i] = kind == 0 ? (guint64)record->time * CYCLES_PER_NANOSECOND
-                                   : (record->worked * 5 + waited) / (kind * kind * kind);
-}
+                                      : (record->worked * 5 + waited) / (kind * kind * kind);
+  }
 }
 
 static void deliver_to(SimSink *sink, guint rank, const SimRecord *record,

@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
+#include "analysis/counter-notes.h"
 #include "analysis/counters.h"
 #include "analysis/names.h"
 #include "render/charts/plots.h"
@@ -19,8 +20,8 @@ enum {
 
 /* Containers by states. */
 typedef struct {
-  GArray *containers; /* of LvId */
-  GPtrArray *states;  /* of LvCounterRow: the first of each */
+  GPtrArray *containers; /* of LvCounterRow: the first of each */
+  GPtrArray *states;     /* of LvCounterRow: the first of each */
   double *amounts;
   uint32_t *rows; /* of the report, or LV_NONE */
 } Grid;
@@ -30,6 +31,7 @@ typedef struct {
   LvCounterReport *report;
   guint shown; /* the metric */
   bool has_many_types;
+  bool is_estimate;
   Grid grid;
 } CountersChart;
 
@@ -54,7 +56,7 @@ static guint choose_metric(const CountersChart *self, const LvRequest *request) 
   const char *definition = lv_option_text(&lv_counters_metric, request->options);
   if (definition) {
     g_autofree char *name = g_strstrip(g_strndup(definition, strcspn(definition, "=")));
-    const guint typed = lv_metrics_find(self->report->metrics, request->trace, name);
+    const guint typed = lv_metrics_find(self->report->metrics, name);
     if (typed != LV_NONE)
       return typed;
   }
@@ -69,7 +71,7 @@ static guint choose_metric(const CountersChart *self, const LvRequest *request) 
 static uint32_t place_state(Grid *grid, const LvCounterRow *row) {
   for (guint i = 0; i < grid->states->len; i++) {
     const LvCounterRow *first = grid->states->pdata[i];
-    if (first->path == row->path && first->type == row->type)
+    if (first->key.state == row->key.state && first->key.type == row->key.type)
       return i;
   }
   if (grid->states->len == MAX_GRID_STATES)
@@ -78,23 +80,29 @@ static uint32_t place_state(Grid *grid, const LvCounterRow *row) {
   return grid->states->len - 1;
 }
 
+static int compare_containers(const void *a, const void *b) {
+  return LV_COMPARE((*(LvCounterRow *const *)a)->subject.container_order,
+                    (*(LvCounterRow *const *)b)->subject.container_order);
+}
+
 static void fill_grid(CountersChart *self) {
-  const LvTrace *trace = self->report->trace;
   const guint n_rows = self->report->rows->len;
   Grid *grid = &self->grid;
-  grid->containers = g_array_new(FALSE, FALSE, sizeof(LvId));
+  grid->containers = g_ptr_array_new();
   grid->states = g_ptr_array_new();
-  g_autofree uint32_t *lines = g_new0(uint32_t, trace->n_containers);
+  uint32_t last = 0;
+  for (guint i = 0; i < n_rows; i++)
+    last = MAX(last, row_at(self, i)->key.container);
+  g_autofree uint32_t *lines = g_new0(uint32_t, (size_t)last + 1);
   bool is_cut = false;
   for (guint i = 0; i < n_rows; i++) {
-    lines[row_at(self, i)->container] = 1;
+    if (lines[row_at(self, i)->key.container]++ == 0)
+      g_ptr_array_add(grid->containers, (void *)row_at(self, i));
     is_cut |= place_state(grid, row_at(self, i)) == LV_NONE;
   }
-  for (uint32_t position = 0; position < trace->n_containers; position++) {
-    const LvId id = trace->preorder[position];
-    if (lines[id] != 0)
-      lines[id] = g_array_append_val(grid->containers, id)->len - 1;
-  }
+  g_ptr_array_sort(grid->containers, compare_containers);
+  for (guint i = 0; i < grid->containers->len; i++)
+    lines[((LvCounterRow *)grid->containers->pdata[i])->key.container] = i;
   const size_t n_cells = (size_t)grid->containers->len * grid->states->len;
   grid->amounts = g_new(double, n_cells);
   grid->rows = g_new(uint32_t, n_cells);
@@ -104,7 +112,7 @@ static void fill_grid(CountersChart *self) {
   }
   for (guint i = 0; i < n_rows; i++) {
     const uint32_t column = place_state(grid, row_at(self, i));
-    const size_t cell = (size_t)lines[row_at(self, i)->container] * grid->states->len + column;
+    const size_t cell = (size_t)lines[row_at(self, i)->key.container] * grid->states->len + column;
     if (column == LV_NONE)
       continue;
     grid->amounts[cell] = (double)row_at(self, i)->values[self->shown].amount;
@@ -129,20 +137,22 @@ static void offer_metrics(CountersChart *self) {
 static bool compute(LvChart *chart, const LvRequest *request, double width, double height,
                     GError **error) {
   CountersChart *self = (CountersChart *)chart;
+  const char *name = lv_option_text(&show_option, request->options);
   self->report = lv_counters_report(request, error);
   if (!self->report)
     return false;
-  const char *name = lv_option_text(&show_option, request->options);
-  self->shown = name && *name ? lv_metrics_find(self->report->metrics, request->trace, name)
-                              : choose_metric(self, request);
+  self->shown =
+      name && *name ? lv_metrics_find(self->report->metrics, name) : choose_metric(self, request);
   if (self->shown == LV_NONE) {
     lv_metrics_refuse(self->report->metrics, name, error);
     return false;
   }
   offer_metrics(self);
-  chart->table = lv_counters_tabulate_wide(self->report);
+  self->is_estimate =
+      self->report->rows->len > 0 && lv_counter_report_estimates(self->report, self->shown);
+  chart->table = lv_counters_tabulate_wide(self->report, self->shown, request->options);
   for (guint i = 1; i < self->report->rows->len; i++)
-    self->has_many_types |= row_at(self, i)->type != row_at(self, 0)->type;
+    self->has_many_types |= row_at(self, i)->key.type != row_at(self, 0)->key.type;
   if (self->report->grouping == LV_COUNTERS_BY_CONTAINER)
     fill_grid(self);
   return true;
@@ -151,20 +161,20 @@ static bool compute(LvChart *chart, const LvRequest *request, double width, doub
 static void clear(LvChart *chart) {
   CountersChart *self = (CountersChart *)chart;
   g_clear_pointer(&self->report, lv_counter_report_free);
-  g_clear_pointer(&self->grid.containers, g_array_unref);
+  g_clear_pointer(&self->grid.containers, g_ptr_array_unref);
   g_clear_pointer(&self->grid.states, g_ptr_array_unref);
   g_free(self->grid.amounts);
   g_free(self->grid.rows);
 }
 
 static char *dup_state(const CountersChart *self, const LvCounterRow *row) {
-  const LvTrace *trace = self->report->trace;
-  const LvId value = trace->paths[row->path].value;
+  const LvTrace *trace = row->subject.trace;
+  const LvId value = trace->paths[row->subject.path].value;
   if (value != LV_NONE)
     return lv_name_dup_display(lv_trace_string(trace, trace->values[value].name));
-  if (!self->has_many_types || row->type == LV_EMPTY_STRING)
+  if (!self->has_many_types || row->subject.type == LV_EMPTY_STRING)
     return g_strdup(_("No state"));
-  g_autofree char *type = lv_name_dup_display(lv_trace_string(trace, row->type));
+  g_autofree char *type = lv_name_dup_display(lv_trace_string(trace, row->subject.type));
   return g_strdup_printf("%s (%s)", _("No state"), type);
 }
 
@@ -173,7 +183,8 @@ static char *label_row(uint32_t index, const void *data) {
   const LvTable *table = self->chart.table;
   if (self->report->grouping == LV_COUNTERS_BY_THREAD)
     return lv_table_dup_display(table, index, lv_table_column(table, "container"));
-  if (self->report->grouping == LV_COUNTERS_BY_PATH && row_at(self, index)->path != LV_EMPTY_PATH)
+  if (self->report->grouping == LV_COUNTERS_BY_PATH &&
+      row_at(self, index)->subject.path != LV_EMPTY_PATH)
     return lv_table_dup_display(table, index, lv_table_column(table, "path"));
   return dup_state(self, row_at(self, index));
 }
@@ -185,8 +196,9 @@ static char *label_grid_state(uint32_t index, const void *data) {
 
 static char *label_grid_container(uint32_t index, const void *data) {
   const CountersChart *self = data;
-  g_autofree char *path = lv_trace_dup_container_path(
-      self->report->trace, g_array_index(self->grid.containers, LvId, index));
+  const LvCounterRow *row = self->grid.containers->pdata[index];
+  g_autofree char *path =
+      lv_trace_dup_container_path(row->subject.container_trace, row->subject.container);
   return lv_name_dup_printable(path);
 }
 
@@ -212,9 +224,8 @@ static void draw_rows(const CountersChart *self, const char *title, const LvChar
   for (guint i = 0; i < n_rows; i++) {
     const LvCounterRow *row = row_at(self, i);
     segments[i] = (LvPlotSegment){i, is_plain ? 0 : i, (double)row->values[self->shown].amount};
-    keys[i].color = row->path == LV_EMPTY_PATH
-                        ? sheet->inks->dim_text
-                        : sheet->palette->value_colors[self->report->trace->paths[row->path].value];
+    const LvId value = lv_table_origin(self->chart.table, i).value;
+    keys[i].color = value == LV_NONE ? sheet->inks->dim_text : sheet->palette->value_colors[value];
   }
   if (is_plain)
     keys[0].color = lv_plot_color(0, sheet);
@@ -236,7 +247,9 @@ static void draw_rows(const CountersChart *self, const char *title, const LvChar
 
 static void draw(const LvChart *chart, const LvChartSheet *sheet, cairo_t *cr) {
   const CountersChart *self = (const CountersChart *)chart;
-  g_autofree char *title = lv_metric_dup_equation(metric_at(self, self->shown));
+  g_autofree char *equation = lv_metric_dup_equation(metric_at(self, self->shown));
+  g_autofree char *title =
+      self->is_estimate ? g_strdup_printf(_("%s (estimated)"), equation) : g_strdup(equation);
   const LvRect area = lv_plot_area(sheet);
   if (self->report->grouping == LV_COUNTERS_BY_CONTAINER)
     draw_grid(self, title, sheet, area, cr);
@@ -254,19 +267,23 @@ static void explain_row(const CountersChart *self, guint index, LvChartHit *hit)
   const LvTable *table = self->chart.table;
   const LvMetric *metric = metric_at(self, self->shown);
   const LvMetricValue value = row_at(self, index)->values[self->shown];
+  const unsigned first_metric = lv_table_column(table, "time") + 1;
   g_autofree char *heading = label_row(index, self);
   g_autofree char *name = lv_name_dup_printable(metric->name);
   GString *text = g_string_new(heading);
   if (self->report->grouping == LV_COUNTERS_BY_CONTAINER)
     add_line(text, _("Container"),
              lv_table_dup_display(table, index, lv_table_column(table, "container")));
-  add_line(text, name,
-           lv_table_dup_display(table, index,
-                                table->n_columns - self->report->metrics->len + self->shown));
+  add_line(text, name, lv_table_dup_display(table, index, first_metric + self->shown));
   if (metric->formula)
     add_line(text, _("Formula"), lv_name_dup_printable(metric->text));
   if (value.ticks > 0)
     add_line(text, _("Measured time"), lv_format_duration(table->trace, value.ticks));
+  for (unsigned i = first_metric + self->report->metrics->len; i < table->n_columns; i++) {
+    g_autofree char *cell = lv_table_dup_display(table, index, i);
+    if (*cell)
+      add_line(text, _(table->columns[i].title), g_steal_pointer(&cell));
+  }
   hit->text = g_string_free(text, FALSE);
   hit->origin = lv_table_origin(table, index);
 }
@@ -285,7 +302,9 @@ static void explain(const LvChart *chart, LvSpot first, LvSpot last, LvChartHit 
 const LvChartKind lv_counters_chart = {
     .name = "counters",
     .title = N_("Counters"),
-    .options = (const LvOption *const[]){&lv_counters_by, &show_option, &lv_counters_metric, NULL},
+    .options = (const LvOption *const[]){&lv_counters_by, &show_option, &lv_counters_metric,
+                                         &lv_counters_advice, NULL},
+    .takes_others = true,
     .size = sizeof(CountersChart),
     .compute = compute,
     .clear = clear,
