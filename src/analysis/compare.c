@@ -57,7 +57,8 @@ static char *dup_gain(double before, double after) {
   g_autofree char *share = lv_format_ratio(fabs(after - before) / before);
   g_autofree char *size = before > 0 ? g_strdup_printf("%s (%s)", time, share) : g_strdup(time);
   /* Translators: how long a run takes against another, as in “195 ms (31.2%) less”. */
-  return after < before ? g_strdup_printf(_("%s less"), size) : g_strdup_printf(_("%s longer"), size);
+  return after < before ? g_strdup_printf(_("%s less"), size)
+                        : g_strdup_printf(_("%s longer"), size);
 }
 
 GStrv lv_compare_dup_verdicts(const LvRequest *request) {
@@ -118,15 +119,15 @@ static LvTable *analyse(const LvRequest *request, LvCompareGrouping grouping, si
   g_auto(GStrv) options = lv_option_values_replace(
       request->options, lv_compare_by.name, (const char *const[]){sources[grouping].by, NULL});
   const LvRun run = lv_request_run(request, index);
-  const LvRequest own = {
-      .trace = run.trace,
-      .scope = &run.scope,
-      .options = (LvOptionValues)options,
-      .others = request->others,
-      .n_others = grouping == LV_COMPARE_BY_EFFICIENCY ? request->n_others : 0,
-      .cancellable = request->cancellable,
-      .clocks = request->clocks,
-      .recorded = request->clocks == LV_CLOCKS_CORRECTED ? request->recorded : NULL};
+  const LvRequest own = {.trace = run.trace,
+                         .scope = &run.scope,
+                         .options = (LvOptionValues)options,
+                         .others = request->others,
+                         .n_others = grouping == LV_COMPARE_BY_EFFICIENCY ? request->n_others : 0,
+                         .cancellable = request->cancellable,
+                         .clocks = request->clocks,
+                         .recorded =
+                             request->clocks == LV_CLOCKS_CORRECTED ? request->recorded : NULL};
   return lv_analysis_run(sources[grouping].analysis, &own, error);
 }
 
@@ -150,8 +151,12 @@ static LvTable *run(const LvRequest *request, GError **error) {
       return NULL;
     g_ptr_array_add(tables, own);
     const size_t n_rows = is_shared ? own->n_rows / n_parts : own->n_rows;
-    parts[i] =
-        (LvJoinPart){.name = names[i], .table = own, .trace = lv_request_run(request, i).trace, .scope = i == 0 ? request->scope : &request->others[i - 1].scope, .first_row = is_shared ? i * n_rows : 0, .n_rows = n_rows};
+    parts[i] = (LvJoinPart){.name = names[i],
+                            .table = own,
+                            .trace = lv_request_run(request, i).trace,
+                            .scope = i == 0 ? request->scope : &request->others[i - 1].scope,
+                            .first_row = is_shared ? i * n_rows : 0,
+                            .n_rows = n_rows};
   }
   LvTable *table = lv_table_join(&sources[grouping].plan, parts, n_parts, request->cancellable);
   if (table == NULL) {

@@ -11,8 +11,8 @@
 /* A row of the result. Side 0 is the first run, and side 1 is `run`. */
 typedef struct {
   uint32_t run;
-  uint32_t rows[2]; /* the first of each side's, or LV_NONE */
-  LvCellKind unit;  /* of the main figure */
+  uint32_t rows[2];                            /* the first of each side's, or LV_NONE */
+  LvCellKind unit;                             /* of the main figure */
   long double amounts[2][LV_JOIN_MAX_FIGURES]; /* times in the first run's ticks; NaN is no data */
 } Pair;
 

@@ -20,9 +20,9 @@ typedef struct {
   const char *keys[LV_JOIN_MAX_KEYS + 1];
   LvJoinFigure figures[LV_JOIN_MAX_FIGURES + 1]; /* an id of NULL ends them */
   unsigned main_figure;                          /* the one whose change is given */
-  bool is_complete;   /* tallies are 0 even in a run without rows */
-  bool ignores_types; /* states match by their names alone */
-  bool keeps_order;   /* the rows differ in unit, so that no change is the largest */
+  bool is_complete;                              /* tallies are 0 even in a run without rows */
+  bool ignores_types;                            /* states match by their names alone */
+  bool keeps_order; /* the rows differ in unit, so that no change is the largest */
 } LvJoinPlan;
 
 /* One run's rows. */
@@ -35,8 +35,9 @@ typedef struct {
   size_t n_rows;
 } LvJoinPart;
 
-/* The columns are the keys, but for containers and call paths; each figure as ID_a and ID_b; "change" and "relative"; the
- * other keys; "only_in"; and, for more than two parts, "trace". State types that only one of two
- * runs has in its scope are left out, with a note. NULL if it was cancelled. */
+/* The columns are the keys, but for containers and call paths; each figure as ID_a and ID_b;
+ * "change" and "relative"; the other keys; "only_in"; and, for more than two parts, "trace". State
+ * types that only one of two runs has in its scope are left out, with a note. NULL if it was
+ * cancelled. */
 LvTable *lv_table_join(const LvJoinPlan *plan, const LvJoinPart *parts, size_t n_parts,
                        GCancellable *cancellable);

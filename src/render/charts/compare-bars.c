@@ -110,6 +110,14 @@ static void set_segment(LvCompareBars *bars, size_t index, double amount, uint32
   g_array_index(bars->segment_rows, uint32_t, index) = row;
 }
 
+/* A wait that is 0 both in the first run and in another has no row that is drawn. */
+static void add_item(LvCompareBars *bars, uint32_t row, uint32_t n_runs, double first) {
+  const double absent = bars->grouping == LV_COMPARE_BY_WAITS && first == 0 ? 0 : NAN;
+  for (uint32_t run = 0; run < n_runs; run++)
+    add_segment(bars, (LvPlotSegment){bars->item_rows->len, run, run == 0 ? first : absent}, row);
+  g_array_append_val(bars->item_rows, row);
+}
+
 /* With many runs, the rows that have one label share an item. */
 static void list_pairs(LvCompareBars *bars, GStrv runs, const char *metric) {
   const LvTable *table = bars->table;
@@ -121,13 +129,8 @@ static void list_pairs(LvCompareBars *bars, GStrv runs, const char *metric) {
       continue;
     g_autofree char *label = n_runs > 2 ? dup_row_label(bars, row) : NULL;
     const uint32_t item = label != NULL ? lv_numbering_text(labels, label) : bars->item_rows->len;
-    if (item == bars->item_rows->len) {
-      g_array_append_val(bars->item_rows, row);
-      /* A time that is 0 in a run and in the first has no row that is drawn. */
-      const bool is_zero = bars->grouping == LV_COMPARE_BY_WAITS && amounts[0] == 0;
-      for (uint32_t run = 0; run < n_runs; run++)
-        add_segment(bars, (LvPlotSegment){item, run, run == 0 ? amounts[0] : is_zero ? 0 : NAN}, row);
-    }
+    if (item == bars->item_rows->len)
+      add_item(bars, row, n_runs, amounts[0]);
     for (uint32_t run = 1; run < n_runs; run++) {
       if (n_runs == 2 || g_str_equal(runs[run], text_in(table, row, "trace")))
         set_segment(bars, (size_t)item * n_runs + run, amounts[1], row);

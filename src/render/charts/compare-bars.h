@@ -24,8 +24,8 @@ LvCompareBars lv_compare_bars_new(const LvTable *table, LvCompareGrouping groupi
                                   const char *metric);
 void lv_compare_bars_clear(LvCompareBars *bars);
 
-/* An LvPlotLabelFunc. */
-char *lv_compare_bars_dup_label(uint32_t item, const void *bars);
+/* An LvPlotLabelFunc, whose `data` is the bars. */
+char *lv_compare_bars_dup_label(uint32_t item, const void *data);
 
 /* The metrics in a comparison of counters; those that two runs have come first. */
 GStrv lv_compare_bars_list_metrics(const LvTable *table);

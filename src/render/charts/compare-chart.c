@@ -56,7 +56,8 @@ static bool compute(LvChart *base, const LvRequest *request, double width, doubl
   const LvCompareGrouping grouping = lv_option_choice(&lv_compare_by, request->options);
   const bool is_alone = request->n_others == 0;
   if (is_alone) {
-    base->table = lv_table_new(request->trace, &(LvTableColumn){"state", N_("State"), LV_CELL_NAME}, 1);
+    base->table =
+        lv_table_new(request->trace, &(LvTableColumn){"state", N_("State"), LV_CELL_NAME}, 1);
     lv_table_add_note(base->table, "%s",
                       _("To compare runs, open another trace as well, or name it after the first "
                         "on the command line."));
