@@ -71,7 +71,10 @@ LvCounterKey lv_counter_places_key(const LvCounterPlaces *places, unsigned run,
 LvCounterSubject lv_counter_places_subject(const LvCounterPlaces *places, unsigned run,
                                            const LvCountPart *part) {
   const LvTrace *trace = places->traces[run];
-  LvCounterSubject subject = {.trace = trace, .container_trace = trace, .container = LV_NONE};
+  LvCounterSubject subject = {.trace = trace,
+                              .own_container = part->container,
+                              .container_trace = trace,
+                              .container = LV_NONE};
   if (places->grouping != LV_COUNTERS_BY_THREAD && part->track != LV_NONE) {
     subject.type = trace->types[trace->tracks[part->track].type].name;
     subject.path = find_namesake(places, run, part->path);

@@ -19,12 +19,13 @@ typedef struct {
 
 /* What a row is about, in the earliest run that has it. The traces are borrowed. */
 typedef struct {
-  const LvTrace *trace; /* of `type` and `path` */
+  const LvTrace *trace; /* of the next three */
   LvId type;            /* a string */
   LvId path;            /* stands for its namesakes; LV_EMPTY_PATH outside any state */
-  const LvTrace *container_trace;
-  LvId container;           /* or LV_NONE */
-  uint64_t container_order; /* by run, and then by position */
+  LvId own_container;
+  const LvTrace *container_trace; /* the earliest that has the container, with or without the row */
+  LvId container;                 /* or LV_NONE */
+  uint64_t container_order;       /* by run, and then by position */
 } LvCounterSubject;
 
 typedef struct LvCounterPlaces LvCounterPlaces;

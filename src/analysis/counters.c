@@ -14,8 +14,7 @@ typedef struct {
   LvTableColumn *columns;
   LvCell *cells;
   unsigned n_columns;
-  GPtrArray *texts; /* that the cells borrow */
-  bool is_for_people;
+  char runs[sizeof "+32" * LV_MAX_JOINED_RUNS]; /* the text of that cell */
 } Line;
 
 static void put(Line *line, const char *id, const char *title, LvCellKind kind, LvCell cell) {
@@ -23,46 +22,22 @@ static void put(Line *line, const char *id, const char *title, LvCellKind kind, 
   line->cells[line->n_columns++] = cell;
 }
 
-/* Takes `text`. */
-static void put_text(Line *line, const char *id, const char *title, char *text) {
-  g_ptr_array_add(line->texts, text);
-  put(line, id, title, LV_CELL_TEXT, (LvCell){.text = text});
-}
-
-/* A table knows the names of only one trace, so those of merged runs are spelled out. */
-static void put_name(Line *line, const LvCounterReport *report, const LvCounterRow *row,
-                     const char *id, const char *title, LvId name) {
-  const char *text = lv_trace_string(row->subject.trace, name);
-  if (report->traces->len == 1)
-    put(line, id, title, LV_CELL_NAME, (LvCell){.id = name});
-  else
-    put_text(line, id, title, line->is_for_people ? lv_name_dup_display(text) : g_strdup(text));
-}
-
 static void put_state(Line *line, const LvCounterReport *report, const LvCounterRow *row) {
   const LvTrace *trace = row->subject.trace;
   const LvId value = trace->paths[row->subject.path].value;
   if (report->grouping == LV_COUNTERS_BY_THREAD)
     return;
-  put_name(line, report, row, "type", N_("Type"), row->subject.type);
-  put_name(line, report, row, "state", N_("State"),
-           value != LV_NONE ? trace->values[value].name : LV_EMPTY_STRING);
+  put(line, "type", N_("Type"), LV_CELL_NAME, (LvCell){.id = row->subject.type});
+  put(line, "state", N_("State"), LV_CELL_NAME,
+      (LvCell){.id = value != LV_NONE ? trace->values[value].name : LV_EMPTY_STRING});
 }
 
 static void put_place(Line *line, const LvCounterReport *report, const LvCounterRow *row) {
-  const LvCounterSubject *subject = &row->subject;
-  const bool is_merged = report->traces->len > 1;
-  if (report->grouping == LV_COUNTERS_BY_STATE)
-    return;
-  if (report->grouping == LV_COUNTERS_BY_PATH && is_merged)
-    put_text(line, "path", N_("Call path"), lv_trace_dup_call_path(subject->trace, subject->path));
-  else if (report->grouping == LV_COUNTERS_BY_PATH)
-    put(line, "path", N_("Call path"), LV_CELL_CALL_PATH, (LvCell){.id = subject->path});
-  else if (is_merged)
-    put_text(line, "container", N_("Container"),
-             lv_trace_dup_container_path(subject->container_trace, subject->container));
-  else
-    put(line, "container", N_("Container"), LV_CELL_CONTAINER, (LvCell){.id = subject->container});
+  if (report->grouping == LV_COUNTERS_BY_PATH)
+    put(line, "path", N_("Call path"), LV_CELL_CALL_PATH, (LvCell){.id = row->subject.path});
+  else if (report->grouping != LV_COUNTERS_BY_STATE)
+    put(line, "container", N_("Container"), LV_CELL_CONTAINER,
+        (LvCell){.id = row->subject.own_container});
 }
 
 static const LvTerm *basis_of(LvMetricValue value) {
@@ -87,11 +62,12 @@ static void put_source(Line *line, const LvCounterReport *report, const LvCounte
   put_anchor(line, "anchor", N_("Scaled by"), value.anchor);
   if (report->traces->len == 1)
     return;
-  GString *runs = g_string_new(NULL);
+  char *end = line->runs;
+  *end = '\0';
   for (guint run = 0; run < report->traces->len; run++)
     if (value.runs >> run & 1)
-      g_string_append_printf(runs, "%s%u", runs->len > 0 ? "+" : "", run + 1);
-  put_text(line, "runs", N_("From runs"), g_string_free(runs, FALSE));
+      end += g_snprintf(end, sizeof "+32", "%s%u", end > line->runs ? "+" : "", run + 1);
+  put(line, "runs", N_("From runs"), LV_CELL_TEXT, (LvCell){.text = line->runs});
   put(line, "disagreement", N_("Disagreement"), LV_CELL_RATIO,
       (LvCell){.ratio = row->disagreement});
   put_anchor(line, "disagreement_in", N_("Disagreement in"), row->compared);
@@ -107,11 +83,6 @@ static bool has_sources(const LvCounterReport *report) {
 /* For the columns alone. */
 static LvCounterRow blank_row(const LvCounterReport *report) {
   return (LvCounterRow){.subject = {.trace = report->trace, .container_trace = report->trace}};
-}
-
-static void start_line(Line *line) {
-  line->n_columns = 0;
-  g_ptr_array_set_size(line->texts, 0);
 }
 
 static void put_time(Line *line, LvTickSum ticks, bool has_data) {
@@ -146,7 +117,7 @@ static void add_notes(LvTable *table, const LvCounterReport *report, LvOptionVal
 
 static void put_long_row(Line *line, const LvCounterReport *report, const LvCounterRow *row,
                          const LvMetric *metric, LvMetricValue value, bool with_source) {
-  start_line(line);
+  line->n_columns = 0;
   put_state(line, report, row);
   if (report->grouping == LV_COUNTERS_BY_THREAD)
     put_place(line, report, row);
@@ -163,8 +134,7 @@ static void put_long_row(Line *line, const LvCounterReport *report, const LvCoun
 static LvTable *tabulate_long(const LvCounterReport *report, LvOptionValues options) {
   LvTableColumn columns[MAX_OWN_COLUMNS];
   LvCell cells[MAX_OWN_COLUMNS];
-  g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
-  Line line = {columns, cells, 0, texts, false};
+  Line line = {.columns = columns, .cells = cells};
   const bool with_source = has_sources(report);
   const LvCounterRow blank = blank_row(report);
   put_long_row(&line, report, &blank, &(LvMetric){0}, (LvMetricValue){0}, with_source);
@@ -174,7 +144,7 @@ static LvTable *tabulate_long(const LvCounterReport *report, LvOptionValues opti
     const LvRowOrigin origin = origin_of(report, row);
     for (guint i = 0; i < report->metrics->len; i++) {
       put_long_row(&line, report, row, report->metrics->pdata[i], row->values[i], with_source);
-      lv_table_add_row(table, cells, origin);
+      lv_table_add_foreign_row(table, (LvTrace *)row->subject.trace, cells, origin);
     }
   }
   add_notes(table, report, options);
@@ -190,7 +160,7 @@ static LvTableColumn column_of(const LvMetric *metric) {
 }
 
 static void put_wide_start(Line *line, const LvCounterReport *report, const LvCounterRow *row) {
-  start_line(line);
+  line->n_columns = 0;
   put_state(line, report, row);
   put_place(line, report, row);
   put_time(line, row->ticks, report->grouping != LV_COUNTERS_BY_THREAD);
@@ -201,8 +171,7 @@ LvTable *lv_counters_tabulate_wide(const LvCounterReport *report, guint shown,
   const GPtrArray *metrics = report->metrics;
   g_autofree LvTableColumn *columns = g_new(LvTableColumn, MAX_OWN_COLUMNS + metrics->len);
   g_autofree LvCell *cells = g_new(LvCell, MAX_OWN_COLUMNS + metrics->len);
-  g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
-  Line line = {columns, cells, 0, texts, true};
+  Line line = {.columns = columns, .cells = cells};
   const bool with_source = metrics->len > 0 && has_sources(report);
   const LvCounterRow blank = blank_row(report);
   put_wide_start(&line, report, &blank);
@@ -218,7 +187,7 @@ LvTable *lv_counters_tabulate_wide(const LvCounterReport *report, guint shown,
       cells[line.n_columns++] = value_cell(metrics->pdata[i], row->values[i]);
     if (with_source)
       put_source(&line, report, row, row->values[shown]);
-    lv_table_add_row(table, cells, origin_of(report, row));
+    lv_table_add_foreign_row(table, (LvTrace *)row->subject.trace, cells, origin_of(report, row));
   }
   add_notes(table, report, options);
   return table;

@@ -101,7 +101,7 @@ bool lv_metric_check_definition(const char *text, GError **error) {
 }
 
 /* Returns how many it lacks. */
-static unsigned bind(LvMetric *metric, const GPtrArray *counters) {
+static unsigned bind_counters(LvMetric *metric, const GPtrArray *counters) {
   unsigned n_lacking = 0;
   metric->n_counters = metric->formula->names->len;
   for (unsigned i = 0; i < metric->n_counters; i++) {
@@ -120,7 +120,7 @@ static LvMetric *new_preset(const char *name, const GPtrArray *counters) {
       continue;
     g_autoptr(LvMetric) metric = new_formula(PRESETS[i].name, PRESETS[i].formula, NULL);
     metric->unit = PRESETS[i].unit;
-    const unsigned n_lacking = bind(metric, counters);
+    const unsigned n_lacking = bind_counters(metric, counters);
     if (n_lacking >= fewest)
       continue;
     fewest = n_lacking;
@@ -169,7 +169,7 @@ GPtrArray *lv_metrics_list_for(const GPtrArray *counters, const char *const *def
         new_preset(definitions[i - 1], counters) ?: new_definition(definitions[i - 1], NULL);
     if (!metric)
       continue;
-    bind(metric, counters);
+    bind_counters(metric, counters);
     add_if_new(metrics, names, metric, 0);
   }
   for (size_t i = 0; i < G_N_ELEMENTS(PRESETS); i++) {
@@ -248,7 +248,7 @@ LvMetric *lv_metric_new(const LvTrace *trace, const char *text, GError **error) 
       find_equals(text) ? new_definition(text, error) : new_formula(text, text, error);
   if (!metric)
     return NULL;
-  if (bind(metric, counters) == 0)
+  if (bind_counters(metric, counters) == 0)
     return find_ids(g_steal_pointer(&metric), trace);
   lv_metrics_refuse(metrics, lv_metric_find_lack(metric), error);
   return NULL;

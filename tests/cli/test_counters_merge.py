@@ -63,7 +63,8 @@ def test_a_run_that_differs_is_scaled_and_reported(record):
     assert all((found[key]["value"], found[key]["anchor"]) == (own[key]["value"], "")
                for key in waits)
     wait = found["MPI_Recv", "L2_miss_ratio"]
-    assert (float(wait["value"]), wait["anchor"]) == (pytest.approx(4 ** 3 / 5 ** 3, rel=1e-2), "time")
+    assert float(wait["value"]) == pytest.approx(4 ** 3 / 5 ** 3, rel=1e-2)
+    assert wait["anchor"] == "time"
     assert "disagree by more than 5" in run("counters", a, "--merge", b).stderr
 
 
