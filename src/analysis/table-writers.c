@@ -89,6 +89,8 @@ static bool repeats_above(Block block, size_t row, unsigned column) {
   case LV_CELL_CONTAINER:
   case LV_CELL_CALL_PATH:
     return cell.id == above.id && cell.id != LV_NONE;
+  case LV_CELL_TEXT:
+    return cell.text == above.text;
   case LV_CELL_TIME:
   case LV_CELL_DURATION:
     return cell.ticks == above.ticks;

@@ -278,6 +278,11 @@ static void append_decimal(GString *out, LvTickSum number, int64_t per_unit, int
 }
 
 static void append_real(GString *out, double number) {
+  /* Most counts are whole, and printf is slow. */
+  if (number == trunc(number) && fabs(number) < 1e15) {
+    append_decimal(out, (int64_t)number, 1, 0);
+    return;
+  }
   char digits[G_ASCII_DTOSTR_BUF_SIZE];
   g_string_append(out, g_ascii_formatd(digits, sizeof digits, "%.15g", number));
 }

@@ -59,8 +59,8 @@ static bool compute(LvChart *base, const LvRequest *request, double width, doubl
     base->table =
         lv_table_new(request->trace, &(LvTableColumn){"state", N_("State"), LV_CELL_NAME}, 1);
     lv_table_add_note(base->table, "%s",
-                      _("To compare runs, open another trace as well, or name it after the first "
-                        "on the command line."));
+                      _("To compare runs, open another trace and tick Other Open Traces. On the "
+                        "command line, name both traces."));
   } else {
     base->table = lv_compare_analysis.run(request, error);
     if (base->table == NULL ||
