@@ -56,8 +56,13 @@ static bool compute(LvChart *base, const LvRequest *request, double width, doubl
   const LvCompareGrouping grouping = lv_option_choice(&lv_compare_by, request->options);
   const bool is_alone = request->n_others == 0;
   if (is_alone) {
-    base->table =
-        lv_table_new(request->trace, &(LvTableColumn){"state", N_("State"), LV_CELL_NAME}, 1);
+    static const LvTableColumn columns[] = {
+        {"state", N_("State"), LV_CELL_NAME},
+        {"exclusive_a", N_("Exclusive A"), LV_CELL_MEAN},
+        {"exclusive_b", N_("Exclusive B"), LV_CELL_MEAN},
+        {"change", N_("Change"), LV_CELL_MEAN},
+    };
+    base->table = lv_table_new(request->trace, columns, G_N_ELEMENTS(columns));
     lv_table_add_note(base->table, "%s",
                       _("To compare runs, open another trace and tick Other Open Traces. On the "
                         "command line, name both traces."));
