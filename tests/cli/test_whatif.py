@@ -204,3 +204,12 @@ def test_balancing_a_hybrid_run_hands_no_serial_work_to_workers():
     trace = TRACES / "otf2/eztrace-hybrid-4x3"
     before = predict(trace)["omp_barrier"]
     assert predict(trace, "--balance=useful")["omp_barrier"] < before / 20
+
+
+@pytest.mark.parametrize("launch, length", [(0, 9), (4, 11), (6, 12)])
+def test_balancing_gives_less_to_a_rank_that_is_launched_late(trace_of, launch, length):
+    trace = trace_of(call("a", "setup", 0, 12), call("a", "MPI_Barrier", 12, 13),
+                     call("b", "setup", launch, launch + 4),
+                     call("b", "MPI_Barrier", launch + 4, 13))
+    values = predict(trace, "--balance=useful")
+    assert (values["duration"], values["wait_barrier"]) == (length, 0)

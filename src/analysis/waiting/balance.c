@@ -52,6 +52,12 @@ static void measure_container(size_t container, unsigned worker G_GNUC_UNUSED, v
       lv_covered_time_is_over(&covered))
     return;
   LvTime *amounts = &balance->amounts[balance->first_amount[container]];
+  const LvGraph *graph = balance->graph;
+  const uint32_t first = graph->first_stop[container];
+  const bool begins_thread =
+      !job->change->is_a_state &&
+      (first == graph->first_stop[container + 1] || covered.from < graph->spans[first].begin);
+  balance->delays[container] = begins_thread ? covered.from - graph->trace->info.start : LV_UNKNOWN;
   LvBalancePlace place = {0};
   for (; !lv_covered_time_is_over(&covered); lv_covered_time_next(&covered)) {
     const uint32_t unit = find_unit(balance, (LvId)container, &covered, &place);
@@ -185,12 +191,51 @@ static void take_means(const Job *job, uint32_t n_units) {
     balance->means[unit] /= MAX(n_sharing[unit], 1);
 }
 
+static bool shares_first_unit(const Job *job, LvId id) {
+  return job->n_visits[id] > 0 && job->balance->amounts[job->balance->first_amount[id]] > 0;
+}
+
+/* Threads that are launched one after another should end their first work together. Equal shares
+ * would have all wait for the last to be launched. */
+static void allow_for_launches(const Job *job) {
+  const LvTrace *trace = job->hypothesis->trace;
+  LvBalance *balance = job->balance;
+  double work = 0;
+  for (LvId id = 0; id < trace->n_containers; id++) {
+    if (!shares_first_unit(job, id))
+      continue;
+    if (balance->delays[id] == LV_UNKNOWN) {
+      memset(balance->delays, 0, trace->n_containers * sizeof *balance->delays);
+      return;
+    }
+    work += (double)balance->amounts[balance->first_amount[id]];
+  }
+  /* One that comes after the others have ended takes no share, which lowers their end again. */
+  double end = G_MAXDOUBLE;
+  for (uint32_t n_before = 0; work > 0;) {
+    double total = work;
+    uint32_t n_sharing = 0;
+    for (LvId id = 0; id < trace->n_containers; id++) {
+      if (shares_first_unit(job, id) && (double)balance->delays[id] <= end) {
+        total += (double)balance->delays[id];
+        n_sharing++;
+      }
+    }
+    if (n_sharing == n_before || n_sharing == 0)
+      return;
+    balance->means[0] = end = MIN(end, total / n_sharing);
+    n_before = n_sharing;
+  }
+}
+
 LvBalance *lv_balance_new(const LvHypothesis *hypothesis, const LvChange *change,
                           const LvGraph *graph, GCancellable *cancellable) {
   const uint32_t n_containers = hypothesis->trace->n_containers;
   LvBalance *balance = g_new(LvBalance, 1);
-  *balance = (LvBalance){
-      .graph = graph, .useful = hypothesis->useful, .first_amount = g_new(uint64_t, n_containers)};
+  *balance = (LvBalance){.graph = graph,
+                         .useful = hypothesis->useful,
+                         .first_amount = g_new(uint64_t, n_containers),
+                         .delays = g_new0(LvTime, n_containers)};
   g_autofree uint32_t *n_visits = g_new0(uint32_t, n_containers);
   Job job = {balance, hypothesis, change, n_visits, cancellable};
   measure_visits(&job);
@@ -202,11 +247,14 @@ LvBalance *lv_balance_new(const LvHypothesis *hypothesis, const LvChange *change
     most = MAX(most, n_visits[id]);
   }
   take_means(&job, fewest < most ? measure_phases(&job) : most);
+  if (!g_cancellable_is_cancelled(cancellable))
+    allow_for_launches(&job);
   return balance;
 }
 
 void lv_balance_free(LvBalance *balance) {
   g_free(balance->first_amount);
+  g_free(balance->delays);
   lv_scratch_free(balance->amounts);
   lv_scratch_free(balance->means);
   lv_scratch_free(balance->borders);
@@ -218,5 +266,6 @@ double lv_balance_factor(const LvBalance *balance, LvId container, LvCoveredTime
   const uint32_t unit = find_unit(balance, container, covered, place);
   if (unit == LV_NONE)
     return 1;
-  return balance->means[unit] / (double)balance->amounts[balance->first_amount[container] + unit];
+  const double share = balance->means[unit] - (unit == 0 ? (double)balance->delays[container] : 0);
+  return MAX(share, 0) / (double)balance->amounts[balance->first_amount[container] + unit];
 }

@@ -22,6 +22,7 @@ typedef struct {
   uint64_t *first_amount; /* by container */
   LvTime *amounts;        /* of each thread in each visit or phase */
   double *means;
+  LvTime *delays;   /* by container: how late it joins the run, which the first mean includes */
   uint8_t *borders; /* by stop: whether and how it ends a phase */
   bool has_forks;
 } LvBalance;
