@@ -40,7 +40,7 @@ bool lv_name_is_parallel_region(const char *name) {
   return begins_with(name, "!$omp parallel") || begins_with(name, "openmp parallel");
 }
 
-static bool is_team_work(const char *name) {
+bool lv_name_is_team_work(const char *name) {
   return lv_name_is_parallel_region(name) || begins_with(name, "!$omp implicit_task") ||
          begins_with(name, "openmp implicit task");
 }
@@ -84,7 +84,7 @@ static void judge_paths(Survey *survey) {
     /* EZTrace has each thread “Working” from its start to its end. */
     const bool is_lifelong = path->depth == 1 && g_str_equal(name, "Working");
     useful->is_in_mpi[id] = useful->is_in_mpi[path->parent] || is_mpi_call(value->category, name);
-    survey->is_in_region[id] = survey->is_in_region[path->parent] || is_team_work(name);
+    survey->is_in_region[id] = survey->is_in_region[path->parent] || lv_name_is_team_work(name);
     survey->has_lifelong_state |= is_lifelong;
     is_useful[id] = !useful->is_in_mpi[id] && (is_work || is_own_io);
     flags_of(useful, RULE_GAPS)[id] = is_useful[id];

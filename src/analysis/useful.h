@@ -63,5 +63,7 @@ LvTime lv_useful_time_outside_mpi(const LvUseful *useful, const LvThread *thread
 
 /* Whether a state of this name is an OpenMP parallel region. */
 bool lv_name_is_parallel_region(const char *name);
+/* Whether it is that, or a thread's part in one. */
+bool lv_name_is_team_work(const char *name);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LvUseful, lv_useful_free)

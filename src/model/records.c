@@ -2,19 +2,11 @@
 #include "records-private.h"
 
 #include "builder-private.h"
-
-/* The columns that collectives and I/O operations begin with. */
-enum {
-  BEGUN,
-  LENGTH,
-  BEGUN_TIE,
-  DONE_TIE,
-  VALUE,
-  N_SHARED_COLUMNS,
-};
+#include "span-columns.h"
 
 enum {
-  PATTERN = N_SHARED_COLUMNS,
+  VALUE = LV_SPAN_N_COLUMNS, /* of an I/O operation too */
+  PATTERN,
   CALLER,
   GROUP,
   ROOT,
@@ -25,7 +17,7 @@ enum {
 };
 
 enum {
-  FILE_NAME = N_SHARED_COLUMNS,
+  FILE_NAME = VALUE + 1,
   BYTES,
   N_IO_COLUMNS,
 };
@@ -36,22 +28,6 @@ void lv_writer_event(LvWriter *writer, LvTrackWriter *track, LvTime time, int64_
   track->last_time = time;
   const int64_t row[LV_EVENT_N_COLUMNS] = {time, value, attributes};
   lv_series_writer_add(&track->series, &writer->slab, row, LV_EVENT_N_COLUMNS);
-}
-
-static void put_span(int64_t *row, LvMoment begun, LvMoment done, LvId value) {
-  row[BEGUN] = begun.time;
-  row[LENGTH] = done.time - begun.time;
-  row[BEGUN_TIE] = begun.tie;
-  row[DONE_TIE] = done.tie;
-  row[VALUE] = value;
-}
-
-static LvMoment begun_of(const int64_t *row) {
-  return (LvMoment){row[BEGUN], (uint32_t)row[BEGUN_TIE]};
-}
-
-static LvMoment done_of(const int64_t *row) {
-  return (LvMoment){row[BEGUN] + row[LENGTH], (uint32_t)row[DONE_TIE]};
 }
 
 static uint32_t count_instance(LvTrackWriter *track, const LvCollective *collective) {
@@ -65,7 +41,8 @@ static uint32_t count_instance(LvTrackWriter *track, const LvCollective *collect
 
 void lv_collective_append(LvWriter *writer, LvTrackWriter *track, const LvCollective *collective) {
   int64_t *row = lv_series_writer_append(&track->series, &writer->slab, N_COLLECTIVE_COLUMNS);
-  put_span(row, collective->begun, collective->done, collective->value);
+  lv_span_put(row, collective->begun, collective->done);
+  row[VALUE] = collective->value;
   row[PATTERN] = collective->pattern;
   row[CALLER] = collective->caller;
   row[GROUP] = (int32_t)collective->group;
@@ -85,8 +62,8 @@ void lv_writer_collective(LvWriter *writer, LvTrackWriter *track, const LvCollec
 LvCollective lv_collective_get(const LvSeries *series, uint64_t row) {
   int64_t values[N_COLLECTIVE_COLUMNS];
   lv_series_get_row(series, row, N_COLLECTIVE_COLUMNS, values);
-  return (LvCollective){.begun = begun_of(values),
-                        .done = done_of(values),
+  return (LvCollective){.begun = lv_span_begun(values),
+                        .done = lv_span_done(values),
                         .value = (LvId)values[VALUE],
                         .pattern = (LvCollectivePattern)values[PATTERN],
                         .caller = (LvId)values[CALLER],
@@ -102,7 +79,8 @@ void lv_writer_io(LvWriter *writer, LvTrackWriter *track, const LvIoOperation *o
   lv_writer_cover(writer, operation->done.time);
   track->last_time = operation->begun.time;
   int64_t *row = lv_series_writer_append(&track->series, &writer->slab, N_IO_COLUMNS);
-  put_span(row, operation->begun, operation->done, operation->value);
+  lv_span_put(row, operation->begun, operation->done);
+  row[VALUE] = operation->value;
   row[FILE_NAME] = operation->file;
   row[BYTES] = operation->bytes;
 }
@@ -110,6 +88,6 @@ void lv_writer_io(LvWriter *writer, LvTrackWriter *track, const LvIoOperation *o
 LvIoOperation lv_io_operation_get(const LvSeries *series, uint64_t row) {
   int64_t values[N_IO_COLUMNS];
   lv_series_get_row(series, row, N_IO_COLUMNS, values);
-  return (LvIoOperation){begun_of(values), done_of(values), (LvId)values[VALUE],
+  return (LvIoOperation){lv_span_begun(values), lv_span_done(values), (LvId)values[VALUE],
                          (LvId)values[FILE_NAME], values[BYTES]};
 }

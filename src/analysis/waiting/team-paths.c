@@ -21,8 +21,7 @@ static bool begins_worker(const LvTrace *trace, LvId id) {
   if (path->depth > 2 ||
       (path->depth == 2 && !g_str_equal(name_of(trace, path->parent), "Working")))
     return false;
-  const char *name = name_of(trace, id);
-  return lv_name_is_parallel_region(name) || g_pattern_match_simple("*implicit?task*", name);
+  return lv_name_is_team_work(name_of(trace, id));
 }
 
 static void *pair(LvId parent, LvId state) {
