@@ -74,6 +74,15 @@ const LvAttribute *lv_trace_attributes(const LvTrace *trace, LvId list, size_t *
   return attributes;
 }
 
+const LvAttribute *lv_trace_find_attribute(const LvTrace *trace, LvId list, const char *name) {
+  size_t n_attributes = 0;
+  const LvAttribute *attributes = lv_trace_attributes(trace, list, &n_attributes);
+  for (size_t i = 0; i < n_attributes; i++)
+    if (g_ascii_strcasecmp(lv_trace_string(trace, attributes[i].name), name) == 0)
+      return &attributes[i];
+  return NULL;
+}
+
 const char *lv_trace_property(const LvTrace *trace, const char *name) {
   size_t n_properties = 0;
   const LvAttribute *properties = lv_trace_attributes(trace, trace->info.properties, &n_properties);

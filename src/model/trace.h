@@ -121,6 +121,8 @@ void lv_trace_unref(LvTrace *trace);
 const char *lv_trace_string(const LvTrace *trace, LvId string);
 
 const LvAttribute *lv_trace_attributes(const LvTrace *trace, LvId list, size_t *n_attributes);
+/* The first of this name in any case, or NULL. */
+const LvAttribute *lv_trace_find_attribute(const LvTrace *trace, LvId list, const char *name);
 
 /* The text of one of `info.properties`, or NULL. */
 const char *lv_trace_property(const LvTrace *trace, const char *name);

@@ -141,15 +141,6 @@ void lv_subject_add_call(const LvSubject *subject, const char *label, LvPick cal
   lv_hit_add(subject->hit, label, lv_dup_name(trace, trace->values[value].name))->target = call;
 }
 
-static const LvAttribute *find_attribute(const LvTrace *trace, LvId list, const char *name) {
-  size_t n_attributes = 0;
-  const LvAttribute *attributes = lv_trace_attributes(trace, list, &n_attributes);
-  for (size_t i = 0; i < n_attributes; i++)
-    if (g_ascii_strcasecmp(lv_trace_string(trace, attributes[i].name), name) == 0)
-      return &attributes[i];
-  return NULL;
-}
-
 /* "file" and "line" become "file:line", the form that other attributes have. */
 static char *dup_place(const LvTrace *trace, const LvAttribute *file, const LvAttribute *line) {
   g_autofree char *name = lv_trace_dup_attribute_text(trace, file);
@@ -172,8 +163,8 @@ static bool link_to_source(LvHitLine *line, const char *text) {
 
 void lv_subject_add_attributes(const LvSubject *subject, LvId list) {
   const LvTrace *trace = subject->trace;
-  const LvAttribute *file = find_attribute(trace, list, "file");
-  const LvAttribute *number = file ? find_attribute(trace, list, "line") : NULL;
+  const LvAttribute *file = lv_trace_find_attribute(trace, list, "file");
+  const LvAttribute *number = file ? lv_trace_find_attribute(trace, list, "line") : NULL;
   size_t n_attributes = 0;
   const LvAttribute *attributes = lv_trace_attributes(trace, list, &n_attributes);
   for (size_t i = 0; i < MIN(n_attributes, subject->is_full ? SIZE_MAX : MAX_LISTED); i++) {

@@ -105,8 +105,6 @@ class Run:
 
 def simulate(pattern, n_ranks, n_steps, seed):
     run = Run(n_ranks, seed)
-    if pattern == "allreduce":
-        run.shift(1)  # Only a message that arrives too early casts doubt on a Pajé trace's clocks.
     for _ in range(n_steps):
         getattr(run, pattern)()
     return run

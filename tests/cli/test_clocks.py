@@ -6,7 +6,7 @@ from collections import defaultdict
 from pathlib import Path
 
 import pytest
-from harness import assert_refused, dump, output, paje, run, table, write
+from harness import assert_refused, dump, generate, output, paje, run, table, write
 from skewed_runs import LATENCY, simulate
 
 PATTERNS = ["ring", "halo", "allreduce", "mixed", "pipeline", "farm"]
@@ -226,3 +226,35 @@ def test_a_real_run_with_unaligned_clocks_has_the_same_cause():
     assert table("clocks", skewed, "--clocks=corrected")[0]["violations"] == 0
     causes = [table("causes", trace)[0] for trace in (skewed, aligned)]
     assert len({(cause["container"], cause["path"]) for cause in causes}) == 1
+
+
+@pytest.mark.parametrize("shape", ["ring", "alltoall"])
+def test_a_skewed_paraver_trace(tmp_path, shape):
+    true, _ = generate(tmp_path, "--shape", shape, "--format=paraver", "--ranks=6",
+                       "--records=9000", "--slow-rank=4", name="true.prv")
+    # For each kind of record: the field of a task, and those of its times.
+    fields = {"1": [(3, [5, 6])], "2": [(3, [5])], "3": [(3, [5, 6]), (9, [11, 12])]}
+    head, records = [], []
+    for line in true.read_text().splitlines():
+        record = line.split(":")
+        for task, times in fields.get(record[0], []):
+            for time in times:
+                record[time] = str(int(record[time]) + int(record[task]) * 5 % 7 * 3_000_000)
+        (records if record[0] in fields else head).append(record)
+    records.sort(key=lambda record: int(record[5]))
+    text = "".join(":".join(line) + "\n" for line in head + records)
+    skewed = write(tmp_path / "skewed.prv", text)
+    for suffix in (".pcf", ".row"):
+        skewed.with_suffix(suffix).write_text(true.with_suffix(suffix).read_text())
+    assert table("clocks", skewed)[0]["violations"] > 0
+    assert table("clocks", skewed, "--clocks=corrected")[0]["violations"] == 0
+    assert waiting(skewed) == pytest.approx(waiting(true), rel=0.05)
+    assert table("causes", skewed)[0]["container"] == table("causes", true)[0]["container"]
+
+
+def test_ranks_that_keep_their_own_pace_are_not_taken_for_skewed(tmp_path):
+    apart = simulate("allreduce", 4, 30, 0)
+    apart.calls[2:] = simulate("allreduce", 4, 30, 1).calls[2:]
+    trace = apart.write(tmp_path / "run.paje")
+    assert table("clocks", trace)[0]["violations"] == 0
+    assert {row["kind"]: row["time"] for row in table("waits", trace)}["wait_nxn"] is None

@@ -73,9 +73,7 @@ def test_planted_waits(tmp_path, shape, form):
                             "--records=15000", "--slow-rank=4", name=FILES[form])
     assert truth["cause"]["container"] == "node-0/rank-4"
     rows = table("waits", trace, "--by=container")
-    unknown = {row["kind"] for row in rows if row["time"] is None}
-    # Pajé has no place for a collective's root.
-    assert unknown <= ({"late_broadcast", "early_reduce"} if form == "paje" else set())
+    assert all(row["time"] is not None for row in rows)
 
     def figures(waits, skipped):
         return {(row["container"].split("rank-")[1].split("/")[0], row["kind"]):
@@ -84,7 +82,7 @@ def test_planted_waits(tmp_path, shape, form):
 
     # A receive may chance to be posted during a send that did not wait for it.
     eager = set() if shape == "pipeline" else {"late_receiver"}
-    assert figures(rows, unknown | eager) == figures(truth["waits"], unknown | eager) != {}
+    assert figures(rows, eager) == figures(truth["waits"], eager) != {}
     assert sum(row["time"] for row in rows if row["kind"] in eager) < sum(
         row["time"] for row in truth["waits"]) / 1000
 

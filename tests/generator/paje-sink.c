@@ -1,4 +1,5 @@
-/* Writes a run as Pajé. Collectives are plain states, and counters are variables. */
+/* Writes a run as Pajé. Collectives are states, with a field for any root, and counters are
+ * variables. */
 #include "output.h"
 #include "sink.h"
 
@@ -13,6 +14,7 @@
 #define SET_VARIABLE "8"
 #define PUSH_STATE "12"
 #define POP_STATE "13"
+#define POP_ROOTED_STATE "14"
 #define START_LINK "15"
 #define END_LINK "16"
 #define NEW_EVENT "17"
@@ -21,6 +23,7 @@ typedef struct {
   SimSink parent;
   const SimRun *run;
   SimOutput *output;
+  guint *roots; /* by rank: of the collective that it is leaving, counted from 1 */
 } PajeSink;
 
 static const struct {
@@ -37,6 +40,7 @@ static const struct {
     {"SetVariable", SET_VARIABLE, "Time:date Type Container Value:double"},
     {"PushState", PUSH_STATE, "Time:date Type Container Value"},
     {"PopState", POP_STATE, "Time:date Type Container"},
+    {"PopState", POP_ROOTED_STATE, "Time:date Type Container Root:int"},
     {"StartLink", START_LINK, "Time:date Type Container Value StartContainer Key Size:int"},
     {"EndLink", END_LINK, "Time:date Type Container Value EndContainer Key"},
     {"NewEvent", NEW_EVENT, "Time:date Type Container Value"},
@@ -125,9 +129,18 @@ static void on_enter(SimSink *sink, const SimTransition *transition) {
 static void on_leave(SimSink *sink, const SimTransition *transition) {
   PajeSink *self = (PajeSink *)sink;
   write_counters(self, transition);
-  sim_output_seconds(self->output, POP_STATE " ", transition->time);
+  guint *root = &self->roots[transition->rank];
+  sim_output_seconds(self->output, *root > 0 ? POP_ROOTED_STATE " " : POP_STATE " ",
+                     transition->time);
   sim_output_integer(self->output, " ST r", transition->rank);
+  if (*root > 0)
+    sim_output_integer(self->output, " ", *root - 1);
   sim_output_text(self->output, "\n");
+  *root = 0;
+}
+
+static void on_end_collective(SimSink *sink, SimTime time, guint rank, const SimCollective *call) {
+  ((PajeSink *)sink)->roots[rank] = sim_collective_has_root(call) ? call->root + 1 : 0;
 }
 
 static void on_send(SimSink *sink, const SimMessage *message) {
@@ -170,6 +183,7 @@ static void destroy_containers(SimOutput *output, SimTime end, const char *type_
 
 static gboolean finish(SimSink *sink, SimTime end, GError **error) {
   g_autofree PajeSink *self = (PajeSink *)sink;
+  g_free(self->roots);
   destroy_containers(self->output, end, " R r", self->run->n_ranks);
   destroy_containers(self->output, end, " N n", sim_run_count_nodes(self->run));
   return sim_output_close(self->output, error);
@@ -188,10 +202,12 @@ SimSink *sim_paje_sink_new(const SimRun *run, const char *path, GError **error) 
                            .leave = on_leave,
                            .send = on_send,
                            .receive = on_receive,
+                           .end_collective = on_end_collective,
                            .sample = on_sample,
                            .event = on_event,
                            .finish = finish};
   self->run = run;
+  self->roots = g_new0(guint, run->n_ranks);
   self->output = output;
   return &self->parent;
 }

@@ -68,6 +68,7 @@ typedef struct {
   uint64_t n_parts;
   uint32_t n_sequences;
   uint64_t n_meeting_stops; /* those of collective calls and OpenMP barriers */
+  bool is_skewed;           /* the collectives show that the clocks disagree */
 } LvGraphDraft;
 
 /* graph-stops.c */
@@ -114,7 +115,7 @@ static inline uint8_t lv_draft_mark(LvGraphDraft *draft, uint32_t stop, uint8_t 
 }
 
 static inline bool lv_draft_trusts_times(const LvGraphDraft *draft) {
-  return draft->trace->info.links[LV_LINK_MESSAGE].n_backward == 0;
+  return !draft->is_skewed && draft->trace->info.links[LV_LINK_MESSAGE].n_backward == 0;
 }
 
 static inline void lv_draft_add_gap(LvGraphDraft *draft, LvGap gap, uint64_t count) {

@@ -2,6 +2,10 @@
  * communicator, so the k-th calls of one operation meet, unless counts, order or times contradict
  * that; then no call of that operation meets. */
 #include "analysis/waiting/graph-draft.h"
+#include "model/state-track.h"
+
+#define FEWEST_INSTANCES_FOR_SKEW 8
+#define SKEW_CONTRAST 10 /* how much more the steps must vary in time than between the ranks */
 
 /* The calls of one name. */
 typedef struct {
@@ -45,6 +49,31 @@ static uint32_t find_operation(World *world, const LvStop *stop) {
   return *known - 1;
 }
 
+static uint64_t number_in_name(const LvTrace *trace, LvId container) {
+  const char *name = lv_trace_string(trace, trace->containers[container].name);
+  return g_ascii_strtoull(name + strcspn(name, "0123456789"), NULL, 10);
+}
+
+/* A call may have a field “Root”, with a rank's number or name. */
+static bool names_itself_root(const LvTrace *trace, const LvStop *stop) {
+  const LvContainer *container = &trace->containers[stop->container];
+  const LvSeries series = lv_track_series(trace, &trace->tracks[container->main_track]);
+  const bool tells_end = !lv_code_enters(lv_series_get(&series, stop->end_row, LV_STATE_CODE));
+  for (int side = 0; side < 1 + tells_end; side++) {
+    const LvId list = (LvId)lv_series_get(&series, side == 0 ? stop->begin_row : stop->end_row,
+                                          LV_STATE_ATTRIBUTES);
+    const LvAttribute *root = lv_trace_find_attribute(trace, list, "root");
+    if (root == NULL)
+      continue;
+    g_autofree char *text = lv_trace_dup_attribute_text(trace, root);
+    guint64 number = 0;
+    return g_ascii_string_to_unsigned(text, 10, 0, G_MAXUINT32, &number, NULL)
+               ? number == number_in_name(trace, stop->container)
+               : g_str_equal(text, lv_trace_string(trace, container->name));
+  }
+  return false;
+}
+
 static void add_call(World *world, uint32_t stop, uint32_t rank) {
   const uint32_t index = find_operation(world, &world->draft->stops[stop]);
   Operation *operation = operation_at(world, index);
@@ -53,20 +82,19 @@ static void add_call(World *world, uint32_t stop, uint32_t rank) {
     operation->count = 0;
     operation->n_ranks++;
   }
+  const bool is_root =
+      (operation->call == LV_CALL_ONE_TO_ALL || operation->call == LV_CALL_ALL_TO_ONE) &&
+      !world->draft->stops[stop].is_point &&
+      names_itself_root(world->draft->trace, &world->draft->stops[stop]);
   world->parts[world->n_parts++] = (LvPart){index,
                                             operation->count++,
                                             rank,
                                             stop,
                                             stop,
                                             lv_meeting_kind_of_call(operation->call),
-                                            LV_PART_IS_INFERRED};
+                                            LV_PART_IS_INFERRED | (is_root ? LV_PART_IS_ROOT : 0)};
   operation->n_calls++;
   operation->per_rank = MAX(operation->per_rank, operation->count);
-}
-
-static uint64_t number_in_name(const LvTrace *trace, LvId container) {
-  const char *name = lv_trace_string(trace, trace->containers[container].name);
-  return g_ascii_strtoull(name + strcspn(name, "0123456789"), NULL, 10);
 }
 
 /* Ranks are named by their numbers, but may be listed by host. */
@@ -124,27 +152,66 @@ static bool needs_all(const Operation *operation) {
   return operation->call == LV_CALL_BARRIER || operation->call == LV_CALL_ALL_TO_ALL;
 }
 
+/* Ranks that leave each barrier together take the same uneven steps from one to the next, whatever
+ * their clocks read. Those on different communicators do not. */
+static bool keep_in_step(const World *world) {
+  lv_autoscratch LvTime *steps = lv_scratch_new(LvTime, world->n_parts); /* of the first rank */
+  uint32_t n_steps = 0;
+  double unevenness = 0;
+  const LvPart *end = world->parts + world->n_parts;
+  for (const LvPart *part = world->parts; part < end;) {
+    const bool is_first = n_steps == 0;
+    uint32_t count = 0;
+    LvTime last = 0;
+    double difference = 0;
+    for (const uint32_t rank = part->rank; part < end && part->rank == rank; part++) {
+      const Operation *operation = operation_at(world, part->sequence);
+      if (!needs_all(operation) || operation->is_refuted)
+        continue;
+      const LvTime left = world->draft->spans[part->first_stop].end;
+      if (is_first) {
+        steps[n_steps++] = left - last;
+        unevenness += count > 1 ? (double)ABS(steps[count] - steps[count - 1]) : 0;
+      } else if (count > 0) {
+        difference += (double)ABS(left - last - steps[count]);
+      }
+      last = left;
+      count++;
+    }
+    if (count > 0 && difference * SKEW_CONTRAST >= unevenness)
+      return false;
+  }
+  return n_steps >= FEWEST_INSTANCES_FOR_SKEW;
+}
+
 /* Nobody leaves a barrier before the last has come. Clocks that are known to disagree are given
  * the benefit of the doubt, unless the program makes communicators. */
 static void check_times(const World *world) {
-  const LvGraphDraft *draft = world->draft;
+  LvGraphDraft *draft = world->draft;
   g_autofree uint64_t *first = g_new0(uint64_t, world->operations->len + 1);
-  bool trusts_times = lv_draft_trusts_times(draft);
+  bool makes_communicators = false;
   for (guint i = 0; i < world->operations->len; i++) {
     first[i + 1] = first[i] + operation_at(world, i)->per_rank;
-    trusts_times |= operation_at(world, i)->call == LV_CALL_COMMUNICATOR;
+    makes_communicators |= operation_at(world, i)->call == LV_CALL_COMMUNICATOR;
   }
-  if (!trusts_times)
+  if (!makes_communicators && !lv_draft_trusts_times(draft))
     return;
   lv_autoscratch LvSpan *shared = lv_scratch_new(LvSpan, first[world->operations->len]);
   for (uint64_t i = 0; i < first[world->operations->len]; i++)
     shared[i] = (LvSpan){INT64_MIN, INT64_MAX};
+  bool may_be_skewed = !makes_communicators;
   for (const LvPart *part = world->parts; part < world->parts + world->n_parts; part++) {
     Operation *operation = operation_at(world, part->sequence);
     LvSpan *span = &shared[first[part->sequence] + part->instance];
     span->begin = MAX(span->begin, draft->spans[part->first_stop].begin);
     span->end = MIN(span->end, draft->spans[part->first_stop].end);
-    operation->is_refuted |= needs_all(operation) && span->end < span->begin;
+    if (operation->is_refuted || !needs_all(operation) || span->end >= span->begin)
+      continue;
+    draft->is_skewed = may_be_skewed && keep_in_step(world);
+    if (draft->is_skewed)
+      return;
+    may_be_skewed = false;
+    operation->is_refuted = true;
   }
 }
 
