@@ -40,7 +40,7 @@ def profile(states):
     """pj_dump lists a container's states by start, each before the calls that it makes."""
     figures = defaultdict(lambda: {"durations": [], "inclusive": 0, "exclusive": 0})
     stack = []
-    for container, _, start, end, _, depth, name in states:
+    for container, _, start, end, _, depth, name, *_ in states:
         duration = Decimal(end) - Decimal(start)
         del stack[int(float(depth)):]
         row = figures[container, name]
