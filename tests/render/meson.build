@@ -44,11 +44,9 @@ render_benchmarks = [
   'charts',
   'figures',
   'frames',
-  'graph',
   'picks',
-  'retime',
   'rows',
-  'waits',
+  'waiting',
 ]
 foreach name : render_benchmarks
   executable('bench-' + name, 'bench-' + name + '.c', dependencies: render_dep)
