@@ -228,7 +228,7 @@ def test_a_real_run_with_unaligned_clocks_has_the_same_cause():
     assert len({(cause["container"], cause["path"]) for cause in causes}) == 1
 
 
-@pytest.mark.parametrize("shape", ["ring", "alltoall"])
+@pytest.mark.parametrize("shape", ["ring", "alltoall", "pipeline"])
 def test_a_skewed_paraver_trace(tmp_path, shape):
     true, _ = generate(tmp_path, "--shape", shape, "--format=paraver", "--ranks=6",
                        "--records=9000", "--slow-rank=4", name="true.prv")
@@ -249,6 +249,10 @@ def test_a_skewed_paraver_trace(tmp_path, shape):
     assert table("clocks", skewed)[0]["violations"] > 0
     assert table("clocks", skewed, "--clocks=corrected")[0]["violations"] == 0
     assert waiting(skewed) == pytest.approx(waiting(true), rel=0.05)
+    if shape == "pipeline":
+        late = [{row["kind"]: row["time"] for row in table("waits", trace)}["late_receiver"]
+                for trace in (skewed, true)]
+        assert float(late[0]) == pytest.approx(float(late[1]), rel=0.02)
     assert table("causes", skewed)[0]["container"] == table("causes", true)[0]["container"]
 
 

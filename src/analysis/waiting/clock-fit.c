@@ -179,6 +179,38 @@ static void measure_delays(Fit *fit) {
   }
 }
 
+/* Without round trips, the latency is what messages take between clocks that meetings align. */
+static double find_one_way_latency(const Fit *fit) {
+  const uint32_t n_processes = fit->processes->count;
+  g_autofree uint32_t *leaders = g_new(uint32_t, n_processes);
+  for (uint32_t i = 0; i < n_processes; i++)
+    leaders[i] = i;
+  const Witness *end = fit->witnesses + fit->count;
+  g_autofree LvRise *rises = g_new(LvRise, fit->count);
+  size_t n_rises = 0;
+  for (const Witness *witness = fit->witnesses; witness < end; witness++) {
+    const LvClockChannel *channel = witness->channel;
+    if (!channel->is_meeting)
+      continue;
+    rises[n_rises++] =
+        (LvRise){channel->from, channel->to, -witness->delay, weight_of(fit, witness)};
+    const uint32_t leader = lv_find_leader(leaders, channel->from);
+    leaders[lv_find_leader(leaders, channel->to)] = leader;
+  }
+  if (n_rises == 0)
+    return fit->noise;
+  lv_potentials_solve(rises, n_rises, fit->shifts, n_processes);
+  g_autofree double *delays = g_new(double, fit->count);
+  size_t count = 0;
+  for (const Witness *witness = fit->witnesses; witness < end; witness++) {
+    const LvClockChannel *channel = witness->channel;
+    if (!channel->is_meeting && witness->is_tight &&
+        lv_find_leader(leaders, channel->from) == lv_find_leader(leaders, channel->to))
+      delays[count++] = witness->delay + fit->shifts[channel->to] - fit->shifts[channel->from];
+  }
+  return count > 0 ? lv_quantile(delays, count, 0.5) : fit->noise;
+}
+
 /* Half of a short round trip. Where a round trip is long, the side that waited less did not wait
  * for the message at all. */
 static void settle_latency(Fit *fit) {
@@ -194,7 +226,7 @@ static void settle_latency(Fit *fit) {
     else if (reverse->is_tight && trip < MIN(witness->wait, reverse->wait))
       trips[count++] = trip;
   }
-  const double half = count > 0 ? lv_quantile(trips, count, 0.25) / 2 : fit->noise;
+  const double half = count > 0 ? lv_quantile(trips, count, 0.25) / 2 : find_one_way_latency(fit);
   fit->latency = MAX(half, 0);
 }
 

@@ -64,11 +64,11 @@ static void judge_by_times(size_t job, unsigned worker, void *data) {
     const bool is_buffered = call == LV_CALL_BUFFERED_SEND || call == LV_CALL_BUFFERED_ISEND;
     const bool is_synchronous =
         call == LV_CALL_SYNCHRONOUS_SEND || call == LV_CALL_SYNCHRONOUS_ISEND;
-    const bool spans_posting = posted > send.begin && posted < send.end;
+    const bool spans_posting = posted > send.begin && lv_send_lasts_until(graph, send, posted);
     evidence.has_blocked |=
         spans_posting &&
         (call == LV_CALL_SEND || graph->stops[exchange->completes_send].call == LV_CALL_WAIT);
-    if (is_synchronous ? posted <= send.end : spans_posting)
+    if (spans_posting || (is_synchronous && posted <= send.end))
       judge->verdicts[i] = HANDSHAKE;
     else if (is_buffered || is_synchronous || call == LV_CALL_NONE)
       judge->verdicts[i] = EAGER;

@@ -97,6 +97,7 @@ static void *make_graph(LvTrace *trace, GCancellable *cancellable, GError **erro
   }
   LvGraph *graph = g_new0(LvGraph, 1);
   graph->trace = trace;
+  graph->has_corrected_times = g_strcmp0(lv_trace_property(trace, "derivation"), "corrected") == 0;
   g_autofree uint8_t *call_of_path = classify_paths(trace);
   g_autofree bool *holds_records = g_new0(bool, trace->n_paths);
   LvGraphDraft draft = {graph, trace, cancellable, call_of_path, .holds_records = holds_records};

@@ -113,7 +113,18 @@ typedef struct {
   uint32_t n_inferred_requests; /* postings and completions that only the order of calls tells */
   uint64_t gaps[LV_N_GAPS];
   uint32_t meetings_in_doubt; /* a bit for each LvMeetingKind that a gap concerns */
+  bool has_corrected_times;
 } LvGraph;
+
+#define LV_NEAR_MISS_DIVISOR 16
+
+/* Whether a send was still under way when its receive was posted. One that waits ends just after
+ * the posting, so the slightest error left in corrected clocks can put its end before that. There
+ * it may therefore miss by a small part of its length. */
+static inline bool lv_send_lasts_until(const LvGraph *graph, LvSpan send, LvTime posted) {
+  return posted - send.end <
+         (graph->has_corrected_times ? (send.end - send.begin) / LV_NEAR_MISS_DIVISOR : 0);
+}
 
 /* Made once for each trace, and valid as long as that. */
 const LvGraph *lv_graph_get(LvTrace *trace, GCancellable *cancellable, GError **error);

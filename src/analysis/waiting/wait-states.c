@@ -189,8 +189,9 @@ static LvWait wait_of_call(Walk *walk, uint32_t index) {
     } else if (completes_handshake(graph, tie) && !is_dropped(search, tie)) {
       const uint32_t post = graph->exchanges[tie.index].posts_receive;
       const LvTime posted = search->spans[post].begin;
-      if (posted < span.end && posted - span.begin > for_receiver.ticks)
-        for_receiver = (LvWait){posted - span.begin, post, LV_WAIT_LATE_RECEIVER, 0};
+      const LvTime ticks = MIN(posted, span.end) - span.begin;
+      if (lv_send_lasts_until(graph, span, posted) && ticks > for_receiver.ticks)
+        for_receiver = (LvWait){ticks, post, LV_WAIT_LATE_RECEIVER, 0};
     }
   }
   if (stop->only_tests)
