@@ -206,6 +206,25 @@ def test_balancing_a_hybrid_run_hands_no_serial_work_to_workers():
     assert predict(trace, "--balance=useful")["omp_barrier"] < before / 20
 
 
+@needs_shared
+def test_balancing_allows_for_late_launches_and_late_workers():
+    """Its ranks start up to 26 ms apart, and its workers wake up to 1.5 ms after the fork."""
+    trace = TRACES / "paraver/extrae5_hybrid.prv"
+    assert duration(trace, "--balance=useful", "--to=128ms") == approx(duration(trace), rel=0.002)
+    values = predict(trace, "--balance=useful")
+    assert values["duration"] < duration(trace)
+    assert values["omp_barrier"] < 0.005
+
+
+def test_a_late_launch_is_made_up_for_over_several_bursts(trace_of):
+    trace = trace_of(*(call(rank, "setup", launch, launch + 1)
+                       + call(rank, "MPI_Comm_rank", launch + 1, launch + 2)
+                       + call(rank, "setup", launch + 2, 12) + call(rank, "MPI_Barrier", 12, 13)
+                       for rank, launch in (("a", 0), ("b", 6))))
+    values = predict(trace, "--balance=useful")
+    assert (values["duration"], values["wait_barrier"]) == (13, 0)
+
+
 @pytest.mark.parametrize("launch, length", [(0, 9), (4, 11), (6, 12)])
 def test_balancing_gives_less_to_a_rank_that_is_launched_late(trace_of, launch, length):
     trace = trace_of(call("a", "setup", 0, 12), call("a", "MPI_Barrier", 12, 13),

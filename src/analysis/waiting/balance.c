@@ -22,7 +22,7 @@ typedef struct {
 static uint32_t find_unit(const LvBalance *balance, LvId container, LvCoveredTime *covered,
                           LvBalancePlace *place) {
   if (balance->unit == LV_BALANCE_VISITS)
-    return covered->n_visits - 1;
+    return covered->n_visits > balance->n_opening_visits ? covered->n_visits - 1 : 0;
   const LvGraph *graph = balance->graph;
   const uint32_t end = graph->first_stop[container + 1];
   uint32_t stop = graph->first_stop[container] + place->n_stops;
@@ -82,6 +82,47 @@ static void measure_visits(Job *job) {
   }
   balance->amounts = lv_scratch_new(LvTime, n_amounts);
   lv_parallel_for(trace->n_containers, measure_container, job);
+}
+
+/* The container's first from `stop` on, or LV_NONE. */
+static uint32_t find_tied_stop(const LvGraph *graph, LvId id, uint32_t stop) {
+  for (; stop < graph->first_stop[id + 1]; stop++) {
+    if (graph->stops[stop].first_tie < graph->stops[stop + 1].first_tie)
+      return stop;
+  }
+  return LV_NONE;
+}
+
+static uint32_t count_visits_before_first_tie(const Job *job, LvId id) {
+  const LvGraph *graph = job->balance->graph;
+  const uint32_t stop = find_tied_stop(graph, id, graph->first_stop[id]);
+  if (stop == LV_NONE)
+    return job->n_visits[id];
+  uint32_t count = 0;
+  LvCoveredTime covered;
+  lv_covered_time_init(&covered, job->hypothesis, job->change, id);
+  for (; covered.to <= graph->spans[stop].begin; lv_covered_time_next(&covered))
+    count = covered.n_visits;
+  return count;
+}
+
+/* A late launch is made up for by all the work before the threads first meet, however many bursts
+ * the tracer or local calls cut that into. */
+static void join_opening_visits(const Job *job, uint32_t n_visits) {
+  LvBalance *balance = job->balance;
+  const uint32_t n_containers = job->hypothesis->trace->n_containers;
+  for (LvId id = 0; id < n_containers && n_visits > 1; id++) {
+    if (job->n_visits[id] > 0)
+      n_visits = MIN(n_visits, count_visits_before_first_tie(job, id));
+  }
+  balance->n_opening_visits = n_visits;
+  for (LvId id = 0; id < n_containers; id++) {
+    LvTime *amounts = &balance->amounts[balance->first_amount[id]];
+    for (uint32_t visit = 1; visit < n_visits && job->n_visits[id] > 0; visit++) {
+      amounts[0] += amounts[visit];
+      amounts[visit] = 0;
+    }
+  }
 }
 
 static bool is_of_all(const Job *job, const LvMeeting *meeting) {
@@ -191,41 +232,84 @@ static void take_means(const Job *job, uint32_t n_units) {
     balance->means[unit] /= MAX(n_sharing[unit], 1);
 }
 
-static bool shares_first_unit(const Job *job, LvId id) {
-  return job->n_visits[id] > 0 && job->balance->amounts[job->balance->first_amount[id]] > 0;
+static LvTime amount_of(const Job *job, LvId id, uint32_t unit) {
+  return job->n_visits[id] > 0 ? job->balance->amounts[job->balance->first_amount[id] + unit] : 0;
 }
 
-/* Threads that are launched one after another should end their first work together. Equal shares
- * would have all wait for the last to be launched. */
-static void allow_for_launches(const Job *job) {
-  const LvTrace *trace = job->hypothesis->trace;
+static LvTime delay_of(const LvBalance *balance, LvId id, uint32_t unit) {
+  if (unit == 0)
+    return balance->delays[id];
+  return balance->lags != NULL ? balance->lags[balance->first_amount[id] + unit] : 0;
+}
+
+/* Threads that begin one after another should end together. Equal shares would have all wait for
+ * the last to begin. */
+static void allow_for_delays(const Job *job, uint32_t unit) {
   LvBalance *balance = job->balance;
-  double work = 0;
-  for (LvId id = 0; id < trace->n_containers; id++) {
-    if (!shares_first_unit(job, id))
-      continue;
-    if (balance->delays[id] == LV_UNKNOWN) {
-      memset(balance->delays, 0, trace->n_containers * sizeof *balance->delays);
-      return;
-    }
-    work += (double)balance->amounts[balance->first_amount[id]];
-  }
   /* One that comes after the others have ended takes no share, which lowers their end again. */
   double end = G_MAXDOUBLE;
-  for (uint32_t n_before = 0; work > 0;) {
-    double total = work;
+  for (uint32_t n_before = 0;;) {
+    double total = 0;
     uint32_t n_sharing = 0;
-    for (LvId id = 0; id < trace->n_containers; id++) {
-      if (shares_first_unit(job, id) && (double)balance->delays[id] <= end) {
-        total += (double)balance->delays[id];
+    for (LvId id = 0; id < job->hypothesis->trace->n_containers; id++) {
+      const LvTime amount = amount_of(job, id, unit);
+      total += (double)amount;
+      if (amount > 0 && (double)delay_of(balance, id, unit) <= end) {
+        total += (double)delay_of(balance, id, unit);
         n_sharing++;
       }
     }
     if (n_sharing == n_before || n_sharing == 0)
       return;
-    balance->means[0] = end = MIN(end, total / n_sharing);
+    balance->means[unit] = end = MIN(end, total / n_sharing);
     n_before = n_sharing;
   }
+}
+
+static void allow_for_launches(const Job *job) {
+  const uint32_t n_containers = job->hypothesis->trace->n_containers;
+  LvTime *delays = job->balance->delays;
+  for (LvId id = 0; id < n_containers; id++) {
+    if (amount_of(job, id, 0) > 0 && delays[id] == LV_UNKNOWN) {
+      memset(delays, 0, n_containers * sizeof *delays);
+      return;
+    }
+  }
+  allow_for_delays(job, 0);
+}
+
+/* What the replay keeps of a thread's time from the fork to the team's first barrier: its waking
+ * up, and the runtime's calls. Only the former counts if it communicates first. */
+static LvTime measure_lag(const Job *job, LvId id, uint32_t start, uint32_t phase) {
+  const LvGraph *graph = job->balance->graph;
+  LvTime fork = graph->spans[start].end;
+  for (uint32_t i = graph->stops[start].first_tie; i < graph->stops[start + 1].first_tie; i++) {
+    const LvTie tie = graph->ties[i];
+    if (is_of_team(graph, tie) && graph->meetings[tie.index].kind == LV_MEETING_FORK)
+      fork = MIN(fork, graph->spans[graph->meetings[tie.index].root].end);
+  }
+  const uint32_t next = find_tied_stop(graph, id, start + 1);
+  if (next == LV_NONE || job->balance->borders[next] != BORDER_BARRIER)
+    return graph->spans[start].end - fork;
+  return MAX(graph->spans[next].begin - fork - amount_of(job, id, phase), 0);
+}
+
+static void allow_for_forks(const Job *job, uint32_t n_phases) {
+  LvBalance *balance = job->balance;
+  const LvGraph *graph = balance->graph;
+  balance->lags = lv_scratch_new(LvTime, (uint64_t)balance->n_threads * n_phases);
+  for (LvId id = 0; id < graph->trace->n_containers; id++) {
+    if (job->n_visits[id] == 0)
+      continue;
+    uint32_t phase = 0;
+    for (uint32_t stop = graph->first_stop[id]; stop < graph->first_stop[id + 1]; stop++) {
+      phase += balance->borders[stop] != BORDER_NONE;
+      if (balance->borders[stop] == BORDER_FORK)
+        balance->lags[balance->first_amount[id] + phase] = measure_lag(job, id, stop, phase);
+    }
+  }
+  for (uint32_t phase = 1; phase < n_phases; phase++)
+    allow_for_delays(job, phase);
 }
 
 LvBalance *lv_balance_new(const LvHypothesis *hypothesis, const LvChange *change,
@@ -246,9 +330,15 @@ LvBalance *lv_balance_new(const LvHypothesis *hypothesis, const LvChange *change
     fewest = n_visits[id] > 0 ? MIN(fewest, n_visits[id]) : fewest;
     most = MAX(most, n_visits[id]);
   }
-  take_means(&job, fewest < most ? measure_phases(&job) : most);
-  if (!g_cancellable_is_cancelled(cancellable))
-    allow_for_launches(&job);
+  if (fewest == most && !change->is_a_state)
+    join_opening_visits(&job, most);
+  const uint32_t n_units = fewest < most ? measure_phases(&job) : most;
+  take_means(&job, n_units);
+  if (g_cancellable_is_cancelled(cancellable))
+    return balance;
+  allow_for_launches(&job);
+  if (balance->has_forks && !change->is_a_state)
+    allow_for_forks(&job, n_units);
   return balance;
 }
 
@@ -257,6 +347,7 @@ void lv_balance_free(LvBalance *balance) {
   g_free(balance->delays);
   lv_scratch_free(balance->amounts);
   lv_scratch_free(balance->means);
+  lv_scratch_free(balance->lags);
   lv_scratch_free(balance->borders);
   g_free(balance);
 }
@@ -266,6 +357,6 @@ double lv_balance_factor(const LvBalance *balance, LvId container, LvCoveredTime
   const uint32_t unit = find_unit(balance, container, covered, place);
   if (unit == LV_NONE)
     return 1;
-  const double share = balance->means[unit] - (unit == 0 ? (double)balance->delays[container] : 0);
+  const double share = balance->means[unit] - (double)delay_of(balance, container, unit);
   return MAX(share, 0) / (double)balance->amounts[balance->first_amount[container] + unit];
 }

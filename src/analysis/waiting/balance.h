@@ -23,7 +23,9 @@ typedef struct {
   LvTime *amounts;        /* of each thread in each visit or phase */
   double *means;
   LvTime *delays;   /* by container: how late it joins the run, which the first mean includes */
+  LvTime *lags;     /* as `amounts`: the like for phases that a fork begins. May be NULL */
   uint8_t *borders; /* by stop: whether and how it ends a phase */
+  uint32_t n_opening_visits; /* they count as one, the first */
   bool has_forks;
 } LvBalance;
 
