@@ -120,6 +120,8 @@ static double rows_bottom(const LvLayout *layout) {
 /* A bar along the ruler, and a line down from each end that is in sight. */
 static void draw_range(const LvLayout *layout, cairo_t *cr, LvTime from, LvTime to, LvColor color) {
   const double left = pixel_of(layout, from);
+  const bool has_ruler = !layout->view->compared.hides_ruler;
+  const double top = has_ruler ? TAG_TOP + TAG_HEIGHT : 0;
   const LvTime ends[] = {from, to};
   for (size_t i = 0; i < (from == to ? 1 : 2); i++) {
     if (!is_in_sight(layout->view, ends[i], ends[i]))
@@ -130,9 +132,11 @@ static void draw_range(const LvLayout *layout, cairo_t *cr, LvTime from, LvTime 
     cairo_rectangle(cr, x - 1, layout->plot.y, 3, rows_bottom(layout) - layout->plot.y);
     cairo_fill(cr);
     lv_color_set_source(cr, color, 1);
-    cairo_rectangle(cr, x, TAG_TOP + TAG_HEIGHT, 1, rows_bottom(layout) - TAG_TOP - TAG_HEIGHT);
+    cairo_rectangle(cr, x, top, 1, rows_bottom(layout) - top);
     cairo_fill(cr);
   }
+  if (!has_ruler)
+    return;
   lv_color_set_source(cr, color, 1);
   cairo_rectangle(cr, left, BAR_TOP, pixel_of(layout, to) - left, BAR_HEIGHT);
   cairo_fill(cr);
@@ -193,6 +197,8 @@ void lv_annotations_draw(const LvLayout *layout, const GArray *tags, cairo_t *cr
   }
   if (shows_selection(view))
     draw_selection(layout, cr);
+  if (view->compared.hides_ruler)
+    return;
 
   g_autoptr(PangoLayout) text = lv_text_new(LV_SMALL_TEXT_SIZE);
   for (guint i = 0; i < tags->len; i++) {

@@ -19,6 +19,7 @@ typedef struct {
   bool is_grey;
   bool has_strip;
   bool has_strip_caption;
+  double label_width; /* at least */
 } LvPaper;
 
 struct LvLayout {

@@ -50,7 +50,8 @@ static LvRow count_fitted(const LvLayout *layout) {
                  .n_lanes_above = fixed->n_lanes_above + end->n_lanes_above - first->n_lanes_above};
 }
 
-static void place_plot(LvLayout *layout, const LvTreeWidths *widths) {
+static void place_plot(LvLayout *layout, const LvTreeWidths *widths, double label_width) {
+  const double ruler_height = layout->view->compared.hides_ruler ? 0 : LV_RULER_HEIGHT;
   LvRect plot = {0, 0, layout->width, layout->height};
   if (!layout->view->is_bare) {
     const bool has_strip = layout->is_paper
@@ -65,8 +66,8 @@ static void place_plot(LvLayout *layout, const LvTreeWidths *widths) {
     const LvTreeWidths kept =
         layout->is_paper && !is_crowded ? lv_tree_drop_outer_groups(widths, max_tree) : *widths;
     layout->tree = lv_tree_place_columns(&kept, max_tree, is_crowded);
-    plot.x = snap(layout, floor(fmax(layout->tree.width, fmin(min_tree, max_tree))));
-    plot.y = snap(layout, LV_RULER_HEIGHT + (has_strip ? RATE_STRIP_HEIGHT + 3 : 1));
+    plot.x = snap(layout, floor(fmax(fmax(layout->tree.width, label_width), fmin(min_tree, max_tree))));
+    plot.y = snap(layout, ruler_height + (has_strip ? RATE_STRIP_HEIGHT + 3 : 1));
     plot.width -= plot.x + (layout->is_paper ? PAPER_MARGIN : RIGHT_MARGIN);
     plot.height -= plot.y + (lv_layout_has_color_bar(layout) ? LV_COLOR_BAR_ROOM : BOTTOM_MARGIN);
     layout->rate_strip.height = has_strip ? RATE_STRIP_HEIGHT : 0;
@@ -76,7 +77,7 @@ static void place_plot(LvLayout *layout, const LvTreeWidths *widths) {
   plot.width = layout->n_columns / layout->scale;
   plot.height = layout->n_lines / layout->scale;
   layout->plot = plot;
-  layout->rate_strip = (LvRect){plot.x, LV_RULER_HEIGHT, plot.width, layout->rate_strip.height};
+  layout->rate_strip = (LvRect){plot.x, ruler_height, plot.width, layout->rate_strip.height};
   layout->columns_per_tick = layout->n_columns / (double)(layout->view->to - layout->view->from);
 }
 
@@ -208,7 +209,7 @@ LvLayout *lv_layout_new_for_paper(LvTimeline *timeline, const LvView *view, doub
   layout->rows = lv_timeline_ref_rows(timeline, view, NULL);
   const LvTreeWidths widths =
       view->is_bare ? (LvTreeWidths){0} : lv_tree_measure(layout->rows, layout->trace, false);
-  place_plot(layout, &widths);
+  place_plot(layout, &widths, paper->label_width);
   size_rows(layout);
   if (paper->rows.end > 0)
     scroll_to_window(layout, paper->rows);
@@ -220,7 +221,7 @@ LvLayout *lv_layout_new_for_paper(LvTimeline *timeline, const LvView *view, doub
 LvRowWindow lv_layout_find_rows_in_sight(LvTimeline *timeline, const LvView *view, double height) {
   g_autoptr(LvLayout) layout = new_unplaced(timeline, view, 1, height, 1);
   layout->rows = lv_timeline_ref_rows(timeline, view, NULL);
-  place_plot(layout, &(LvTreeWidths){0});
+  place_plot(layout, &(LvTreeWidths){0}, 0);
   size_rows(layout);
   scroll_rows(layout);
   if (layout->n_fixed + layout->end_row - layout->first_row == layout->rows->n_rows)
@@ -228,12 +229,23 @@ LvRowWindow lv_layout_find_rows_in_sight(LvTimeline *timeline, const LvView *vie
   return (LvRowWindow){layout->n_fixed, layout->first_row, layout->end_row};
 }
 
+double lv_layout_measure_labels(LvTimeline *timeline, const LvView *view, double width) {
+  /* At this height no rows are crowded, and those that are ask for less. */
+  g_autoptr(LvLayout) layout = lv_layout_new(timeline, view, width, G_MAXUINT32, 1);
+  return layout->plot.x;
+}
+
 LvLayout *lv_layout_new(LvTimeline *timeline, const LvView *view, double width, double height,
                         double scale) {
+  return lv_layout_new_with_labels(timeline, view, width, height, scale, 0);
+}
+
+LvLayout *lv_layout_new_with_labels(LvTimeline *timeline, const LvView *view, double width,
+                                    double height, double scale, double label_width) {
   LvLayout *layout = new_unplaced(timeline, view, width, height, scale);
   LvTreeWidths widths;
   layout->rows = lv_timeline_ref_rows(timeline, view, &widths);
-  place_plot(layout, &widths);
+  place_plot(layout, &widths, label_width);
   size_rows(layout);
   scroll_rows(layout);
   return layout;

@@ -9,6 +9,13 @@
  * choice of rows has changed: then the cost follows the containers. */
 LvLayout *lv_layout_new(LvTimeline *timeline, const LvView *view, double width, double height,
                         double scale);
+
+/* For pictures above each other: the width that the labels left of the rows ask for, and a layout
+ * that gives them at least `label_width`. */
+double lv_layout_measure_labels(LvTimeline *timeline, const LvView *view, double width);
+LvLayout *lv_layout_new_with_labels(LvTimeline *timeline, const LvView *view, double width,
+                                    double height, double scale, double label_width);
+
 LvLayout *lv_layout_ref(LvLayout *layout);
 void lv_layout_unref(LvLayout *layout);
 

@@ -13,9 +13,11 @@
 typedef struct {
   LvColor *color;
   char *key;
+  LvKind kind;
   LvCategory category;
   bool is_reserved;
   bool is_prominent;
+  size_t run; /* of a comparison, in which earlier runs choose first */
 } Request;
 
 typedef struct {
@@ -25,30 +27,42 @@ typedef struct {
   LvSwatch swatch;
 } StateValue;
 
-/* The colour that the user or the trace asks for, or 0. */
-static LvColor given_color(const LvView *view, const char *name, LvColor declared) {
+/* The colour that the last rule to match any of the `spellings` or else the trace asks for, or 0. */
+static LvColor given_color(const LvView *view, const GSList *spellings, LvColor declared) {
   for (guint i = g_strv_length(view->color_rules); i-- > 0;) {
     const char *rule = view->color_rules[i];
     const char *equals = strrchr(rule, '=');
     g_autofree char *glob = g_strndup(rule, equals - rule);
-    if (lv_name_matches(name, glob))
-      return LV_RGB((LvColor)g_ascii_strtoull(equals + 2, NULL, 16));
+    for (const GSList *spelling = spellings; spelling; spelling = spelling->next)
+      if (lv_name_matches(spelling->data, glob))
+        return LV_RGB((LvColor)g_ascii_strtoull(equals + 2, NULL, 16));
   }
   return view->colors == LV_COLORS_DECLARED ? declared : 0;
 }
 
-static void request(GArray *requests, LvColor *color, const char *name, LvCategory category,
-                    bool is_prominent) {
-  char *key = lv_category_colors_dup_key(name);
-  Request entry = {NULL, key, category, lv_category_colors_is_reserved(category, key),
-                   is_prominent};
-  entry.color = color;
+static void ask(GArray *requests, const LvSharedName *name, const LvView *view, LvColor *color) {
+  const LvColoredName *first = &name->first;
+  *color = given_color(view, name->spellings, first->declared);
+  if (*color != 0)
+    return;
+  char *key = lv_category_colors_dup_key(first->name);
+  const Request entry = {.color = color,
+                         .key = key,
+                         .kind = first->kind,
+                         .category = first->category,
+                         .is_reserved = lv_category_colors_is_reserved(first->category, key),
+                         .is_prominent = first->is_prominent,
+                         .run = name->run};
   g_array_append_val(requests, entry);
 }
 
 static int compare_requests(const void *a, const void *b) {
   const Request *first = a;
   const Request *second = b;
+  if (first->kind != second->kind)
+    return first->kind < second->kind ? -1 : 1;
+  if (first->run != second->run)
+    return first->run < second->run ? -1 : 1;
   if (first->is_reserved != second->is_reserved)
     return first->is_reserved ? -1 : 1;
   if (first->is_prominent != second->is_prominent)
@@ -58,13 +72,16 @@ static int compare_requests(const void *a, const void *b) {
   return strcmp(first->key, second->key);
 }
 
-/* In an order that does not depend on the file's. Empties the list. */
+/* In an order that does not depend on the file's. States, events and counters each have the whole
+ * palette to themselves. Empties the list. */
 static void grant(GArray *requests, LvTheme theme) {
   g_array_sort(requests, compare_requests);
   LvCategoryColors colors = {0};
   const Request *entries = (const Request *)requests->data;
   for (guint i = 0; i < requests->len; i++) {
     const Request *entry = &entries[i];
+    if (i > 0 && entry->kind != entry[-1].kind)
+      colors = (LvCategoryColors){0};
     *entry->color = i > 0 && compare_requests(entry, entry - 1) == 0
                         ? *entry[-1].color
                         : lv_category_colors_pick(&colors, entry->category, entry->key, theme);
@@ -74,50 +91,40 @@ static void grant(GArray *requests, LvTheme theme) {
   g_array_set_size(requests, 0);
 }
 
-/* By string: the names in the first picture, which choose before other types use the tones up. */
-static bool *list_prominent_names(const LvTrace *trace) {
-  g_autofree bool *is_main_type = g_new0(bool, trace->n_types);
-  for (LvId id = 0; id < trace->n_containers; id++)
-    if (trace->containers[id].main_track != LV_NONE)
-      is_main_type[trace->tracks[trace->containers[id].main_track].type] = true;
-  bool *is_prominent = g_new0(bool, trace->n_strings);
-  for (LvId id = 0; id < trace->n_values; id++)
-    is_prominent[trace->values[id].name] |= is_main_type[trace->values[id].type];
-  return is_prominent;
+static LvColor *color_of(const LvPalette *palette, const LvColoredName *name) {
+  return name->is_type ? &palette->type_colors[name->id] : &palette->value_colors[name->id];
 }
 
-/* States, events and counters each have the whole palette to themselves. */
-static void color_names(LvPalette *palette, const LvTrace *trace, const LvView *view,
-                        const bool *is_state) {
-  g_autofree bool *is_prominent = list_prominent_names(trace);
-  g_autoptr(GArray) states = g_array_new(FALSE, FALSE, sizeof(Request));
-  g_autoptr(GArray) events = g_array_new(FALSE, FALSE, sizeof(Request));
-  g_autoptr(GArray) counters = g_array_new(FALSE, FALSE, sizeof(Request));
-  for (LvId id = 0; id < trace->n_values; id++) {
-    const LvValue *value = &trace->values[id];
-    if (!is_state[id] && trace->types[value->type].kind != LV_KIND_EVENT)
-      continue;
-    const char *name = lv_trace_string(trace, value->name);
-    palette->value_colors[id] = given_color(view, name, value->color);
-    if (palette->value_colors[id] == 0)
-      request(is_state[id] ? states : events, &palette->value_colors[id], name, value->category,
-              is_prominent[value->name]);
+static void color_own_names(LvPalette *palette, const GArray *names, const LvView *view) {
+  g_autoptr(GArray) requests = g_array_new(FALSE, FALSE, sizeof(Request));
+  for (guint i = 0; i < names->len; i++) {
+    const LvColoredName *name = &g_array_index(names, LvColoredName, i);
+    GSList spelling = {(char *)name->name, NULL};
+    ask(requests, &(LvSharedName){*name, 0, &spelling}, view, color_of(palette, name));
   }
-  for (LvId id = 0; id < trace->n_types; id++) {
-    const LvType *type = &trace->types[id];
-    if (type->kind != LV_KIND_COUNTER && type->kind != LV_KIND_EVENT)
+  grant(requests, view->theme);
+}
+
+/* Each run of a comparison colours the names of all, and so they agree. */
+static void color_shared_names(LvPalette *palette, const GArray *names, const LvView *view) {
+  const LvSharedNames *shared = view->compared.names;
+  const uint32_t n_shared = lv_shared_names_count(shared);
+  g_autofree LvColor *colors = g_new(LvColor, n_shared + 1);
+  g_autoptr(GArray) requests = g_array_new(FALSE, FALSE, sizeof(Request));
+  for (uint32_t i = 0; i < n_shared; i++)
+    ask(requests, lv_shared_names_get(shared, i), view, &colors[i]);
+  grant(requests, view->theme);
+  for (guint i = 0; i < names->len; i++) {
+    const LvColoredName *name = &g_array_index(names, LvColoredName, i);
+    const uint32_t index = lv_shared_names_find(shared, name->kind, name->name);
+    if (index == LV_NONE)
       continue;
-    const char *name = lv_trace_string(trace, type->name);
-    /* SimGrid declares white for each counter that has no colour of its own. */
-    const LvColor declared = type->color == LV_RGB(0xffffff) ? 0 : type->color;
-    palette->type_colors[id] = given_color(view, name, declared);
-    if (palette->type_colors[id] == 0)
-      request(type->kind == LV_KIND_COUNTER ? counters : events, &palette->type_colors[id], name,
-              LV_CATEGORY_USEFUL, false);
+    LvColor *color = color_of(palette, name);
+    *color = colors[index];
+    for (const GSList *spelling = lv_shared_names_get(shared, index)->spellings; spelling;
+         spelling = spelling->next)
+      *color = lv_name_styles_color(&view->styles, spelling->data) ?: *color;
   }
-  grant(states, view->theme);
-  grant(events, view->theme);
-  grant(counters, view->theme);
 }
 
 /* After all names have a colour, so that one choice leaves the others as they are. */
@@ -154,7 +161,7 @@ static LvSwatch swatch_of(const LvPalette *palette, const LvTrace *trace, const 
     return (LvSwatch){lv_trace_string(trace, value->name), palette->value_colors[id]};
   const char *label = lv_category_label(value->category);
   const LvColor chosen = lv_name_styles_color(&view->styles, label);
-  const LvColor given = chosen != 0 ? chosen : given_color(view, label, 0);
+  const LvColor given = chosen != 0 ? chosen : given_color(view, &(GSList){(char *)label, NULL}, 0);
   return (LvSwatch){label,
                     given != 0 ? given : lv_category_colors_main(value->category, view->theme)};
 }
@@ -224,12 +231,14 @@ LvPalette *lv_palette_new(LvTrace *trace, const LvView *view) {
   palette->value_colors = g_new0(LvColor, trace->n_values + 1);
   palette->shown_path = lv_list_shown_paths(trace, view);
   palette->type_colors = g_new0(LvColor, trace->n_types);
-  /* States that are declared but never entered must not use up colours. */
   g_autofree bool *is_state = g_new0(bool, trace->n_values + 1);
   for (LvId path = 1; path < trace->n_paths; path++)
     is_state[trace->paths[path].value] = true;
-  color_names(palette, trace, view, is_state);
+  g_autoptr(GArray) names = lv_colored_names_list(trace);
+  color_own_names(palette, names, view);
   apply_chosen_colors(palette, trace, &view->styles);
+  if (view->compared.names)
+    color_shared_names(palette, names, view);
   list_swatches(palette, trace, view, is_state);
   list_shades(palette, trace, &view->styles);
   lv_palette_dim(palette, trace, view);

@@ -130,8 +130,10 @@ GArray *lv_ruler_close_ticks(const LvTrace *trace, LvTime from, LvTime to, doubl
 static GArray *choose_ticks(const LvLayout *layout) {
   const LvView *view = layout->view;
   const double width = layout->plot.width;
-  return layout->is_paper ? lv_ruler_close_ticks(layout->trace, view->from, view->to, width)
-                          : lv_ruler_ticks(layout->trace, view->from, view->to, width);
+  const LvTime from = view->from - view->compared.origin;
+  const LvTime to = view->to - view->compared.origin;
+  return layout->is_paper ? lv_ruler_close_ticks(layout->trace, from, to, width)
+                          : lv_ruler_ticks(layout->trace, from, to, width);
 }
 
 void lv_ruler_draw(const LvLayout *layout, const GArray *tags, cairo_t *cr) {

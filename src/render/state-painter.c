@@ -37,14 +37,15 @@ struct LvStatePainter {
 LvStatePainter *lv_state_painter_new(const LvLayout *layout, LvBand *band, const LvCells *cells,
                                      LvColor ground) {
   const LvPalette *palette = layout->palette;
+  const LvView *view = layout->view;
+  const LvTime first_tick = CLAMP(lv_cells_tick(cells, 0), view->start, view->end);
   LvStatePainter *painter = g_new(LvStatePainter, 1);
   *painter = (LvStatePainter){
       .layout = layout,
       .band = band,
       .cells = cells,
 
-      .share_of_run = (double)(lv_cells_tick(cells, 0) - layout->view->start) /
-                      (double)(layout->view->end - layout->view->start),
+      .share_of_run = (double)(first_tick - view->start) / (double)(view->end - view->start),
       .sweep = lv_sweep_new(palette->shade_of_path, palette->n_shades),
       .ground = ground,
       .tints = g_new0(LvTint, palette->n_shades),

@@ -201,9 +201,11 @@ void lv_timeline_draw(const LvLayout *layout, const LvFrame *frame, cairo_t *cr)
   lv_overlays_draw(layout, cr);
   if (!layout->view->is_bare) {
     g_autoptr(GArray) tags = lv_annotations_place_tags(layout);
-    lv_ruler_draw(layout, tags, cr);
+    if (!layout->view->compared.hides_ruler) {
+      lv_ruler_draw(layout, tags, cr);
+      draw_caption(layout, cr);
+    }
     lv_annotations_draw(layout, tags, cr);
-    draw_caption(layout, cr);
     lv_tree_draw(layout, cr);
     if (layout->rows->n_rows == 0)
       draw_absence(layout, cr);

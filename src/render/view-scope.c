@@ -35,8 +35,10 @@ static void choose_tracks(LvScope *scope, const LvRowChoice *rows, const LvTrace
 LvScope lv_view_to_scope(const LvView *view, const LvTrace *trace) {
   LvScope scope = lv_selection_to_scope(&view->selection, trace);
   if (lv_selection_is_empty(&view->selection) && !lv_view_shows_all(view)) {
-    scope.from = view->from;
-    scope.to = view->to;
+    /* Beside a longer run, the range reaches beyond this one. */
+    const bool overlaps = view->from < view->end && view->to > view->start;
+    scope.from = overlaps ? MAX(view->from, view->start) : view->from;
+    scope.to = overlaps ? MIN(view->to, view->end) : view->to;
   }
   choose_containers(&scope, view, trace);
   choose_tracks(&scope, &view->rows, trace);

@@ -7,7 +7,7 @@ void lv_view_fit_times(LvView *view, const LvTrace *trace) {
   const bool shows_all = lv_view_shows_all(view);
   view->start = trace->info.start;
   view->end = end;
-  if (shows_all || view->to - view->from >= view->end - view->start)
+  if (shows_all || view->to - view->from >= lv_view_extent_end(view) - lv_view_extent_start(view))
     lv_view_show_all(view);
   else
     lv_view_move_to(view, view->from);

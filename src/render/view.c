@@ -40,6 +40,7 @@ LvView *lv_view_copy(const LvView *view) {
   copy->query = g_strdup(view->query);
   copy->color_rules = g_strdupv(view->color_rules);
   copy->chart_options = lv_chart_options_ref(view->chart_options);
+  copy->compared.names = lv_shared_names_ref(view->compared.names);
   return copy;
 }
 
@@ -55,6 +56,7 @@ void lv_view_free(LvView *view) {
   g_free(view->query);
   g_strfreev(view->color_rules);
   lv_chart_options_unref(view->chart_options);
+  lv_shared_names_unref(view->compared.names);
   g_free(view);
 }
 
@@ -81,11 +83,18 @@ bool lv_view_same_rows(const LvView *a, const LvView *b) {
 bool lv_view_same_colors(const LvView *a, const LvView *b) {
   return a->theme == b->theme && a->colors == b->colors && a->depth == b->depth &&
          a->color_by == b->color_by && g_str_equal(a->query, b->query) &&
-         lv_name_styles_equal(&a->styles, &b->styles) &&
+         a->compared.names == b->compared.names && lv_name_styles_equal(&a->styles, &b->styles) &&
          g_strv_equal((const char *const *)a->color_rules, (const char *const *)b->color_rules);
 }
 
+static bool same_axis(const LvCompared *a, const LvCompared *b) {
+  return a->is_set == b->is_set && a->hides_ruler == b->hides_ruler && a->origin == b->origin &&
+         a->start == b->start && a->end == b->end;
+}
+
 bool lv_view_equal(const LvView *a, const LvView *b) {
+  if (!same_axis(&a->compared, &b->compared))
+    return false;
   if (!lv_selection_equal(&a->selection, &b->selection) || a->bookmarks != b->bookmarks)
     return false;
   if (!g_str_equal(a->chart, b->chart) ||
@@ -97,17 +106,27 @@ bool lv_view_equal(const LvView *a, const LvView *b) {
 }
 
 void lv_view_show_all(LvView *view) {
-  view->from = view->start;
-  view->to = view->end;
+  view->from = lv_view_extent_start(view);
+  view->to = lv_view_extent_end(view);
 }
 
 bool lv_view_shows_all(const LvView *view) {
-  return view->from == view->start && view->to == view->end;
+  return view->from == lv_view_extent_start(view) && view->to == lv_view_extent_end(view);
 }
 
 void lv_view_set_range(LvView *view, LvTime from, LvTime to) {
-  view->from = CLAMP(MIN(from, to), view->start, view->end - 1);
-  view->to = CLAMP(MAX(from, to), view->from + 1, view->end);
+  const LvTime end = lv_view_extent_end(view);
+  view->from = CLAMP(MIN(from, to), lv_view_extent_start(view), end - 1);
+  view->to = CLAMP(MAX(from, to), view->from + 1, end);
+}
+
+/* Aligning runs may leave the range beyond their extent. It then moves no further out. */
+static LvTime earliest(const LvView *view) {
+  return view->compared.is_set ? MIN(view->compared.start, view->from) : view->start;
+}
+
+static LvTime latest(const LvView *view) {
+  return view->compared.is_set ? MAX(view->compared.end, view->to) : view->end;
 }
 
 /* Rounds to a number of ticks from `least` to `most`, which a double may not hold exactly. */
@@ -118,7 +137,7 @@ static LvTime round_within(double ticks, LvTime least, LvTime most) {
 }
 
 static void move_by(LvView *view, double ticks, LvTime length) {
-  view->from += round_within(ticks, view->start - view->from, view->end - length - view->from);
+  view->from += round_within(ticks, earliest(view) - view->from, latest(view) - length - view->from);
   view->to = view->from + length;
 }
 
@@ -129,7 +148,7 @@ void lv_view_zoom(LvView *view, double factor, double anchor) {
   /* A range of a few ticks must still answer to a small step. */
   if (factor != 1 && fabs(wanted - (double)old_length) < 1)
     wanted = (double)old_length + (factor > 1 ? -1 : 1);
-  const LvTime length = round_within(wanted, 1, view->end - view->start);
+  const LvTime length = round_within(wanted, 1, latest(view) - earliest(view));
   move_by(view, (double)(old_length - length) * CLAMP(anchor, 0, 1), length);
 }
 
@@ -140,7 +159,7 @@ void lv_view_pan(LvView *view, double share) {
 
 void lv_view_move_to(LvView *view, LvTime from) {
   const LvTime length = view->to - view->from;
-  view->from = CLAMP(from, view->start, view->end - length);
+  view->from = CLAMP(from, earliest(view), latest(view) - length);
   view->to = view->from + length;
 }
 

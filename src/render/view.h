@@ -9,6 +9,7 @@
 #include "render/name-styles.h"
 #include "render/row-choice.h"
 #include "render/selection.h"
+#include "render/shared-names.h"
 
 /* What a view says about one container. */
 typedef enum {
@@ -50,6 +51,16 @@ typedef struct {
 
 #define LV_NO_CALL_SPOT ((LvCallSpot){LV_NONE, 0})
 
+/* A view's part in a comparison of runs, which comparison.h keeps. Zeros for a run on its own. */
+typedef struct {
+  bool is_set;
+  bool hides_ruler; /* another run has it; the selection's length and the flags go with it */
+  LvTime origin;    /* the run's own time at the common axis' zero */
+  LvTime start;     /* of all the runs, likewise in its own time */
+  LvTime end;
+  LvSharedNames *names;
+} LvCompared;
+
 #define LV_ALL_DEPTHS 0
 #define LV_FIT_ROWS 0.0
 
@@ -80,6 +91,7 @@ typedef struct {
                               NULL. counter-choice.h sets both */
   bool is_bare; /* only the rows that have states, filling the picture: no text, axis or gaps */
   const char *chart; /* the kind whose page is open, or ""; a static string, such as its `name` */
+  LvCompared compared;
 
   /*< private >*/
   LvTime start; /* of the whole run */
@@ -107,12 +119,21 @@ static inline bool lv_view_has_overlays(const LvView *view) {
   return view->shows_waits || view->shows_critical_path || view->explained.container != LV_NONE;
 }
 
-/* Time. Each keeps the range within the run and at least a tick long. */
+/* Time. Each keeps the range at least a tick long and within the extent: the run, or all the runs
+ * that it is compared with. */
+
+static inline LvTime lv_view_extent_start(const LvView *view) {
+  return view->compared.is_set ? view->compared.start : view->start;
+}
+
+static inline LvTime lv_view_extent_end(const LvView *view) {
+  return view->compared.is_set ? view->compared.end : view->end;
+}
 
 void lv_view_show_all(LvView *view);
 bool lv_view_shows_all(const LvView *view);
 
-/* The ends may come in either order. What lies outside the run is cut off. */
+/* The ends may come in either order. What lies outside the extent is cut off. */
 void lv_view_set_range(LvView *view, LvTime from, LvTime to);
 
 /* A `factor` above 1 zooms in. The time at `anchor`, 0 to 1 across the range, stays in place. */

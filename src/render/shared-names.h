@@ -1,0 +1,44 @@
+/* The states, events and counters of several runs, each once however the runs spell it. It never
+ * changes, so views share it, and it keeps no trace alive. */
+#pragma once
+
+#include "model/trace.h"
+
+/* A name that wants a colour. */
+typedef struct {
+  const char *name;
+  LvKind kind; /* LV_KIND_STATE, LV_KIND_EVENT or LV_KIND_COUNTER */
+  LvCategory category;
+  LvColor declared;  /* or 0 */
+  bool is_prominent; /* it is in the first picture */
+  bool is_type;      /* `id` is a type's, and otherwise a value's */
+  LvId id;
+} LvColoredName;
+
+/* The LvColoredNames of one trace, which owns their texts. */
+GArray *lv_colored_names_list(const LvTrace *trace);
+
+typedef struct {
+  LvColoredName first; /* as the first run that has it says */
+  size_t run;          /* that one */
+  GSList *spellings;   /* all of them */
+} LvSharedName;
+
+typedef struct LvSharedNames LvSharedNames;
+
+LvSharedNames *lv_shared_names_new(const LvTrace *const *traces, size_t n_traces);
+
+/* Both take NULL. */
+LvSharedNames *lv_shared_names_ref(LvSharedNames *names);
+void lv_shared_names_unref(LvSharedNames *names);
+
+uint32_t lv_shared_names_count(const LvSharedNames *names);
+const LvSharedName *lv_shared_names_get(const LvSharedNames *names, uint32_t index);
+
+/* By any spelling. LV_NONE if no run has it. */
+uint32_t lv_shared_names_find(const LvSharedNames *names, LvKind kind, const char *name);
+
+/* Equal for all spellings of one name. */
+char *lv_shared_names_dup_key(const char *name);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LvSharedNames, lv_shared_names_unref)
