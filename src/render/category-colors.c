@@ -1,5 +1,7 @@
 #include "render/category-colors.h"
 
+#include "analysis/region-key.h"
+
 #define MAX_TONES 12
 
 /* Once a category's tones are taken, they come again lighter, then darker. */
@@ -64,7 +66,8 @@ static const Tone tones[LV_N_CATEGORIES][MAX_TONES] = {
 };
 
 char *lv_category_colors_dup_key(const char *name) {
-  return g_ascii_strdown(g_ascii_strncasecmp(name, "PMPI_", 5) == 0 ? name + 1 : name, -1);
+  g_autofree char *key = lv_region_dup_key(name);
+  return g_ascii_strdown(key, -1);
 }
 
 static unsigned count_tones(LvCategory category) {

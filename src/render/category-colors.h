@@ -9,7 +9,7 @@ typedef struct {
   uint64_t taken[LV_N_CATEGORIES];
 } LvCategoryColors;
 
-/* The spelling that decides a colour: lower case, and "PMPI_X" as "MPI_X". */
+/* The spelling that decides a colour: its lv_region_dup_key, in lower case. */
 char *lv_category_colors_dup_key(const char *name);
 
 /* Whether the name has a colour of its own. Such names should be picked first. */

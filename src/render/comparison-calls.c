@@ -1,6 +1,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "analysis/names.h"
+#include "analysis/region-key.h"
 #include "model/parallel.h"
 #include "model/state-track.h"
 #include "render/comparison.h"
@@ -49,10 +50,10 @@ static void search_track(size_t item, unsigned worker, void *data) {
 }
 
 static bool *list_values_named(const LvTrace *trace, const char *region) {
-  g_autofree char *wanted = lv_shared_names_dup_key(region);
+  g_autofree char *wanted = lv_region_dup_key(region);
   bool *is_named = g_new(bool, trace->n_values + 1);
   for (LvId id = 0; id < trace->n_values; id++) {
-    g_autofree char *key = lv_shared_names_dup_key(lv_trace_string(trace, trace->values[id].name));
+    g_autofree char *key = lv_region_dup_key(lv_trace_string(trace, trace->values[id].name));
     is_named[id] = g_str_equal(key, wanted);
   }
   return is_named;

@@ -1,5 +1,7 @@
 #include "render/comparison.h"
 
+#include "analysis/region-key.h"
+
 static const LvTrace *trace_of(const LvComparedRun *run) {
   return lv_timeline_trace(run->timeline);
 }
@@ -107,18 +109,30 @@ static void round_range(const LvComparedRun *leader, const LvComparedRun *coarse
   view->to = view->from + length;
 }
 
-void lv_comparison_follow(const LvComparedRun *runs, size_t n_runs, size_t leader) {
+static void spread_range(const LvComparedRun *runs, size_t n_runs, size_t leader, bool is_step) {
   if (lv_view_shows_all(runs[leader].view)) {
     show_all(runs, n_runs);
     return;
   }
   const LvComparedRun *coarsest = find_coarsest(runs, n_runs, leader);
-  if (coarsest != &runs[leader])
+  const LvView *wanted = runs[leader].view;
+  if (coarsest != &runs[leader] && is_step)
     round_range(&runs[leader], coarsest);
+  else
+    convert_span(&runs[leader], coarsest, wanted->from, wanted->to, &coarsest->view->from,
+                 &coarsest->view->to);
   for (const LvComparedRun *run = runs; run < runs + n_runs; run++)
     if (run != coarsest)
       convert_span(coarsest, run, coarsest->view->from, coarsest->view->to, &run->view->from,
                    &run->view->to);
+}
+
+void lv_comparison_follow(const LvComparedRun *runs, size_t n_runs, size_t leader) {
+  spread_range(runs, n_runs, leader, true);
+}
+
+void lv_comparison_place(const LvComparedRun *runs, size_t n_runs, size_t leader) {
+  spread_range(runs, n_runs, leader, false);
 }
 
 /* Aligning */
@@ -179,13 +193,13 @@ static void keep_own_exceptions(LvNameStyles *styles, const LvComparedRun *run) 
     const char *name = lv_trace_string(trace, trace->values[id].name);
     if (g_hash_table_contains(styles->exceptions, name)) {
       g_hash_table_add(own, (char *)name);
-      g_hash_table_add(keys, lv_shared_names_dup_key(name));
+      g_hash_table_add(keys, lv_region_dup_key(name));
     }
   }
   g_auto(LvNameStyles) given = lv_name_styles_copy(styles);
   g_autoptr(GList) exceptions = lv_name_styles_list(given.exceptions);
   for (const GList *exception = exceptions; exception; exception = exception->next) {
-    g_autofree char *key = lv_shared_names_dup_key(exception->data);
+    g_autofree char *key = lv_region_dup_key(exception->data);
     if (!g_hash_table_contains(own, exception->data) && g_hash_table_contains(keys, key))
       lv_name_styles_set_hidden(styles, exception->data, styles->hides_others);
   }
@@ -246,6 +260,6 @@ void lv_comparison_join(const LvComparedRun *runs, size_t n_runs) {
   measure_extent(runs, n_runs);
   if (shows_all)
     lv_view_show_all(runs->view);
-  lv_comparison_follow(runs, n_runs, 0);
+  lv_comparison_place(runs, n_runs, 0);
   lv_comparison_share_looks(runs, n_runs, 0);
 }

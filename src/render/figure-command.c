@@ -105,6 +105,8 @@ static void add_colors(const Command *command) {
   }
   /* The settings' options cover the scheme, and a figure ignores the theme. */
   command->made->colors = command->wanted->colors;
+  lv_shared_names_unref(command->made->compared.names);
+  command->made->compared.names = lv_shared_names_ref(command->wanted->compared.names);
   command->made->theme = command->wanted->theme;
 }
 
@@ -210,16 +212,21 @@ static void add_settings(GString *line, const LvFigureSettings *settings, const 
     add_word(line, "--no-messages");
 }
 
-char *lv_figure_dup_command(const LvTrace *trace, const char *const *paths,
-                            const char *const *reader_options, const LvView *view,
-                            const LvFigureSettings *settings, const char *output) {
-  g_autoptr(GString) line = begin_line(*paths);
+static GString *begin_with_traces(const char *const *paths, const char *const *reader_options) {
+  GString *line = begin_line(*paths);
   while (*++paths)
     add_operand(line, *paths);
   for (const char *const *option = reader_options; option && *option; option++) {
     g_autofree char *word = g_strconcat("--", *option, NULL);
     add_word(line, word);
   }
+  return line;
+}
+
+char *lv_figure_dup_command(const LvTrace *trace, const char *const *paths,
+                            const char *const *reader_options, const LvView *view,
+                            const LvFigureSettings *settings, const char *output) {
+  g_autoptr(GString) line = begin_with_traces(paths, reader_options);
   g_autoptr(LvView) made = lv_view_new(trace);
   const Command command = {line, trace, view, made};
   if (!(settings->chart ? add_chart(&command, settings->chart) : add_timeline(&command)))
@@ -227,6 +234,58 @@ char *lv_figure_dup_command(const LvTrace *trace, const char *const *paths,
   add_settings(line, settings, view);
   add_option(line, "-o", output);
   return g_string_free(g_steal_pointer(&line), FALSE);
+}
+
+/* All but its range; or NULL. */
+static char *dup_words_of_run(const LvComparedRun *run, const LvFigureSettings *settings) {
+  const LvTrace *trace = lv_timeline_trace(run->timeline);
+  g_autoptr(LvView) alone = lv_view_copy(run->view);
+  lv_comparison_join(&(LvComparedRun){run->timeline, alone, NULL}, 1);
+  lv_view_show_all(alone);
+  g_autoptr(LvView) made = lv_view_new(trace);
+  g_autoptr(GString) words = g_string_new(NULL);
+  if (!add_timeline(&(Command){words, trace, alone, made}))
+    return NULL;
+  add_settings(words, settings, alone);
+  return g_string_free(g_steal_pointer(&words), FALSE);
+}
+
+static LvTime offset_of(const LvComparedRun *run) {
+  return run->view->start - run->view->compared.origin;
+}
+
+static void add_axis(GString *line, const LvComparedRun *runs, size_t n_runs) {
+  const size_t first = offset_of(runs) != 0 ? 0 : 1;
+  size_t end = n_runs;
+  while (first > 0 && end > first && offset_of(&runs[end - 1]) == 0)
+    end--;
+  for (size_t i = first; i < end; i++)
+    add_time(&(Command){.line = line, .trace = lv_timeline_trace(runs[i].timeline)}, "--offset",
+             offset_of(&runs[i]));
+  const Command command = {.line = line, .trace = lv_timeline_trace(runs->timeline)};
+  const LvView *view = runs->view;
+  if (view->from != view->compared.start)
+    add_time(&command, "--from", view->from - view->compared.origin);
+  if (view->to != view->compared.end)
+    add_time(&command, "--to", view->to - view->compared.origin);
+}
+
+char *lv_figure_dup_stack_command(const LvComparedRun *runs, size_t n_runs,
+                                  const char *const *paths, const char *const *reader_options,
+                                  const LvFigureSettings *settings, const char *output) {
+  g_autofree char *words = dup_words_of_run(runs, settings);
+  for (size_t i = 1; words && i < n_runs; i++) {
+    g_autofree char *others = dup_words_of_run(&runs[i], settings);
+    if (g_strcmp0(words, others) != 0)
+      return NULL;
+  }
+  if (!words)
+    return NULL;
+  GString *line = begin_with_traces(paths, reader_options);
+  add_axis(line, runs, n_runs);
+  g_string_append(line, words);
+  add_option(line, "-o", output);
+  return g_string_free(line, FALSE);
 }
 
 char *lv_figure_dup_saved_command(const char *view_path, const char *output) {

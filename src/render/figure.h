@@ -1,6 +1,7 @@
 /* A picture that stands on its own, as PDF, SVG or PNG. Any thread may make one. */
 #pragma once
 
+#include "render/comparison.h"
 #include "render/figure-settings.h"
 #include "render/timeline.h"
 
@@ -31,6 +32,12 @@ void lv_picture_free(LvPicture *picture);
  * NULL for one of the settings' screen height: the figure has just the rows in sight there. */
 LvPicture *lv_timeline_picture_new(LvTimeline *timeline, const LvView *view,
                                    const LvLayout *screen);
+
+/* Runs that lv_comparison_join has joined, above each other under their names, with one axis and
+ * one legend. Copies the views and names. `screen_heights` are those of their layouts in a window,
+ * or NULL. */
+LvPicture *lv_stack_picture_new(const LvComparedRun *runs, size_t n_runs,
+                                const double *screen_heights);
 
 /* The bytes of the file, which depend on nothing but the arguments and the installed fonts. NULL
  * if the settings fail lv_figure_settings_check, or memory does not suffice. */

@@ -3,6 +3,7 @@
 #include "render/color.h"
 #include "render/saved-view-format.h"
 
+#define VERSION 1
 #define ROOT "loomview-palette"
 #define RGB_LENGTH (sizeof "#rrggbb" - 1)
 
@@ -58,13 +59,13 @@ void lv_xml_exchange_colors(LvXml *xml, xmlNode *parent, LvView *view) {
 }
 
 bool lv_saved_palette_write(const LvView *view, const char *path, GError **error) {
-  g_autoptr(LvXml) xml = lv_xml_new(path, ROOT);
+  g_autoptr(LvXml) xml = lv_xml_new(path, ROOT, VERSION);
   write_colors(xml, xml->root, view);
   return lv_xml_write(xml, error);
 }
 
 bool lv_saved_palette_read(LvView *view, const char *path, GError **error) {
-  g_autoptr(LvXml) xml = lv_xml_read(path, ROOT, error);
+  g_autoptr(LvXml) xml = lv_xml_read(path, ROOT, VERSION, error);
   if (!xml)
     return false;
   g_autoptr(LvView) trial = lv_view_copy(view);

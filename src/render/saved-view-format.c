@@ -56,6 +56,15 @@ static void exchange_bookmarks(LvXml *xml, xmlNode *time, LvBookmarks **list) {
   }
 }
 
+static void exchange_axis(LvXml *xml, xmlNode *time, LvCompared *compared) {
+  xmlNode *axis = optional_child(xml, time, "axis", compared->is_set);
+  if (!axis)
+    return;
+  compared->is_set = true;
+  lv_xml_integer(xml, axis, "zero", &compared->origin, -INT64_MAX);
+  exchange_span(xml, axis, &compared->start, &compared->end);
+}
+
 static void exchange_time(LvXml *xml, LvNamedView *named) {
   LvView *view = named->plain;
   LvNamedClock *clock = &named->clock;
@@ -67,6 +76,7 @@ static void exchange_time(LvXml *xml, LvNamedView *named) {
   lv_xml_flag(xml, time, "corrected", &view->has_corrected_clocks);
   exchange_span(xml, lv_xml_child(xml, time, "run"), &clock->start, &clock->end);
   exchange_span(xml, lv_xml_child(xml, time, "range"), &view->from, &view->to);
+  exchange_axis(xml, time, &view->compared);
   xmlNode *selection =
       optional_child(xml, time, "selection", !lv_selection_is_empty(&view->selection));
   if (selection) {

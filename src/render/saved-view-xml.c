@@ -26,13 +26,13 @@ bool lv_xml_has_root(const char *path, const char *root) {
   return g_regex_match_simple(pattern, head, G_REGEX_RAW | G_REGEX_DOTALL, 0);
 }
 
-LvXml *lv_xml_new(const char *path, const char *root) {
+LvXml *lv_xml_new(const char *path, const char *root, uint32_t version) {
   LvXml *xml = g_new0(LvXml, 1);
   xml->path = g_strdup(path);
   xml->document = xmlNewDoc(to_xml("1.0"));
   xml->root = xmlNewNode(NULL, to_xml(root));
   xmlDocSetRootElement(xml->document, xml->root);
-  lv_xml_count(xml, xml->root, "version", &(uint32_t){LV_XML_VERSION}, 1);
+  lv_xml_count(xml, xml->root, "version", &version, 1);
   return xml;
 }
 
@@ -72,7 +72,7 @@ static void parse(LvXml *xml, const char *content, gsize size) {
     fail(xml, fault->line, fault->message);
 }
 
-static void check_root(LvXml *xml, const char *root) {
+static void check_root(LvXml *xml, const char *root, uint32_t newest) {
   if (!xml->root || !xmlStrEqual(xml->root->name, to_xml(root))) {
     /* Translators: the name of an XML element. */
     g_autofree char *reason = g_strdup_printf(_("This is not a <%s> file."), root);
@@ -82,11 +82,11 @@ static void check_root(LvXml *xml, const char *root) {
   uint32_t version = 0;
   lv_xml_count(xml, xml->root, "version", &version, 1);
   lv_xml_require(xml, xml->root, "version", version > 0);
-  if (version > LV_XML_VERSION)
+  if (version > newest)
     fail(xml, 0, _("This file needs a newer version of Loomview."));
 }
 
-LvXml *lv_xml_read(const char *path, const char *root, GError **error) {
+LvXml *lv_xml_read(const char *path, const char *root, uint32_t newest, GError **error) {
   g_autoptr(LvXml) xml = g_new0(LvXml, 1);
   xml->path = g_strdup(path);
   xml->is_reading = true;
@@ -98,7 +98,7 @@ LvXml *lv_xml_read(const char *path, const char *root, GError **error) {
       return NULL;
     parse(xml, content, size);
   }
-  check_root(xml, root);
+  check_root(xml, root, newest);
   return lv_xml_check(xml, error) ? g_steal_pointer(&xml) : NULL;
 }
 

@@ -7,8 +7,6 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#define LV_XML_VERSION 1
-
 typedef struct {
   xmlDoc *document;
   xmlNode *root;
@@ -20,10 +18,10 @@ typedef struct {
 /* Whether `path` is a regular file that begins like a document with this root. */
 bool lv_xml_has_root(const char *path, const char *root);
 
-LvXml *lv_xml_new(const char *path, const char *root);
+LvXml *lv_xml_new(const char *path, const char *root, uint32_t version);
 
-/* Refuses a DTD, and so all entities, another root and a newer version. */
-LvXml *lv_xml_read(const char *path, const char *root, GError **error);
+/* Refuses a DTD, and so all entities, another root and a version above `newest`. */
+LvXml *lv_xml_read(const char *path, const char *root, uint32_t newest, GError **error);
 
 /* Atomic. It replaces only an empty file, or a document with the same root, so never a trace. */
 bool lv_xml_write(const LvXml *xml, GError **error);

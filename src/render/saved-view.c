@@ -1,14 +1,26 @@
 #include "render/saved-view.h"
 
+#include "analysis/waiting/clock-choice.h"
+#include "analysis/waiting/what-if.h"
 #include "render/charts/chart-picture.h"
 #include "render/saved-view-format.h"
 
 #define ROOT "loomview"
 
+/* A reader of the first would take a prediction for its source, and show one run of several. */
+#define PLAIN_VERSION 1
+#define RUNS_VERSION 2
+
+static LvSavedView *new_empty(void) {
+  LvSavedView *saved = g_new0(LvSavedView, 1);
+  saved->others = g_ptr_array_new_with_free_func((GDestroyNotify)lv_saved_view_free);
+  return saved;
+}
+
 LvSavedView *lv_saved_view_new(const LvTrace *trace, const char *trace_path, const char *time_unit,
                                const char *const *event_types, const LvView *view,
                                const LvFigureSettings *figure) {
-  LvSavedView *saved = g_new0(LvSavedView, 1);
+  LvSavedView *saved = new_empty();
   saved->trace_path = g_strdup(trace_path);
   saved->time_unit = g_strdup(time_unit);
   saved->event_types = g_strdupv((char **)event_types);
@@ -24,7 +36,18 @@ void lv_saved_view_free(LvSavedView *saved) {
   g_free(saved->time_unit);
   g_strfreev(saved->event_types);
   lv_named_view_unref(saved->view);
+  g_strfreev(saved->hypothesis);
+  g_ptr_array_unref(saved->others);
   g_free(saved);
+}
+
+void lv_saved_view_set_hypothesis(LvSavedView *saved, LvOptionValues hypothesis) {
+  g_strfreev(saved->hypothesis);
+  saved->hypothesis = g_strdupv((char **)hypothesis);
+}
+
+void lv_saved_view_add_run(LvSavedView *saved, LvSavedView *other) {
+  g_ptr_array_add(saved->others, other);
 }
 
 /* Paths */
@@ -72,6 +95,35 @@ bool lv_saved_view_finds_trace(const LvSavedView *saved) {
 
 /* Elements */
 
+static void write_hypothesis(LvXml *xml, xmlNode *prediction, GStrv hypothesis) {
+  for (; *hypothesis; hypothesis++) {
+    g_auto(GStrv) parts = g_strsplit(*hypothesis, "=", 2);
+    if (!parts[0] || !parts[1] || !lv_option_find(lv_what_if_options, parts[0]))
+      continue;
+    xmlNode *node = lv_xml_child(xml, prediction, "option");
+    lv_xml_text(xml, node, "name", &parts[0]);
+    lv_xml_bytes(xml, node, "value", &parts[1]);
+  }
+}
+
+/* To pass over an unknown option would predict another run. */
+static GStrv read_hypothesis(LvXml *xml, xmlNode *prediction) {
+  g_autoptr(GStrvBuilder) values = g_strv_builder_new();
+  for (xmlNode *node = lv_xml_child(xml, prediction, "option"); node; node = lv_xml_next(node)) {
+    g_autofree char *name = NULL;
+    g_autofree char *text = g_strdup("");
+    lv_xml_text(xml, node, "name", &name);
+    lv_xml_bytes(xml, node, "value", &text);
+    const LvOption *option = name ? lv_option_find(lv_what_if_options, name) : NULL;
+    lv_xml_require(xml, node, "name", option != NULL);
+    if (!option || !lv_xml_require(xml, node, "value", lv_option_check(option, text, NULL)))
+      continue;
+    g_autofree char *value = g_strconcat(name, "=", text, NULL);
+    g_strv_builder_add(values, value);
+  }
+  return g_strv_builder_end(values);
+}
+
 static void write_trace(LvXml *xml, const LvSavedView *saved) {
   xmlNode *node = lv_xml_child(xml, xml->root, "trace");
   g_autofree char *folder = dup_real_folder(xml->path);
@@ -82,6 +134,8 @@ static void write_trace(LvXml *xml, const LvSavedView *saved) {
   lv_xml_text(xml, node, "time-unit", &(char *){saved->time_unit});
   for (char **choice = saved->event_types; choice && *choice; choice++)
     lv_xml_text(xml, lv_xml_child(xml, node, "event-type"), "choice", choice);
+  if (saved->hypothesis)
+    write_hypothesis(xml, lv_xml_child(xml, node, "prediction"), saved->hypothesis);
 }
 
 static void read_trace(LvXml *xml, LvSavedView *saved) {
@@ -105,6 +159,8 @@ static void read_trace(LvXml *xml, LvSavedView *saved) {
       g_strv_builder_add(choices, choice);
   }
   saved->event_types = first ? g_strv_builder_end(choices) : NULL;
+  xmlNode *prediction = lv_xml_child(xml, node, "prediction");
+  saved->hypothesis = prediction ? read_hypothesis(xml, prediction) : NULL;
 }
 
 static void exchange_picture(LvXml *xml, xmlNode *node, const LvChartKind **chart) {
@@ -142,10 +198,34 @@ static void exchange_figure(LvXml *xml, xmlNode *node, LvFigureSettings *figure)
   lv_figure_settings_set_title(figure, title);
 }
 
-bool lv_saved_view_write(const LvSavedView *saved, const char *path, GError **error) {
-  g_autoptr(LvXml) xml = lv_xml_new(path, ROOT);
+/* The element of a further run holds what the root holds of the first. */
+
+static void write_run(LvXml *xml, xmlNode *node, const LvSavedView *saved) {
+  xmlNode *root = xml->root;
+  xml->root = node;
   write_trace(xml, saved);
   lv_xml_exchange_view(xml, saved->view);
+  xml->root = root;
+}
+
+static LvSavedView *read_run(LvXml *xml, xmlNode *node) {
+  xmlNode *root = xml->root;
+  xml->root = node;
+  LvSavedView *saved = new_empty();
+  saved->view = lv_named_view_new();
+  read_trace(xml, saved);
+  saved->view->clock.path = g_strdup(saved->trace_path);
+  lv_xml_exchange_view(xml, saved->view);
+  xml->root = root;
+  return saved;
+}
+
+bool lv_saved_view_write(const LvSavedView *saved, const char *path, GError **error) {
+  const bool is_plain = saved->others->len == 0 && !saved->hypothesis;
+  g_autoptr(LvXml) xml = lv_xml_new(path, ROOT, is_plain ? PLAIN_VERSION : RUNS_VERSION);
+  write_run(xml, xml->root, saved);
+  for (guint i = 0; i < saved->others->len; i++)
+    write_run(xml, lv_xml_child(xml, xml->root, "compared"), saved->others->pdata[i]);
   LvFigureSettings figure = saved->figure;
   if (saved->has_figure)
     exchange_figure(xml, lv_xml_child(xml, xml->root, "figure"), &figure);
@@ -157,17 +237,70 @@ bool lv_is_saved_view(const char *path) {
 }
 
 LvSavedView *lv_saved_view_read(const char *path, GError **error) {
-  g_autoptr(LvXml) xml = lv_xml_read(path, ROOT, error);
+  g_autoptr(LvXml) xml = lv_xml_read(path, ROOT, RUNS_VERSION, error);
   if (!xml)
     return NULL;
-  g_autoptr(LvSavedView) saved = g_new0(LvSavedView, 1);
-  saved->view = lv_named_view_new();
-  read_trace(xml, saved);
-  saved->view->clock.path = g_strdup(saved->trace_path);
-  lv_xml_exchange_view(xml, saved->view);
+  g_autoptr(LvSavedView) saved = read_run(xml, xml->root);
+  for (xmlNode *node = lv_xml_child(xml, xml->root, "compared"); node; node = lv_xml_next(node))
+    lv_saved_view_add_run(saved, read_run(xml, node));
   xmlNode *figure = lv_xml_child(xml, xml->root, "figure");
   saved->has_figure = figure != NULL;
   saved->figure = lv_figure_settings_of_preset(LV_FIGURE_ONE_COLUMN);
   exchange_figure(xml, figure, &saved->figure);
   return lv_xml_check(xml, error) ? g_steal_pointer(&saved) : NULL;
+}
+
+/* Runs */
+
+LvTrace *lv_saved_view_replay(const LvSavedView *saved, LvTrace *read, GCancellable *cancellable,
+                              GError **error) {
+  if (!saved->hypothesis)
+    return lv_trace_ref(read);
+  g_autofree char *note = NULL;
+  LvTrace *corrected = lv_clocks_choose(read, LV_CLOCKS_CORRECTED, true, &note, cancellable, error);
+  return corrected ? lv_what_if_make_trace(corrected, (LvOptionValues)saved->hypothesis,
+                                           cancellable, error)
+                   : NULL;
+}
+
+/* As far after `base` as `time` was after `old_base`. Another run's clock may begin anywhere. */
+static LvTime match_distance(const LvComparedRun *run, const LvNamedClock *clock, LvTime time,
+                             LvTime old_base, LvTime base) {
+  const LvTickSum distance = (LvTickSum)time - old_base;
+  const LvTickSum matched =
+      (LvTickSum)base + lv_trace_match_time(lv_timeline_trace(run->timeline), clock,
+                                            (LvTime)CLAMP(distance, -INT64_MAX, INT64_MAX));
+  return (LvTime)CLAMP(matched, -LV_TIME_LIMIT, LV_TIME_LIMIT);
+}
+
+static LvTime match_origin(const LvSavedView *saved, const LvComparedRun *run) {
+  if (!saved || !saved->view->plain->compared.is_set)
+    return run->view->start;
+  const LvNamedView *named = saved->view;
+  return match_distance(run, &named->clock, named->plain->compared.origin, named->clock.start,
+                        run->view->start);
+}
+
+void lv_saved_view_compare(const LvSavedView *saved, const LvComparedRun *runs, size_t n_runs) {
+  lv_comparison_join(runs, n_runs);
+  if (n_runs == 1)
+    return;
+  g_autofree LvTime *origins = g_new(LvTime, n_runs);
+  origins[0] = match_origin(saved, runs);
+  for (size_t i = 1; i < n_runs; i++)
+    origins[i] = match_origin(i <= saved->others->len ? saved->others->pdata[i - 1] : NULL, &runs[i]);
+  lv_comparison_set_origins(runs, n_runs, origins);
+
+  const LvView *old = saved->view->plain;
+  if (!old->compared.is_set)
+    return;
+  const LvNamedClock *clock = &saved->view->clock;
+  const LvTime from = match_distance(runs, clock, old->from, old->compared.origin, origins[0]);
+  const LvTime to = match_distance(runs, clock, old->to, old->compared.origin, origins[0]);
+  const LvCompared *extent = &runs->view->compared;
+  if (lv_view_shows_all(old) || from >= extent->end || to <= extent->start)
+    lv_view_show_all(runs->view);
+  else
+    lv_view_set_range(runs->view, from, to);
+  lv_comparison_place(runs, n_runs, 0);
 }

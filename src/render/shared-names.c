@@ -1,6 +1,7 @@
 #include "render/shared-names.h"
 
-#include "render/category-colors.h"
+#include "analysis/region-key.h"
+#include "render/color.h"
 
 struct LvSharedNames {
   GArray *names;       /* of LvSharedName */
@@ -59,12 +60,8 @@ GArray *lv_colored_names_list(const LvTrace *trace) {
   return names;
 }
 
-char *lv_shared_names_dup_key(const char *name) {
-  return lv_category_colors_dup_key(name);
-}
-
 static char *dup_index_key(LvKind kind, const char *name) {
-  g_autofree char *key = lv_shared_names_dup_key(name);
+  g_autofree char *key = lv_region_dup_key(name);
   return g_strconcat((const char[]){(char)('a' + kind), '\0'}, key, NULL);
 }
 

@@ -38,7 +38,4 @@ const LvSharedName *lv_shared_names_get(const LvSharedNames *names, uint32_t ind
 /* By any spelling. LV_NONE if no run has it. */
 uint32_t lv_shared_names_find(const LvSharedNames *names, LvKind kind, const char *name);
 
-/* Equal for all spellings of one name. */
-char *lv_shared_names_dup_key(const char *name);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LvSharedNames, lv_shared_names_unref)

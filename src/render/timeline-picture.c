@@ -1,179 +1,278 @@
-#include <glib/gi18n-lib.h>
 #include <math.h>
 
 #include "analysis/names.h"
 #include "analysis/units.h"
 #include "render/counter-scales.h"
-#include "render/figure-legend.h"
 #include "render/figure.h"
 #include "render/frame-private.h"
 #include "render/greys.h"
-#include "render/legend.h"
-#include "render/overlay-legend.h"
+#include "render/ruler.h"
+#include "render/text.h"
+#include "render/timeline-legend.h"
 
 /* Logical pixels. */
 #define LEGEND_GAP 3.0
-#define HAIRLINE 0.5
+#define HEADING_HEIGHT 16.0
+#define HEADING_GAP 8.0
+#define BARE_GAP 4.0
 
 #define MAX_LEGEND_SHARE 0.28
 
+/* Runs share the height by their rows, but none gets less than this part of another's. */
+#define MIN_HEIGHT_RATIO (1.0 / 3)
+
 typedef struct {
-  LvPicture picture;
   LvTimeline *timeline;
   LvView *view;
+  char *name;
   double screen_height; /* or 0 */
+} Run;
+
+typedef struct {
+  LvPicture picture;
+  Run *runs;
+  size_t n_runs;
 } Picture;
+
+/* One run on one sheet. */
+typedef struct {
+  LvView *view;
+  LvPaper paper;
+  double top; /* of its layout */
+  double height;
+} Panel;
 
 /* The rows and the legend, each of which decides the room of the other. */
 typedef struct {
-  LvLayout *layout;
+  const Picture *picture;
+  const LvSheet *sheet;
+  size_t n_runs;
+  bool is_bare;
+  Panel *panels;
+  LvPrintedRun *printed;
   LvFigureLegend *legend; /* or NULL */
   LvColor shared_grey;
 } Page;
 
-/* Whether all its time together would make less than a hairline in one row. */
-static bool is_invisible(const LvLegendEntry *entry, const LvLayout *layout) {
-  return entry->ticks > 0 &&
-         (double)entry->ticks * layout->columns_per_tick < HAIRLINE * layout->scale;
+static void lay_out_panel(const Page *page, size_t run) {
+  const Panel *panel = &page->panels[run];
+  g_clear_pointer(&page->printed[run].layout, lv_layout_unref);
+  page->printed[run].layout =
+      lv_layout_new_for_paper(page->picture->runs[run].timeline, panel->view, page->sheet->width,
+                              panel->height, page->sheet->scale, &panel->paper);
 }
 
-static void add_entries(const Page *page) {
-  g_autoptr(GArray) entries = lv_legend_new(page->layout);
-  guint n_sharing = 0;
-  double shared = 0;
-  for (guint i = 0; i < entries->len; i++) {
-    const LvLegendEntry *entry = &g_array_index(entries, LvLegendEntry, i);
-    if (page->shared_grey != 0 && entry->color == page->shared_grey) {
-      n_sharing++;
-      shared += entry->share;
-      continue;
-    }
-    g_autofree char *name = lv_name_dup_display(entry->name);
-    g_autofree char *share = entry->share > 0 ? lv_format_ratio(entry->share) : NULL;
-    lv_figure_legend_add(page->legend,
-                         entry->kind == LV_KIND_EVENT ? LV_KEY_TRIANGLE : LV_KEY_PATCH,
-                         lv_layout_tone(page->layout, entry->color), name, share);
-    if (is_invisible(entry, page->layout))
-      lv_figure_legend_mark_minor(page->legend);
+static double count_rows(const LvLayout *layout) {
+  const LvRowWindow *window = &layout->paper.rows;
+  const LvRow *total = &layout->rows->rows[layout->rows->n_rows];
+  return window->end > 0 ? window->n_fixed + window->end - window->first
+                         : MAX(total->n_plain_above + total->n_lanes_above, 1);
+}
+
+static double room_below(const LvLayout *layout) {
+  return lv_layout_has_color_bar(layout) ? LV_COLOR_BAR_ROOM : LEGEND_GAP;
+}
+
+static double snap(const Page *page, double length) {
+  return floor(length * page->sheet->scale) / page->sheet->scale;
+}
+
+/* Each run has been laid out once, which tells its rows and what it needs besides them. */
+static void share_height(const Page *page, double height) {
+  const double heading = page->is_bare ? BARE_GAP : HEADING_HEIGHT;
+  double top = page->is_bare ? -BARE_GAP : LV_RULER_HEIGHT - 2;
+  double room = height - top;
+  double least_rows = 0;
+  for (size_t i = 0; i < page->n_runs; i++) {
+    const LvLayout *layout = page->printed[i].layout;
+    page->panels[i].height = layout->view->is_bare ? 0 : layout->plot.y + room_below(layout);
+    room -= heading + page->panels[i].height;
+    least_rows = fmax(least_rows, count_rows(layout) * MIN_HEIGHT_RATIO);
   }
-  if (n_sharing == 0)
+  double all_rows = 0;
+  for (size_t i = 0; i < page->n_runs; i++)
+    all_rows += fmax(count_rows(page->printed[i].layout), least_rows);
+  for (size_t i = 0; i < page->n_runs; i++) {
+    Panel *panel = &page->panels[i];
+    const double rows = fmax(count_rows(page->printed[i].layout), least_rows);
+    panel->top = snap(page, top + heading);
+    panel->height += fmax(room, 0) * rows / all_rows;
+    top += heading + panel->height;
+  }
+}
+
+static void lay_out_panels(const Page *page, double height) {
+  for (size_t i = 0; i < page->n_runs; i++) {
+    page->panels[i].height = height;
+    page->panels[i].paper.label_width = 0;
+    lay_out_panel(page, i);
+  }
+  if (page->n_runs == 1)
     return;
-  g_autofree char *count = lv_format_count(n_sharing);
-  g_autofree char *more = g_strdup_printf(ngettext("%s more", "%s more", n_sharing), count);
-  g_autofree char *share = shared > 0 ? lv_format_ratio(shared) : NULL;
-  lv_figure_legend_add(page->legend, LV_KEY_PATCH, page->shared_grey, more, share);
-}
-
-static void add_overlays(const Page *page) {
-  const LvLayout *layout = page->layout;
-  for (const LvOverlayKey *key = lv_overlay_keys; key < lv_overlay_keys + LV_N_OVERLAY_KEYS;
-       key++) {
-    if (!key->is_shown(&layout->overlays))
-      continue;
-    const bool is_partial =
-        key->shape == LV_KEY_HATCH && lv_overlays_caveat(layout->overlays.waits);
-    lv_figure_legend_add(page->legend, key->shape,
-                         lv_overlay_key_color(key, layout->inks, layout->paper.is_grey),
-                         is_partial ? _("Waiting, where known") : _(key->label), NULL);
+  share_height(page, height);
+  double label_width = 0;
+  for (size_t i = 0; i < page->n_runs; i++) {
+    lay_out_panel(page, i);
+    label_width = fmax(label_width, ceil(page->printed[i].layout->plot.x));
+  }
+  for (size_t i = 0; i < page->n_runs; i++) {
+    page->panels[i].paper.label_width = label_width;
+    lay_out_panel(page, i);
   }
 }
 
-static void add_messages(const Page *page, LvArrowStyle style, uint64_t n_messages) {
-  const LvLayout *layout = page->layout;
-  const LvInks *inks = layout->inks;
-  g_autofree char *caption = lv_message_rate_dup_caption(
-      n_messages, lv_message_filter_is_set(layout->view->message_filter),
-      style == LV_ARROWS_BUNDLES);
-  if (style == LV_ARROWS_RATE)
-    lv_figure_legend_set_closing(page->legend, LV_KEY_BARS,
-                                 lv_color_mix(inks->background, inks->dim_text, LV_RATE_STRENGTH),
-                                 caption);
-  else if (style != LV_ARROWS_NONE)
-    lv_figure_legend_set_closing(page->legend, LV_KEY_ARROW, inks->arrow, caption);
+/* Returns whether a run needs a strip that it lacked. */
+static bool foresee_messages(const Page *page) {
+  bool needs_strip = false;
+  for (size_t i = 0; i < page->n_runs; i++) {
+    LvPrintedRun *run = &page->printed[i];
+    LvPaper *paper = &page->panels[i].paper;
+    run->style = lv_frame_foresee_messages(run->layout, &run->n_messages);
+    needs_strip |= run->style == LV_ARROWS_RATE && !paper->has_strip;
+    paper->has_strip |= run->style == LV_ARROWS_RATE;
+  }
+  return needs_strip;
 }
 
-/* The legend and the strip of messages only ever take more room, so this settles. */
-static void lay_out(Page *page, const Picture *picture, const LvView *view, const LvSheet *sheet,
-                    LvPaper paper) {
+/* The legend and the strips of messages only ever take more room, so this settles. */
+static void lay_out(Page *page) {
+  const LvSheet *sheet = page->sheet;
   for (double room = 0;;) {
-    g_clear_pointer(&page->layout, lv_layout_unref);
     g_clear_pointer(&page->legend, lv_figure_legend_free);
-    page->layout = lv_layout_new_for_paper(picture->timeline, view, sheet->width,
-                                           sheet->height - room, sheet->scale, &paper);
-    if (view->is_bare)
+    lay_out_panels(page, sheet->height - room);
+    if (page->is_bare)
       return;
-    uint64_t n_messages = 0;
-    const LvArrowStyle style = lv_frame_foresee_messages(page->layout, &n_messages);
+    const bool needs_strip = foresee_messages(page);
     double needed = 0;
     if (sheet->settings->shows_legend) {
       page->legend = lv_figure_legend_new(sheet->width, sheet->height * MAX_LEGEND_SHARE);
-      add_overlays(page);
-      add_entries(page);
-      add_messages(page, style, n_messages);
+      lv_timeline_legend_fill(page->legend, page->printed, page->n_runs, page->shared_grey);
       needed = lv_figure_legend_arrange(page->legend);
     }
-    if (needed <= room && (paper.has_strip || style != LV_ARROWS_RATE))
+    if (needed <= room && !needs_strip)
       return;
     room = fmax(room, needed);
-    paper.has_strip |= style == LV_ARROWS_RATE;
   }
 }
 
-static LvColor turn_grey(LvView *view, const Picture *picture, const LvSheet *sheet,
-                         const LvPaper *paper) {
-  g_autoptr(LvLayout) layout = lv_layout_new_for_paper(picture->timeline, view, sheet->width,
-                                                       sheet->height, sheet->scale, paper);
-  g_autoptr(GArray) entries = lv_legend_new(layout);
-  return lv_view_turn_grey(view, entries);
+static void turn_grey(Page *page) {
+  lay_out_panels(page, page->sheet->height);
+  g_autoptr(GArray) entries = lv_timeline_legend_list(page->printed, page->n_runs);
+  for (size_t i = 0; i < page->n_runs; i++)
+    page->shared_grey = lv_view_turn_grey(page->panels[i].view, entries);
 }
 
-static LvRowWindow find_rows_in_sight(const Picture *picture, const LvFigureSettings *settings) {
-  if (!(picture->view->row_height > 0) || picture->view->is_bare)
+static LvRowWindow find_rows_in_sight(const Run *run, double screen_height) {
+  if (!(run->view->row_height > 0) || run->view->is_bare)
     return (LvRowWindow){0};
-  const double height =
-      picture->screen_height > 0 ? picture->screen_height : settings->screen_height;
-  return lv_layout_find_rows_in_sight(picture->timeline, picture->view, height);
+  return lv_layout_find_rows_in_sight(run->timeline, run->view,
+                                      run->screen_height > 0 ? run->screen_height : screen_height);
+}
+
+static Panel new_panel(const Page *page, const Run *run) {
+  const LvFigureSettings *settings = page->sheet->settings;
+  LvView *view = lv_view_copy(run->view);
+  lv_overlays_prepare(run->timeline, view, false, NULL, NULL);
+  view->shows_messages &= settings->shows_arrows;
+  view->compared.hides_ruler = page->n_runs > 1;
+  if (settings->palette != LV_FIGURE_PALETTE_VIEW)
+    view->colors = LV_COLORS_CATEGORY;
+  return (Panel){.view = view,
+                 .paper = {.rows = find_rows_in_sight(run, settings->screen_height),
+                           .is_vector = page->sheet->is_vector,
+                           .is_grey = settings->palette == LV_FIGURE_PALETTE_GREY,
+                           .has_strip_caption = !settings->shows_legend}};
+}
+
+/* The run's name, and how long all of it takes. */
+static void draw_heading(const LvLayout *layout, const char *name, cairo_t *cr) {
+  const LvRect *plot = &layout->plot;
+  const double middle = -HEADING_HEIGHT / 2 + 1;
+  const LvTraceInfo *info = &layout->trace->info;
+  g_autofree char *length = lv_format_duration(layout->trace, info->end - info->start);
+  g_autoptr(PangoLayout) text = lv_text_new(LV_TEXT_SIZE);
+  const double room = plot->width - lv_text_set(text, length, -1) - HEADING_GAP;
+  const double width = lv_text_set(text, name, fmax(room, 0));
+  lv_color_set_source(cr, layout->inks->text, 1);
+  lv_text_draw(text, cr, plot->x, middle);
+  lv_text_set(text, length, -1);
+  lv_color_set_source(cr, layout->inks->dim_text, 1);
+  lv_text_draw(text, cr, plot->x + width + HEADING_GAP, middle);
+}
+
+static void draw_panel(const Page *page, size_t run, cairo_t *cr) {
+  LvLayout *layout = page->printed[run].layout;
+  g_autoptr(LvFrame) frame = lv_frame_paint(layout, NULL);
+  cairo_save(cr);
+  cairo_translate(cr, 0, page->panels[run].top);
+  lv_timeline_draw(layout, frame, cr);
+  if (page->n_runs > 1 && !page->is_bare)
+    draw_heading(layout, page->picture->runs[run].name, cr);
+  cairo_restore(cr);
+}
+
+static void draw_page(const Page *page, cairo_t *cr) {
+  if (page->n_runs > 1 && !page->is_bare) {
+    g_autoptr(GArray) no_tags = g_array_new(FALSE, FALSE, 1);
+    lv_ruler_draw(page->printed->layout, no_tags, cr);
+  }
+  for (size_t i = 0; i < page->n_runs; i++)
+    draw_panel(page, i, cr);
+  const LvLayout *last = page->printed[page->n_runs - 1].layout;
+  const double bottom = page->panels[page->n_runs - 1].top + last->plot.y +
+                        fmin(last->plot.height, lv_layout_content_height(last));
+  if (page->legend)
+    lv_figure_legend_draw(page->legend, cr, last->plot.x, bottom + room_below(last));
 }
 
 static void draw(const LvPicture *base, const LvSheet *sheet, cairo_t *cr) {
   const Picture *picture = (const Picture *)base;
-  const LvFigureSettings *settings = sheet->settings;
-  const LvPaper paper = {.rows = find_rows_in_sight(picture, settings),
-                         .is_vector = sheet->is_vector,
-                         .is_grey = settings->palette == LV_FIGURE_PALETTE_GREY,
-                         .has_strip_caption = !settings->shows_legend};
-  g_autoptr(LvView) view = lv_view_copy(picture->view);
-  lv_overlays_prepare(picture->timeline, view, false, NULL, NULL);
-  view->shows_messages &= settings->shows_arrows;
-  if (settings->palette != LV_FIGURE_PALETTE_VIEW)
-    view->colors = LV_COLORS_CATEGORY;
-  Page page = {.shared_grey = paper.is_grey ? turn_grey(view, picture, sheet, &paper) : 0};
-  lay_out(&page, picture, view, sheet, paper);
-
-  g_autoptr(LvLayout) layout = page.layout;
-  g_autoptr(LvFigureLegend) legend = page.legend;
-  g_autoptr(LvFrame) frame = lv_frame_paint(layout, NULL);
-  lv_timeline_draw(layout, frame, cr);
-  const double bottom =
-      layout->plot.y + fmin(layout->plot.height, lv_layout_content_height(layout));
-  if (legend)
-    lv_figure_legend_draw(legend, cr, layout->plot.x,
-                          bottom +
-                              (lv_layout_has_color_bar(layout) ? LV_COLOR_BAR_ROOM : LEGEND_GAP));
+  const size_t n_runs = picture->n_runs;
+  g_autofree Panel *panels = g_new(Panel, n_runs);
+  g_autofree LvPrintedRun *printed = g_new0(LvPrintedRun, n_runs);
+  Page page = {picture, sheet, n_runs, picture->runs->view->is_bare, panels, printed, NULL, 0};
+  for (size_t i = 0; i < n_runs; i++)
+    panels[i] = new_panel(&page, &picture->runs[i]);
+  if (panels->paper.is_grey)
+    turn_grey(&page);
+  lay_out(&page);
+  draw_page(&page, cr);
+  g_clear_pointer(&page.legend, lv_figure_legend_free);
+  for (size_t i = 0; i < n_runs; i++) {
+    lv_layout_unref(printed[i].layout);
+    lv_view_free(panels[i].view);
+  }
 }
 
 static void free_picture(LvPicture *base) {
   Picture *picture = (Picture *)base;
-  lv_timeline_unref(picture->timeline);
-  lv_view_free(picture->view);
+  for (Run *run = picture->runs; run < picture->runs + picture->n_runs; run++) {
+    lv_timeline_unref(run->timeline);
+    lv_view_free(run->view);
+    g_free(run->name);
+  }
+  g_free(picture->runs);
   g_free(picture);
+}
+
+LvPicture *lv_stack_picture_new(const LvComparedRun *runs, size_t n_runs,
+                                const double *screen_heights) {
+  g_return_val_if_fail(n_runs > 0, NULL);
+  Picture *picture = g_new(Picture, 1);
+  *picture = (Picture){{draw, free_picture}, g_new(Run, n_runs), n_runs};
+  for (size_t i = 0; i < n_runs; i++) {
+    Run *run = &picture->runs[i];
+    *run = (Run){lv_timeline_ref(runs[i].timeline), lv_view_copy(runs[i].view),
+                 lv_name_dup_printable(runs[i].name ? runs[i].name : ""),
+                 screen_heights ? screen_heights[i] : 0};
+    run->view->theme = LV_THEME_LIGHT;
+    run->view->is_bare = runs->view->is_bare;
+  }
+  return &picture->picture;
 }
 
 LvPicture *lv_timeline_picture_new(LvTimeline *timeline, const LvView *view,
                                    const LvLayout *screen) {
-  Picture *picture = g_new(Picture, 1);
-  *picture = (Picture){{draw, free_picture}, lv_timeline_ref(timeline), lv_view_copy(view), 0};
-  picture->view->theme = LV_THEME_LIGHT;
-  picture->screen_height = screen ? screen->height : 0;
-  return &picture->picture;
+  return lv_stack_picture_new(&(LvComparedRun){timeline, (LvView *)view, NULL}, 1,
+                              screen ? &screen->height : NULL);
 }

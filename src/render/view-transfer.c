@@ -52,7 +52,8 @@ static void transfer_times(Transfer *transfer, const LvView *old) {
   LvView *view = transfer->view;
   LvTime from = old->from;
   LvTime to = old->to;
-  if (!transfer_range(transfer, &from, &to))
+  /* The range of a comparison may well lie in another of its runs. */
+  if (!transfer_range(transfer, &from, &to) && !old->compared.is_set)
     /* Translators: an item in a list of what a trace lacks. */
     note_missing(transfer, _("the range of time"));
   lv_view_set_range(view, from, to);

@@ -5,6 +5,8 @@ from pathlib import Path
 HERE = Path(__file__).parent
 HEADERS = "".join(path.read_text() for path in HERE.parents[1].glob("src/render/*.h"))
 FACTS_OF_THE_TRACE = {"start", "end", "n_containers"}
+# Facts of several traces: test-comparison.c saves those.
+OF_A_COMPARISON = "compared."
 # How test-transfer.c sets the members that it does not name.
 SETTERS = {
     "marks": "lv_view_set_mark", "type_marks": "lv_view_set_type_mark",
@@ -30,7 +32,7 @@ def members(struct):
 def test_transferring_and_saving_are_tested_with_every_member_set():
     source = (HERE / "test-transfer.c").read_text()
     choices = re.search(r"(?s)LvView \*choose\(.*?\n}", source)[0]
-    everything = set(members("LvView"))
+    everything = {name for name in members("LvView") if not name.startswith(OF_A_COMPARISON)}
     assert everything > FACTS_OF_THE_TRACE | set(SETTERS)
     assert [name for name in sorted(everything - FACTS_OF_THE_TRACE)
             if not re.search(SETTERS.get(name, f"view->{name}") + r"\b", choices)] == []
