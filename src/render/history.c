@@ -1,33 +1,56 @@
 #include "render/history.h"
 
 struct LvHistory {
-  GPtrArray *views; /* oldest first */
+  GPtrArray *steps; /* oldest first; each is a GPtrArray with a view for each run */
+  size_t n_runs;
   guint current;
   bool is_open; /* the current step may still grow */
   LvCause cause;
 };
 
-LvHistory *lv_history_new(const LvView *first) {
+static void add_step(LvHistory *history, const LvView *const *views) {
+  GPtrArray *step = g_ptr_array_new_with_free_func((GDestroyNotify)lv_view_free);
+  for (size_t run = 0; run < history->n_runs; run++)
+    g_ptr_array_add(step, lv_view_copy(views[run]));
+  g_ptr_array_add(history->steps, step);
+}
+
+LvHistory *lv_history_new_all(const LvView *const *first, size_t n_runs) {
   LvHistory *history = g_new0(LvHistory, 1);
-  history->views = g_ptr_array_new_with_free_func((GDestroyNotify)lv_view_free);
-  g_ptr_array_add(history->views, lv_view_copy(first));
+  history->steps = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+  history->n_runs = n_runs;
+  add_step(history, first);
   return history;
 }
 
+LvHistory *lv_history_new(const LvView *first) {
+  return lv_history_new_all(&first, 1);
+}
+
 void lv_history_free(LvHistory *history) {
-  g_ptr_array_unref(history->views);
+  g_ptr_array_unref(history->steps);
   g_free(history);
 }
 
-/* Gives a kept view all of `newest` that is not undone. */
-static const LvView *update(LvHistory *history, guint index, const LvView *newest) {
-  LvView *kept = history->views->pdata[index];
-  LvBookmarks *bookmarks = lv_bookmarks_ref(newest->bookmarks);
-  lv_bookmarks_unref(kept->bookmarks);
-  kept->bookmarks = bookmarks;
-  kept->theme = newest->theme;
-  lv_view_copy_charts(kept, newest);
-  return kept;
+const LvView *const *lv_history_get_all(const LvHistory *history) {
+  const GPtrArray *step = history->steps->pdata[history->current];
+  return (const LvView *const *)step->pdata;
+}
+
+/* Gives the current step all of `newest` that is not undone. Returns whether they are then equal. */
+static bool update(LvHistory *history, const LvView *const *newest) {
+  const GPtrArray *step = history->steps->pdata[history->current];
+  bool is_equal = true;
+  for (size_t run = 0; run < history->n_runs; run++) {
+    LvView *kept = step->pdata[run];
+    LvBookmarks *bookmarks = lv_bookmarks_ref(newest[run]->bookmarks);
+    lv_bookmarks_unref(kept->bookmarks);
+    kept->bookmarks = bookmarks;
+    kept->theme = newest[run]->theme;
+    lv_view_copy_charts(kept, newest[run]);
+    is_equal &= lv_view_equal(kept, newest[run]);
+  }
+  return is_equal;
 }
 
 static bool continues(const LvHistory *history, LvCause cause) {
@@ -36,20 +59,24 @@ static bool continues(const LvHistory *history, LvCause cause) {
          cause.time - history->cause.time <= history->cause.patience;
 }
 
-void lv_history_record(LvHistory *history, const LvView *view, LvCause cause) {
-  if (lv_view_equal(update(history, history->current, view), view))
+void lv_history_record_all(LvHistory *history, const LvView *const *views, LvCause cause) {
+  if (update(history, views))
     return;
   if (continues(history, cause))
     history->current--;
-  g_ptr_array_set_size(history->views, (int)history->current + 1);
+  g_ptr_array_set_size(history->steps, (int)history->current + 1);
   history->cause = cause;
   /* A step that has come back to where it began is none. */
-  history->is_open = !lv_view_equal(update(history, history->current, view), view);
+  history->is_open = !update(history, views);
   if (history->is_open)
-    g_ptr_array_add(history->views, lv_view_copy(view));
-  if (history->views->len > LV_HISTORY_MAX_STEPS + 1)
-    g_ptr_array_remove_index(history->views, 0);
-  history->current = history->views->len - 1;
+    add_step(history, views);
+  if (history->steps->len > LV_HISTORY_MAX_STEPS + 1)
+    g_ptr_array_remove_index(history->steps, 0);
+  history->current = history->steps->len - 1;
+}
+
+void lv_history_record(LvHistory *history, const LvView *view, LvCause cause) {
+  lv_history_record_all(history, &view, cause);
 }
 
 void lv_history_end_step(LvHistory *history) {
@@ -61,14 +88,15 @@ bool lv_history_can_undo(const LvHistory *history) {
 }
 
 bool lv_history_can_redo(const LvHistory *history) {
-  return history->current + 1 < history->views->len;
+  return history->current + 1 < history->steps->len;
 }
 
 static const LvView *go_to(LvHistory *history, guint index) {
-  const LvView *view = update(history, index, history->views->pdata[history->current]);
+  const LvView *const *newest = lv_history_get_all(history);
   history->current = index;
   history->is_open = false;
-  return view;
+  update(history, newest);
+  return lv_history_get_all(history)[0];
 }
 
 const LvView *lv_history_undo(LvHistory *history) {

@@ -21,6 +21,11 @@ typedef struct {
 LvHistory *lv_history_new(const LvView *first);
 void lv_history_free(LvHistory *history);
 
+/* A history of `n_runs` views that change together. The `_all` functions take and give so many. */
+LvHistory *lv_history_new_all(const LvView *const *first, size_t n_runs);
+void lv_history_record_all(LvHistory *history, const LvView *const *views, LvCause cause);
+const LvView *const *lv_history_get_all(const LvHistory *history);
+
 /* Makes `view` the current one. A new step drops all that could be redone. */
 void lv_history_record(LvHistory *history, const LvView *view, LvCause cause);
 

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "ui/analysis-page.h"
+#include "ui/coupling.h"
 #include "ui/settings.h"
 
 #define FOLDED (-1)
@@ -15,6 +16,7 @@ struct _LvAnalysisPane {
   GtkContainer *tabs;
   GtkWidget *timeline;
   LvCanvas *canvas;
+  LvCanvas *active;
   GPtrArray *others;
   int open; /* a place in lv_chart_kinds, or FOLDED */
   int last_open;
@@ -64,13 +66,26 @@ static void add_tab(LvAnalysisPane *self, int place) {
   gtk_container_add(self->tabs, tab);
 }
 
+static LvCoupling *coupling_of(LvAnalysisPane *self) {
+  return lv_coupling_of(lv_canvas_get_document(self->canvas));
+}
+
 static void show_page(LvAnalysisPane *self, const LvChartKind *kind) {
-  if (!gtk_stack_get_child_by_name(self->pages, kind->name)) {
-    LvAnalysisPage *page = lv_analysis_page_new(self->canvas, kind);
+  LvCanvas *canvas = kind->takes_others ? self->canvas : self->active;
+  g_autofree char *name = g_strdup_printf(
+      "%s %u", kind->name, lv_coupling_place_of(coupling_of(self), lv_canvas_get_document(canvas)));
+  if (!gtk_stack_get_child_by_name(self->pages, name)) {
+    LvAnalysisPage *page = lv_analysis_page_new(canvas, kind);
     lv_analysis_page_set_others(page, self->others);
-    gtk_stack_add_named(self->pages, GTK_WIDGET(page), kind->name);
+    gtk_stack_add_named(self->pages, GTK_WIDGET(page), name);
   }
-  gtk_stack_set_visible_child_name(self->pages, kind->name);
+  gtk_stack_set_visible_child_name(self->pages, name);
+}
+
+void lv_analysis_pane_set_active(LvAnalysisPane *self, LvCanvas *canvas) {
+  self->active = canvas;
+  if (self->open != FOLDED)
+    show_page(self, lv_chart_kinds[self->open]);
 }
 
 static void follow_view(LvAnalysisPane *self) {
@@ -92,13 +107,13 @@ static void follow_view(LvAnalysisPane *self) {
   gtk_widget_set_visible(GTK_WIDGET(self->pages), place != FOLDED);
   gtk_container_foreach(self->tabs, show_tab, self);
   if (had_focus && place == FOLDED)
-    gtk_widget_grab_focus(GTK_WIDGET(self->canvas));
+    gtk_widget_grab_focus(GTK_WIDGET(self->active));
 }
 
 LvAnalysisPane *lv_analysis_pane_new(GtkWidget *timeline, LvCanvas *canvas) {
   LvAnalysisPane *self = g_object_new(LV_TYPE_ANALYSIS_PANE, NULL);
   self->timeline = timeline;
-  self->canvas = canvas;
+  self->canvas = self->active = canvas;
   gtk_paned_pack1(self->split, timeline, TRUE, FALSE);
   gtk_paned_pack2(self->split, GTK_WIDGET(self->pages), FALSE, FALSE);
   for (int place = 0; lv_chart_kinds[place]; place++)
@@ -139,6 +154,8 @@ static void offer_others(GtkWidget *page, void *others) {
 }
 
 void lv_analysis_pane_set_traces(LvAnalysisPane *self, const GPtrArray *traces) {
+  if (lv_coupling_count(coupling_of(self)) > 1)
+    return;
   g_ptr_array_unref(self->others);
   self->others = g_ptr_array_new_with_free_func((GDestroyNotify)lv_trace_unref);
   for (guint i = 0; i < traces->len; i++)

@@ -7,8 +7,11 @@
 #define LV_TYPE_ANALYSIS_PANE (lv_analysis_pane_get_type())
 G_DECLARE_FINAL_TYPE(LvAnalysisPane, lv_analysis_pane, LV, ANALYSIS_PANE, GtkBox)
 
-/* `timeline` holds `canvas`, and has no parent yet. */
+/* `timeline` holds `canvas`, which is the first run's, and has no parent yet. */
 LvAnalysisPane *lv_analysis_pane_new(GtkWidget *timeline, LvCanvas *canvas);
+
+/* The run that pages are about, unless they take all the compared runs. */
+void lv_analysis_pane_set_active(LvAnalysisPane *self, LvCanvas *canvas);
 
 /* Opens the page that was last open, or folds the pane to its tabs. */
 bool lv_analysis_pane_is_open(LvAnalysisPane *self);
@@ -21,5 +24,6 @@ void lv_analysis_pane_turn(LvAnalysisPane *self, int steps);
 bool lv_analysis_pane_is_maximized(LvAnalysisPane *self);
 void lv_analysis_pane_set_maximized(LvAnalysisPane *self, bool is_maximized);
 
-/* All LvTraces of the window. Pages offer those but their own as further runs. */
+/* All LvTraces of the window. Pages offer those but their own as further runs, unless runs
+ * are compared. */
 void lv_analysis_pane_set_traces(LvAnalysisPane *self, const GPtrArray *traces);

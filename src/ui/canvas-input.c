@@ -4,6 +4,7 @@
 
 #include "ui/pointer.h"
 #include "ui/selection-drag.h"
+#include "ui/shift-drag.h"
 
 #define WHEEL_PIXELS 60.0
 
@@ -37,6 +38,8 @@ static void show_cursor(Input *input, double x, double y, GdkModifierType keys) 
   const char *name = lv_selection_drag_cursor_at(input->canvas, x, y, keys);
   if (!name && lv_layout_fold_at(layout, x, y) != LV_NONE)
     name = "pointer";
+  if (lv_shift_drag_starts_at(input->canvas, x, y, keys))
+    name = "ew-resize";
   lv_pointer_set_cursor(GTK_WIDGET(input->canvas), name);
 }
 
@@ -44,7 +47,8 @@ static void on_band_begin(Input *input, double x, double y) {
   GdkModifierType keys = 0;
   gtk_get_current_event_state(&keys);
   if (x < lv_layout_plot(lv_canvas_get_layout(input->canvas)).x ||
-      lv_selection_drag_cursor_at(input->canvas, x, y, keys))
+      lv_selection_drag_cursor_at(input->canvas, x, y, keys) ||
+      lv_shift_drag_starts_at(input->canvas, x, y, keys))
     gtk_gesture_set_state(input->band, GTK_EVENT_SEQUENCE_DENIED);
   input->band_start = time_in_plot(input, x);
 }

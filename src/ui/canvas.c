@@ -7,6 +7,7 @@
 #include "render/highlight.h"
 #include "render/selecting.h"
 #include "render/stepping.h"
+#include "ui/coupling.h"
 #include "ui/hit-card.h"
 #include "ui/overlay-keeper.h"
 #include "ui/painter.h"
@@ -21,6 +22,8 @@ struct _LvCanvas {
   GtkDrawingArea parent_instance;
   LvDocument *document;
   LvLayout *layout; /* NULL until someone asks for it */
+  LvCoupling *coupling;
+  double label_width; /* of the layout; compared runs share it, so that their axes line up */
   LvPainter *painter;
   bool is_exact; /* the picture on screen is the layout's own */
   guint settle_source;
@@ -50,11 +53,17 @@ LvDocument *lv_canvas_get_document(LvCanvas *self) {
 }
 
 LvLayout *lv_canvas_get_layout(LvCanvas *self) {
-  if (!self->layout)
-    self->layout = lv_layout_new(lv_document_get_timeline(self->document),
-                                 lv_document_get_view(self->document), self->width, self->height,
-                                 gtk_widget_get_scale_factor(GTK_WIDGET(self)));
+  if (self->layout)
+    return self->layout;
+  self->label_width = lv_coupling_measure_labels(self->coupling, self->width);
+  self->layout = lv_layout_new_with_labels(
+      lv_document_get_timeline(self->document), lv_document_get_view(self->document), self->width,
+      self->height, gtk_widget_get_scale_factor(GTK_WIDGET(self)), self->label_width);
   return self->layout;
+}
+
+void lv_canvas_start_painting(LvCanvas *self) {
+  lv_painter_start(self->painter, lv_canvas_get_layout(self));
 }
 
 char *lv_canvas_dup_range_text(LvCanvas *self) {
@@ -102,9 +111,18 @@ static void follow_theme(LvCanvas *self) {
   lv_document_set_view(self->document, view);
 }
 
+static void follow_labels(LvCanvas *self) {
+  if (self->layout && self->label_width != lv_coupling_measure_labels(self->coupling, self->width))
+    lv_canvas_renew_layout(self);
+}
+
 void lv_canvas_set_document(LvCanvas *self, LvDocument *document) {
   g_return_if_fail(self->document == NULL);
   self->document = g_object_ref(document);
+  self->coupling = g_object_ref(lv_coupling_of(document));
+  if (lv_coupling_count(self->coupling) > 1)
+    g_signal_connect_object(self->coupling, "changed", G_CALLBACK(follow_labels), self,
+                            G_CONNECT_SWAPPED);
   g_signal_connect_object(document, "view-changed", G_CALLBACK(lv_canvas_renew_layout), self,
                           G_CONNECT_SWAPPED);
   g_signal_connect(self, "notify::scale-factor", G_CALLBACK(lv_canvas_renew_layout), NULL);
@@ -313,6 +331,7 @@ static void lv_canvas_finalize(GObject *object) {
   g_clear_object(&self->painter);
   g_free(self->settled_range);
   g_free(self->announcement);
+  g_clear_object(&self->coupling);
   g_clear_object(&self->document);
   G_OBJECT_CLASS(lv_canvas_parent_class)->finalize(object);
 }

@@ -14,12 +14,15 @@
 #define LV_TYPE_CANVAS (lv_canvas_get_type())
 G_DECLARE_FINAL_TYPE(LvCanvas, lv_canvas, LV, CANVAS, GtkDrawingArea)
 
-/* Once, before it is shown. */
+/* Once, before it is shown. `document` is in a coupling. */
 void lv_canvas_set_document(LvCanvas *self, LvDocument *document);
 LvDocument *lv_canvas_get_document(LvCanvas *self);
 
 /* Of the current view and size. Valid until "layout-changed". */
 LvLayout *lv_canvas_get_layout(LvCanvas *self);
+
+/* Sets its worker to the picture that the next drawing will ask for. */
+void lv_canvas_start_painting(LvCanvas *self);
 
 /* For when more of its overlays are ready. */
 void lv_canvas_renew_layout(LvCanvas *self);

@@ -13,6 +13,8 @@
 struct _LvChartFollower {
   GObject parent_instance;
   LvDocument *document;
+  LvCoupling *coupling; /* NULL unless the chart is of compared runs */
+  LvRunSet *seen_runs;
   const LvChartKind *kind;
   LvErrand *errand;
   GPtrArray *others;
@@ -54,6 +56,10 @@ GPtrArray *lv_chart_follower_get_others(LvChartFollower *self) {
 }
 
 static LvChartJob *new_job(LvChartFollower *self, const LvView *view) {
+  if (self->coupling) {
+    g_autoptr(LvRunSet) set = lv_run_set_new(self->coupling, view);
+    return lv_chart_job_new_for_runs(self->kind, set, self->width, self->height);
+  }
   LvTrace *trace = self->kind->corrects_clocks ? lv_document_get_recorded_trace(self->document)
                                                : lv_document_get_trace(self->document);
   return lv_chart_job_new(self->kind, trace, view, self->others, self->width, self->height);
@@ -105,6 +111,21 @@ static void on_view_changed(LvChartFollower *self) {
   }
 }
 
+static void on_runs_changed(LvChartFollower *self) {
+  g_autoptr(LvRunSet) old = self->seen_runs;
+  self->seen_runs = lv_run_set_new(self->coupling, NULL);
+  for (guint i = 1; i < old->n_runs; i++) {
+    const LvComparedRun *now = &self->seen_runs->runs[i];
+    if (now->timeline != old->runs[i].timeline ||
+        now->view->compared.origin != old->runs[i].view->compared.origin ||
+        !lv_selection_equal(&now->view->selection, &old->runs[i].view->selection) ||
+        !lv_view_same_rows(now->view, old->runs[i].view)) {
+      schedule_for_gesture(self);
+      return;
+    }
+  }
+}
+
 static void on_trace_changed(LvChartFollower *self) {
   if (!self->kind->corrects_clocks)
     schedule(self, 0);
@@ -115,6 +136,12 @@ LvChartFollower *lv_chart_follower_new(LvDocument *document, const LvChartKind *
   self->document = g_object_ref(document);
   self->kind = kind;
   self->seen = lv_document_dup_view(document);
+  if (kind->takes_others && lv_coupling_count(lv_coupling_of(document)) > 1) {
+    self->coupling = g_object_ref(lv_coupling_of(document));
+    self->seen_runs = lv_run_set_new(self->coupling, NULL);
+    g_signal_connect_object(self->coupling, "changed", G_CALLBACK(on_runs_changed), self,
+                            G_CONNECT_SWAPPED);
+  }
   g_signal_connect_object(document, "trace-changed", G_CALLBACK(on_trace_changed), self,
                           G_CONNECT_SWAPPED);
   g_signal_connect_object(document, "view-changed", G_CALLBACK(on_view_changed), self,
@@ -186,6 +213,8 @@ static void lv_chart_follower_finalize(GObject *object) {
   g_clear_pointer(&self->others, g_ptr_array_unref);
   g_clear_pointer(&self->held, lv_view_free);
   lv_view_free(self->seen);
+  g_clear_pointer(&self->seen_runs, lv_run_set_free);
+  g_clear_object(&self->coupling);
   g_object_unref(self->document);
   G_OBJECT_CLASS(lv_chart_follower_parent_class)->finalize(object);
 }

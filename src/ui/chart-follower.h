@@ -1,5 +1,6 @@
 /* Keeps one kind of chart computed for a document's view, on a worker. While the user pans or
- * zooms, it waits for them to rest.
+ * zooms, it waits for them to rest. A kind that takes further runs gets those that the document,
+ * which must then be the first, is compared with.
  *
  * Signals: computed(), busy-changed() */
 #pragma once

@@ -12,6 +12,20 @@ static void clear_run(void *data) {
   lv_trace_unref(run->trace);
 }
 
+/* The view may be of the same run with other times, and a compared one reaches beyond its run. */
+static LvScope scope_of(const LvView *view, const LvTrace *trace) {
+  LvScope scope = lv_view_to_scope(view, trace);
+  const LvScope whole = lv_scope_whole(trace);
+  if (lv_selection_is_empty(&view->selection) && lv_view_shows_all(view)) {
+    scope.from = whole.from;
+    scope.to = whole.to;
+  } else if (view->compared.is_set) {
+    scope.from = CLAMP(scope.from, whole.from, whole.to);
+    scope.to = CLAMP(scope.to, whole.from, whole.to);
+  }
+  return scope;
+}
+
 LvChartJob *lv_chart_job_new(const LvChartKind *kind, LvTrace *trace, const LvView *view,
                              const GPtrArray *others, double width, double height) {
   const guint n_others = others ? others->len : 0;
@@ -19,25 +33,35 @@ LvChartJob *lv_chart_job_new(const LvChartKind *kind, LvTrace *trace, const LvVi
   LvChartJob job = {
       .kind = kind,
       .trace = lv_trace_ref(trace),
-      .scope = is_of_whole ? lv_scope_whole(trace) : lv_view_to_scope(view, trace),
+      .scope = is_of_whole ? lv_scope_whole(trace) : scope_of(view, trace),
       .is_of_selection = !is_of_whole && !lv_selection_is_empty(&view->selection),
       .options = g_strdupv((char **)lv_view_get_chart_options(view, kind->name)),
       .others = g_array_new(FALSE, FALSE, sizeof(LvRun)),
       .width = width,
       .height = height,
   };
-  /* The view may be of the same run with other times. */
-  if (!job.is_of_selection && lv_view_shows_all(view)) {
-    const LvScope whole = lv_scope_whole(trace);
-    job.scope.from = whole.from;
-    job.scope.to = whole.to;
-  }
   g_array_set_clear_func(job.others, clear_run);
   for (guint i = 0; i < n_others; i++) {
     const LvRun run = {lv_trace_ref(others->pdata[i]), lv_scope_whole(others->pdata[i])};
     g_array_append_val(job.others, run);
   }
   return g_atomic_rc_box_dup(sizeof job, &job);
+}
+
+static LvTrace *trace_for(const LvChartKind *kind, const LvRunSet *set, guint run) {
+  return kind->corrects_clocks ? set->recorded[run] : lv_timeline_trace(set->runs[run].timeline);
+}
+
+LvChartJob *lv_chart_job_new_for_runs(const LvChartKind *kind, const LvRunSet *set, double width,
+                                      double height) {
+  LvChartJob *job =
+      lv_chart_job_new(kind, trace_for(kind, set, 0), set->runs[0].view, NULL, width, height);
+  for (guint i = 1; i < set->n_runs; i++) {
+    LvTrace *trace = trace_for(kind, set, i);
+    const LvRun run = {lv_trace_ref(trace), scope_of(set->runs[i].view, trace)};
+    g_array_append_val(job->others, run);
+  }
+  return job;
 }
 
 LvChartJob *lv_chart_job_ref(LvChartJob *job) {
@@ -76,18 +100,22 @@ void *lv_chart_job_run(void *data, GCancellable *cancellable) {
   return lv_chart_job_ref(job);
 }
 
+static bool is_same_scope(const LvScope *a, const LvScope *b, const LvTrace *trace) {
+  return a->from == b->from && a->to == b->to && lv_scope_same_rows(a, b, trace);
+}
+
 bool lv_chart_job_equal(const LvChartJob *a, const LvChartJob *b) {
   if (a->kind != b->kind || a->trace != b->trace || a->others->len != b->others->len)
     return false;
   for (guint i = 0; i < a->others->len; i++)
-    if (others_of(a)[i].trace != others_of(b)[i].trace)
+    if (others_of(a)[i].trace != others_of(b)[i].trace ||
+        !is_same_scope(&others_of(a)[i].scope, &others_of(b)[i].scope, others_of(a)[i].trace))
       return false;
   if (a->kind->depends_on_size && (a->width != b->width || a->height != b->height))
     return false;
   return a->is_of_selection == b->is_of_selection &&
          g_strv_equal((LvOptionValues)a->options, (LvOptionValues)b->options) &&
-         a->scope.from == b->scope.from && a->scope.to == b->scope.to &&
-         lv_scope_same_rows(&a->scope, &b->scope, a->trace);
+         is_same_scope(&a->scope, &b->scope, a->trace);
 }
 
 static void append_range(GString *text, const LvChartJob *job) {
@@ -121,10 +149,25 @@ static void append_containers(GString *text, const LvTrace *trace, const LvScope
                          all);
 }
 
+static bool is_whole(const LvScope *scope, const LvTrace *trace) {
+  bool has_all = scope->from <= trace->info.start && scope->to >= trace->info.end;
+  for (LvId id = 0; scope->containers && id < trace->n_containers; id++)
+    has_all &= scope->containers[id] || trace->containers[id].n_tracks == 0;
+  return has_all;
+}
+
+static bool is_of_whole_runs(const LvChartJob *job) {
+  if (job->chart && (job->chart->from != job->scope.from || job->chart->to != job->scope.to))
+    return false;
+  for (guint i = 0; i < job->others->len; i++)
+    if (!is_whole(&others_of(job)[i].scope, others_of(job)[i].trace))
+      return false;
+  return is_whole(&job->scope, job->trace);
+}
+
 char *lv_chart_job_dup_caption(const LvChartJob *job) {
   const guint n_runs = job->others->len + 1;
-  if (n_runs > 1 && job->chart &&
-      (job->chart->from != job->scope.from || job->chart->to != job->scope.to))
+  if (n_runs > 1 && !is_of_whole_runs(job))
     return g_strdup_printf(ngettext("Part of %u run", "Parts of %u runs", n_runs), n_runs);
   if (n_runs > 1)
     return g_strdup_printf(ngettext("%u whole run", "%u whole runs", n_runs), n_runs);

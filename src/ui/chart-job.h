@@ -3,6 +3,7 @@
 #pragma once
 
 #include "render/charts/chart.h"
+#include "ui/coupling.h"
 
 /* Read the members directly. */
 typedef struct {
@@ -23,6 +24,11 @@ typedef struct {
 /* About the view's scope; but with `others`, which is of LvTrace or NULL, about the whole runs. */
 LvChartJob *lv_chart_job_new(const LvChartKind *kind, LvTrace *trace, const LvView *view,
                              const GPtrArray *others, double width, double height);
+
+/* About compared runs, each with the scope of its own view. */
+LvChartJob *lv_chart_job_new_for_runs(const LvChartKind *kind, const LvRunSet *set, double width,
+                                      double height);
+
 LvChartJob *lv_chart_job_ref(LvChartJob *job);
 void lv_chart_job_unref(LvChartJob *job);
 

@@ -11,6 +11,8 @@
 struct _LvDocument {
   GObject parent_instance;
   char *path;
+  char *time_unit;
+  GStrv event_types;
   char *hypothesis;
   LvTimeline *timeline; /* one of the next two */
   LvTimeline *recorded;
@@ -20,6 +22,7 @@ struct _LvDocument {
   bool is_correcting;
   bool knows_clocks; /* or has failed to find out */
   LvView *view;
+  LvBookmarks *saved_bookmarks;
   LvFigureSettings *figure;
   LvPick pick;
   char *source_folder;
@@ -109,6 +112,46 @@ LvDocument *lv_document_new_prediction(LvDocument *source, LvTrace *trace, const
   return self;
 }
 
+LvDocument *lv_document_new_copy(LvDocument *source) {
+  LvDocument *self = g_object_new(LV_TYPE_DOCUMENT, NULL);
+  self->path = g_strdup(source->path);
+  self->hypothesis = g_strdup(source->hypothesis);
+  self->recorded = lv_timeline_ref(source->recorded);
+  self->is_derived = self->knows_clocks = source->is_derived;
+  self->saved_bookmarks = lv_bookmarks_ref(source->saved_bookmarks);
+  self->source_folder = g_strdup(source->source_folder);
+  lv_document_set_reader_options(self, source->time_unit, lv_document_get_event_types(source));
+  lv_document_set_figure(self, source->figure);
+  take_view(self, source->view);
+  return self;
+}
+
+void lv_document_set_reader_options(LvDocument *self, const char *time_unit,
+                                    const char *const *event_types) {
+  g_free(self->time_unit);
+  g_strfreev(self->event_types);
+  self->time_unit = g_strdup(time_unit);
+  self->event_types = g_strdupv((char **)event_types);
+}
+
+const char *lv_document_get_time_unit(LvDocument *self) {
+  return self->time_unit;
+}
+
+const char *const *lv_document_get_event_types(LvDocument *self) {
+  return (const char *const *)self->event_types;
+}
+
+bool lv_document_has_unsaved_bookmarks(LvDocument *self) {
+  return self->view->bookmarks && self->view->bookmarks != self->saved_bookmarks &&
+         !self->hypothesis;
+}
+
+void lv_document_take_bookmarks_as_saved(LvDocument *self) {
+  lv_bookmarks_unref(self->saved_bookmarks);
+  self->saved_bookmarks = lv_bookmarks_ref(self->view->bookmarks);
+}
+
 const char *lv_document_get_hypothesis(LvDocument *self) {
   return self->hypothesis;
 }
@@ -157,10 +200,15 @@ char *lv_document_dup_title(LvDocument *self) {
   return self->hypothesis ? g_strdup_printf(_("Prediction for %s"), name) : g_steal_pointer(&name);
 }
 
-static char *describe_containers(const LvTrace *trace) {
+uint32_t lv_document_count_containers(LvDocument *self) {
+  const LvTrace *trace = lv_document_get_trace(self);
   uint32_t n_with_data = 0;
   for (LvId container = 0; container < trace->n_containers; container++)
     n_with_data += trace->containers[container].n_tracks > 0;
+  return n_with_data;
+}
+
+static char *describe_containers(uint32_t n_with_data) {
   g_autofree char *count = lv_format_count(n_with_data);
   return g_strdup_printf(ngettext("%s container", "%s containers", n_with_data), count);
 }
@@ -175,7 +223,7 @@ static char *describe_records(uint64_t n_records) {
 
 char *lv_document_dup_summary(LvDocument *self) {
   const LvTrace *trace = lv_document_get_trace(self);
-  g_autofree char *containers = describe_containers(trace);
+  g_autofree char *containers = describe_containers(lv_document_count_containers(self));
   g_autofree char *duration = lv_format_duration(trace, trace->info.end - trace->info.start);
   g_autofree char *records = describe_records(trace->info.n_records);
   return g_strjoin(" · ", containers, duration, records, NULL);
@@ -235,6 +283,9 @@ static void lv_document_finalize(GObject *object) {
   lv_errand_free(self->correction);
   g_clear_pointer(&self->corrected, lv_timeline_unref);
   lv_timeline_unref(self->recorded);
+  lv_bookmarks_unref(self->saved_bookmarks);
+  g_free(self->time_unit);
+  g_strfreev(self->event_types);
   g_free(self->hypothesis);
   g_free(self->figure);
   g_free(self->path);

@@ -18,7 +18,19 @@ G_DECLARE_FINAL_TYPE(LvDocument, lv_document, LV, DOCUMENT, GObject)
 /* `path` is the file or folder that the user opened. `view` is copied, as the first one. */
 LvDocument *lv_document_new(const char *path, LvTrace *trace, const LvView *view);
 
+/* The same run with the same view, for another page. */
+LvDocument *lv_document_new_copy(LvDocument *source);
+
 const char *lv_document_get_path(LvDocument *self);
+
+/* What the file was read with. Each may be NULL. */
+void lv_document_set_reader_options(LvDocument *self, const char *time_unit,
+                                    const char *const *event_types);
+const char *lv_document_get_time_unit(LvDocument *self);
+const char *const *lv_document_get_event_types(LvDocument *self);
+
+bool lv_document_has_unsaved_bookmarks(LvDocument *self);
+void lv_document_take_bookmarks_as_saved(LvDocument *self);
 
 /* Those that are shown. Each lives as long as the document. */
 LvTrace *lv_document_get_trace(LvDocument *self);
@@ -47,6 +59,9 @@ const char *lv_document_get_hypothesis(LvDocument *self);
 
 /* The file's name, as plain text. */
 char *lv_document_dup_title(LvDocument *self);
+
+/* Those with data of their own. */
+uint32_t lv_document_count_containers(LvDocument *self);
 
 /* "64 containers · 2.50 s · 10.8 M records" */
 char *lv_document_dup_summary(LvDocument *self);

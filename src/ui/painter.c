@@ -13,6 +13,8 @@ struct _LvPainter {
   GTask *task;           /* the one whose frame is still due; not owned */
   GAsyncQueue *finished; /* of LvFrame */
   GCancellable *cancellable;
+  bool is_awaited; /* the next request waits for the frame, until the deadline */
+  int64_t deadline_us;
   atomic_bool is_slow; /* the last frame took longer than it is worth waiting */
 };
 
@@ -47,15 +49,23 @@ static void on_painted(GObject *painter, GAsyncResult *result, void *data) {
   g_signal_emit(self, painted_signal, 0);
 }
 
-void lv_painter_request(LvPainter *self, LvLayout *layout) {
+void lv_painter_start(LvPainter *self, LvLayout *layout) {
   if (self->task || lv_painter_has_painted(self, layout))
     return;
   g_autoptr(GTask) task = g_task_new(self, self->cancellable, on_painted, NULL);
   g_task_set_task_data(task, lv_layout_ref(layout), (GDestroyNotify)lv_layout_unref);
   self->task = task;
   g_task_run_in_thread(task, paint);
-  if (!self->is_slow)
-    collect(self, self->frame ? PATIENCE_US : FIRST_PATIENCE_US);
+  self->deadline_us = g_get_monotonic_time() + (self->frame ? PATIENCE_US : FIRST_PATIENCE_US);
+  self->is_awaited = !self->is_slow;
+}
+
+void lv_painter_request(LvPainter *self, LvLayout *layout) {
+  lv_painter_start(self, layout);
+  const int64_t patience_us = self->deadline_us - g_get_monotonic_time();
+  if (self->task && self->is_awaited)
+    collect(self, (uint64_t)MAX(patience_us, 0));
+  self->is_awaited = false;
 }
 
 const LvFrame *lv_painter_get_frame(LvPainter *self) {

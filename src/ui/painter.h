@@ -15,6 +15,9 @@ LvPainter *lv_painter_new(void);
  */
 void lv_painter_request(LvPainter *self, LvLayout *layout);
 
+/* Only the start of that, so that several painters can work during one wait. */
+void lv_painter_start(LvPainter *self, LvLayout *layout);
+
 /* The last one, or NULL. Valid until the next request or "painted". */
 const LvFrame *lv_painter_get_frame(LvPainter *self);
 

@@ -1,168 +1,129 @@
 #include "ui/trace-page.h"
 
-#include <glib/gi18n.h>
-
-#include "render/color.h"
-#include "ui/canvas-input.h"
-#include "ui/counter-sections.h"
-#include "ui/details-pane.h"
-#include "ui/findings-pane.h"
-#include "ui/legend-pane.h"
-#include "ui/marks-pane.h"
-#include "ui/messages-section.h"
-#include "ui/overview-strip.h"
-#include "ui/problems-bar.h"
-#include "ui/row-menu.h"
-#include "ui/rows-section.h"
-#include "ui/scrollbars.h"
-#include "ui/stacks-section.h"
-#include "ui/times-label.h"
 #include "ui/undo.h"
-#include "ui/waits-section.h"
+
+/* More runs than this scroll, and each then has at least that height. */
+#define MOST_RUNS_FITTED 4
+#define LEAST_RUN_HEIGHT 110
 
 struct _LvTracePage {
   GtkBox parent_instance;
-  LvProblemsBar *problems_bar;
-  LvFindBar *find_bar;
-  GtkWidget *timeline_area;
+  LvCoupling *coupling;
+  LvRunStack *runs;
   LvAnalysisPane *analyses;
-  LvCanvas *canvas;
-  LvOverviewStrip *overview;
-  LvMarksPane *marks;
-  GtkLabel *selection;
-  GtkRange *row_bar;
-  GtkWidget *side_pane;
-  GtkStack *side_pages;
-  GtkContainer *side_switcher;
-  LvFindingsPane *findings;
-  GtkLabel *n_findings;
-  LvLegendPane *legend;
-  LvDetailsPane *details;
-  GtkContainer *display_sections;
-  GtkContainer *status_line;
-  GtkLabel *range;
-  GtkButton *time_unit;
+  /* Each of these has a child for each run, and shows one. */
+  GtkContainer *find_bars;
+  GtkContainer *side_panes;
+  GtkContainer *status_lines;
+  const LvRunParts *shown;
 };
 
 G_DEFINE_FINAL_TYPE(LvTracePage, lv_trace_page, GTK_TYPE_BOX)
 
-static void show_selection(LvTracePage *self) {
-  LvDocument *document = lv_trace_page_get_document(self);
-  const LvSelection *selection = &lv_document_get_view(document)->selection;
-  gtk_widget_set_visible(GTK_WIDGET(self->selection), !lv_selection_is_empty(selection));
-  if (lv_selection_is_empty(selection))
+static guint run_activated_signal;
+
+static GtkContainer *new_column(void) {
+  return g_object_new(GTK_TYPE_BOX, "visible", TRUE, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
+}
+
+static void show_parts(const LvRunParts *parts, bool is_shown) {
+  gtk_widget_set_visible(gtk_widget_get_parent(GTK_WIDGET(parts->find_bar)), is_shown);
+  if (!is_shown)
     return;
-  g_autofree char *text = lv_selection_dup_text(selection, lv_document_get_trace(document));
-  gtk_label_set_text(self->selection, text);
+  gtk_stack_set_visible_child(GTK_STACK(gtk_widget_get_parent(parts->side_pane)), parts->side_pane);
+  gtk_stack_set_visible_child(GTK_STACK(gtk_widget_get_parent(parts->status_line)),
+                              parts->status_line);
 }
 
-static void show_range(LvTracePage *self) {
-  g_autofree char *text = lv_canvas_dup_range_text(self->canvas);
-  gtk_label_set_text(self->range, text);
-  show_selection(self);
+static void on_run_activated(LvTracePage *self) {
+  const LvRunParts *old = self->shown;
+  const bool was_finding = gtk_container_get_focus_child(self->find_bars) != NULL;
+  self->shown = lv_run_stack_get_parts(self->runs, lv_run_stack_get_active(self->runs));
+  gtk_stack_set_visible_child_name(self->shown->side_pages,
+                                   gtk_stack_get_visible_child_name(old->side_pages));
+  show_parts(old, false);
+  show_parts(self->shown, true);
+  lv_analysis_pane_set_active(self->analyses, self->shown->canvas);
+  if (was_finding)
+    lv_find_bar_open(self->shown->find_bar);
+  g_signal_emit(self, run_activated_signal, 0);
 }
 
-static void show_time_unit(LvTracePage *self, const LvTrace *trace) {
-  static const char *const sentences[][2] = {
-      {"s", N_("Times read as seconds")},
-      {"ms", N_("Times read as milliseconds")},
-      {"us", N_("Times read as microseconds")},
-      {"ns", N_("Times read as nanoseconds")},
-  };
-  for (size_t i = 0; i < G_N_ELEMENTS(sentences); i++)
-    if (g_strcmp0(lv_trace_property(trace, "time-unit"), sentences[i][0]) == 0) {
-      gtk_button_set_label(self->time_unit, _(sentences[i][1]));
-      gtk_widget_show(GTK_WIDGET(self->time_unit));
-    }
-}
-
-/* The scrollbars lie on the timeline's own background, which is not the theme's. */
-static gboolean draw_backdrop(LvTracePage *self, cairo_t *cr) {
-  const LvView *view = lv_document_get_view(lv_trace_page_get_document(self));
-  cairo_save(cr);
-  lv_color_set_source(cr, lv_theme_inks(view->theme)->background, 1);
-  cairo_paint(cr);
-  cairo_restore(cr);
-  return GDK_EVENT_PROPAGATE;
-}
-
-/* Built when first shown, to keep it out of the start. A section is NULL where the trace has
- * nothing for it. */
-static void fill_display_page(LvTracePage *self) {
-  static GtkWidget *(*const new_sections[])(LvCanvas * canvas) = {
-      lv_rows_section_new,
-      lv_stacks_section_new,
-      lv_waits_section_new,
-      lv_counters_section_new,
-      lv_events_section_new,
-      lv_messages_section_new,
-      NULL,
-  };
-  g_signal_handlers_disconnect_by_func(self->display_sections, fill_display_page, self);
-  for (size_t i = 0; new_sections[i]; i++) {
-    GtkWidget *section = new_sections[i](self->canvas);
-    if (section)
-      gtk_container_add(self->display_sections, section);
-  }
-}
-
-/* The count floats over the tab, so that nothing moves when it comes. */
-static void count_findings(LvTracePage *self) {
-  const unsigned count = lv_findings_pane_count(self->findings);
-  g_autofree char *text = g_strdup_printf("%u", count);
-  gtk_label_set_text(self->n_findings, text);
-  gtk_widget_set_visible(GTK_WIDGET(self->n_findings), count > 0);
-}
-
-static void widen(GtkWidget *tab, void *unused) {
-  gtk_widget_set_hexpand(tab, TRUE);
-}
-
-static void open_details(LvTracePage *self) {
-  if (lv_document_get_pick(lv_trace_page_get_document(self)).kind != LV_PICK_NOTHING)
+static void open_details(LvTracePage *self, LvDocument *document) {
+  if (lv_document_get_pick(document).kind != LV_PICK_NOTHING)
     lv_trace_page_show_side_page(self, "details");
 }
 
-LvTracePage *lv_trace_page_new(LvDocument *document) {
-  LvTracePage *self = g_object_new(LV_TYPE_TRACE_PAGE, NULL);
-  lv_canvas_set_document(self->canvas, document);
-  lv_canvas_input_attach(self->canvas);
-  lv_row_menu_attach(self->canvas);
-  lv_scrollbars_attach(self->canvas, self->row_bar);
-  lv_overview_strip_set_canvas(self->overview, self->canvas);
-  lv_marks_pane_set_document(self->marks, document);
+static void place_parts(LvTracePage *self, const LvRunParts *parts) {
+  GtkContainer *holder = new_column();
+  gtk_container_add(holder, GTK_WIDGET(parts->find_bar));
+  gtk_container_add(self->find_bars, GTK_WIDGET(holder));
+  gtk_container_add(self->side_panes, parts->side_pane);
+  gtk_container_add(self->status_lines, parts->status_line);
+  show_parts(parts, parts == self->shown);
+  if (parts != self->shown)
+    g_object_bind_property(self->shown->find_bar, "visible", parts->find_bar, "visible",
+                           G_BINDING_BIDIRECTIONAL | G_BINDING_SYNC_CREATE);
+  g_signal_connect_object(lv_canvas_get_document(parts->canvas), "pick-changed",
+                          G_CALLBACK(open_details), self, G_CONNECT_SWAPPED);
+}
+
+static GtkWidget *new_timeline_area(LvTracePage *self) {
+  const int n_runs = (int)lv_coupling_count(self->coupling);
+  GtkWidget *runs = GTK_WIDGET(self->runs);
+  if (n_runs > MOST_RUNS_FITTED) {
+    gtk_widget_set_size_request(runs, -1, n_runs * LEAST_RUN_HEIGHT);
+    runs = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "visible", TRUE, "hscrollbar-policy",
+                        GTK_POLICY_NEVER, "overlay-scrolling", FALSE, "child", runs, NULL);
+  }
+  GtkPaned *area = g_object_new(GTK_TYPE_PANED, "visible", TRUE, "vexpand", TRUE, NULL);
+  gtk_paned_pack1(area, runs, TRUE, FALSE);
+  gtk_paned_pack2(area, GTK_WIDGET(self->side_panes), FALSE, FALSE);
+  return GTK_WIDGET(area);
+}
+
+LvTracePage *lv_trace_page_new(GPtrArray *documents) {
+  LvTracePage *self = g_object_new(LV_TYPE_TRACE_PAGE, "visible", TRUE, "orientation",
+                                   GTK_ORIENTATION_VERTICAL, NULL);
+  self->coupling = lv_coupling_new(documents);
+  self->runs = lv_run_stack_new(self->coupling);
+  self->shown = lv_run_stack_get_parts(self->runs, 0);
   lv_undo_attach(self);
-  lv_findings_pane_set_canvas(self->findings, self->canvas);
-  lv_legend_pane_set_canvas(self->legend, self->canvas);
-  lv_details_pane_set_canvas(self->details, self->canvas);
-  g_signal_connect_object(document, "pick-changed", G_CALLBACK(open_details), self,
-                          G_CONNECT_SWAPPED);
-  self->analyses = lv_analysis_pane_new(self->timeline_area, self->canvas);
-  gtk_container_add_with_properties(GTK_CONTAINER(self), GTK_WIDGET(self->analyses), "position", 1,
-                                    NULL);
-  self->find_bar = lv_find_bar_new(self->canvas);
-  lv_find_bar_take_escape_from(self->find_bar, GTK_WIDGET(self->analyses));
-  gtk_container_add(GTK_CONTAINER(self), GTK_WIDGET(self->find_bar));
-  gtk_box_reorder_child(GTK_BOX(self), GTK_WIDGET(self->find_bar), 0);
-  lv_problems_bar_set_trace(self->problems_bar, lv_document_get_trace(document));
-  show_time_unit(self, lv_document_get_trace(document));
-  gtk_container_add(self->status_line, lv_times_label_new(document));
-  show_range(self);
-  g_signal_connect_object(document, "view-changed", G_CALLBACK(show_range), self,
-                          G_CONNECT_SWAPPED);
+  for (guint i = 0; i < documents->len; i++)
+    place_parts(self, lv_run_stack_get_parts(self->runs, i));
+  self->analyses = lv_analysis_pane_new(new_timeline_area(self), self->shown->canvas);
+  lv_find_bar_take_escape_from(self->shown->find_bar, GTK_WIDGET(self->analyses));
+  gtk_container_add(GTK_CONTAINER(self), GTK_WIDGET(self->find_bars));
+  if (!lv_trace_page_is_comparison(self))
+    gtk_container_add(GTK_CONTAINER(self), self->shown->problems_bar);
+  gtk_container_add(GTK_CONTAINER(self), GTK_WIDGET(self->analyses));
+  gtk_container_add(GTK_CONTAINER(self), GTK_WIDGET(self->status_lines));
+  g_signal_connect_swapped(self->runs, "activated", G_CALLBACK(on_run_activated), self);
   return self;
 }
 
+LvCoupling *lv_trace_page_get_coupling(LvTracePage *self) {
+  return self->coupling;
+}
+
+LvRunStack *lv_trace_page_get_runs(LvTracePage *self) {
+  return self->runs;
+}
+
+bool lv_trace_page_is_comparison(LvTracePage *self) {
+  return lv_coupling_count(self->coupling) > 1;
+}
+
 LvDocument *lv_trace_page_get_document(LvTracePage *self) {
-  return lv_canvas_get_document(self->canvas);
+  return lv_canvas_get_document(self->shown->canvas);
 }
 
 LvCanvas *lv_trace_page_get_canvas(LvTracePage *self) {
-  return self->canvas;
+  return self->shown->canvas;
 }
 
 LvFindBar *lv_trace_page_get_find_bar(LvTracePage *self) {
-  return self->find_bar;
+  return self->shown->find_bar;
 }
 
 LvAnalysisPane *lv_trace_page_get_analysis_pane(LvTracePage *self) {
@@ -170,60 +131,38 @@ LvAnalysisPane *lv_trace_page_get_analysis_pane(LvTracePage *self) {
 }
 
 GtkWidget *lv_trace_page_get_side_pane(LvTracePage *self) {
-  return self->side_pane;
+  return GTK_WIDGET(self->side_panes);
 }
 
 void lv_trace_page_show_side_page(LvTracePage *self, const char *name) {
-  gtk_widget_show(self->side_pane);
-  gtk_stack_set_visible_child_name(self->side_pages, name);
+  gtk_widget_show(GTK_WIDGET(self->side_panes));
+  gtk_stack_set_visible_child_name(self->shown->side_pages, name);
 }
 
 void lv_trace_page_copy_side_pane(LvTracePage *self, LvTracePage *other) {
-  gtk_stack_set_visible_child_name(self->side_pages,
-                                   gtk_stack_get_visible_child_name(other->side_pages));
-  gtk_widget_set_visible(self->side_pane, gtk_widget_get_visible(other->side_pane));
+  gtk_stack_set_visible_child_name(self->shown->side_pages,
+                                   gtk_stack_get_visible_child_name(other->shown->side_pages));
+  gtk_widget_set_visible(GTK_WIDGET(self->side_panes),
+                         gtk_widget_get_visible(GTK_WIDGET(other->side_panes)));
 }
 
 GtkWidget *lv_trace_page_get_problems_bar(LvTracePage *self) {
-  return GTK_WIDGET(self->problems_bar);
+  return self->shown->problems_bar;
+}
+
+static void lv_trace_page_finalize(GObject *object) {
+  g_object_unref(LV_TRACE_PAGE(object)->coupling);
+  G_OBJECT_CLASS(lv_trace_page_parent_class)->finalize(object);
 }
 
 static void lv_trace_page_class_init(LvTracePageClass *class) {
-  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
-  g_type_ensure(LV_TYPE_CANVAS);
-  g_type_ensure(LV_TYPE_DETAILS_PANE);
-  g_type_ensure(LV_TYPE_FINDINGS_PANE);
-  g_type_ensure(LV_TYPE_LEGEND_PANE);
-  g_type_ensure(LV_TYPE_MARKS_PANE);
-  g_type_ensure(LV_TYPE_OVERVIEW_STRIP);
-  g_type_ensure(LV_TYPE_PROBLEMS_BAR);
-  gtk_widget_class_set_template_from_resource(widget_class,
-                                              "/org/loomview/Loomview/ui/trace-page.ui");
-  gtk_widget_class_bind_template_child(widget_class, LvTracePage, problems_bar);
-  gtk_widget_class_bind_template_child(widget_class, LvTracePage, timeline_area);
-  gtk_widget_class_bind_template_child(widget_class, LvTracePage, canvas);
-  gtk_widget_class_bind_template_child(widget_class, LvTracePage, overview);
-  gtk_widget_class_bind_template_child(widget_class, LvTracePage, marks);
-  gtk_widget_class_bind_template_child(widget_class, LvTracePage, selection);
-  gtk_widget_class_bind_template_child(widget_class, LvTracePage, row_bar);
-  gtk_widget_class_bind_template_child(widget_class, LvTracePage, side_pane);
-  gtk_widget_class_bind_template_child(widget_class, LvTracePage, side_pages);
-  gtk_widget_class_bind_template_child(widget_class, LvTracePage, side_switcher);
-  gtk_widget_class_bind_template_child(widget_class, LvTracePage, findings);
-  gtk_widget_class_bind_template_child(widget_class, LvTracePage, n_findings);
-  gtk_widget_class_bind_template_child(widget_class, LvTracePage, legend);
-  gtk_widget_class_bind_template_child(widget_class, LvTracePage, details);
-  gtk_widget_class_bind_template_child(widget_class, LvTracePage, display_sections);
-  gtk_widget_class_bind_template_child(widget_class, LvTracePage, status_line);
-  gtk_widget_class_bind_template_child(widget_class, LvTracePage, range);
-  gtk_widget_class_bind_template_child(widget_class, LvTracePage, time_unit);
-  gtk_widget_class_bind_template_callback(widget_class, count_findings);
-  gtk_widget_class_bind_template_callback(widget_class, draw_backdrop);
-  gtk_widget_class_bind_template_callback(widget_class, fill_display_page);
+  G_OBJECT_CLASS(class)->finalize = lv_trace_page_finalize;
+  run_activated_signal = g_signal_new("run-activated", LV_TYPE_TRACE_PAGE, G_SIGNAL_RUN_LAST, 0,
+                                      NULL, NULL, NULL, G_TYPE_NONE, 0);
 }
 
 static void lv_trace_page_init(LvTracePage *self) {
-  gtk_widget_init_template(GTK_WIDGET(self));
-  gtk_container_foreach(self->side_switcher, widen, NULL);
-  gtk_stack_set_visible_child_name(self->side_pages, "legend");
+  self->find_bars = new_column();
+  self->side_panes = g_object_new(GTK_TYPE_STACK, "visible", TRUE, "hexpand", FALSE, NULL);
+  self->status_lines = g_object_new(GTK_TYPE_STACK, "visible", TRUE, NULL);
 }

@@ -1,14 +1,21 @@
-/* All that a window shows of one document: its problems, timeline, panes and status line. */
+/* All that a window shows of one run, or of several that it compares: their problems, timelines,
+ * panes and status line. What is about one run is about the active one.
+ *
+ * Signal: run-activated() */
 #pragma once
 
 #include "ui/analysis-pane.h"
-#include "ui/canvas.h"
-#include "ui/find-bar.h"
+#include "ui/run-stack.h"
 
 #define LV_TYPE_TRACE_PAGE (lv_trace_page_get_type())
 G_DECLARE_FINAL_TYPE(LvTracePage, lv_trace_page, LV, TRACE_PAGE, GtkBox)
 
-LvTracePage *lv_trace_page_new(LvDocument *document);
+/* Of LvDocuments that no other page has shown. */
+LvTracePage *lv_trace_page_new(GPtrArray *documents);
+
+LvCoupling *lv_trace_page_get_coupling(LvTracePage *self);
+LvRunStack *lv_trace_page_get_runs(LvTracePage *self);
+bool lv_trace_page_is_comparison(LvTracePage *self);
 
 LvDocument *lv_trace_page_get_document(LvTracePage *self);
 LvCanvas *lv_trace_page_get_canvas(LvTracePage *self);

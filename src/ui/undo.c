@@ -60,17 +60,18 @@ static LvCause current_cause(LvTracePage *page) {
   }
 }
 
-static void start_history(LvTracePage *page) {
-  g_object_set_data_full(G_OBJECT(page), "history", lv_history_new(lv_trace_page_get_view(page)),
-                         (GDestroyNotify)lv_history_free);
-}
-
 /* What is set before the page shows is where its history begins. */
 static void on_view_changed(LvTracePage *page) {
+  LvCoupling *coupling = lv_trace_page_get_coupling(page);
+  const guint n_runs = lv_coupling_count(coupling);
+  g_autofree const LvView **views = g_new(const LvView *, n_runs);
+  for (guint i = 0; i < n_runs; i++)
+    views[i] = lv_document_get_view(lv_coupling_get(coupling, i));
   if (gtk_widget_get_realized(GTK_WIDGET(page)))
-    lv_history_record(history_of(page), lv_trace_page_get_view(page), current_cause(page));
+    lv_history_record_all(history_of(page), views, current_cause(page));
   else
-    start_history(page);
+    g_object_set_data_full(G_OBJECT(page), "history", lv_history_new_all(views, n_runs),
+                           (GDestroyNotify)lv_history_free);
 }
 
 static void on_press(LvTracePage *page) {
@@ -78,8 +79,8 @@ static void on_press(LvTracePage *page) {
 }
 
 void lv_undo_attach(LvTracePage *page) {
-  start_history(page);
-  g_signal_connect_object(lv_trace_page_get_document(page), "view-changed",
+  on_view_changed(page);
+  g_signal_connect_object(lv_trace_page_get_coupling(page), "changed",
                           G_CALLBACK(on_view_changed), page, G_CONNECT_SWAPPED);
   GtkGesture *press = gtk_gesture_multi_press_new(GTK_WIDGET(page));
   gtk_gesture_single_set_button(GTK_GESTURE_SINGLE(press), 0);
@@ -97,11 +98,13 @@ static bool can_redo(LvTracePage *page) {
 }
 
 static void undo(LvTracePage *page, double unused) {
-  lv_trace_page_set_view(page, lv_history_undo(history_of(page)));
+  lv_history_undo(history_of(page));
+  lv_coupling_set_views(lv_trace_page_get_coupling(page), lv_history_get_all(history_of(page)));
 }
 
 static void redo(LvTracePage *page, double unused) {
-  lv_trace_page_set_view(page, lv_history_redo(history_of(page)));
+  lv_history_redo(history_of(page));
+  lv_coupling_set_views(lv_trace_page_get_coupling(page), lv_history_get_all(history_of(page)));
 }
 
 const LvPageAction lv_undo_actions[] = {

@@ -1,0 +1,129 @@
+#include "ui/run-load.h"
+
+#include "ui/settings.h"
+#include "ui/view-errand.h"
+
+struct _LvRunLoad {
+  GObject parent_instance;
+  LvLoadJob *job;
+  LvDocument *old;
+  LvErrand *transfer;
+  LvDocument *loaded;
+  char *complaint;
+  bool has_ended;
+};
+
+G_DEFINE_FINAL_TYPE(LvRunLoad, lv_run_load, G_TYPE_OBJECT)
+
+static guint ended_signal;
+
+LvLoadJob *lv_run_load_get_job(LvRunLoad *self) {
+  return self->job;
+}
+
+bool lv_run_load_has_ended(LvRunLoad *self) {
+  return self->has_ended;
+}
+
+bool lv_run_load_has_failed(LvRunLoad *self) {
+  return self->has_ended && self->job && !self->loaded;
+}
+
+const char *lv_run_load_get_complaint(LvRunLoad *self) {
+  return self->complaint;
+}
+
+LvDocument *lv_run_load_dup_document(LvRunLoad *self) {
+  if (self->loaded)
+    return g_object_ref(self->loaded);
+  return self->old ? lv_document_new_copy(self->old) : NULL;
+}
+
+static void end(LvRunLoad *self) {
+  self->has_ended = true;
+  g_object_ref(self);
+  g_signal_emit(self, ended_signal, 0);
+  g_object_unref(self);
+}
+
+static void on_failed(LvRunLoad *self, const char *message) {
+  self->complaint = g_strdup(message);
+  end(self);
+}
+
+static void finish(LvRunLoad *self, LvTrace *trace, const LvView *view) {
+  const LvSavedView *saved = lv_load_job_get_saved_view(self->job);
+  self->loaded = lv_document_new(lv_load_job_get_path(self->job), trace, view);
+  lv_document_set_reader_options(self->loaded, lv_load_job_get_time_unit(self->job),
+                                 lv_load_job_get_event_types(self->job));
+  if (!self->old || !lv_document_has_unsaved_bookmarks(self->old))
+    lv_document_take_bookmarks_as_saved(self->loaded);
+  if (saved && saved->has_figure)
+    lv_document_set_figure(self->loaded, &saved->figure);
+  else if (self->old)
+    lv_document_set_figure(self->loaded, lv_document_get_figure(self->old));
+  end(self);
+}
+
+static void on_transferred(void *load, void *result) {
+  LvRunLoad *self = load;
+  const LvViewed *viewed = result;
+  self->complaint = g_strdup(viewed->mismatch);
+  finish(self, viewed->trace, viewed->view);
+}
+
+static void on_loaded(LvRunLoad *self, LvTrace *trace) {
+  const LvSavedView *saved = lv_load_job_get_saved_view(self->job);
+  if (saved) {
+    lv_view_errand_request(self->transfer, saved->view, trace, true);
+    return;
+  }
+  if (self->old) {
+    g_autoptr(LvNamedView) named =
+        lv_named_view_new_from(lv_document_get_view(self->old), lv_document_get_trace(self->old));
+    lv_view_errand_request(self->transfer, named, trace, false);
+    return;
+  }
+  g_autoptr(LvView) view = lv_view_new(trace);
+  if (lv_settings_has_choice("colors", "palette"))
+    view->colors = LV_COLORS_CATEGORY;
+  finish(self, trace, view);
+}
+
+LvRunLoad *lv_run_load_new(LvLoadJob *job, LvDocument *old) {
+  LvRunLoad *self = g_object_new(LV_TYPE_RUN_LOAD, NULL);
+  g_set_object(&self->job, job);
+  g_set_object(&self->old, old);
+  self->has_ended = job == NULL;
+  if (!job)
+    return self;
+  /* After the handlers of the tab, which asks the user what these cannot settle. */
+  const GConnectFlags last = G_CONNECT_SWAPPED | G_CONNECT_AFTER;
+  g_signal_connect_object(job, "loaded", G_CALLBACK(on_loaded), self, last);
+  g_signal_connect_object(job, "failed", G_CALLBACK(on_failed), self, last);
+  g_signal_connect_object(job, "ambiguous", G_CALLBACK(end), self, last);
+  g_signal_connect_object(job, "moved", G_CALLBACK(end), self, last);
+  return self;
+}
+
+static void lv_run_load_finalize(GObject *object) {
+  LvRunLoad *self = LV_RUN_LOAD(object);
+  if (self->job)
+    lv_load_job_cancel(self->job);
+  lv_errand_free(self->transfer);
+  g_clear_object(&self->job);
+  g_clear_object(&self->old);
+  g_clear_object(&self->loaded);
+  g_free(self->complaint);
+  G_OBJECT_CLASS(lv_run_load_parent_class)->finalize(object);
+}
+
+static void lv_run_load_class_init(LvRunLoadClass *class) {
+  G_OBJECT_CLASS(class)->finalize = lv_run_load_finalize;
+  ended_signal = g_signal_new("ended", LV_TYPE_RUN_LOAD, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                              G_TYPE_NONE, 0);
+}
+
+static void lv_run_load_init(LvRunLoad *self) {
+  self->transfer = lv_view_errand_new(on_transferred, self);
+}

@@ -1,0 +1,50 @@
+#include "ui/view-errand.h"
+
+#include "analysis/waiting/clocks.h"
+
+typedef struct {
+  LvNamedView *named;
+  LvTrace *trace;
+  bool tells_mismatch;
+} Transfer;
+
+static void free_viewed(void *data) {
+  LvViewed *viewed = data;
+  lv_trace_unref(viewed->trace);
+  lv_view_free(viewed->view);
+  g_free(viewed->mismatch);
+  g_free(viewed);
+}
+
+static void free_transfer(void *data) {
+  Transfer *transfer = data;
+  lv_named_view_unref(transfer->named);
+  lv_trace_unref(transfer->trace);
+  g_free(transfer);
+}
+
+static void *transfer_view(void *input, GCancellable *cancellable) {
+  const Transfer *transfer = input;
+  LvViewed *viewed = g_new0(LvViewed, 1);
+  viewed->trace = lv_trace_ref(transfer->trace);
+  viewed->view = lv_named_view_apply(transfer->named, transfer->trace,
+                                     transfer->tells_mismatch ? &viewed->mismatch : NULL);
+  const LvClocks *clocks =
+      viewed->view->has_corrected_clocks ? lv_clocks_get(transfer->trace, cancellable, NULL) : NULL;
+  if (clocks && clocks->corrected) {
+    lv_view_free(viewed->view);
+    viewed->view = lv_named_view_apply(transfer->named, clocks->corrected, NULL);
+  }
+  viewed->view->is_bare = false; /* only figures are */
+  return viewed;
+}
+
+LvErrand *lv_view_errand_new(LvErrandDone done, void *owner) {
+  return lv_errand_new(transfer_view, free_transfer, free_viewed, done, owner);
+}
+
+void lv_view_errand_request(LvErrand *errand, LvNamedView *named, LvTrace *trace,
+                            bool tells_mismatch) {
+  const Transfer transfer = {lv_named_view_ref(named), lv_trace_ref(trace), tells_mismatch};
+  lv_errand_request(errand, g_memdup2(&transfer, sizeof transfer));
+}

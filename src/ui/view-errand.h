@@ -1,0 +1,17 @@
+/* Carries a view over to a trace on a worker, with the corrected clocks that it may ask for. */
+#pragma once
+
+#include "render/view-transfer.h"
+#include "ui/errand.h"
+
+typedef struct {
+  LvTrace *trace;
+  LvView *view;
+  char *mismatch; /* or NULL */
+} LvViewed;
+
+/* `done` gets an LvViewed. */
+LvErrand *lv_view_errand_new(LvErrandDone done, void *owner);
+
+void lv_view_errand_request(LvErrand *errand, LvNamedView *named, LvTrace *trace,
+                            bool tells_mismatch);
