@@ -21,6 +21,7 @@ struct _LvApplication {
 G_DEFINE_FINAL_TYPE(LvApplication, lv_application, GTK_TYPE_APPLICATION)
 
 static const GOptionEntry options[] = {
+    {"compare", 0, 0, G_OPTION_ARG_NONE, NULL, N_("Compare the traces in one tab"), NULL},
     {"event-type", 0, 0, G_OPTION_ARG_STRING_ARRAY, NULL,
      N_("How a Paraver event type is meant; may repeat"), N_("TYPE=MEANING")},
     {"new-window", 0, 0, G_OPTION_ARG_NONE, NULL,
@@ -170,11 +171,9 @@ static int lv_application_command_line(GApplication *application, GApplicationCo
     return EXIT_FAILURE;
   }
   LvWindow *window = ensure_window(GTK_APPLICATION(application));
-  for (guint i = 0; i < jobs->len; i++) {
-    const int place = lv_window_add_tab(window, lv_tab_new(jobs->pdata[i]));
-    if (i == 0)
-      gtk_notebook_set_current_page(lv_window_get_tabs(window), place);
-  }
+  lv_window_open_jobs(
+      window, jobs,
+      g_variant_dict_contains(g_application_command_line_get_options_dict(line), "compare"));
   g_ptr_array_set_size(jobs, 0);
   gtk_window_present(GTK_WINDOW(window));
   return EXIT_SUCCESS;

@@ -157,6 +157,24 @@ void lv_coupling_set_views(LvCoupling *self, const LvView *const *views) {
   finish_change(self);
 }
 
+void lv_coupling_replace_view(LvCoupling *self, LvDocument *document, const LvView *view) {
+  const guint leader = lv_coupling_place_of(self, document);
+  g_autoptr(LvRunSet) set = lv_run_set_new(self, NULL);
+  lv_view_free(set->runs[leader].view);
+  set->runs[leader].view = lv_view_copy(view);
+  for (guint i = 0; i < set->n_runs; i++)
+    if (i != leader)
+      lv_view_copy_charts(set->runs[i].view, view);
+  const LvComparedRun first = set->runs[0];
+  set->runs[0] = set->runs[leader];
+  set->runs[leader] = first;
+  lv_comparison_join(set->runs, set->n_runs);
+  set->runs[leader] = set->runs[0];
+  set->runs[0] = first;
+  take_views(self, set);
+  finish_change(self);
+}
+
 void lv_coupling_align_starts(LvCoupling *self) {
   g_autoptr(LvRunSet) set = lv_run_set_new(self, NULL);
   lv_comparison_align_starts(set->runs, set->n_runs);

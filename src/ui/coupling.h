@@ -23,6 +23,9 @@ guint lv_coupling_place_of(LvCoupling *self, LvDocument *document);
 /* Takes a view for each run as it is, as undo must. */
 void lv_coupling_set_views(LvCoupling *self, const LvView *const *views);
 
+/* Gives a run a view that was made without the others, which then follow it. */
+void lv_coupling_replace_view(LvCoupling *self, LvDocument *document, const LvView *view);
+
 /* As render/comparison.h describes them. */
 void lv_coupling_align_starts(LvCoupling *self);
 void lv_coupling_set_origins(LvCoupling *self, const LvTime *origins);

@@ -6,7 +6,6 @@
 #include "render/origin-view.h"
 #include "ui/errand.h"
 #include "ui/overlay-keeper.h"
-#include "ui/trace-page.h"
 
 struct _LvFindingsPane {
   GtkBox parent_instance;
@@ -14,6 +13,7 @@ struct _LvFindingsPane {
   GtkListBox *list;
   GtkContainer *notes;
 
+  LvCanvas *canvas;
   LvErrand *errand;
   LvFindings *findings; /* a row's index is its finding's */
 };
@@ -25,15 +25,10 @@ typedef struct {
   GError *error;
 } Outcome;
 
-static LvTracePage *page_of(LvFindingsPane *self) {
-  return LV_TRACE_PAGE(gtk_widget_get_ancestor(GTK_WIDGET(self), LV_TYPE_TRACE_PAGE));
-}
-
 static void show_evidence(LvFindingsPane *self, GtkListBoxRow *row) {
   const LvFinding *finding =
       &g_array_index(self->findings->list, LvFinding, gtk_list_box_row_get_index(row));
-  LvTracePage *page = page_of(self);
-  LvDocument *document = lv_trace_page_get_document(page);
+  LvDocument *document = lv_canvas_get_document(self->canvas);
   g_autoptr(LvView) view = lv_document_dup_view(document);
   const LvTrace *trace = finding->kind == LV_FINDING_CLOCKS
                              ? lv_document_use_recorded_times(document, view)
@@ -48,11 +43,11 @@ static void show_evidence(LvFindingsPane *self, GtkListBoxRow *row) {
   view->shows_messages |= finding->kind == LV_FINDING_CLOCKS;
   lv_document_set_view(document, view);
   if (finding->stop != LV_NONE)
-    lv_canvas_explain_stop(lv_trace_page_get_canvas(page), finding->stop);
+    lv_canvas_explain_stop(self->canvas, finding->stop);
 }
 
 static void add_card(LvFindingsPane *self, const LvFinding *finding) {
-  const LvTrace *trace = lv_document_get_trace(lv_trace_page_get_document(page_of(self)));
+  const LvTrace *trace = lv_document_get_trace(lv_canvas_get_document(self->canvas));
   g_autoptr(GtkBuilder) builder =
       gtk_builder_new_from_resource("/org/loomview/Loomview/ui/finding-card.ui");
   g_autofree char *time = lv_format_duration(trace, finding->ticks);
@@ -113,6 +108,7 @@ static void start(LvFindingsPane *self, LvCanvas *canvas) {
 }
 
 void lv_findings_pane_set_canvas(LvFindingsPane *self, LvCanvas *canvas) {
+  self->canvas = canvas;
   g_signal_connect_object(canvas, "settled", G_CALLBACK(start), self, G_CONNECT_SWAPPED);
 }
 

@@ -18,6 +18,7 @@ struct _LvLoadJob {
   GStrv event_types;
   char *view_path;
   LvSavedView *saved;
+  double progress;
   int store_fd;
   GSubprocess *child;
   GDataInputStream *reports;
@@ -75,7 +76,8 @@ static void map_trace(LvLoadJob *self) {
 static bool handle_report(LvLoadJob *self, LvReport kind, const char *text) {
   switch (kind) {
   case LV_REPORT_PROGRESS:
-    g_signal_emit(self, signals[PROGRESS], 0, g_ascii_strtod(text, NULL) / LV_PROGRESS_STEPS);
+    self->progress = g_ascii_strtod(text, NULL) / LV_PROGRESS_STEPS;
+    g_signal_emit(self, signals[PROGRESS], 0, self->progress);
     return true;
   case LV_REPORT_CANDIDATE:
     g_strv_builder_add(self->candidates, text);
@@ -234,6 +236,10 @@ const char *lv_load_job_get_time_unit(LvLoadJob *self) {
 
 const char *const *lv_load_job_get_event_types(LvLoadJob *self) {
   return (const char *const *)self->event_types;
+}
+
+double lv_load_job_get_progress(LvLoadJob *self) {
+  return self->progress;
 }
 
 void lv_load_job_cancel(LvLoadJob *self) {

@@ -40,5 +40,8 @@ const char *const *lv_load_job_get_event_types(LvLoadJob *self);
 /* Absolute. Once loaded, it is the file that was read, whichever part or folder was named. */
 const char *lv_load_job_get_path(LvLoadJob *self);
 
+/* From 0 to 1. */
+double lv_load_job_get_progress(LvLoadJob *self);
+
 /* Kills the child. No signal follows. */
 void lv_load_job_cancel(LvLoadJob *self);

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "readers/load.h"
 #include "readers/plugins.h"
 #include "ui/view-files.h"
 
@@ -34,14 +35,18 @@ static void add_filters(GtkFileChooser *chooser, bool admits_views) {
   gtk_file_filter_add_pattern(add_filter(chooser, _("All Files")), "*");
 }
 
+static GStrv dup_chosen_paths(GtkFileChooser *chooser) {
+  GSList *names = gtk_file_chooser_get_filenames(chooser);
+  g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+  for (GSList *name = names; name; name = name->next)
+    g_strv_builder_add(builder, name->data);
+  g_slist_free_full(names, g_free);
+  return g_strv_builder_end(builder);
+}
+
 static void on_chooser_response(GtkFileChooser *chooser, int response, LvWindow *window) {
   if (response == GTK_RESPONSE_ACCEPT) {
-    GSList *names = gtk_file_chooser_get_filenames(chooser);
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    for (GSList *name = names; name; name = name->next)
-      g_strv_builder_add(builder, name->data);
-    g_slist_free_full(names, g_free);
-    g_auto(GStrv) paths = g_strv_builder_end(builder);
+    g_auto(GStrv) paths = dup_chosen_paths(chooser);
     lv_window_open(window, (const char *const *)paths);
   }
   gtk_widget_destroy(GTK_WIDGET(chooser));
@@ -82,13 +87,11 @@ static void on_trace_chosen(GtkListBox *list, GtkListBoxRow *row, GtkDialog *dia
   gtk_window_close(GTK_WINDOW(dialog));
 }
 
-static GtkWidget *new_choice_row(const char *path) {
-  g_autofree char *name = g_filename_display_basename(path);
+static GtkWidget *new_choice_row(const char *name) {
   GtkWidget *row = gtk_list_box_row_new();
   gtk_container_add(GTK_CONTAINER(row),
                     g_object_new(GTK_TYPE_LABEL, "label", name, "xalign", 0.0, "margin", 10,
                                  "ellipsize", PANGO_ELLIPSIZE_MIDDLE, NULL));
-  g_object_set_data_full(G_OBJECT(row), "path", g_strdup(path), g_free);
   atk_object_set_name(gtk_widget_get_accessible(row), name);
   gtk_widget_show_all(row);
   return row;
@@ -101,9 +104,74 @@ void lv_open_dialog_show_choice(LvWindow *window, const char *folder, const char
   GtkContainer *list = GTK_CONTAINER(gtk_builder_get_object(builder, "list"));
   g_autofree char *name = g_filename_display_basename(folder);
   gtk_header_bar_set_subtitle(GTK_HEADER_BAR(gtk_window_get_titlebar(dialog)), name);
-  for (const char *const *trace = traces; *trace; trace++)
-    gtk_container_add(list, new_choice_row(*trace));
+  for (const char *const *trace = traces; *trace; trace++) {
+    g_autofree char *file = g_filename_display_basename(*trace);
+    GtkWidget *row = new_choice_row(file);
+    g_object_set_data_full(G_OBJECT(row), "path", g_strdup(*trace), g_free);
+    gtk_container_add(list, row);
+  }
   g_signal_connect(list, "row-activated", G_CALLBACK(on_trace_chosen), dialog);
+  gtk_window_set_transient_for(dialog, GTK_WINDOW(window));
+  gtk_window_present(dialog);
+}
+
+static void on_runs_chosen(GtkFileChooser *chooser, int response, LvTab *tab) {
+  g_auto(GStrv) paths = dup_chosen_paths(chooser);
+  gtk_widget_destroy(GTK_WIDGET(chooser));
+  if (response != GTK_RESPONSE_ACCEPT)
+    return;
+  g_auto(GStrv) traces = lv_distinct_traces((const char *const *)paths);
+  g_autoptr(GPtrArray) loads = g_ptr_array_new_with_free_func(g_object_unref);
+  for (char **path = traces; *path; path++) {
+    g_autoptr(LvLoadJob) job = lv_load_job_start(*path, NULL);
+    g_ptr_array_extend_and_steal(loads, lv_arrivals_new(job));
+  }
+  lv_tab_add_runs(tab, loads, LV_TO_COMPARE);
+}
+
+static void choose_runs(LvTab *tab) {
+  LvWindow *window = LV_WINDOW(gtk_widget_get_toplevel(GTK_WIDGET(tab)));
+  GtkFileChooser *chooser = new_chooser(window, _("Compare With"), GTK_FILE_CHOOSER_ACTION_OPEN);
+  g_signal_handlers_disconnect_by_func(chooser, on_chooser_response, window);
+  g_signal_connect_object(chooser, "response", G_CALLBACK(on_runs_chosen), tab, 0);
+  gtk_file_chooser_set_select_multiple(chooser, TRUE);
+  add_filters(chooser, true);
+  gtk_widget_show(GTK_WIDGET(chooser));
+}
+
+static void on_tab_chosen(GtkListBox *list, GtkListBoxRow *row, LvTab *tab) {
+  LvTab *other = g_object_get_data(G_OBJECT(row), "tab");
+  g_autoptr(GPtrArray) loads = other ? lv_tab_dup_runs(other) : NULL;
+  gtk_window_close(GTK_WINDOW(gtk_widget_get_toplevel(GTK_WIDGET(list))));
+  if (loads)
+    lv_tab_add_runs(tab, loads, LV_TO_COMPARE);
+  else
+    choose_runs(tab);
+}
+
+void lv_open_dialog_show_for_comparison(LvTab *tab) {
+  LvWindow *window = LV_WINDOW(gtk_widget_get_toplevel(GTK_WIDGET(tab)));
+  lv_notice_dismiss(lv_window_get_notice(window));
+  g_autoptr(GList) tabs = gtk_container_get_children(GTK_CONTAINER(lv_window_get_tabs(window)));
+  if (!tabs->next) {
+    choose_runs(tab);
+    return;
+  }
+  g_autoptr(GtkBuilder) builder =
+      gtk_builder_new_from_resource("/org/loomview/Loomview/ui/choice-dialog.ui");
+  GtkWindow *dialog = GTK_WINDOW(gtk_builder_get_object(builder, "dialog"));
+  GtkContainer *list = GTK_CONTAINER(gtk_builder_get_object(builder, "list"));
+  gtk_window_set_title(dialog, _("Compare With"));
+  atk_object_set_name(gtk_widget_get_accessible(GTK_WIDGET(list)), _("Traces"));
+  for (GList *other = tabs; other; other = other->next) {
+    if (other->data == tab)
+      continue;
+    GtkWidget *row = new_choice_row(lv_tab_get_title(other->data));
+    g_object_set_data_full(G_OBJECT(row), "tab", g_object_ref(other->data), g_object_unref);
+    gtk_container_add(list, row);
+  }
+  gtk_container_add(list, new_choice_row(_("Another File…")));
+  g_signal_connect_object(list, "row-activated", G_CALLBACK(on_tab_chosen), tab, 0);
   gtk_window_set_transient_for(dialog, GTK_WINDOW(window));
   gtk_window_present(dialog);
 }

@@ -7,6 +7,9 @@
 void lv_open_dialog_show_for_files(LvWindow *window);
 void lv_open_dialog_show_for_folder(LvWindow *window);
 
+/* Offers the window's other tabs, and files, as runs to compare with those of `tab`. */
+void lv_open_dialog_show_for_comparison(LvTab *tab);
+
 /* Offers the several `traces` that `folder` holds. */
 void lv_open_dialog_show_choice(LvWindow *window, const char *folder, const char *const *traces);
 

@@ -44,3 +44,5 @@ extern const LvPageAction lv_find_actions[];
 extern const LvPageAction lv_display_actions[];
 
 extern const LvPageAction lv_analysis_actions[];
+
+extern const LvPageAction lv_comparison_actions[];

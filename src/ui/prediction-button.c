@@ -13,6 +13,7 @@ struct _LvPredictionButton {
   LvDocument *document;
   LvChartFollower *follower;
   LvErrand *errand;
+  bool compares;
 };
 
 G_DEFINE_FINAL_TYPE(LvPredictionButton, lv_prediction_button, GTK_TYPE_BUTTON)
@@ -70,8 +71,23 @@ static void on_predicted(void *owner, void *result) {
   g_autofree char *hypothesis = lv_change_dup_summary((LvOptionValues)prediction->job->options);
   g_autoptr(LvDocument) document =
       lv_document_new_prediction(self->document, prediction->trace, hypothesis);
-  gtk_notebook_set_current_page(lv_window_get_tabs(window),
-                                lv_window_add_tab(window, lv_tab_new_prediction(document)));
+  g_autoptr(LvDocument) first =
+      self->compares ? lv_document_new_copy(self->document) : g_object_ref(document);
+  LvTab *tab = lv_tab_new_for_document(first);
+  gtk_notebook_set_current_page(lv_window_get_tabs(window), lv_window_add_tab(window, tab));
+  if (!self->compares)
+    return;
+  /* The measured run's own tab still has them. */
+  lv_document_take_bookmarks_as_saved(first);
+  /* The prediction was made from these, and is of the whole run. */
+  g_autoptr(LvView) view = lv_document_dup_view(first);
+  lv_document_use_corrected_times(first, view);
+  lv_view_show_all(view);
+  lv_selection_clear(&view->selection);
+  lv_document_set_view(first, view);
+  g_autoptr(GPtrArray) loads = g_ptr_array_new_with_free_func(g_object_unref);
+  g_ptr_array_add(loads, lv_run_load_new(NULL, document));
+  lv_tab_add_runs(tab, loads, LV_TO_COMPARE);
 }
 
 static void lv_prediction_button_clicked(GtkButton *button) {
@@ -83,14 +99,32 @@ static void lv_prediction_button_clicked(GtkButton *button) {
                     lv_chart_job_ref((LvChartJob *)lv_chart_follower_get_job(self->follower)));
 }
 
-GtkWidget *lv_prediction_button_new(LvDocument *document, LvChartFollower *follower) {
+static GtkWidget *new_button(LvDocument *document, LvChartFollower *follower, bool compares) {
   LvPredictionButton *self =
       g_object_new(LV_TYPE_PREDICTION_BUTTON, "visible", TRUE, "valign", GTK_ALIGN_CENTER, NULL);
   self->document = g_object_ref(document);
   self->follower = g_object_ref(follower);
   g_signal_connect_object(follower, "busy-changed", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
+  self->compares = compares;
+  const char *title = compares ? _("Compare with the Prediction") : _("Open the Predicted Run");
+  GtkContainer *content = g_object_new(GTK_TYPE_BOX, "visible", TRUE, "spacing", 6, NULL);
+  gtk_container_add(content, self->spinner);
+  gtk_container_add(content, g_object_new(GTK_TYPE_LABEL, "visible", TRUE, "label", title,
+                                          "ellipsize", PANGO_ELLIPSIZE_END, NULL));
+  gtk_container_add(GTK_CONTAINER(self), GTK_WIDGET(content));
+  atk_object_set_name(gtk_widget_get_accessible(GTK_WIDGET(self)), title);
+  if (compares)
+    gtk_style_context_add_class(gtk_widget_get_style_context(GTK_WIDGET(self)),
+                                GTK_STYLE_CLASS_SUGGESTED_ACTION);
   update(self);
   return GTK_WIDGET(self);
+}
+
+GtkWidget *lv_prediction_button_new(LvDocument *document, LvChartFollower *follower) {
+  GtkContainer *box = g_object_new(GTK_TYPE_BOX, "visible", TRUE, "spacing", 6, NULL);
+  gtk_container_add(box, new_button(document, follower, true));
+  gtk_container_add(box, new_button(document, follower, false));
+  return GTK_WIDGET(box);
 }
 
 static void lv_prediction_button_destroy(GtkWidget *widget) {
@@ -107,15 +141,7 @@ static void lv_prediction_button_class_init(LvPredictionButtonClass *class) {
 }
 
 static void lv_prediction_button_init(LvPredictionButton *self) {
-  const char *title = _("Open the Predicted Run");
   self->errand = lv_errand_new(predict, (GDestroyNotify)lv_chart_job_unref, free_prediction,
                                on_predicted, self);
   self->spinner = gtk_spinner_new();
-  GtkContainer *content = g_object_new(GTK_TYPE_BOX, "visible", TRUE, "spacing", 6, NULL);
-  gtk_container_add(content, self->spinner);
-  gtk_container_add(content, g_object_new(GTK_TYPE_LABEL, "visible", TRUE, "label", title, NULL));
-  gtk_container_add(GTK_CONTAINER(self), GTK_WIDGET(content));
-  atk_object_set_name(gtk_widget_get_accessible(GTK_WIDGET(self)), title);
-  gtk_style_context_add_class(gtk_widget_get_style_context(GTK_WIDGET(self)),
-                              GTK_STYLE_CLASS_SUGGESTED_ACTION);
 }

@@ -9,6 +9,7 @@ struct _LvProgressCard {
   GtkBox parent_instance;
   GtkLabel *label;
   GtkProgressBar *bar;
+  GPtrArray *jobs;
   guint timeout;
 };
 
@@ -19,22 +20,45 @@ static void appear(void *card) {
   gtk_widget_show(card);
 }
 
-void lv_progress_card_set_job(LvProgressCard *self, LvLoadJob *job) {
+static void on_progress(LvProgressCard *self) {
+  double sum = 0;
+  for (guint i = 0; i < self->jobs->len; i++)
+    sum += lv_load_job_get_progress(self->jobs->pdata[i]);
+  gtk_progress_bar_set_fraction(self->bar, sum / self->jobs->len);
+}
+
+static void forget_jobs(LvProgressCard *self) {
   g_clear_handle_id(&self->timeout, g_source_remove);
+  for (guint i = 0; self->jobs && i < self->jobs->len; i++)
+    g_signal_handlers_disconnect_by_data(self->jobs->pdata[i], self);
+  g_clear_pointer(&self->jobs, g_ptr_array_unref);
+}
+
+void lv_progress_card_set_loads(LvProgressCard *self, const GPtrArray *loads) {
+  forget_jobs(self);
   gtk_widget_hide(GTK_WIDGET(self));
-  if (!job)
+  self->jobs = g_ptr_array_new_with_free_func(g_object_unref);
+  for (guint i = 0; loads && i < loads->len; i++) {
+    LvLoadJob *job = lv_run_load_get_job(loads->pdata[i]);
+    if (!job)
+      continue;
+    g_ptr_array_add(self->jobs, g_object_ref(job));
+    g_signal_connect_swapped(job, "progress", G_CALLBACK(on_progress), self);
+  }
+  const guint n_jobs = self->jobs->len;
+  if (n_jobs == 0)
     return;
-  g_autofree char *name = g_filename_display_basename(lv_load_job_get_path(job));
-  g_autofree char *text = g_strdup_printf(_("Opening “%s”"), name);
+  g_autofree char *name = g_filename_display_basename(lv_load_job_get_path(self->jobs->pdata[0]));
+  g_autofree char *text =
+      n_jobs == 1 ? g_strdup_printf(_("Opening “%s”"), name)
+                  : g_strdup_printf(ngettext("Opening %u run", "Opening %u runs", n_jobs), n_jobs);
   gtk_label_set_text(self->label, text);
   gtk_progress_bar_set_fraction(self->bar, 0);
-  g_signal_connect_object(job, "progress", G_CALLBACK(gtk_progress_bar_set_fraction), self->bar,
-                          G_CONNECT_SWAPPED);
   self->timeout = g_timeout_add_once(DELAY_MS, appear, self);
 }
 
 static void lv_progress_card_destroy(GtkWidget *widget) {
-  g_clear_handle_id(&LV_PROGRESS_CARD(widget)->timeout, g_source_remove);
+  forget_jobs(LV_PROGRESS_CARD(widget));
   GTK_WIDGET_CLASS(lv_progress_card_parent_class)->destroy(widget);
 }
 

@@ -34,9 +34,8 @@ const char *lv_run_load_get_complaint(LvRunLoad *self) {
 }
 
 LvDocument *lv_run_load_dup_document(LvRunLoad *self) {
-  if (self->loaded)
-    return g_object_ref(self->loaded);
-  return self->old ? lv_document_new_copy(self->old) : NULL;
+  LvDocument *source = self->loaded ?: self->old;
+  return source ? lv_document_new_copy(source) : NULL;
 }
 
 static void end(LvRunLoad *self) {

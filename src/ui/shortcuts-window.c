@@ -101,6 +101,15 @@ static const Entry entries[] = {
     {N_("Previous analysis"), .action = "win.previous-analysis"},
     {N_("Copy a table’s selected rows"), .keys = "<Control>c"},
 
+    {.title = N_("Comparing Runs")},
+    {N_("Compare with another run"), .action = "win.compare-with"},
+    {N_("Align the runs"), .action = "win.align"},
+    {N_("Align at the start"), .action = "win.align-starts"},
+    {N_("Move the run earlier"), .action = "win.shift-earlier"},
+    {N_("Move the run later"), .action = "win.shift-later"},
+    {N_("A little earlier"), .action = "win.nudge-earlier"},
+    {N_("A little later"), .action = "win.nudge-later"},
+
     {.title = N_("Tabs and Windows")},
     {N_("Next tab"), .action = "win.switch-tab(1)"},
     {N_("Previous tab"), .action = "win.switch-tab(-1)"},

@@ -2,19 +2,18 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/waiting/clocks.h"
-#include "readers/load.h"
-#include "render/view-transfer.h"
+#include "ui/arrivals.h"
 #include "ui/closing.h"
-#include "ui/errand.h"
 #include "ui/file-watch.h"
 #include "ui/lone-file.h"
 #include "ui/open-dialogs.h"
+#include "ui/page-saving.h"
 #include "ui/progress-card.h"
 #include "ui/recent-list.h"
 #include "ui/sample.h"
 #include "ui/settings.h"
 #include "ui/trace-name.h"
+#include "ui/view-errand.h"
 
 struct _LvTab {
   GtkOverlay parent_instance;
@@ -25,14 +24,13 @@ struct _LvTab {
   GtkLabel *title;
   GtkWidget *spinner;
   LvTracePage *page;
-  LvLoadJob *job;
+  GPtrArray *loads; /* an LvRunLoad for each run of the next page; NULL unless it is loading */
+  LvPurpose purpose;
   LvErrand *transfer;
-  LvFileWatch *watch;
-  char *path;
-  char *time_unit; /* the one the user chose for the page, or NULL */
-  GStrv event_types;
+  LvDocument *transfer_target;
+  GPtrArray *watches;
+  char *first_path; /* watched since the first load began */
   char *view_path;
-  LvBookmarks *saved_bookmarks;
 };
 
 G_DEFINE_FINAL_TYPE(LvTab, lv_tab, GTK_TYPE_OVERLAY)
@@ -41,10 +39,6 @@ static guint changed_signal;
 
 LvTracePage *lv_tab_get_page(LvTab *self) {
   return self->page;
-}
-
-GStrv lv_tab_dup_reader_options(LvTab *self) {
-  return lv_reader_options_new(self->time_unit, (const char *const *)self->event_types);
 }
 
 const char *lv_tab_get_title(LvTab *self) {
@@ -56,63 +50,90 @@ GtkWidget *lv_tab_get_label(LvTab *self) {
 }
 
 bool lv_tab_is_loading(LvTab *self) {
-  return self->job != NULL;
+  return self->loads != NULL;
 }
 
 static LvWindow *window_of(LvTab *self) {
   return LV_WINDOW(gtk_widget_get_toplevel(GTK_WIDGET(self)));
 }
 
-static void watch_file(LvTab *self) {
-  g_clear_object(&self->watch);
-  if (lv_sample_has_path(self->path))
+static guint count_runs(LvTab *self) {
+  return self->page ? lv_coupling_count(lv_trace_page_get_coupling(self->page)) : 0;
+}
+
+static LvDocument *run_at(LvTab *self, guint place) {
+  return lv_coupling_get(lv_trace_page_get_coupling(self->page), place);
+}
+
+static void watch_file(LvTab *self, const char *path) {
+  if (lv_sample_has_path(path))
     return;
-  self->watch = lv_file_watch_new(self->path);
-  g_signal_connect_object(self->watch, "changed", G_CALLBACK(gtk_widget_show), self->reload_offer,
+  LvFileWatch *watch = lv_file_watch_new(path);
+  g_signal_connect_object(watch, "changed", G_CALLBACK(gtk_widget_show), self->reload_offer,
                           G_CONNECT_SWAPPED);
+  g_ptr_array_add(self->watches, watch);
 }
 
-static void set_path(LvTab *self, const char *path) {
-  if (g_strcmp0(self->path, path) == 0)
-    return;
-  g_free(self->path);
-  self->path = g_strdup(path);
-  g_autofree char *title = lv_trace_dup_title(path);
-  g_autofree char *place = g_filename_display_name(path);
-  gtk_label_set_text(self->title, title);
-  gtk_widget_set_tooltip_text(GTK_WIDGET(self->title), place);
-  watch_file(self);
+static void watch_runs(LvTab *self) {
+  g_ptr_array_set_size(self->watches, 0);
+  for (guint i = 0; i < count_runs(self); i++)
+    if (!lv_document_get_hypothesis(run_at(self, i)))
+      watch_file(self, lv_document_get_path(run_at(self, i)));
 }
 
-static void set_job(LvTab *self, LvLoadJob *job) {
-  if (self->job)
-    lv_load_job_cancel(self->job);
-  lv_errand_cancel(self->transfer);
-  g_set_object(&self->job, job);
-  lv_progress_card_set_job(self->progress, job);
-  gtk_widget_set_visible(self->spinner, job != NULL);
+static void name_after_runs(LvTab *self) {
+  g_autoptr(GString) titles = g_string_new(NULL);
+  g_autoptr(GString) places = g_string_new(NULL);
+  for (guint i = 0; i < count_runs(self); i++) {
+    g_autofree char *title = lv_document_dup_title(run_at(self, i));
+    g_autofree char *place = g_filename_display_name(lv_document_get_path(run_at(self, i)));
+    g_string_append_printf(titles, "%s%s", i > 0 ? " · " : "", title);
+    g_string_append_printf(places, "%s%s", i > 0 ? "\n" : "",
+                           lv_document_get_hypothesis(run_at(self, i)) ?: place);
+  }
+  gtk_label_set_text(self->title, titles->str);
+  gtk_widget_set_tooltip_text(GTK_WIDGET(self->title), places->str);
+}
+
+static void stop_loading(LvTab *self) {
+  g_autoptr(GPtrArray) loads = g_steal_pointer(&self->loads);
+  for (guint i = 0; loads && i < loads->len; i++) {
+    g_signal_handlers_disconnect_by_data(loads->pdata[i], self);
+    if (lv_run_load_get_job(loads->pdata[i]))
+      g_signal_handlers_disconnect_by_data(lv_run_load_get_job(loads->pdata[i]), self);
+  }
+}
+
+static void show_loading(LvTab *self) {
+  lv_progress_card_set_loads(self->progress, self->loads);
+  gtk_widget_set_visible(self->spinner, self->loads != NULL);
   g_signal_emit(self, changed_signal, 0);
 }
 
 void lv_tab_cancel_loading(LvTab *self) {
+  stop_loading(self);
   if (self->page)
-    set_job(self, NULL);
+    show_loading(self);
   else
     gtk_widget_destroy(GTK_WIDGET(self));
 }
 
-static void show_page(LvTab *self, LvDocument *document) {
+static void show_page(LvTab *self, GPtrArray *documents) {
   LvTracePage *old = self->page;
-  self->page = lv_trace_page_new(document);
+  /* The saved view is of other runs. */
+  if (count_runs(self) != documents->len)
+    g_clear_pointer(&self->view_path, g_free);
+  lv_errand_cancel(self->transfer);
+  self->page = lv_trace_page_new(documents);
   g_settings_bind(
       lv_settings_get(), "side-pane", lv_trace_page_get_side_pane(self->page), "visible",
       G_SETTINGS_BIND_DEFAULT | G_SETTINGS_BIND_GET_NO_CHANGES | G_SETTINGS_BIND_NO_SENSITIVITY);
   gtk_box_pack_start(self->content, GTK_WIDGET(self->page), TRUE, TRUE, 0);
   if (old) {
-    lv_document_set_figure(document, lv_document_get_figure(lv_trace_page_get_document(old)));
     lv_trace_page_copy_side_pane(self->page, old);
     gtk_widget_destroy(GTK_WIDGET(old));
   }
+  name_after_runs(self);
 }
 
 static gboolean remember(void *path) {
@@ -126,22 +147,18 @@ static void remember_later(const char *path) {
     g_idle_add_full(G_PRIORITY_LOW, remember, g_strdup(path), g_free);
 }
 
-static LvDocument *document_of(LvTab *self) {
-  return lv_trace_page_get_document(self->page);
-}
-
-bool lv_tab_is_prediction(LvTab *self) {
-  return self->page && lv_document_get_hypothesis(document_of(self));
+bool lv_tab_can_reload(LvTab *self) {
+  for (guint i = 0; i < count_runs(self); i++)
+    if (!lv_document_get_hypothesis(run_at(self, i)))
+      return true;
+  return false;
 }
 
 bool lv_tab_has_unsaved_bookmarks(LvTab *self) {
-  const LvBookmarks *now = self->page ? lv_document_get_view(document_of(self))->bookmarks : NULL;
-  return now && now != self->saved_bookmarks && !lv_tab_is_prediction(self);
-}
-
-static void take_bookmarks_as_saved(LvTab *self) {
-  lv_bookmarks_unref(self->saved_bookmarks);
-  self->saved_bookmarks = lv_bookmarks_ref(lv_document_get_view(document_of(self))->bookmarks);
+  for (guint i = 0; i < count_runs(self); i++)
+    if (lv_document_has_unsaved_bookmarks(run_at(self, i)))
+      return true;
+  return false;
 }
 
 static void set_view_path(LvTab *self, const char *path) {
@@ -151,96 +168,21 @@ static void set_view_path(LvTab *self, const char *path) {
   remember_later(copy);
 }
 
-static void finish_loading(LvTab *self, LvTrace *trace, const LvView *view) {
-  const bool has_unsaved_bookmarks = lv_tab_has_unsaved_bookmarks(self);
-  const LvSavedView *saved = lv_load_job_get_saved_view(self->job);
-  set_path(self, lv_load_job_get_path(self->job));
-  g_free(self->time_unit);
-  self->time_unit = g_strdup(lv_load_job_get_time_unit(self->job));
-  g_autoptr(LvDocument) document = lv_document_new(self->path, trace, view);
-  show_page(self, document);
-  if (!has_unsaved_bookmarks)
-    take_bookmarks_as_saved(self);
-  if (saved && saved->has_figure)
-    lv_document_set_figure(document_of(self), &saved->figure);
-  if (saved)
-    set_view_path(self, lv_load_job_get_view_path(self->job));
-  else
-    remember_later(self->path);
-  set_job(self, NULL);
-  lv_lone_file_offer_folder(window_of(self), GTK_WIDGET(self), self->path, trace);
-}
-
-typedef struct {
-  LvNamedView *named;
-  LvTrace *trace;
-  bool tells_mismatch;
-} Transfer;
-
-typedef struct {
-  LvTrace *trace;
-  LvView *view;
-  char *mismatch;
-} Viewed;
-
-static void free_viewed(void *data) {
-  Viewed *viewed = data;
-  lv_trace_unref(viewed->trace);
-  lv_view_free(viewed->view);
-  g_free(viewed->mismatch);
-  g_free(viewed);
-}
-
-static void free_transfer(void *data) {
-  Transfer *transfer = data;
-  lv_named_view_unref(transfer->named);
-  lv_trace_unref(transfer->trace);
-  g_free(transfer);
-}
-
-static void *transfer_view(void *input, GCancellable *cancellable) {
-  const Transfer *transfer = input;
-  Viewed *viewed = g_new0(Viewed, 1);
-  viewed->trace = lv_trace_ref(transfer->trace);
-  viewed->view = lv_named_view_apply(transfer->named, transfer->trace,
-                                     transfer->tells_mismatch ? &viewed->mismatch : NULL);
-  const LvClocks *clocks =
-      viewed->view->has_corrected_clocks ? lv_clocks_get(transfer->trace, cancellable, NULL) : NULL;
-  if (clocks && clocks->corrected) {
-    lv_view_free(viewed->view);
-    viewed->view = lv_named_view_apply(transfer->named, clocks->corrected, NULL);
-  }
-  viewed->view->is_bare = false; /* only figures are */
-  return viewed;
-}
-
-static void request_transfer(LvTab *self, LvNamedView *named, LvTrace *trace, bool tells_mismatch) {
-  const Transfer transfer = {lv_named_view_ref(named), lv_trace_ref(trace), tells_mismatch};
-  lv_errand_request(self->transfer, g_memdup2(&transfer, sizeof transfer));
-}
-
-/* Undo would not bring back the bookmarks, and the theme is the window's. */
-static void take_over_view(LvDocument *document, LvView *view) {
-  const LvView *old = lv_document_get_view(document);
-  view->theme = old->theme;
-  for (uint32_t i = 0; i < lv_bookmarks_count(old->bookmarks); i++) {
-    const LvBookmark *kept = lv_bookmarks_get(old->bookmarks, i);
-    lv_bookmarks_put(&view->bookmarks, kept->from, kept->to, kept->name);
-  }
-  lv_document_set_view(document, view);
-}
-
+/* Undo would not bring back the bookmarks, and the theme and the comparison are the window's. */
 static void on_transferred(void *tab, void *result) {
   LvTab *self = tab;
-  const Viewed *viewed = result;
-  if (self->job) {
-    finish_loading(self, viewed->trace, viewed->view);
-  } else {
-    const bool has_unsaved_bookmarks = lv_tab_has_unsaved_bookmarks(self);
-    take_over_view(document_of(self), viewed->view);
-    if (!has_unsaved_bookmarks)
-      take_bookmarks_as_saved(self);
+  const LvViewed *viewed = result;
+  LvDocument *document = self->transfer_target;
+  const bool has_unsaved_bookmarks = lv_document_has_unsaved_bookmarks(document);
+  const LvView *old = lv_document_get_view(document);
+  viewed->view->theme = old->theme;
+  for (uint32_t i = 0; i < lv_bookmarks_count(old->bookmarks); i++) {
+    const LvBookmark *kept = lv_bookmarks_get(old->bookmarks, i);
+    lv_bookmarks_put(&viewed->view->bookmarks, kept->from, kept->to, kept->name);
   }
+  lv_coupling_replace_view(lv_coupling_of(document), document, viewed->view);
+  if (!has_unsaved_bookmarks)
+    lv_document_take_bookmarks_as_saved(document);
   if (viewed->mismatch)
     lv_notice_show_error(lv_window_get_notice(window_of(self)), viewed->mismatch);
 }
@@ -249,28 +191,9 @@ const char *lv_tab_get_view_path(LvTab *self) {
   return self->view_path;
 }
 
-bool lv_tab_can_save_view(LvTab *self, GError **error) {
-  if (lv_tab_is_prediction(self))
-    g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
-                        _("A predicted run has no file, so its view cannot be saved. Save the view "
-                          "of the measured run, which keeps the changes."));
-  return !lv_tab_is_prediction(self);
-}
-
 bool lv_tab_save_view(LvTab *self, const char *path, GError **error) {
-  if (!lv_tab_can_save_view(self, error))
+  if (!lv_page_save_view(self->page, path, error))
     return false;
-  LvDocument *document = document_of(self);
-  g_autoptr(LvSavedView) saved =
-      lv_saved_view_new(lv_document_get_trace(document), self->path, self->time_unit,
-                        (const char *const *)self->event_types, lv_document_get_view(document),
-                        lv_document_get_figure(document));
-  const LvLayout *screen = lv_canvas_get_layout(lv_trace_page_get_canvas(self->page));
-  if (screen)
-    saved->figure.screen_height = lv_layout_height(screen);
-  if (!lv_saved_view_write(saved, path, error))
-    return false;
-  take_bookmarks_as_saved(self);
   set_view_path(self, path);
   return true;
 }
@@ -279,80 +202,145 @@ bool lv_tab_apply_view(LvTab *self, const char *path, GError **error) {
   g_autoptr(LvSavedView) saved = lv_saved_view_read(path, error);
   if (!saved)
     return false;
+  self->transfer_target = lv_trace_page_get_document(self->page);
   if (saved->has_figure)
-    lv_document_set_figure(document_of(self), &saved->figure);
-  request_transfer(self, saved->view, lv_document_get_recorded_trace(document_of(self)), true);
+    lv_document_set_figure(run_at(self, 0), &saved->figure);
+  lv_view_errand_request(self->transfer, saved->view,
+                         lv_document_get_recorded_trace(self->transfer_target), true);
   return true;
 }
 
-static void on_loaded(LvTab *self, LvTrace *trace) {
-  const LvSavedView *saved = lv_load_job_get_saved_view(self->job);
-  if (saved) {
-    request_transfer(self, saved->view, trace, true);
+static void remember_origin(LvTab *self, const GPtrArray *loads) {
+  const char *view_path = lv_arrivals_get_view_path(loads);
+  if (view_path)
+    set_view_path(self, view_path);
+  for (guint i = 0; !view_path && i < loads->len; i++) {
+    LvLoadJob *job = lv_run_load_get_job(loads->pdata[i]);
+    if (job && !lv_run_load_has_failed(loads->pdata[i]))
+      remember_later(lv_load_job_get_path(job));
+  }
+}
+
+static void on_load_ended(LvTab *self) {
+  if (!lv_arrivals_have_ended(self->loads))
+    return;
+  g_autoptr(GPtrArray) loads = g_ptr_array_ref(self->loads);
+  g_autoptr(GPtrArray) documents = lv_arrivals_dup_documents(loads, self->purpose);
+  g_autofree char *complaints = lv_arrivals_dup_complaints(loads);
+  LvWindow *window = window_of(self);
+  if (complaints)
+    lv_notice_show_error(lv_window_get_notice(window), complaints);
+  LvLoadJob *lone = loads->len == 1 ? lv_run_load_get_job(loads->pdata[0]) : NULL;
+  if (lone && (complaints || !lv_run_load_has_failed(loads->pdata[0])))
+    lv_lone_file_offer_folder(window, GTK_WIDGET(self), lv_load_job_get_path(lone),
+                              lv_run_load_has_failed(loads->pdata[0])
+                                  ? NULL
+                                  : lv_document_get_recorded_trace(documents->pdata[0]));
+  if (documents->len == count_runs(self) && !lv_arrivals_have_read_a_file(loads)) {
+    lv_tab_cancel_loading(self);
     return;
   }
-  if (self->page) {
-    LvDocument *old = document_of(self);
-    g_autoptr(LvNamedView) named =
-        lv_named_view_new_from(lv_document_get_view(old), lv_document_get_trace(old));
-    request_transfer(self, named, trace, false);
-    return;
+  stop_loading(self);
+  const bool has_other_runs = documents->len != count_runs(self);
+  const bool is_first = !self->page && lone;
+  show_page(self, documents);
+  if (has_other_runs && (!is_first || !g_str_equal(self->first_path, lv_load_job_get_path(lone))))
+    watch_runs(self);
+  if (self->purpose == LV_TO_SEE_SCALING && documents->len > 1)
+    lv_analysis_pane_set_maximized(lv_trace_page_get_analysis_pane(self->page), true);
+  remember_origin(self, loads);
+  show_loading(self);
+}
+
+static void on_ambiguous(LvTab *self, const char *const *traces, LvLoadJob *job) {
+  lv_open_dialog_show_choice(window_of(self), lv_load_job_get_path(job), traces);
+}
+
+static void on_moved(LvTab *self, const char *path, LvLoadJob *job) {
+  lv_open_dialog_ask_for_trace(window_of(self), lv_load_job_get_view_path(job), path);
+}
+
+/* Takes `loads`. */
+static void wait_for(LvTab *self, GPtrArray *loads, LvPurpose purpose) {
+  stop_loading(self);
+  lv_errand_cancel(self->transfer);
+  self->loads = loads;
+  self->purpose = purpose;
+  for (guint i = 0; i < loads->len; i++) {
+    LvLoadJob *job = lv_run_load_get_job(loads->pdata[i]);
+    g_signal_connect_swapped(loads->pdata[i], "ended", G_CALLBACK(on_load_ended), self);
+    if (!job)
+      continue;
+    g_signal_connect_swapped(job, "ambiguous", G_CALLBACK(on_ambiguous), self);
+    g_signal_connect_swapped(job, "moved", G_CALLBACK(on_moved), self);
   }
-  g_autoptr(LvView) view = lv_view_new(trace);
-  if (lv_settings_has_choice("colors", "palette"))
-    view->colors = LV_COLORS_CATEGORY;
-  finish_loading(self, trace, view);
+  show_loading(self);
+  on_load_ended(self);
 }
 
-static void on_ambiguous(LvTab *self, const char *const *traces) {
-  lv_open_dialog_show_choice(window_of(self), self->path, traces);
-  lv_tab_cancel_loading(self);
+GPtrArray *lv_tab_dup_runs(LvTab *self) {
+  GPtrArray *loads = g_ptr_array_new_with_free_func(g_object_unref);
+  for (guint i = 0; i < (self->loads ? self->loads->len : count_runs(self)); i++)
+    g_ptr_array_add(loads, self->loads ? g_object_ref(self->loads->pdata[i])
+                                       : lv_run_load_new(NULL, run_at(self, i)));
+  return loads;
 }
 
-static void on_moved(LvTab *self, const char *path) {
-  lv_open_dialog_ask_for_trace(window_of(self), lv_load_job_get_view_path(self->job), path);
-  lv_tab_cancel_loading(self);
+void lv_tab_add_runs(LvTab *self, const GPtrArray *loads, LvPurpose purpose) {
+  GPtrArray *all = lv_tab_dup_runs(self);
+  for (guint i = 0; i < loads->len; i++)
+    g_ptr_array_add(all, g_object_ref(loads->pdata[i]));
+  wait_for(self, all, purpose);
 }
 
-static void on_failed(LvTab *self, const char *message) {
-  lv_notice_show_error(lv_window_get_notice(window_of(self)), message);
-  lv_lone_file_offer_folder(window_of(self), GTK_WIDGET(self), self->path, NULL);
-  lv_tab_cancel_loading(self);
-}
-
-static void wait_for(LvTab *self, LvLoadJob *job) {
-  set_job(self, job);
-  g_signal_connect_object(job, "loaded", G_CALLBACK(on_loaded), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object(job, "ambiguous", G_CALLBACK(on_ambiguous), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object(job, "moved", G_CALLBACK(on_moved), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object(job, "failed", G_CALLBACK(on_failed), self, G_CONNECT_SWAPPED);
+void lv_tab_take_out(LvTab *self, LvDocument *document) {
+  g_autoptr(GPtrArray) rest = g_ptr_array_new_with_free_func(g_object_unref);
+  for (guint i = 0; i < count_runs(self); i++)
+    if (run_at(self, i) != document)
+      g_ptr_array_add(rest, lv_run_load_new(NULL, run_at(self, i)));
+  if (lv_document_has_unsaved_bookmarks(document)) {
+    g_autoptr(LvDocument) copy = lv_document_new_copy(document);
+    lv_window_add_tab(window_of(self), lv_tab_new_for_document(copy));
+  }
+  wait_for(self, g_steal_pointer(&rest), LV_TO_GO_ON);
 }
 
 void lv_tab_reload(LvTab *self, const char *time_unit) {
   gtk_widget_hide(self->reload_offer);
   lv_notice_dismiss(lv_window_get_notice(window_of(self)));
-  /* A new watch forgets the changes that this load will read. */
-  watch_file(self);
-  g_autoptr(LvLoadJob) job = lv_load_job_start_full(
-      self->path, time_unit ? time_unit : self->time_unit, (const char *const *)self->event_types);
-  wait_for(self, job);
+  /* New watches forget the changes that this load will read. */
+  watch_runs(self);
+  GPtrArray *loads = g_ptr_array_new_with_free_func(g_object_unref);
+  for (guint i = 0; i < count_runs(self); i++) {
+    LvDocument *run = run_at(self, i);
+    g_autoptr(LvLoadJob) job = NULL;
+    if (time_unit ? run == lv_trace_page_get_document(self->page)
+                  : !lv_document_get_hypothesis(run))
+      job = lv_load_job_start_full(lv_document_get_path(run),
+                                   time_unit ?: lv_document_get_time_unit(run),
+                                   lv_document_get_event_types(run));
+    g_ptr_array_add(loads, lv_run_load_new(job, run));
+  }
+  wait_for(self, loads, LV_TO_VIEW);
 }
 
 LvTab *lv_tab_new(LvLoadJob *job) {
   LvTab *self = g_object_new(LV_TYPE_TAB, NULL);
-  set_path(self, lv_load_job_get_path(job));
-  self->event_types = g_strdupv((char **)lv_load_job_get_event_types(job));
-  wait_for(self, job);
+  g_autofree char *title = lv_trace_dup_title(lv_load_job_get_path(job));
+  gtk_label_set_text(self->title, title);
+  self->first_path = g_strdup(lv_load_job_get_path(job));
+  watch_file(self, self->first_path);
+  wait_for(self, lv_arrivals_new(job), LV_TO_VIEW);
   return self;
 }
 
-LvTab *lv_tab_new_prediction(LvDocument *document) {
+LvTab *lv_tab_new_for_document(LvDocument *document) {
   LvTab *self = g_object_new(LV_TYPE_TAB, NULL);
-  g_autofree char *title = lv_document_dup_title(document);
-  gtk_label_set_text(self->title, title);
-  gtk_widget_set_tooltip_text(GTK_WIDGET(self->title), lv_document_get_hypothesis(document));
-  show_page(self, document);
-  set_job(self, NULL);
+  g_autoptr(GPtrArray) documents = g_ptr_array_new();
+  g_ptr_array_add(documents, document);
+  show_page(self, documents);
+  watch_runs(self);
+  show_loading(self);
   return self;
 }
 
@@ -365,16 +353,11 @@ static gboolean on_label_pressed(LvTab *self, GdkEventButton *event) {
 
 static void lv_tab_destroy(GtkWidget *widget) {
   LvTab *self = LV_TAB(widget);
-  if (self->job)
-    lv_load_job_cancel(self->job);
-  g_clear_object(&self->job);
+  stop_loading(self);
   g_clear_pointer(&self->transfer, lv_errand_free);
-  g_clear_object(&self->watch);
-  g_clear_pointer(&self->path, g_free);
-  g_clear_pointer(&self->time_unit, g_free);
-  g_clear_pointer(&self->event_types, g_strfreev);
+  g_clear_pointer(&self->watches, g_ptr_array_unref);
+  g_clear_pointer(&self->first_path, g_free);
   g_clear_pointer(&self->view_path, g_free);
-  g_clear_pointer(&self->saved_bookmarks, lv_bookmarks_unref);
   self->page = NULL;
   GTK_WIDGET_CLASS(lv_tab_parent_class)->destroy(widget);
 }
@@ -398,6 +381,7 @@ static void lv_tab_class_init(LvTabClass *class) {
 }
 
 static void lv_tab_init(LvTab *self) {
-  self->transfer = lv_errand_new(transfer_view, free_transfer, free_viewed, on_transferred, self);
+  self->transfer = lv_view_errand_new(on_transferred, self);
+  self->watches = g_ptr_array_new_with_free_func(g_object_unref);
   gtk_widget_init_template(GTK_WIDGET(self));
 }

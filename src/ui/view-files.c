@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "render/saved-palette.h"
+#include "ui/page-saving.h"
 #include "ui/trace-name.h"
 
 typedef struct {
@@ -104,7 +105,7 @@ static void suggest_file(GtkFileChooser *chooser, LvTab *tab, const Purpose *pur
 
 static void ask_for_file(LvTab *tab, const Purpose *purpose, void (*on_done)(LvTab *tab)) {
   g_autoptr(GError) error = NULL;
-  if (purpose == &saving_view && !lv_tab_can_save_view(tab, &error)) {
+  if (purpose == &saving_view && !lv_page_can_save_view(lv_tab_get_page(tab), &error)) {
     lv_notice_show_error(lv_window_get_notice(LV_WINDOW(gtk_widget_get_toplevel(GTK_WIDGET(tab)))),
                          error->message);
     return;

@@ -5,6 +5,7 @@
 #include "config.h"
 #include "readers/load.h"
 #include "ui/closing.h"
+#include "ui/compare-offer.h"
 #include "ui/page-actions.h"
 #include "ui/recent-list.h"
 #include "ui/tab-actions.h"
@@ -21,6 +22,7 @@ struct _LvWindow {
   GtkContainer *content;
   GtkNotebook *tabs;
   GtkWidget *welcome; /* NULL while there are tabs */
+  GtkWidget *offer; /* to compare; weak */
   LvNotice *notice;
   GtkWidget *drop_hint;
   LvTracePage *page; /* the one that the title and the actions follow; weak */
@@ -72,10 +74,23 @@ static void show_tabs_or_welcome(LvWindow *self) {
 }
 
 static void show_summary(LvWindow *self) {
-  g_autofree char *summary =
-      self->page ? lv_document_dup_summary(lv_trace_page_get_document(self->page)) : NULL;
-  if (!self->is_closing)
-    gtk_header_bar_set_subtitle(self->header, summary);
+  if (self->is_closing)
+    return;
+  const guint n_runs = self->page ? lv_coupling_count(lv_trace_page_get_coupling(self->page)) : 0;
+  g_autofree char *summary = NULL;
+  if (n_runs == 1)
+    summary = lv_document_dup_summary(lv_trace_page_get_document(self->page));
+  else if (n_runs > 1)
+    summary = g_strdup_printf(ngettext("%u run compared", "%u runs compared", n_runs), n_runs);
+  gtk_header_bar_set_subtitle(self->header, summary);
+}
+
+static void follow_run(LvWindow *self, LvDocument *document) {
+  g_signal_handlers_disconnect_by_data(document, self);
+  g_signal_connect_object(document, "trace-changed", G_CALLBACK(show_summary), self,
+                          G_CONNECT_SWAPPED);
+  g_signal_connect_object(document, "pick-changed", G_CALLBACK(lv_page_actions_update), self,
+                          G_CONNECT_SWAPPED);
 }
 
 static void follow_page(LvWindow *self, LvTracePage *page) {
@@ -84,16 +99,19 @@ static void follow_page(LvWindow *self, LvTracePage *page) {
   if (!gtk_widget_is_focus(GTK_WIDGET(self->tabs)) ||
       !gtk_widget_has_visible_focus(GTK_WIDGET(self->tabs)))
     gtk_widget_grab_focus(GTK_WIDGET(lv_trace_page_get_canvas(page)));
-  LvDocument *document = lv_trace_page_get_document(page);
-  g_signal_handlers_disconnect_by_data(document, self);
-  g_signal_connect_object(document, "view-changed", G_CALLBACK(lv_page_actions_update), self,
+  LvCoupling *coupling = lv_trace_page_get_coupling(page);
+  g_signal_handlers_disconnect_by_data(page, self);
+  g_signal_handlers_disconnect_by_data(coupling, self);
+  g_signal_connect_object(page, "run-activated", G_CALLBACK(lv_page_actions_update), self,
                           G_CONNECT_SWAPPED);
-  g_signal_connect_object(document, "view-changed", G_CALLBACK(lv_tab_actions_update_times), self,
+  g_signal_connect_object(page, "run-activated", G_CALLBACK(lv_tab_actions_update), self,
                           G_CONNECT_SWAPPED);
-  g_signal_connect_object(document, "trace-changed", G_CALLBACK(show_summary), self,
+  g_signal_connect_object(coupling, "changed", G_CALLBACK(lv_page_actions_update), self,
                           G_CONNECT_SWAPPED);
-  g_signal_connect_object(document, "pick-changed", G_CALLBACK(lv_page_actions_update), self,
+  g_signal_connect_object(coupling, "changed", G_CALLBACK(lv_tab_actions_update_times), self,
                           G_CONNECT_SWAPPED);
+  for (guint i = 0; i < lv_coupling_count(coupling); i++)
+    follow_run(self, lv_coupling_get(coupling, i));
 }
 
 static void share_traces(LvWindow *self) {
@@ -101,9 +119,14 @@ static void share_traces(LvWindow *self) {
   g_autoptr(GPtrArray) traces = g_ptr_array_new();
   for (int i = 0; i < gtk_notebook_get_n_pages(self->tabs); i++) {
     LvTracePage *page = lv_tab_get_page(LV_TAB(gtk_notebook_get_nth_page(self->tabs, i)));
-    if (page) {
-      g_ptr_array_add(pages, page);
-      g_ptr_array_add(traces, lv_document_get_recorded_trace(lv_trace_page_get_document(page)));
+    if (!page)
+      continue;
+    g_ptr_array_add(pages, page);
+    LvCoupling *coupling = lv_trace_page_get_coupling(page);
+    for (guint run = 0; run < lv_coupling_count(coupling); run++) {
+      LvTrace *trace = lv_document_get_recorded_trace(lv_coupling_get(coupling, run));
+      if (!g_ptr_array_find(traces, trace, NULL))
+        g_ptr_array_add(traces, trace);
     }
   }
   for (guint i = 0; i < pages->len; i++)
@@ -155,16 +178,38 @@ int lv_window_add_tab(LvWindow *self, LvTab *tab) {
   return gtk_notebook_append_page(self->tabs, GTK_WIDGET(tab), lv_tab_get_label(tab));
 }
 
+static void offer_to_compare(LvWindow *self, const GPtrArray *tabs) {
+  if (self->offer)
+    gtk_widget_destroy(self->offer);
+  g_set_weak_pointer(&self->offer, lv_compare_offer_new(tabs));
+  gtk_container_add_with_properties(self->content, self->offer, "position", 0, NULL);
+}
+
+void lv_window_open_jobs(LvWindow *self, const GPtrArray *jobs, bool compares) {
+  g_autoptr(GPtrArray) tabs = g_ptr_array_new();
+  for (guint i = 0; i < jobs->len; i++) {
+    if (compares && i > 0) {
+      g_autoptr(GPtrArray) loads = lv_arrivals_new(jobs->pdata[i]);
+      lv_tab_add_runs(tabs->pdata[0], loads, LV_TO_COMPARE);
+      continue;
+    }
+    g_ptr_array_add(tabs, lv_tab_new(jobs->pdata[i]));
+    const int place = lv_window_add_tab(self, tabs->pdata[i]);
+    if (i == 0)
+      gtk_notebook_set_current_page(self->tabs, place);
+  }
+  if (tabs->len > 1)
+    offer_to_compare(self, tabs);
+}
+
 void lv_window_open(LvWindow *self, const char *const *paths) {
   gtk_widget_hide(GTK_WIDGET(self->recent_popover));
   lv_notice_dismiss(self->notice);
   g_auto(GStrv) traces = lv_distinct_traces(paths);
-  for (char **path = traces; *path; path++) {
-    g_autoptr(LvLoadJob) job = lv_load_job_start(*path, NULL);
-    const int place = lv_window_add_tab(self, lv_tab_new(job));
-    if (path == traces)
-      gtk_notebook_set_current_page(self->tabs, place);
-  }
+  g_autoptr(GPtrArray) jobs = g_ptr_array_new_with_free_func(g_object_unref);
+  for (char **path = traces; *path; path++)
+    g_ptr_array_add(jobs, lv_load_job_start(*path, NULL));
+  lv_window_open_jobs(self, jobs, false);
 }
 
 LvWindow *lv_window_new(GtkApplication *application) {
@@ -201,6 +246,7 @@ static void lv_window_destroy(GtkWidget *widget) {
   LvWindow *self = LV_WINDOW(widget);
   self->is_closing = true;
   g_clear_weak_pointer(&self->page);
+  g_clear_weak_pointer(&self->offer);
   GTK_WIDGET_CLASS(lv_window_parent_class)->destroy(widget);
 }
 

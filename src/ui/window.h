@@ -12,6 +12,10 @@ LvWindow *lv_window_new(GtkApplication *application);
 /* Loads each trace of `paths` in a new tab, and shows the first. */
 void lv_window_open(LvWindow *self, const char *const *paths);
 
+/* The same for LvLoadJobs that have started. Several are compared in one tab, or else get a tab
+ * each and an offer to compare them. */
+void lv_window_open_jobs(LvWindow *self, const GPtrArray *jobs, bool compares);
+
 /* Returns its place, which is the last. */
 int lv_window_add_tab(LvWindow *self, LvTab *tab);
 
