@@ -4,10 +4,12 @@
     <file>icons/scalable/actions/loomview-messages-symbolic.svg</file>
     <file>icons/scalable/apps/org.loomview.Loomview.svg</file>
     <file>style.css</file>
+    <file>ui/align-popover.ui</file>
     <file>ui/analysis-page.ui</file>
     <file>ui/analysis-pane.ui</file>
     <file>ui/change-form.ui</file>
     <file>ui/choice-dialog.ui</file>
+    <file>ui/compare-offer.ui</file>
     <file>ui/details-pane.ui</file>
     <file>ui/export-dialog.ui</file>
     <file>ui/figure-form.ui</file>
@@ -26,10 +28,11 @@
     <file>ui/recent-menu.ui</file>
     <file>ui/row-menu.ui</file>
     <file>ui/rows-section.ui</file>
+    <file>ui/run-header.ui</file>
+    <file>ui/run-pane.ui</file>
     <file>ui/source-window.ui</file>
     <file>ui/stacks-section.ui</file>
     <file>ui/tab.ui</file>
-    <file>ui/trace-page.ui</file>
     <file>ui/trace-row.ui</file>
     <file>ui/welcome-page.ui</file>
     <file>ui/window.ui</file>

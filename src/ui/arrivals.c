@@ -3,7 +3,12 @@
 GPtrArray *lv_arrivals_new(LvLoadJob *job) {
   GPtrArray *loads = g_ptr_array_new_with_free_func(g_object_unref);
   g_ptr_array_add(loads, lv_run_load_new(job, NULL));
-  return loads;
+  for (guint i = 0;; i++) {
+    g_autoptr(LvLoadJob) other = lv_load_job_start_other(job, i);
+    if (!other)
+      return loads;
+    g_ptr_array_add(loads, lv_run_load_new(other, NULL));
+  }
 }
 
 bool lv_arrivals_have_ended(const GPtrArray *loads) {
@@ -37,17 +42,42 @@ static void open_page(LvDocument *first, guint n_runs, LvPurpose purpose) {
   lv_document_set_view(first, view);
 }
 
+/* A view that was carried over to a new trace has lost its place on the common axis. */
+static void align_as_before(const GPtrArray *documents, const GPtrArray *models) {
+  g_autoptr(GPtrArray) others = g_ptr_array_copy((GPtrArray *)models, NULL, NULL);
+  LvSavedView all = *(const LvSavedView *)g_ptr_array_steal_index(others, 0);
+  all.others = others;
+  g_autofree LvComparedRun *runs = g_new0(LvComparedRun, documents->len);
+  for (guint i = 0; i < documents->len; i++) {
+    runs[i].timeline = lv_document_get_timeline(documents->pdata[i]);
+    runs[i].view = lv_document_dup_view(documents->pdata[i]);
+  }
+  lv_saved_view_compare(&all, runs, documents->len);
+  for (guint i = 0; i < documents->len; i++) {
+    lv_document_set_view(documents->pdata[i], runs[i].view);
+    lv_view_free(runs[i].view);
+  }
+}
+
 GPtrArray *lv_arrivals_dup_documents(const GPtrArray *loads, LvPurpose purpose) {
   GPtrArray *documents = g_ptr_array_new_with_free_func(g_object_unref);
+  g_autoptr(GPtrArray) models = g_ptr_array_new();
+  const bool may_be_aligned = loads->len > 1 && lv_arrivals_have_read_a_file(loads);
   for (guint i = 0; i < loads->len; i++) {
     LvDocument *document = lv_run_load_dup_document(loads->pdata[i]);
-    if (document)
-      g_ptr_array_add(documents, document);
+    if (!document)
+      continue;
+    g_ptr_array_add(documents, document);
+    g_ptr_array_add(models, may_be_aligned ? (void *)lv_run_load_get_model(loads->pdata[i]) : NULL);
   }
+  if (documents->len == 0)
+    return documents;
+  const LvSavedView *first = models->pdata[0];
+  if (first && first->view->plain->compared.is_set)
+    align_as_before(documents, models);
   if (purpose == LV_TO_SEE_SCALING)
     g_ptr_array_sort(documents, compare_sizes);
-  if (documents->len > 0)
-    open_page(documents->pdata[0], documents->len, purpose);
+  open_page(documents->pdata[0], documents->len, purpose);
   return documents;
 }
 

@@ -1,5 +1,6 @@
 #include "ui/coupling.h"
 
+#include "readers/load.h"
 #include "render/layout.h"
 
 struct _LvCoupling {
@@ -36,18 +37,19 @@ LvRunSet *lv_run_set_new(LvCoupling *coupling, const LvView *first) {
   const guint n_runs = lv_coupling_count(coupling);
   LvRunSet *set = g_new(LvRunSet, 1);
   *set = (LvRunSet){n_runs, g_new(LvComparedRun, n_runs), g_new(LvTrace *, n_runs),
-                    g_new0(char *, n_runs + 1), g_new0(char *, n_runs + 1)};
+                    g_new0(char *, n_runs + 1), g_new0(char *, n_runs + 1), g_new(GStrv, n_runs)};
   for (guint i = 0; i < n_runs; i++) {
     LvDocument *document = lv_coupling_get(coupling, i);
     set->recorded[i] = lv_trace_ref(lv_document_get_recorded_trace(document));
     set->names[i] = lv_document_dup_title(document);
     set->paths[i] = g_strdup(lv_document_get_path(document));
+    set->reader_options[i] = lv_reader_options_new(lv_document_get_time_unit(document), lv_document_get_event_types(document));
     set->runs[i] = (LvComparedRun){
         lv_timeline_ref(lv_document_get_timeline(document)),
         lv_view_copy(i == 0 && first ? first : lv_document_get_view(document)), set->names[i]};
   }
   if (first && n_runs > 1)
-    lv_comparison_follow(set->runs, n_runs, 0);
+    lv_comparison_place(set->runs, n_runs, 0);
   return set;
 }
 
@@ -56,9 +58,11 @@ void lv_run_set_free(LvRunSet *set) {
     lv_view_free(set->runs[i].view);
     lv_timeline_unref(set->runs[i].timeline);
     lv_trace_unref(set->recorded[i]);
+    g_strfreev(set->reader_options[i]);
   }
   g_free(set->runs);
   g_free(set->recorded);
+  g_free(set->reader_options);
   g_strfreev(set->names);
   g_strfreev(set->paths);
   g_free(set);

@@ -41,6 +41,7 @@ typedef struct {
   LvTrace **recorded;
   GStrv names;
   GStrv paths;
+  GStrv *reader_options;
 } LvRunSet;
 
 /* `first`, unless NULL, stands for the first run's view, and the others take its range. */

@@ -5,6 +5,7 @@
 #include "analysis/units.h"
 #include "analysis/waiting/clocks.h"
 #include "render/view-times.h"
+#include "ui/change-words.h"
 #include "ui/errand.h"
 #include "ui/trace-name.h"
 
@@ -14,6 +15,7 @@ struct _LvDocument {
   char *time_unit;
   GStrv event_types;
   char *hypothesis;
+  GStrv changes;
   LvTimeline *timeline; /* one of the next two */
   LvTimeline *recorded;
   LvTimeline *corrected; /* NULL until it is needed */
@@ -98,16 +100,39 @@ LvDocument *lv_document_new(const char *path, LvTrace *trace, const LvView *view
   return self;
 }
 
-LvDocument *lv_document_new_prediction(LvDocument *source, LvTrace *trace, const char *hypothesis) {
+void lv_document_set_changes(LvDocument *self, LvOptionValues changes) {
+  self->changes = g_strdupv((char **)changes);
+  self->hypothesis = lv_change_dup_summary(changes);
+}
+
+LvOptionValues lv_document_get_changes(LvDocument *self) {
+  return (LvOptionValues)self->changes;
+}
+
+LvSavedView *lv_document_new_saved_view(LvDocument *self, const LvFigureSettings *figure) {
+  LvSavedView *saved = lv_saved_view_new(lv_document_get_trace(self), self->path, self->time_unit,
+                                         lv_document_get_event_types(self), self->view, figure);
+  if (self->changes)
+    lv_saved_view_set_hypothesis(saved, lv_document_get_changes(self));
+  return saved;
+}
+
+LvDocument *lv_document_new_prediction(LvDocument *source, LvTrace *trace, LvOptionValues changes) {
   g_autoptr(LvView) view = lv_view_copy(source->view);
+  lv_comparison_join(&(LvComparedRun){source->timeline, view, NULL}, 1);
   g_autoptr(LvView) fresh = lv_view_new(trace);
   lv_view_copy_charts(view, fresh);
   lv_view_show_all(view);
   lv_selection_clear(&view->selection);
   g_clear_pointer(&view->bookmarks, lv_bookmarks_unref);
   LvDocument *self = lv_document_new(source->path, trace, view);
-  self->hypothesis = source->hypothesis ? g_strjoin("\n", source->hypothesis, hypothesis, NULL)
-                                        : g_strdup(hypothesis);
+  lv_document_set_changes(self, changes);
+  if (source->hypothesis) {
+    g_autofree char *own = self->hypothesis;
+    self->hypothesis = g_strjoin("\n", source->hypothesis, own, NULL);
+    g_clear_pointer(&self->changes, g_strfreev);
+  }
+  lv_document_set_reader_options(self, source->time_unit, lv_document_get_event_types(source));
   self->source_folder = g_strdup(source->source_folder);
   return self;
 }
@@ -116,6 +141,7 @@ LvDocument *lv_document_new_copy(LvDocument *source) {
   LvDocument *self = g_object_new(LV_TYPE_DOCUMENT, NULL);
   self->path = g_strdup(source->path);
   self->hypothesis = g_strdup(source->hypothesis);
+  self->changes = g_strdupv(source->changes);
   self->recorded = lv_timeline_ref(source->recorded);
   self->is_derived = self->knows_clocks = source->is_derived;
   self->saved_bookmarks = lv_bookmarks_ref(source->saved_bookmarks);
@@ -286,6 +312,7 @@ static void lv_document_finalize(GObject *object) {
   lv_bookmarks_unref(self->saved_bookmarks);
   g_free(self->time_unit);
   g_strfreev(self->event_types);
+  g_strfreev(self->changes);
   g_free(self->hypothesis);
   g_free(self->figure);
   g_free(self->path);

@@ -10,6 +10,7 @@
 
 #include "render/figure-settings.h"
 #include "render/pick.h"
+#include "render/saved-view.h"
 #include "render/timeline.h"
 
 #define LV_TYPE_DOCUMENT (lv_document_get_type())
@@ -50,12 +51,21 @@ LvTrace *lv_document_use_corrected_times(LvDocument *self, LvView *view);
 /* Likewise, for what was found in the recorded times. */
 LvTrace *lv_document_use_recorded_times(LvDocument *self, LvView *view);
 
-/* A predicted run, which no file holds; its path is that of `source`. `hypothesis` says in words
- * what was changed. */
-LvDocument *lv_document_new_prediction(LvDocument *source, LvTrace *trace, const char *hypothesis);
+/* A predicted run, which no file holds; its path is that of `source`. `changes` are the what-if
+ * options. */
+LvDocument *lv_document_new_prediction(LvDocument *source, LvTrace *trace, LvOptionValues changes);
 
-/* NULL unless it is a prediction. */
+/* Says that a new document's trace was predicted from its file. */
+void lv_document_set_changes(LvDocument *self, LvOptionValues changes);
+
+/* NULL unless it was predicted straight from its file. */
+LvOptionValues lv_document_get_changes(LvDocument *self);
+
+/* What was changed, in words; NULL unless it is a prediction. */
 const char *lv_document_get_hypothesis(LvDocument *self);
+
+/* Of this run alone. `figure` may be NULL. */
+LvSavedView *lv_document_new_saved_view(LvDocument *self, const LvFigureSettings *figure);
 
 /* The file's name, as plain text. */
 char *lv_document_dup_title(LvDocument *self);

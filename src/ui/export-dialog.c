@@ -27,7 +27,6 @@ struct _LvExportDialog {
   GtkFileChooserNative *chooser;
   LvDocument *document;
   LvTab *tab;
-  GStrv reader_options;
   LvFigureSubject *subject; /* as it was when the dialog opened */
 };
 
@@ -41,13 +40,30 @@ static LvCanvas *canvas_of(LvWindow *window) {
   return lv_trace_page_get_canvas(lv_window_get_page(window));
 }
 
+/* It keeps the settings of a comparison's figure. */
+static LvDocument *first_of(LvDocument *document) {
+  return lv_coupling_of(document) ? lv_coupling_get(lv_coupling_of(document), 0) : document;
+}
+
 /* Or NULL. */
 static const LvChartKind *open_chart_of(LvWindow *window) {
   return lv_chart_kind_find(lv_document_get_view(lv_canvas_get_document(canvas_of(window)))->chart);
 }
 
+static LvCanvas *canvas_of_chart(LvWindow *window) {
+  LvRunStack *runs = lv_trace_page_get_runs(lv_window_get_page(window));
+  return open_chart_of(window)->takes_others ? lv_run_stack_get_parts(runs, 0)->canvas
+                                             : canvas_of(window);
+}
+
+static GtkWidget *timelines_of(LvWindow *window) {
+  LvTracePage *page = lv_window_get_page(window);
+  return lv_trace_page_is_comparison(page) ? GTK_WIDGET(lv_trace_page_get_runs(page))
+                                           : GTK_WIDGET(canvas_of(window));
+}
+
 static LvFigureSettings settings_of(LvCanvas *canvas, const LvChartKind *chart) {
-  const LvFigureSettings *kept = lv_document_get_figure(lv_canvas_get_document(canvas));
+  const LvFigureSettings *kept = lv_document_get_figure(first_of(lv_canvas_get_document(canvas)));
   LvFigureSettings settings = kept ? *kept : lv_figure_settings_of_preset(LV_FIGURE_ONE_COLUMN);
   settings.screen_height = lv_layout_height(lv_canvas_get_layout(canvas));
   settings.chart = chart;
@@ -92,13 +108,7 @@ static void show_command(LvExportDialog *self, const char *command) {
 
 static char *dup_command(LvExportDialog *self) {
   g_autofree char *output = dup_figure_name(self);
-  const LvFigureSettings *settings = lv_figure_form_get_settings(self->form);
-  g_auto(GStrv) paths =
-      lv_figure_subject_dup_paths(self->subject, settings, lv_document_get_path(self->document));
-  return lv_figure_dup_command(lv_document_get_trace(self->document), (const char *const *)paths,
-                               (const char *const *)self->reader_options,
-                               lv_figure_subject_get_view(self->subject, settings), settings,
-                               output);
+  return lv_figure_subject_dup_command(self->subject, lv_figure_form_get_settings(self->form), output);
 }
 
 static void follow_form(LvExportDialog *self) {
@@ -108,7 +118,7 @@ static void follow_form(LvExportDialog *self) {
   show_failure(self, is_valid ? NULL : error->message);
   if (!is_valid)
     return;
-  lv_document_set_figure(self->document, settings);
+  lv_document_set_figure(first_of(self->document), settings);
   lv_figure_preview_show(self->preview, self->subject, settings);
   gtk_widget_set_visible(GTK_WIDGET(self->footer),
                          lv_figure_subject_is_of_files(self->subject, settings));
@@ -191,14 +201,12 @@ static void choose_view_file(LvExportDialog *self) {
 }
 
 /* This and copy_as_on_screen take `subject`. */
-static void show(LvWindow *window, LvFigureSubject *subject, const LvChartKind *chart,
+static void show(LvWindow *window, LvCanvas *canvas, LvFigureSubject *subject, const LvChartKind *chart,
                  GtkWidget *area) {
-  LvCanvas *canvas = canvas_of(window);
   LvExportDialog *self =
       g_object_new(LV_TYPE_EXPORT_DIALOG, "use-header-bar", TRUE, "transient-for", window, NULL);
   self->document = g_object_ref(lv_canvas_get_document(canvas));
   self->tab = g_object_ref(lv_window_get_tab(window));
-  self->reader_options = lv_tab_dup_reader_options(self->tab);
   self->subject = subject;
   const LvFigureSettings settings = settings_of(canvas, chart);
   const LvFigureSettings as_on_screen = as_large_as(settings, area);
@@ -225,24 +233,24 @@ static LvFigureSubject *new_plain_subject(LvCanvas *canvas) {
 
 void lv_export_dialog_show(LvWindow *window) {
   LvCanvas *canvas = canvas_of(window);
-  const LvFigureSettings *last = lv_document_get_figure(lv_canvas_get_document(canvas));
+  const LvFigureSettings *last = lv_document_get_figure(first_of(lv_canvas_get_document(canvas)));
   const LvChartKind *chart = last && last->chart == open_chart_of(window) ? last->chart : NULL;
-  show(window, new_plain_subject(canvas), chart, GTK_WIDGET(canvas));
+  show(window, canvas, new_plain_subject(canvas), chart, timelines_of(window));
 }
 
 void lv_export_to_clipboard(LvWindow *window) {
   LvCanvas *canvas = canvas_of(window);
-  copy_as_on_screen(window, new_plain_subject(canvas), NULL, GTK_WIDGET(canvas));
+  copy_as_on_screen(window, new_plain_subject(canvas), NULL, timelines_of(window));
 }
 
 void lv_export_dialog_show_chart(LvWindow *window, GtkWidget *area, const LvView *view,
                                  GPtrArray *others) {
-  show(window, lv_figure_subject_new(canvas_of(window), view, others), open_chart_of(window), area);
+  show(window, canvas_of_chart(window), lv_figure_subject_new(canvas_of_chart(window), view, others), open_chart_of(window), area);
 }
 
 void lv_export_chart_to_clipboard(LvWindow *window, GtkWidget *area, const LvView *view,
                                   GPtrArray *others) {
-  copy_as_on_screen(window, lv_figure_subject_new(canvas_of(window), view, others),
+  copy_as_on_screen(window, lv_figure_subject_new(canvas_of_chart(window), view, others),
                     open_chart_of(window), area);
 }
 
@@ -254,7 +262,6 @@ static void lv_export_dialog_destroy(GtkWidget *widget) {
   GTK_WIDGET_CLASS(lv_export_dialog_parent_class)->destroy(widget);
   g_clear_object(&self->document);
   g_clear_object(&self->tab);
-  g_clear_pointer(&self->reader_options, g_strfreev);
   g_clear_pointer(&self->subject, lv_figure_subject_unref);
 }
 

@@ -18,6 +18,7 @@ struct _LvLoadJob {
   GStrv event_types;
   char *view_path;
   LvSavedView *saved;
+  LvLoadJob *first; /* or NULL; it then owns `saved` */
   double progress;
   int store_fd;
   GSubprocess *child;
@@ -218,6 +219,20 @@ LvLoadJob *lv_load_job_start_saved(const char *view_path, const char *trace_path
   return self;
 }
 
+LvLoadJob *lv_load_job_start_other(LvLoadJob *first, guint other) {
+  if (!first->saved || !first->child || other >= first->saved->others->len)
+    return NULL;
+  LvLoadJob *self = g_object_new(LV_TYPE_LOAD_JOB, NULL);
+  self->first = g_object_ref(first);
+  self->view_path = g_strdup(first->view_path);
+  const LvSavedView *saved = self->saved = first->saved->others->pdata[other];
+  /* The user may have said where that has moved to. */
+  const bool is_of_first = g_str_equal(saved->trace_path, first->saved->trace_path);
+  self->path = dup_absolute(is_of_first ? first->path : saved->trace_path);
+  start(self, saved->time_unit, (const char *const *)saved->event_types);
+  return self;
+}
+
 const char *lv_load_job_get_view_path(LvLoadJob *self) {
   return self->view_path;
 }
@@ -260,7 +275,9 @@ static void lv_load_job_finalize(GObject *object) {
   g_free(self->time_unit);
   g_strfreev(self->event_types);
   g_free(self->view_path);
-  g_clear_pointer(&self->saved, lv_saved_view_free);
+  if (!self->first)
+    g_clear_pointer(&self->saved, lv_saved_view_free);
+  g_clear_object(&self->first);
   G_OBJECT_CLASS(lv_load_job_parent_class)->finalize(object);
 }
 

@@ -31,6 +31,9 @@ LvLoadJob *lv_load_job_start_full(const char *path, const char *time_unit,
  * `trace_path` takes the place of the view's own, unless it is NULL. */
 LvLoadJob *lv_load_job_start_saved(const char *view_path, const char *trace_path);
 
+/* A further run of the saved comparison that `first` has begun to load; NULL after the last. */
+LvLoadJob *lv_load_job_start_other(LvLoadJob *first, guint other);
+
 /* Each may be NULL. */
 const char *lv_load_job_get_view_path(LvLoadJob *self);
 const LvSavedView *lv_load_job_get_saved_view(LvLoadJob *self);

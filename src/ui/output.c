@@ -49,9 +49,12 @@ char *lv_output_dup_chosen_path(GtkFileChooserNative *chooser, int response) {
 bool lv_output_accepts_path(LvWindow *window, LvDocument *document, const char *path,
                             bool has_known_ending) {
   g_autoptr(GError) error = NULL;
-  if (lv_output_spares_trace(path, lv_document_get_trace(document), lv_document_get_path(document),
-                             &error) &&
-      !has_known_ending && g_file_test(path, G_FILE_TEST_EXISTS)) {
+  LvCoupling *coupling = lv_coupling_of(document);
+  for (guint i = 0; !error && i < (coupling ? lv_coupling_count(coupling) : 1); i++) {
+    LvDocument *run = coupling ? lv_coupling_get(coupling, i) : document;
+    lv_output_spares_trace(path, lv_document_get_trace(run), lv_document_get_path(run), &error);
+  }
+  if (!error && !has_known_ending && g_file_test(path, G_FILE_TEST_EXISTS)) {
     g_autofree char *name = g_filename_display_basename(path);
     g_set_error(&error, G_IO_ERROR, G_IO_ERROR_EXISTS, _("“%s” was not saved. %s"), name,
                 _("It is another kind of file. Choose another name."));

@@ -7,6 +7,7 @@ struct _LvRunLoad {
   GObject parent_instance;
   LvLoadJob *job;
   LvDocument *old;
+  LvSavedView *old_view; /* NULL until it is asked for */
   LvErrand *transfer;
   LvDocument *loaded;
   char *complaint;
@@ -19,6 +20,14 @@ static guint ended_signal;
 
 LvLoadJob *lv_run_load_get_job(LvRunLoad *self) {
   return self->job;
+}
+
+const LvSavedView *lv_run_load_get_model(LvRunLoad *self) {
+  if (self->loaded && lv_load_job_get_saved_view(self->job))
+    return lv_load_job_get_saved_view(self->job);
+  if (self->old && !self->old_view)
+    self->old_view = lv_document_new_saved_view(self->old, NULL);
+  return self->old_view;
 }
 
 bool lv_run_load_has_ended(LvRunLoad *self) {
@@ -57,6 +66,8 @@ static void finish(LvRunLoad *self, LvTrace *trace, const LvView *view) {
                                  lv_load_job_get_event_types(self->job));
   if (!self->old || !lv_document_has_unsaved_bookmarks(self->old))
     lv_document_take_bookmarks_as_saved(self->loaded);
+  if (saved && saved->hypothesis)
+    lv_document_set_changes(self->loaded, (LvOptionValues)saved->hypothesis);
   if (saved && saved->has_figure)
     lv_document_set_figure(self->loaded, &saved->figure);
   else if (self->old)
@@ -68,19 +79,22 @@ static void on_transferred(void *load, void *result) {
   LvRunLoad *self = load;
   const LvViewed *viewed = result;
   self->complaint = g_strdup(viewed->mismatch);
-  finish(self, viewed->trace, viewed->view);
+  if (viewed->trace)
+    finish(self, viewed->trace, viewed->view);
+  else
+    end(self);
 }
 
 static void on_loaded(LvRunLoad *self, LvTrace *trace) {
   const LvSavedView *saved = lv_load_job_get_saved_view(self->job);
   if (saved) {
-    lv_view_errand_request(self->transfer, saved->view, trace, true);
+    lv_view_errand_request(self->transfer, saved->view, trace, (LvOptionValues)saved->hypothesis, true);
     return;
   }
   if (self->old) {
     g_autoptr(LvNamedView) named =
         lv_named_view_new_from(lv_document_get_view(self->old), lv_document_get_trace(self->old));
-    lv_view_errand_request(self->transfer, named, trace, false);
+    lv_view_errand_request(self->transfer, named, trace, NULL, false);
     return;
   }
   g_autoptr(LvView) view = lv_view_new(trace);
@@ -112,6 +126,7 @@ static void lv_run_load_finalize(GObject *object) {
   lv_errand_free(self->transfer);
   g_clear_object(&self->job);
   g_clear_object(&self->old);
+  g_clear_pointer(&self->old_view, lv_saved_view_free);
   g_clear_object(&self->loaded);
   g_free(self->complaint);
   G_OBJECT_CLASS(lv_run_load_parent_class)->finalize(object);

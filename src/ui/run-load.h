@@ -23,5 +23,8 @@ bool lv_run_load_has_failed(LvRunLoad *self);
 /* Why it failed, or what a saved view did not match; or NULL. */
 const char *lv_run_load_get_complaint(LvRunLoad *self);
 
+/* Once it has ended: what its view was made from, or NULL. */
+const LvSavedView *lv_run_load_get_model(LvRunLoad *self);
+
 /* Once it has ended: a document that no page has shown, or NULL. */
 LvDocument *lv_run_load_dup_document(LvRunLoad *self);

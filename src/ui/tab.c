@@ -206,7 +206,7 @@ bool lv_tab_apply_view(LvTab *self, const char *path, GError **error) {
   if (saved->has_figure)
     lv_document_set_figure(run_at(self, 0), &saved->figure);
   lv_view_errand_request(self->transfer, saved->view,
-                         lv_document_get_recorded_trace(self->transfer_target), true);
+                         lv_document_get_recorded_trace(self->transfer_target), NULL, true);
   return true;
 }
 

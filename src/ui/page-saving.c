@@ -1,0 +1,35 @@
+#include "ui/page-saving.h"
+
+#include <glib/gi18n.h>
+
+bool lv_page_can_save_view(LvTracePage *page, GError **error) {
+  LvCoupling *coupling = lv_trace_page_get_coupling(page);
+  for (guint i = 0; i < lv_coupling_count(coupling); i++) {
+    LvDocument *run = lv_coupling_get(coupling, i);
+    if (!lv_document_get_hypothesis(run) ||
+        (lv_trace_page_is_comparison(page) && lv_document_get_changes(run)))
+      continue;
+    g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
+                        _("A predicted run has no file, so its view cannot be saved. Save the view "
+                          "of the measured run, which keeps the changes."));
+    return false;
+  }
+  return true;
+}
+
+bool lv_page_save_view(LvTracePage *page, const char *path, GError **error) {
+  if (!lv_page_can_save_view(page, error))
+    return false;
+  LvCoupling *coupling = lv_trace_page_get_coupling(page);
+  LvDocument *first = lv_coupling_get(coupling, 0);
+  g_autoptr(LvSavedView) saved = lv_document_new_saved_view(first, lv_document_get_figure(first));
+  LvCanvas *canvas = lv_run_stack_get_parts(lv_trace_page_get_runs(page), 0)->canvas;
+  saved->figure.screen_height = lv_layout_height(lv_canvas_get_layout(canvas));
+  for (guint i = 1; i < lv_coupling_count(coupling); i++)
+    lv_saved_view_add_run(saved, lv_document_new_saved_view(lv_coupling_get(coupling, i), NULL));
+  if (!lv_saved_view_write(saved, path, error))
+    return false;
+  for (guint i = 0; i < lv_coupling_count(coupling); i++)
+    lv_document_take_bookmarks_as_saved(lv_coupling_get(coupling, i));
+  return true;
+}
