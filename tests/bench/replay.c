@@ -1,6 +1,6 @@
 /* A GTK module that plays a script in the real window and times it. Each line of the file that
  * LOOMVIEW_REPLAY names is "PHASE<tab>VERB<tab>ARGUMENT":
- *   frame ACTION   activates it as a frame starts, and waits for the exact picture
+ *   frame ACTION   activates it as a frame starts, and waits for the exact picture of each run
  *   do ACTION      activates it
  *   press NAME     activates the control with that accessible name
  *   type TEXT      replaces the text of the focused entry
@@ -22,7 +22,7 @@ static struct {
   size_t n_played;
   GStrv step;
   GtkWidget *window;
-  GtkWidget *canvas;
+  GHashTable *inexact; /* the canvases whose exact picture is still due */
   int64_t polled_us;
   int64_t longest_hold_us;
   int64_t frame_started_us; /* 0 between frames */
@@ -189,17 +189,19 @@ static void play_next(void) {
   g_timeout_add(REST_MS, go_on_if_idle, NULL);
 }
 
-static void set_exact(void *is_exact) {
-  replay.is_exact = is_exact != NULL;
+static void on_layout_changed(GtkWidget *canvas) {
+  g_hash_table_add(replay.inexact, canvas);
+  replay.is_exact = false;
+}
+
+static void on_drawn_exactly(GtkWidget *canvas) {
+  g_hash_table_remove(replay.inexact, canvas);
+  replay.is_exact = g_hash_table_size(replay.inexact) == 0;
 }
 
 static gboolean on_first_picture(GSignalInvocationHint *hint, guint n_values, const GValue *values,
                                  void *data) {
-  replay.canvas = g_value_get_object(values);
-  replay.window = gtk_widget_get_toplevel(replay.canvas);
-  replay.is_exact = true;
-  g_signal_connect_swapped(replay.canvas, "layout-changed", G_CALLBACK(set_exact), NULL);
-  g_signal_connect_swapped(replay.canvas, "drawn-exactly", G_CALLBACK(set_exact), &replay);
+  replay.window = gtk_widget_get_toplevel(g_value_get_object(values));
   g_signal_connect(gtk_widget_get_frame_clock(replay.window), "after-paint", after_paint, NULL);
   g_timeout_add(REST_MS, go_on_if_idle, NULL);
   return FALSE;
@@ -211,9 +213,15 @@ static gboolean on_realized(GSignalInvocationHint *hint, guint n_values, const G
   GtkWidget *widget = g_value_get_object(values);
   if (!is_of_type(widget, "LvCanvas"))
     return TRUE;
-  g_signal_add_emission_hook(g_signal_lookup("drawn-exactly", G_OBJECT_TYPE(widget)), 0,
-                             on_first_picture, NULL, NULL);
-  return FALSE;
+  if (!replay.inexact) {
+    replay.inexact = g_hash_table_new(NULL, NULL);
+    g_signal_add_emission_hook(g_signal_lookup("drawn-exactly", G_OBJECT_TYPE(widget)), 0,
+                               on_first_picture, NULL, NULL);
+  }
+  on_layout_changed(widget);
+  g_signal_connect(widget, "layout-changed", G_CALLBACK(on_layout_changed), NULL);
+  g_signal_connect(widget, "drawn-exactly", G_CALLBACK(on_drawn_exactly), NULL);
+  return TRUE;
 }
 
 G_MODULE_EXPORT void gtk_module_init(int *argc, char ***argv);

@@ -7,6 +7,7 @@ gui_test_env.set('LOOMVIEW_FAULTY_READER_FOLDER', meson.current_build_dir())
 gui_tests = [
   'access',
   'analyses',
+  'comparison',
   'counters',
   'derived',
   'details',

@@ -41,7 +41,7 @@ STUDY = [
 ]
 
 
-def play(workspace: Workspace, trace: Path, script: list[Step]) -> Timings:
+def play(workspace: Workspace, trace: Path, script: list[Step], *compared: Path) -> Timings:
     with virtual_screen() as screen, workspace.fresh_home() as environment:
         home = Path(environment["HOME"])
         (home / "script").write_text("".join("\t".join(step) + "\n" for step in script))
@@ -53,8 +53,8 @@ def play(workspace: Workspace, trace: Path, script: list[Step]) -> Timings:
                         "GTK3_MODULES": str(workspace.program("tests/bench/libreplay.so")),
                         "LOOMVIEW_REPLAY": str(home / "script")}
         try:
-            output = subprocess.run([workspace.program("src/ui/loomview"), "--new-window", trace],
-                                    env=environment,
+            output = subprocess.run([workspace.program("src/ui/loomview"), "--new-window",
+                                     "--compare", trace, *compared], env=environment,
                                     stdout=subprocess.PIPE, text=True, check=True,
                                     timeout=TIMEOUT_SECONDS).stdout
         except subprocess.TimeoutExpired as error:
