@@ -9,6 +9,10 @@
 
 #define FOLDED (-1)
 
+/* An opening page leaves each compared run this height, but they take no more than that share. */
+#define RUN_HEIGHT 140
+#define MOST_FOR_RUNS 0.66
+
 struct _LvAnalysisPane {
   GtkBox parent_instance;
   GtkPaned *split;
@@ -184,7 +188,9 @@ static void lv_analysis_pane_size_allocate(GtkWidget *widget, GtkAllocation *are
   const int window_height = gtk_widget_get_allocated_height(gtk_widget_get_toplevel(widget));
   if (is_split(self) && (!self->is_placed || window_height != self->window_height)) {
     const double share = g_settings_get_double(lv_settings_get(), "analysis-height");
-    gtk_paned_set_position(self->split, (int)lround(area->height * (1 - share)));
+    const guint n_runs = lv_coupling_count(coupling_of(self));
+    const double for_runs = n_runs > 1 ? MIN(n_runs * RUN_HEIGHT, area->height * MOST_FOR_RUNS) : 0;
+    gtk_paned_set_position(self->split, (int)lround(MAX(area->height * (1 - share), for_runs)));
     self->is_placed = true;
     self->window_height = window_height;
   }

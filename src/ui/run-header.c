@@ -9,6 +9,7 @@
 struct _LvRunHeader {
   GtkEventBox parent_instance;
   GtkWidget *line;
+  GtkLabel *letter;
   GtkLabel *name;
   GtkLabel *summary;
   GtkLabel *shift;
@@ -59,6 +60,10 @@ LvRunHeader *lv_run_header_new(const LvRunParts *parts, GtkWidget *tool) {
   g_autofree char *title = lv_document_dup_title(self->document);
   g_autofree char *place = g_filename_display_name(lv_document_get_path(self->document));
   g_autofree char *way_out = g_strdup_printf(_("Take Out “%s”"), title);
+  /* The Compare page calls two runs so. */
+  LvCoupling *coupling = lv_coupling_of(self->document);
+  gtk_label_set_text(self->letter, lv_coupling_place_of(coupling, self->document) == 0 ? "A" : "B");
+  gtk_widget_set_visible(GTK_WIDGET(self->letter), lv_coupling_count(coupling) == 2);
   gtk_label_set_text(self->name, title);
   gtk_widget_set_tooltip_text(GTK_WIDGET(self->name),
                               lv_document_get_hypothesis(self->document) ?: place);
@@ -81,6 +86,7 @@ static void lv_run_header_class_init(LvRunHeaderClass *class) {
   gtk_widget_class_set_template_from_resource(widget_class,
                                               "/org/loomview/Loomview/ui/run-header.ui");
   gtk_widget_class_bind_template_child(widget_class, LvRunHeader, line);
+  gtk_widget_class_bind_template_child(widget_class, LvRunHeader, letter);
   gtk_widget_class_bind_template_child(widget_class, LvRunHeader, name);
   gtk_widget_class_bind_template_child(widget_class, LvRunHeader, summary);
   gtk_widget_class_bind_template_child(widget_class, LvRunHeader, shift);

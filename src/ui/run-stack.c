@@ -8,7 +8,7 @@
 
 /* A pointer that only crosses a run, on its way to a pane, does not make it active. */
 #define REST_MS 200
-#define MOST_WITH_OVERVIEWS 3
+#define MOST_WITH_OVERVIEWS 2
 
 struct _LvRunStack {
   GtkBox parent_instance;

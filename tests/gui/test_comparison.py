@@ -63,7 +63,7 @@ def pair(launch, runs):
 def test_the_runs_share_an_axis_and_any_of_them_zooms_all(pair):
     wait_runs(pair, "before.paje", "after.paje")
     pair.find("label", "2 whole runs")
-    assert_all_named(pair)
+    assert_all_named(pair, "a comparison")
     left, border = columns_of(pair, 0, RED)
     assert columns_of(pair, 1, RED)[0] == left
     point_at(pair, 1, border)
@@ -102,8 +102,12 @@ def align_at_wait(app):
     app.click("toggle button", "Align")
     app.find("toggle button", "Region.*").queryAction().doAction(0)
     app.find("text", "Search Choices")
-    xdotool("type", "wait\n")
-    app.click("push button", "Align at This Call")
+    app.until(lambda: has_state(app.find("text", "Search Choices"), "FOCUSED"), "the focus")
+    xdotool("type", "wait")
+    app.until(lambda: app.find("table", "Choices").queryTable().nRows == 1, "the one match")
+    app.key("Return")
+    app.wait_gone("text", "Search Choices")
+    app.find("push button", "Align at This Call").queryAction().doAction(0)
     wait_ranges(app, (-2, 10), (0, 12))
 
 
@@ -148,7 +152,7 @@ def test_runs_opened_together_make_a_scaling_study_from_the_smallest(launch, run
     app = launch(runs[1], write("small.paje", three_phases(n_nodes=1)), runs[0])
     app.click("push button", "Show Their Scaling")
     app.find("label", "3 whole runs")
-    assert not app.showing("page tab")
+    assert len(app.showing("page tab")) == 1
     app.key("shift+F9")
     wait_runs(app, "small.paje", "before.paje", "after.paje")
 
