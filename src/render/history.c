@@ -37,7 +37,8 @@ const LvView *const *lv_history_get_all(const LvHistory *history) {
   return (const LvView *const *)step->pdata;
 }
 
-/* Gives the current step all of `newest` that is not undone. Returns whether they are then equal. */
+/* Gives the current step all of `newest` that is not undone. Returns whether they are then equal.
+ */
 static bool update(LvHistory *history, const LvView *const *newest) {
   const GPtrArray *step = history->steps->pdata[history->current];
   bool is_equal = true;

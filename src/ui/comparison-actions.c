@@ -9,7 +9,8 @@
 #define FINE_STEP 0.001
 
 static void compare_with(LvTracePage *page, double unused) {
-  lv_open_dialog_show_for_comparison(LV_TAB(gtk_widget_get_ancestor(GTK_WIDGET(page), LV_TYPE_TAB)));
+  lv_open_dialog_show_for_comparison(
+      LV_TAB(gtk_widget_get_ancestor(GTK_WIDGET(page), LV_TYPE_TAB)));
 }
 
 static void align(LvTracePage *page, double unused) {

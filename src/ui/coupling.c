@@ -36,14 +36,19 @@ guint lv_coupling_place_of(LvCoupling *self, LvDocument *document) {
 LvRunSet *lv_run_set_new(LvCoupling *coupling, const LvView *first) {
   const guint n_runs = lv_coupling_count(coupling);
   LvRunSet *set = g_new(LvRunSet, 1);
-  *set = (LvRunSet){n_runs, g_new(LvComparedRun, n_runs), g_new(LvTrace *, n_runs),
-                    g_new0(char *, n_runs + 1), g_new0(char *, n_runs + 1), g_new(GStrv, n_runs)};
+  *set = (LvRunSet){n_runs,
+                    g_new(LvComparedRun, n_runs),
+                    g_new(LvTrace *, n_runs),
+                    g_new0(char *, n_runs + 1),
+                    g_new0(char *, n_runs + 1),
+                    g_new(GStrv, n_runs)};
   for (guint i = 0; i < n_runs; i++) {
     LvDocument *document = lv_coupling_get(coupling, i);
     set->recorded[i] = lv_trace_ref(lv_document_get_recorded_trace(document));
     set->names[i] = lv_document_dup_title(document);
     set->paths[i] = g_strdup(lv_document_get_path(document));
-    set->reader_options[i] = lv_reader_options_new(lv_document_get_time_unit(document), lv_document_get_event_types(document));
+    set->reader_options[i] = lv_reader_options_new(lv_document_get_time_unit(document),
+                                                   lv_document_get_event_types(document));
     set->runs[i] = (LvComparedRun){
         lv_timeline_ref(lv_document_get_timeline(document)),
         lv_view_copy(i == 0 && first ? first : lv_document_get_view(document)), set->names[i]};

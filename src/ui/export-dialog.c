@@ -108,7 +108,8 @@ static void show_command(LvExportDialog *self, const char *command) {
 
 static char *dup_command(LvExportDialog *self) {
   g_autofree char *output = dup_figure_name(self);
-  return lv_figure_subject_dup_command(self->subject, lv_figure_form_get_settings(self->form), output);
+  return lv_figure_subject_dup_command(self->subject, lv_figure_form_get_settings(self->form),
+                                       output);
 }
 
 static void follow_form(LvExportDialog *self) {
@@ -201,8 +202,8 @@ static void choose_view_file(LvExportDialog *self) {
 }
 
 /* This and copy_as_on_screen take `subject`. */
-static void show(LvWindow *window, LvCanvas *canvas, LvFigureSubject *subject, const LvChartKind *chart,
-                 GtkWidget *area) {
+static void show(LvWindow *window, LvCanvas *canvas, LvFigureSubject *subject,
+                 const LvChartKind *chart, GtkWidget *area) {
   LvExportDialog *self =
       g_object_new(LV_TYPE_EXPORT_DIALOG, "use-header-bar", TRUE, "transient-for", window, NULL);
   self->document = g_object_ref(lv_canvas_get_document(canvas));
@@ -245,7 +246,8 @@ void lv_export_to_clipboard(LvWindow *window) {
 
 void lv_export_dialog_show_chart(LvWindow *window, GtkWidget *area, const LvView *view,
                                  GPtrArray *others) {
-  show(window, canvas_of_chart(window), lv_figure_subject_new(canvas_of_chart(window), view, others), open_chart_of(window), area);
+  show(window, canvas_of_chart(window),
+       lv_figure_subject_new(canvas_of_chart(window), view, others), open_chart_of(window), area);
 }
 
 void lv_export_chart_to_clipboard(LvWindow *window, GtkWidget *area, const LvView *view,

@@ -149,16 +149,20 @@ LvPicture *lv_figure_subject_new_picture(const LvFigureSubject *subject,
   const LvView *view = lv_figure_subject_get_view(subject, settings);
   const bool is_of_all = is_of_comparison(subject, settings);
   if (!settings->chart)
-    return is_of_all ? new_stack_picture(subject) : lv_timeline_picture_new(subject->timeline, view, subject->screen);
+    return is_of_all ? new_stack_picture(subject)
+                     : lv_timeline_picture_new(subject->timeline, view, subject->screen);
   LvTrace *trace =
       settings->chart->corrects_clocks ? subject->recorded : lv_timeline_trace(subject->timeline);
-  g_autoptr(LvChartJob) job = is_of_all ? lv_chart_job_new_for_runs(settings->chart, subject->set, 0, 0) : lv_chart_job_new(
-      settings->chart, trace, view, is_of_others(subject, settings) ? subject->others : NULL, 0, 0);
+  g_autoptr(LvChartJob) job =
+      is_of_all ? lv_chart_job_new_for_runs(settings->chart, subject->set, 0, 0)
+                : lv_chart_job_new(settings->chart, trace, view,
+                                   is_of_others(subject, settings) ? subject->others : NULL, 0, 0);
   const LvRequest request = {.trace = job->trace,
                              .scope = &job->scope,
                              .options = (LvOptionValues)job->options,
                              .others = (const LvRun *)(void *)job->others->data,
                              .n_others = job->others->len,
                              .cancellable = cancellable};
-  return lv_chart_picture_new(settings->chart, &request, is_of_all ? subject->set->runs->view : view, settings, error);
+  return lv_chart_picture_new(settings->chart, &request,
+                              is_of_all ? subject->set->runs->view : view, settings, error);
 }

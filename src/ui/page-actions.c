@@ -3,10 +3,10 @@
 #include "ui/page-action.h"
 
 static const LvPageAction *const TABLES[] = {
-    lv_time_actions,    lv_row_actions,     lv_row_menu_actions,  lv_stack_actions,
-    lv_find_actions,    lv_display_actions, lv_selection_actions, lv_undo_actions,
-    lv_counter_actions, lv_message_actions, lv_pick_actions,      lv_analysis_actions,
-    lv_wait_actions, lv_comparison_actions,
+    lv_time_actions,    lv_row_actions,        lv_row_menu_actions,  lv_stack_actions,
+    lv_find_actions,    lv_display_actions,    lv_selection_actions, lv_undo_actions,
+    lv_counter_actions, lv_message_actions,    lv_pick_actions,      lv_analysis_actions,
+    lv_wait_actions,    lv_comparison_actions,
 };
 
 /* Ends with NULL. */

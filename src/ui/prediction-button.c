@@ -67,8 +67,8 @@ static void on_predicted(void *owner, void *result) {
     lv_notice_show_error(lv_window_get_notice(window), prediction->error->message);
     return;
   }
-  g_autoptr(LvDocument) document =
-      lv_document_new_prediction(self->document, prediction->trace, (LvOptionValues)prediction->job->options);
+  g_autoptr(LvDocument) document = lv_document_new_prediction(
+      self->document, prediction->trace, (LvOptionValues)prediction->job->options);
   g_autoptr(LvDocument) first =
       self->compares ? lv_document_new_copy(self->document) : g_object_ref(document);
   LvTab *tab = lv_tab_new_for_document(first);

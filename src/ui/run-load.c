@@ -88,7 +88,8 @@ static void on_transferred(void *load, void *result) {
 static void on_loaded(LvRunLoad *self, LvTrace *trace) {
   const LvSavedView *saved = lv_load_job_get_saved_view(self->job);
   if (saved) {
-    lv_view_errand_request(self->transfer, saved->view, trace, (LvOptionValues)saved->hypothesis, true);
+    lv_view_errand_request(self->transfer, saved->view, trace, (LvOptionValues)saved->hypothesis,
+                           true);
     return;
   }
   if (self->old) {

@@ -87,7 +87,13 @@ static gboolean draw_backdrop(LvRunPane *self, cairo_t *cr) {
  * nothing for it. */
 static void fill_display_page(LvRunPane *self) {
   static GtkWidget *(*const new_sections[])(LvCanvas * canvas) = {
-      lv_rows_section_new, lv_stacks_section_new, lv_waits_section_new, lv_counters_section_new, lv_events_section_new, lv_messages_section_new, NULL,
+      lv_rows_section_new,
+      lv_stacks_section_new,
+      lv_waits_section_new,
+      lv_counters_section_new,
+      lv_events_section_new,
+      lv_messages_section_new,
+      NULL,
   };
   g_signal_handlers_disconnect_by_func(self->display_sections, fill_display_page, self);
   for (size_t i = 0; new_sections[i]; i++) {

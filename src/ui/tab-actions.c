@@ -96,7 +96,9 @@ void lv_tab_actions_update(LvWindow *window) {
   g_simple_action_set_enabled(find(window, "detach-tab"), has_several);
   g_simple_action_set_enabled(find(window, "cancel-loading"), tab && lv_tab_is_loading(tab));
   g_simple_action_set_enabled(find(window, "reload"), page && lv_tab_can_reload(tab));
-  g_simple_action_set_enabled(find(window, "time-unit"), unit && !lv_document_get_hypothesis(lv_trace_page_get_document(page)));
+  g_simple_action_set_enabled(find(window, "time-unit"),
+                              unit &&
+                                  !lv_document_get_hypothesis(lv_trace_page_get_document(page)));
   g_simple_action_set_state(find(window, "time-unit"), g_variant_new_string(unit ? unit : ""));
   lv_tab_actions_update_times(window);
 }

@@ -80,8 +80,8 @@ static void on_press(LvTracePage *page) {
 
 void lv_undo_attach(LvTracePage *page) {
   on_view_changed(page);
-  g_signal_connect_object(lv_trace_page_get_coupling(page), "changed",
-                          G_CALLBACK(on_view_changed), page, G_CONNECT_SWAPPED);
+  g_signal_connect_object(lv_trace_page_get_coupling(page), "changed", G_CALLBACK(on_view_changed),
+                          page, G_CONNECT_SWAPPED);
   GtkGesture *press = gtk_gesture_multi_press_new(GTK_WIDGET(page));
   gtk_gesture_single_set_button(GTK_GESTURE_SINGLE(press), 0);
   gtk_event_controller_set_propagation_phase(GTK_EVENT_CONTROLLER(press), GTK_PHASE_CAPTURE);

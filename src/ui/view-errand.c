@@ -38,8 +38,9 @@ static void *transfer_view(void *input, GCancellable *cancellable) {
   }
   viewed->view = lv_named_view_apply(transfer->named, viewed->trace,
                                      transfer->tells_mismatch ? &viewed->mismatch : NULL);
-  const LvClocks *clocks =
-      viewed->view->has_corrected_clocks && !transfer->changes ? lv_clocks_get(transfer->trace, cancellable, NULL) : NULL;
+  const LvClocks *clocks = viewed->view->has_corrected_clocks && !transfer->changes
+                               ? lv_clocks_get(transfer->trace, cancellable, NULL)
+                               : NULL;
   if (clocks && clocks->corrected) {
     lv_view_free(viewed->view);
     viewed->view = lv_named_view_apply(transfer->named, clocks->corrected, NULL);
@@ -52,7 +53,9 @@ LvErrand *lv_view_errand_new(LvErrandDone done, void *owner) {
   return lv_errand_new(transfer_view, free_transfer, free_viewed, done, owner);
 }
 
-void lv_view_errand_request(LvErrand *errand, LvNamedView *named, LvTrace *trace, LvOptionValues changes, bool tells_mismatch) {
-  const Transfer transfer = {lv_named_view_ref(named), lv_trace_ref(trace), g_strdupv((char **)changes), tells_mismatch};
+void lv_view_errand_request(LvErrand *errand, LvNamedView *named, LvTrace *trace,
+                            LvOptionValues changes, bool tells_mismatch) {
+  const Transfer transfer = {lv_named_view_ref(named), lv_trace_ref(trace),
+                             g_strdupv((char **)changes), tells_mismatch};
   lv_errand_request(errand, g_memdup2(&transfer, sizeof transfer));
 }

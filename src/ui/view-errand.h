@@ -14,5 +14,5 @@ typedef struct {
 LvErrand *lv_view_errand_new(LvErrandDone done, void *owner);
 
 /* With `changes`, the view is of the run that they predict from `trace`. */
-void lv_view_errand_request(LvErrand *errand, LvNamedView *named, LvTrace *trace, LvOptionValues changes,
-                            bool tells_mismatch);
+void lv_view_errand_request(LvErrand *errand, LvNamedView *named, LvTrace *trace,
+                            LvOptionValues changes, bool tells_mismatch);

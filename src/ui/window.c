@@ -22,7 +22,7 @@ struct _LvWindow {
   GtkContainer *content;
   GtkNotebook *tabs;
   GtkWidget *welcome; /* NULL while there are tabs */
-  GtkWidget *offer; /* to compare; weak */
+  GtkWidget *offer;   /* to compare; weak */
   LvNotice *notice;
   GtkWidget *drop_hint;
   LvTracePage *page; /* the one that the title and the actions follow; weak */
