@@ -82,7 +82,7 @@ def test_a_moved_trace_is_asked_for(launch, write):
 
 
 def test_a_newer_view_is_refused(launch, write):
-    launch(write("v.loomview", '<loomview version="2"/>')).find("alert", "v.loomview.*newer.*")
+    launch(write("v.loomview", '<loomview version="99"/>')).find("alert", "v.loomview.*newer.*")
 
 
 def test_applying_says_what_did_not_match_and_keeps_bookmarks(app, write):

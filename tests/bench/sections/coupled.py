@@ -9,9 +9,9 @@ RECORDS = 10_000_000
 def run(workspace: Workspace) -> None:
     print(f"\n{__doc__}; one run, in ms")
     print(ROW.format("", "median", "95th", "most", "stretched", "target", "").rstrip())
-    script = [*pan_and_zoom("coupled, with the Compare page", 25),
+    script = [*pan_and_zoom("with the Compare page", 25),
               *steps("folding the page", "do", "analysis-pane"),
-              *pan_and_zoom("coupled, at full height", 25),
+              *pan_and_zoom("at full height", 25),
               *steps("moving one run", "frame", *["shift-later", "shift-earlier"] * 20)]
     with workspace.simulated("ring", RECORDS, "trace.paje") as first, \
             workspace.simulated("ring", RECORDS, "trace.prv") as second:
