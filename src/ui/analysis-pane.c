@@ -10,8 +10,8 @@
 #define FOLDED (-1)
 
 /* An opening page leaves each compared run this height, but they take no more than that share. */
-#define RUN_HEIGHT 140
-#define MOST_FOR_RUNS 0.66
+#define RUN_HEIGHT 125
+#define MOST_FOR_RUNS 0.61
 
 struct _LvAnalysisPane {
   GtkBox parent_instance;
