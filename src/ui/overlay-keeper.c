@@ -122,6 +122,7 @@ static void on_explained(void *owner, void *result) {
   LvDocument *document = lv_canvas_get_document(self->canvas);
   g_autoptr(LvView) view = lv_document_dup_view(document);
   lv_document_use_corrected_times(document, view);
+  lv_view_set_query(view, ""); /* it would fade the work that the chain leads to */
   lv_view_explain(view, answer->waits, answer->chain);
   g_autoptr(LvLayout) layout = lv_layout_new(lv_document_get_timeline(document), view,
                                              gtk_widget_get_allocated_width(widget),

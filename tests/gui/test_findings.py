@@ -5,6 +5,7 @@ import subprocess
 from desktop import xdotool
 from driver import extents
 from test_access import assert_all_named, has_state
+from test_derived import two_ranks
 
 
 def generate(folder, *options):
@@ -30,6 +31,15 @@ def test_a_card_leads_to_its_evidence(launch, tmp_path):
     app.until(lambda: has_state(app.find("toggle button", "What.[Ii]f.*"), "CHECKED"), "the page")
     app.until(lambda: app.range() != whole, "the wait")
     app.find("label", "Chain of Waits")
+
+
+def test_bad_clocks_lead_to_the_worst_violation(launch, write):
+    app = launch(write("skewed.paje", two_ranks(skew=2)))
+    app.click("radio button", "Findings")
+    x, y, _, _ = extents(app.find("list item", "The clocks disagree.*"))
+    xdotool("mousemove", x + 40, y + 30, "click", 1)
+    app.wait_range(5, 9.5)
+    app.find("label", "Recorded times")
 
 
 def test_a_healthy_run_says_what_was_checked(app):

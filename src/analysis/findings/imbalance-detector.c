@@ -201,10 +201,11 @@ void lv_detect_imbalance(LvInquiry *inquiry) {
   if (!lv_inquiry_reaches(inquiry, caused - claimed, LV_LARGE_SHARE))
     return;
   g_autofree char *share = lv_inquiry_dup_share(inquiry, caused - claimed);
+  const bool follows = claimed > caused - claimed; /* the larger finding is listed first */
   LvFinding *finding =
       lv_inquiry_add(inquiry, LV_FINDING_DEPENDENCIES, caused - claimed,
-                     claimed > 0 ? _("Waiting for the work of others costs another %s of the run.")
-                                 : _("Waiting for the work of others costs %s of the run."),
+                     follows ? _("Waiting for the work of others costs another %s of the run.")
+                             : _("Waiting for the work of others costs %s of the run."),
                      share);
   lv_finding_set_chart(finding, "causes", NULL);
 }

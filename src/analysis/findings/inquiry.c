@@ -82,6 +82,9 @@ static void add_track(LvInquiry *inquiry, const LvThread *thread, const LvTrack 
       lv_state_totals_measure(scratch, track, inquiry->whole.from, inquiry->whole.to, &n_totals);
   for (const LvPathTotal *total = totals; total < totals + n_totals; total++) {
     const LvAccountKind account = inquiry->account_of[total->path];
+    if (account == LV_ACCOUNT_WORK && track == thread->calls &&
+        is_serial(inquiry, thread, total->path))
+      of_path[total->path] += (double)total->exclusive * weigh(inquiry, thread, total->path);
     if (account == LV_ACCOUNT_WORK ||
         track != (account == LV_ACCOUNT_IDLE ? thread->track : thread->calls))
       continue;

@@ -14,7 +14,7 @@
 #define LV_LARGE_SHARE 0.10
 
 typedef enum {
-  LV_ACCOUNT_WORK, /* only the waiting that it causes can be at stake */
+  LV_ACCOUNT_WORK, /* its own time is only that of masters outside parallel regions */
   LV_ACCOUNT_MPI,
   LV_ACCOUNT_STARTUP,
   LV_ACCOUNT_IO,

@@ -25,13 +25,17 @@ void lv_detect_bad_clocks(LvInquiry *inquiry) {
   const LvTime change = (before->end - before->start) - (after->end - after->start);
   g_autofree char *count = lv_format_count(clocks->n_violations);
   g_autofree char *shift = lv_format_duration(inquiry->trace, clocks->largest_shift);
-  lv_inquiry_add(inquiry, LV_FINDING_CLOCKS, fabs((double)change),
-                 ngettext("The clocks disagree: %s message or collective call ends before its "
-                          "cause. Correcting them moves times by up to %s.",
-                          "The clocks disagree: %s messages or collective calls end before their "
-                          "cause. Correcting them moves times by up to %s.",
-                          clocks->n_violations),
-                 count, shift);
+  LvFinding *finding = lv_inquiry_add(
+      inquiry, LV_FINDING_CLOCKS, fabs((double)change),
+      ngettext("The clocks disagree: %s message or collective call ends before its "
+               "cause. Correcting them moves times by up to %s.",
+               "The clocks disagree: %s messages or collective calls end before their "
+               "cause. Correcting them moves times by up to %s.",
+               clocks->n_violations),
+      count, shift);
+  finding->origin = clocks->worst;
+  finding->origin.from -= clocks->deepest;
+  finding->origin.to += clocks->deepest;
 }
 
 /* The words for a finding that claims a whole account. */
@@ -132,6 +136,7 @@ void lv_detect_serial_sections(LvInquiry *inquiry) {
                      _("Serial sections cost %s of the run: outside parallel regions, the master "
                        "thread works while the others are idle."),
                      share);
+  finding->origin.path = inquiry->accounts[LV_ACCOUNT_WORK].path;
   lv_finding_set_chart(finding, "efficiency", NULL);
 }
 

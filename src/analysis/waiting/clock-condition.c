@@ -53,12 +53,16 @@ typedef struct {
   LvViolations found;
 } Counting;
 
-static inline void check(Counting *counting, uint32_t stop, LvTime delay) {
+static inline void check(Counting *counting, uint32_t cause, uint32_t stop, LvTime delay) {
   counting->found.n_checked++;
   if (delay >= 0)
     return;
   counting->found.count++;
-  counting->found.deepest = MAX(counting->found.deepest, -delay);
+  if (-delay > counting->found.deepest) {
+    counting->found.deepest = -delay;
+    counting->found.cause = cause;
+    counting->found.effect = stop;
+  }
   counting->found.depth -= (double)delay;
   if (counting->by_container != NULL)
     counting->by_container[counting->graph->stops[stop].container]++;
@@ -67,14 +71,17 @@ static inline void check(Counting *counting, uint32_t stop, LvTime delay) {
 static void check_meeting(Counting *counting, const LvMeeting *meeting) {
   const LvMember *members = counting->graph->members + meeting->first_member;
   LvTime latest = -LV_TIME_LIMIT;
+  uint32_t last = LV_NONE;
   uint32_t n_seen = 0;
   for (uint32_t i = 0; i < meeting->n_members; i++) {
     for (; n_seen < (meeting->kind == LV_MEETING_SCAN ? i : meeting->n_members); n_seen++) {
-      if (members[n_seen].sends)
-        latest = MAX(latest, counting->spans[members[n_seen].stop].begin);
+      if (members[n_seen].sends && counting->spans[members[n_seen].stop].begin > latest) {
+        last = members[n_seen].stop;
+        latest = counting->spans[last].begin;
+      }
     }
     if (members[i].receives)
-      check(counting, members[i].stop, counting->spans[members[i].stop].end - latest);
+      check(counting, last, members[i].stop, counting->spans[members[i].stop].end - latest);
   }
 }
 
@@ -83,7 +90,7 @@ LvViolations lv_violations_count(const LvGraph *graph, const LvSpan *spans, cons
   Counting counting = {.graph = graph, .spans = spans};
   counting.by_container = by_container;
   for (uint32_t i = 0; i < graph->n_exchanges; i++)
-    check(&counting, graph->exchanges[i].completes_receive,
+    check(&counting, graph->exchanges[i].starts_send, graph->exchanges[i].completes_receive,
           lv_exchange_delay(graph, spans, insets, i));
   for (uint32_t i = 0; i < graph->n_meetings; i++) {
     if (lv_meeting_binds_clocks(&graph->meetings[i]))

@@ -34,6 +34,8 @@ typedef struct {
   uint64_t n_checked;
   uint64_t count;
   LvTime deepest;
+  uint32_t cause; /* the stops of the deepest */
+  uint32_t effect;
   double depth; /* of all together */
 } LvViolations;
 

@@ -145,6 +145,11 @@ static void *make_clocks(LvTrace *trace, GCancellable *cancellable, GError **err
       .n_checked = recorded.n_checked, .n_violations = recorded.count, .deepest = recorded.deepest};
   if (recorded.count == 0)
     return clocks;
+  clocks->worst = LV_NO_ORIGIN;
+  clocks->worst.container = graph->stops[recorded.cause].container;
+  clocks->worst.peer = graph->stops[recorded.effect].container;
+  clocks->worst.from = graph->spans[recorded.effect].end;
+  clocks->worst.to = clocks->worst.from + recorded.deepest;
 
   insets = has_backward ? insets : lv_insets_new(graph);
   g_auto(LvProcesses) processes = lv_processes_find(graph);

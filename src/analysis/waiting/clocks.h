@@ -26,6 +26,7 @@ typedef struct {
 
   uint64_t n_checked;
   LvTime deepest;            /* the most by which one ends before its cause */
+  LvRowOrigin worst;         /* where that is, in recorded times; only with violations */
   uint64_t n_after_fit;      /* the violations that removing offset and drift leaves */
   LvProcessClock *processes; /* those that communicate, in order; none without violations */
   uint32_t n_processes;
