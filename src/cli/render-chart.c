@@ -59,7 +59,8 @@ static LvScope scope_of(const LvView *view, const LvInvocation *invocation) {
   if (invocation->scope.containers != NULL)
     lv_selection_take_containers(&chosen->selection, invocation->trace, NULL);
   LvScope scope = lv_view_to_scope(chosen, invocation->trace);
-  lv_render_source_override_range(invocation, &scope.from, &scope.to);
+  if (!view->compared.is_set)
+    lv_render_source_override_range(invocation, &scope.from, &scope.to);
   return scope;
 }
 
@@ -84,6 +85,7 @@ LvPicture *lv_render_chart_new_picture(const LvInvocation *invocation, const LvV
   g_auto(GStrv) options = dup_options(kind, lv_view_get_chart_options(view, kind->name), given);
   LvRequest request = lv_invocation_request(invocation, (LvOptionValues)options);
   request.scope = &scope;
+  request.n_others = kind->takes_others ? request.n_others : 0;
   LvPicture *picture = lv_chart_picture_new(kind, &request, view, settings, error);
   if (picture != NULL)
     lv_console_report_notes(lv_chart_picture_get_chart(picture)->table);

@@ -7,6 +7,7 @@
 #include "cli/figure-options.h"
 #include "cli/render-chart.h"
 #include "cli/render-source.h"
+#include "cli/render-stack.h"
 #include "render/charts/chart-picture.h"
 #include "render/counter-choice.h"
 #include "render/figure-command.h"
@@ -36,6 +37,8 @@ typedef struct {
   gboolean is_bare;
   gboolean shows_flames;
   int depth;
+  LvRenderStack stack;
+  bool has_common_axis;
   LvSavedView *saved; /* or NULL */
   LvFigureSettings settings;
 } RenderOptions;
@@ -51,6 +54,7 @@ static void render_options_clear(RenderOptions *options) {
   g_strfreev(options->color_rules);
   g_strfreev(options->overlay_names);
   g_free(options->metric);
+  lv_render_stack_clear(&options->stack);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RenderOptions, render_options_clear)
@@ -98,6 +102,11 @@ static bool parse(LvInvocation *invocation, RenderOptions *options, GError **err
                      N_("METRIC")),
       {"overlay", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->overlay_names,
        N_("Draw this on top of the states; may repeat"), "waits|critical-path"},
+      LV_TEXT_OPTION("align", &options->stack.align,
+                     N_("Line several runs up at their start or at a region's N-th call"),
+                     N_("start|REGION[:N]")),
+      {"offset", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->stack.offsets,
+       N_("Move the second run later by this time; repeat it for the next"), N_("TIME")},
       {"no-messages", 0, 0, G_OPTION_ARG_NONE, &figure->hides_messages, N_("Draw no arrows"), NULL},
       {"bare", 0, 0, G_OPTION_ARG_NONE, &options->is_bare,
        N_("Only the rows of states, filling the picture"), NULL},
@@ -135,12 +144,19 @@ static bool settle_picture(LvInvocation *invocation, RenderOptions *options, GEr
     options->settings.chart = lv_chart_kind_find(options->view_name);
   const LvChartKind *chart = options->settings.chart;
   const char *name = lv_picture_name(chart);
-  if (invocation->other_paths != NULL && (chart == NULL || !chart->takes_others))
+  if (invocation->other_paths != NULL && chart != NULL && !chart->takes_others)
     return lv_usage_error(error, _("“%s” is one argument too many: %s reads one trace."),
-                          invocation->other_paths[0], chart ? name : invocation->command);
+                          invocation->other_paths[0], name);
+  const size_t n_saved = options->saved != NULL ? options->saved->others->len : 0;
+  const size_t n_runs =
+      1 + n_saved + (invocation->other_paths ? g_strv_length(invocation->other_paths) : 0);
+  options->has_common_axis =
+      n_runs > 1 && (chart == NULL || n_saved > 0 || options->stack.align != NULL ||
+                     options->stack.offsets != NULL);
+  if (!lv_render_stack_check(&options->stack, n_runs, error))
+    return false;
   invocation->corrects_clocks |=
-      (chart != NULL && chart->corrects_clocks) || options->overlay_names != NULL ||
-      (options->saved != NULL && options->saved->view->plain->has_corrected_clocks);
+      (chart != NULL && chart->corrects_clocks) || options->overlay_names != NULL;
   if (chart != NULL && find_timeline_option(options) != NULL)
     return lv_usage_error(error, _("--%s does not apply to “%s”."), find_timeline_option(options),
                           name);
@@ -188,8 +204,8 @@ static bool apply_scope(LvView *view, const LvScope *scope, const LvTrace *trace
     return false;
   }
   LvScope rows = *scope; /* the view has its range already */
-  rows.from = view->from;
-  rows.to = view->to;
+  rows.from = trace->info.start;
+  rows.to = trace->info.end;
   lv_view_narrow_to_scope(view, trace, &rows);
   return true;
 }
@@ -218,19 +234,64 @@ static bool apply_options(LvView *view, const LvTrace *trace, const RenderOption
   return true;
 }
 
+/* The options win over the selection, which would win over the range. */
+static void narrow_to_axis(LvInvocation *invocation, const LvRenderStack *stack) {
+  for (size_t i = 0; i < stack->n_runs; i++) {
+    LvView *view = stack->runs[i].view;
+    if (invocation->from_text != NULL || invocation->to_text != NULL)
+      lv_selection_clear(&view->selection);
+    if (i == 0)
+      continue;
+    LvRun *other = &invocation->others[i - 1];
+    lv_scope_clear(&other->scope);
+    other->scope = lv_view_to_scope(view, other->trace);
+  }
+}
+
+static bool settle_views(LvInvocation *invocation, RenderOptions *options, GError **error) {
+  LvRenderStack *stack = &options->stack;
+  lv_render_stack_init(stack, invocation, options->saved);
+  if (options->has_common_axis) {
+    if (!lv_render_stack_align(stack, invocation, options->saved, error))
+      return false;
+  } else {
+    LvView *view = stack->runs->view;
+    LvTime from = view->from;
+    LvTime to = view->to;
+    lv_render_source_override_range(invocation, &from, &to);
+    lv_view_set_range(view, from, to);
+  }
+  for (size_t i = 0; i < (options->has_common_axis ? stack->n_runs : 1); i++) {
+    const LvTrace *trace = lv_timeline_trace(stack->runs[i].timeline);
+    const LvScope *scope = i == 0 ? &invocation->scope : &invocation->others[i - 1].scope;
+    if (!apply_options(stack->runs[i].view, trace, options, error) ||
+        !apply_scope(stack->runs[i].view, scope, trace, error))
+      return false;
+  }
+  if (options->has_common_axis && options->settings.chart != NULL)
+    narrow_to_axis(invocation, stack);
+  return true;
+}
+
 static LvPicture *new_picture(const LvInvocation *invocation, const RenderOptions *options,
-                              const LvView *view, GError **error) {
+                              GError **error) {
+  const LvRenderStack *stack = &options->stack;
   if (options->settings.chart != NULL)
-    return lv_render_chart_new_picture(invocation, view, (LvOptionValues)options->chart_options,
-                                       &options->settings, error);
-  g_autoptr(LvTimeline) timeline = lv_timeline_new(invocation->trace);
-  if (!lv_overlays_prepare(timeline, view, false, NULL, error))
-    return NULL;
-  LvOverlays overlays;
-  lv_overlays_peek(timeline, view, &overlays);
-  if (overlays.waits != NULL && lv_overlays_caveat(overlays.waits) != NULL)
-    lv_console_warn("%s", lv_overlays_caveat(overlays.waits));
-  return lv_timeline_picture_new(timeline, view, NULL);
+    return lv_render_chart_new_picture(invocation, stack->runs->view,
+                                       (LvOptionValues)options->chart_options, &options->settings,
+                                       error);
+  for (const LvComparedRun *run = stack->runs; run < stack->runs + stack->n_runs; run++) {
+    if (!lv_overlays_prepare(run->timeline, run->view, false, NULL, error))
+      return NULL;
+    LvOverlays overlays;
+    lv_overlays_peek(run->timeline, run->view, &overlays);
+    const char *caveat = overlays.waits != NULL ? lv_overlays_caveat(overlays.waits) : NULL;
+    if (caveat != NULL && stack->n_runs > 1)
+      lv_console_warn("%s: %s", run->name, caveat);
+    else if (caveat != NULL)
+      lv_console_warn("%s", caveat);
+  }
+  return lv_stack_picture_new(stack->runs, stack->n_runs, NULL);
 }
 
 bool lv_render_command(LvInvocation *invocation, GError **error) {
@@ -238,15 +299,14 @@ bool lv_render_command(LvInvocation *invocation, GError **error) {
                                    .depth = DEPTH_NOT_GIVEN,
                                    .settings = lv_figure_settings_of_preset(LV_FIGURE_SCREEN)};
   if (!parse(invocation, &options, error) || !settle_figure(invocation, &options, error) ||
-      !settle_picture(invocation, &options, error) || !lv_invocation_open(invocation, error) ||
+      !settle_picture(invocation, &options, error) ||
+      !lv_render_source_open(invocation, options.saved, options.has_common_axis, error) ||
       !check_spares_traces(invocation, options.figure.output, error))
     return false;
 
-  g_autoptr(LvView) view = lv_render_source_new_view(invocation, options.saved);
-  if (!apply_options(view, invocation->trace, &options, error) ||
-      !apply_scope(view, &invocation->scope, invocation->trace, error))
+  if (!settle_views(invocation, &options, error))
     return false;
-  g_autoptr(LvPicture) picture = new_picture(invocation, &options, view, error);
+  g_autoptr(LvPicture) picture = new_picture(invocation, &options, error);
   return picture != NULL &&
          lv_figure_write(picture, &options.settings, options.figure.output, error);
 }

@@ -42,9 +42,8 @@ LvTime lv_comparison_convert(const LvComparedRun *from, const LvComparedRun *to,
 
 LvTime lv_comparison_resolve(const LvComparedRun *run, const LvTimeSpec *spec) {
   const LvCompared *compared = &run->view->compared;
-  const LvTrace axis = {.info = {.start = compared->start,
-                                 .end = compared->end,
-                                 .ticks_per_second = rate_of(run)}};
+  const LvTrace axis = {
+      .info = {.start = compared->start, .end = compared->end, .ticks_per_second = rate_of(run)}};
   return limit((LvTickSum)lv_time_spec_resolve(spec, &axis) +
                (spec->is_share ? 0 : compared->origin));
 }

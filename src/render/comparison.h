@@ -30,7 +30,8 @@ void lv_comparison_join(const LvComparedRun *runs, size_t n_runs);
  * it after each zoom or pan. */
 void lv_comparison_follow(const LvComparedRun *runs, size_t n_runs, size_t leader);
 
-/* The same for a range that was set outright: it is rounded to the nearest, whatever came before. */
+/* The same for a range that was set outright: it is rounded to the nearest, whatever came before.
+ */
 void lv_comparison_place(const LvComparedRun *runs, size_t n_runs, size_t leader);
 
 /* Gives all runs the colours, hidden states, depth and query of `leader`. */

@@ -66,7 +66,8 @@ static void place_plot(LvLayout *layout, const LvTreeWidths *widths, double labe
     const LvTreeWidths kept =
         layout->is_paper && !is_crowded ? lv_tree_drop_outer_groups(widths, max_tree) : *widths;
     layout->tree = lv_tree_place_columns(&kept, max_tree, is_crowded);
-    plot.x = snap(layout, floor(fmax(fmax(layout->tree.width, label_width), fmin(min_tree, max_tree))));
+    plot.x =
+        snap(layout, floor(fmax(fmax(layout->tree.width, label_width), fmin(min_tree, max_tree))));
     plot.y = snap(layout, ruler_height + (has_strip ? RATE_STRIP_HEIGHT + 3 : 1));
     plot.width -= plot.x + (layout->is_paper ? PAPER_MARGIN : RIGHT_MARGIN);
     plot.height -= plot.y + (lv_layout_has_color_bar(layout) ? LV_COLOR_BAR_ROOM : BOTTOM_MARGIN);

@@ -25,8 +25,8 @@ static double extent_length(const LvLayout *layout) {
 }
 
 double lv_overview_x_of(const LvLayout *layout, LvTime time) {
-  return layout->plot.x +
-         (double)(time - lv_view_extent_start(layout->view)) / extent_length(layout) * layout->plot.width;
+  return layout->plot.x + (double)(time - lv_view_extent_start(layout->view)) /
+                              extent_length(layout) * layout->plot.width;
 }
 
 LvTime lv_overview_time_at(const LvLayout *layout, double x) {
@@ -37,8 +37,10 @@ LvTime lv_overview_time_at(const LvLayout *layout, double x) {
 }
 
 bool lv_overview_is_same(const LvLayout *a, const LvLayout *b) {
-  return a->n_columns == b->n_columns && a->scale == b->scale && a->view->compared.start == b->view->compared.start && a->view->compared.end == b->view->compared.end &&
-         lv_view_same_rows(a->view, b->view) && lv_view_same_colors(a->view, b->view);
+  return a->n_columns == b->n_columns && a->scale == b->scale &&
+         a->view->compared.start == b->view->compared.start &&
+         a->view->compared.end == b->view->compared.end && lv_view_same_rows(a->view, b->view) &&
+         lv_view_same_colors(a->view, b->view);
 }
 
 /* Each once, however many rows show it. */
@@ -84,7 +86,8 @@ cairo_surface_t *lv_overview_paint(const LvLayout *layout, GCancellable *cancell
 
   const uint32_t width = layout->n_columns;
   g_autofree int64_t *edges = g_new(int64_t, width + 1);
-  const LvCells cells = lv_cells_divide(lv_view_extent_start(layout->view), lv_view_extent_end(layout->view), width, edges);
+  const LvCells cells = lv_cells_divide(lv_view_extent_start(layout->view),
+                                        lv_view_extent_end(layout->view), width, edges);
   cairo_surface_t *image = cairo_image_surface_create(
       CAIRO_FORMAT_RGB24, (int)width, (int)(lv_overview_rect(layout).height * layout->scale));
   const uint32_t n_bands = MIN(N_BANDS, width);

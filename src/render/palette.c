@@ -27,7 +27,8 @@ typedef struct {
   LvSwatch swatch;
 } StateValue;
 
-/* The colour that the last rule to match any of the `spellings` or else the trace asks for, or 0. */
+/* The colour that the last rule to match any of the `spellings` or else the trace asks for, or 0.
+ */
 static LvColor given_color(const LvView *view, const GSList *spellings, LvColor declared) {
   for (guint i = g_strv_length(view->color_rules); i-- > 0;) {
     const char *rule = view->color_rules[i];

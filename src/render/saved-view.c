@@ -277,6 +277,9 @@ static LvTime match_origin(const LvSavedView *saved, const LvComparedRun *run) {
   if (!saved || !saved->view->plain->compared.is_set)
     return run->view->start;
   const LvNamedView *named = saved->view;
+  const bool knows_start = named->clock.start >= -LV_TIME_LIMIT;
+  if (!knows_start)
+    return match_distance(run, &named->clock, named->plain->compared.origin, 0, 0);
   return match_distance(run, &named->clock, named->plain->compared.origin, named->clock.start,
                         run->view->start);
 }
@@ -288,7 +291,8 @@ void lv_saved_view_compare(const LvSavedView *saved, const LvComparedRun *runs, 
   g_autofree LvTime *origins = g_new(LvTime, n_runs);
   origins[0] = match_origin(saved, runs);
   for (size_t i = 1; i < n_runs; i++)
-    origins[i] = match_origin(i <= saved->others->len ? saved->others->pdata[i - 1] : NULL, &runs[i]);
+    origins[i] =
+        match_origin(i <= saved->others->len ? saved->others->pdata[i - 1] : NULL, &runs[i]);
   lv_comparison_set_origins(runs, n_runs, origins);
 
   const LvView *old = saved->view->plain;

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "analysis/region-key.h"
+
 typedef struct {
   const char *name;
   LvId parent;
@@ -84,6 +86,12 @@ LvId lv_trace_match_value_name(const LvTrace *target, const char *name) {
   for (LvId id = 0; id < target->n_values; id++)
     if (has_text(target, target->values[id].name, name))
       return target->values[id].name;
+  g_autofree char *wanted = lv_region_dup_key(name);
+  for (LvId id = 0; id < target->n_values; id++) {
+    g_autofree char *key = lv_region_dup_key(lv_trace_string(target, target->values[id].name));
+    if (g_str_equal(key, wanted))
+      return target->values[id].name;
+  }
   return LV_NONE;
 }
 

@@ -189,11 +189,15 @@ static void transfer_looks(const LvView *old, LvView *view) {
   view->color_rules = g_strdupv(old->color_rules);
 }
 
-/* Their absence would explain an empty picture. */
+/* Their absence would explain an empty picture. The target may spell them otherwise. */
 static void check_only_states_shown(Transfer *transfer, const LvNameStyles *styles) {
   g_autoptr(GList) names = styles->hides_others ? lv_name_styles_list(styles->exceptions) : NULL;
-  for (const GList *name = names; name; name = name->next)
-    match_value_name(transfer, name->data);
+  for (const GList *name = names; name; name = name->next) {
+    const LvId spelling = match_value_name(transfer, name->data);
+    if (spelling != LV_NONE)
+      lv_name_styles_set_hidden(&transfer->view->styles,
+                                lv_trace_string(transfer->target, spelling), false);
+  }
 }
 
 LvView *lv_named_view_apply(const LvNamedView *named, const LvTrace *target, char **mismatch) {

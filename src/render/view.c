@@ -137,7 +137,8 @@ static LvTime round_within(double ticks, LvTime least, LvTime most) {
 }
 
 static void move_by(LvView *view, double ticks, LvTime length) {
-  view->from += round_within(ticks, earliest(view) - view->from, latest(view) - length - view->from);
+  view->from +=
+      round_within(ticks, earliest(view) - view->from, latest(view) - length - view->from);
   view->to = view->from + length;
 }
 

@@ -23,6 +23,7 @@ cli_tests = [
   'render',
   'render_charts',
   'render_overlays',
+  'render_stack',
   'reruns',
   'same_run',
   'saved_views',

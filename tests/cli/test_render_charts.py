@@ -63,7 +63,6 @@ def test_options_of_the_timeline_are_refused(small, option):
 def test_options_of_a_chart_and_further_traces_are_refused_elsewhere(small):
     path = small.with_name("x.png")
     assert_refused(run("render", small, "--root=main", "-o", path), 2, "--root", "timeline")
-    assert_refused(run("render", small, small, "-o", path), 2, "too many")
     assert_refused(run("render", small, small, "--view=calltree", "-o", path), 2, "calltree")
     assert not path.exists()
 

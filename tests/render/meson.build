@@ -2,6 +2,7 @@ sketch_library = static_library('sketch', 'sketch.c', dependencies: render_dep)
 
 render_tests = [
   'call-tree',
+  'comparison',
   'counters',
   'efficiency-chart',
   'figures',

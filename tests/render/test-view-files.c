@@ -123,7 +123,7 @@ static void test_refusals(void) {
   static const char *const cases[][2] = {
       {"", "not a <loomview>"},
       {"<loomview-palette version='1'/>", "not a <loomview>"},
-      {"<loomview version='2'><trace/></loomview>", "newer"},
+      {"<loomview version='3'><trace/></loomview>", "newer"},
       {"<loomview/>", "version"},
       {"<loomview version='1'/>", "trace"},
       {"<loomview version='1'>\n<trace relative='a'/", "v:2: "},
