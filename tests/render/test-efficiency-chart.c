@@ -167,6 +167,7 @@ static void test_plots_join_the_table_where_there_is_room(void) {
     const char *points;
   } cases[] = {{NULL, 1200, 300, "h" STRONG STRONG},
                {NULL, 400, 520, "h" STRONG STRONG},
+               {NULL, 850, 220, "h" STRONG STRONG},
                {NULL, 333, 260, "h"},
                {"show=table", 1200, 300, "h"},
                {"show=plots", 500, 200, STRONG STRONG},

@@ -21,7 +21,7 @@
 #define GRID_LABELS 175.0
 #define GRID_COLUMN 50.0
 #define GRID_ROW 15.0
-#define GRID_FRAME (HEADING + 3 * LV_PLOT_LINE)
+#define GRID_FRAME (HEADING + 2 * LV_PLOT_LINE)
 
 typedef enum {
   PLOT_METRICS = LV_EFFICIENCY_BY_METRIC,
@@ -225,9 +225,11 @@ static void draw_heading(const char *title, const char *remark, const LvChartShe
   area->height -= HEADING;
 }
 
-static void draw_metrics(const Chart *chart, const LvChartSheet *sheet, LvRect area, cairo_t *cr) {
+static void draw_metrics(const Chart *chart, uint32_t n_lines, const LvChartSheet *sheet,
+                         LvRect area, cairo_t *cr) {
   const LvEfficiency *efficiency = chart->efficiency;
-  const LvFactors factors = factors_of(chart, chart->metrics);
+  LvFactors factors = factors_of(chart, chart->metrics);
+  factors.n_lines = n_lines;
   const char *variant = lv_efficiency_variant(efficiency);
   if (efficiency->n_runs > 1) {
     draw_heading(_(lv_efficiency_scaling.choices[efficiency->is_weak].label), variant, sheet, &area,
@@ -298,7 +300,7 @@ static void draw_overview(const Chart *chart, const LvChartSheet *sheet, LvRect 
     draw_threads(chart, sheet, (LvRect){area.x, area.y + top, area.width, area.height - top}, cr);
     area.height = tree_height;
   }
-  draw_metrics(chart, sheet, take_panel(&area, n_panels--), cr);
+  draw_metrics(chart, chart->metrics->len, sheet, take_panel(&area, n_panels--), cr);
   if (!is_tall && n_panels > 0)
     draw_threads(chart, sheet, take_panel(&area, n_panels--), cr);
   if (n_panels > 0)
@@ -317,8 +319,8 @@ static void draw_curves(const Chart *chart, Shown shown, const LvChartSheet *she
 }
 
 /* Takes out of `area` what the heat map can spare, at its right or below. False for nothing. */
-static bool take_curve_room(const Chart *chart, LvRect *area, LvRect *room) {
-  const double height = GRID_FRAME + chart->metrics->len * GRID_ROW;
+static bool take_curve_room(const Chart *chart, uint32_t n_lines, LvRect *area, LvRect *room) {
+  const double height = GRID_FRAME + n_lines * GRID_ROW;
   const double block = GRID_LABELS + (double)chart->efficiency->n_runs * GRID_COLUMN + GUTTER;
   /* A low heat map goes on in a second block. */
   const double width = height > area->height ? 2 * block : block;
@@ -342,12 +344,20 @@ static void draw_study(const Chart *chart, const LvChartSheet *sheet, LvRect are
   const LvScalingPoint *curve = (const LvScalingPoint *)chart->curve->data;
   LvRect table = area;
   LvRect room;
-  if (curve[chart->curve->len - 1].threads == curve[0].threads ||
-      !take_curve_room(chart, &table, &room)) {
-    draw_metrics(chart, sheet, area, cr);
+  uint32_t n_lines = chart->metrics->len;
+  bool has_room = take_curve_room(chart, n_lines, &table, &room);
+  if (!has_room && !sheet->is_paper) {
+    /* The window lists the plain figures in its table, so they give way. */
+    while (n_lines > 1 && !g_array_index(chart->metrics, LvFactor, n_lines - 1).is_judged)
+      n_lines--;
+    table = area;
+    has_room = take_curve_room(chart, n_lines, &table, &room);
+  }
+  if (!has_room || curve[chart->curve->len - 1].threads == curve[0].threads) {
+    draw_metrics(chart, chart->metrics->len, sheet, area, cr);
     return;
   }
-  draw_metrics(chart, sheet, table, cr);
+  draw_metrics(chart, n_lines, sheet, table, cr);
   const bool both_fit =
       room.width >= 1.6 * LV_SCALING_PLOT_WIDTH || room.height >= 2 * LV_SCALING_PLOT_HEIGHT;
   draw_curves(chart, both_fit ? SHOW_PLOTS : SHOW_SPEEDUP, sheet, room, cr);
@@ -363,7 +373,7 @@ static void draw(const LvChart *base, const LvChartSheet *sheet, cairo_t *cr) {
   else if (chart->efficiency->n_runs == 1)
     draw_overview(chart, sheet, area, cr);
   else if (chart->shown == SHOW_TABLE || chart->curve->len == 0)
-    draw_metrics(chart, sheet, area, cr);
+    draw_metrics(chart, chart->metrics->len, sheet, area, cr);
   else if (chart->shown == SHOW_ALL)
     draw_study(chart, sheet, area, cr);
   else
