@@ -1,9 +1,9 @@
 #include "analysis/efficiency.h"
 
 #include <glib/gi18n.h>
-#include <string.h>
 
 #include "analysis/efficiency-tables.h"
+#include "analysis/run-names.h"
 
 enum {
   MODEL_MULTIPLICATIVE,
@@ -14,48 +14,6 @@ enum {
   SCALING_STRONG,
   SCALING_WEAK
 };
-
-static const char *path_of(const LvEfficiencyRun *run) {
-  const LvTrace *trace = run->times.useful->trace;
-  return lv_trace_string(trace, trace->info.path);
-}
-
-/* The last `n_parts` names of a path. */
-static const char *path_end(const char *path, unsigned n_parts) {
-  const char *start = path + strlen(path);
-  for (; start > path; start--) {
-    if (start[-1] == G_DIR_SEPARATOR && --n_parts == 0)
-      break;
-  }
-  return start;
-}
-
-static bool ends_differ(const LvEfficiency *efficiency, unsigned n_parts) {
-  for (size_t i = 0; i < efficiency->n_runs; i++) {
-    for (size_t j = 0; j < i; j++) {
-      const char *a = path_of(&efficiency->runs[i]);
-      const char *b = path_of(&efficiency->runs[j]);
-      if (!g_str_equal(a, b) && g_str_equal(path_end(a, n_parts), path_end(b, n_parts)))
-        return false;
-    }
-  }
-  return true;
-}
-
-/* OTF2 archives all have one name, and differ by their folders. */
-static void name_runs(LvEfficiency *efficiency) {
-  unsigned n_parts = 1;
-  while (!ends_differ(efficiency, n_parts))
-    n_parts++;
-  for (LvEfficiencyRun *run = efficiency->runs; run < efficiency->runs + efficiency->n_runs;
-       run++) {
-    const char *name = path_end(path_of(run), n_parts);
-    /* A predicted run has the path of the measured one. */
-    const bool is_predicted =
-        g_strcmp0(lv_trace_property(run->times.useful->trace, "derivation"), "predicted") == 0;
-    run->name = is_predicted ? g_strconcat(name, " (predicted)", NULL) : g_strdup(name);
-  }
-}
 
 static bool has_teams(const LvUseful *useful) {
   return useful->n_threads > useful->n_ranks;
@@ -81,10 +39,6 @@ static void list_metrics(LvEfficiency *efficiency, bool is_additive) {
   }
 }
 
-static LvRun run_at(const LvRequest *request, size_t index) {
-  return index == 0 ? (LvRun){request->trace, *request->scope} : request->others[index - 1];
-}
-
 LvEfficiency *lv_efficiency_new(const LvRequest *request, GError **error) {
   const LvOptionValues options = request->options;
   if (request->n_others > 0 &&
@@ -104,22 +58,24 @@ LvEfficiency *lv_efficiency_new(const LvRequest *request, GError **error) {
   LvRunFlags flags = (request->n_others > 0 ? LV_RUN_COUNTS : 0) |
                      (efficiency->is_init_to_finalize ? LV_RUN_INIT_TO_FINALIZE : 0);
   for (size_t i = 0; i < efficiency->n_runs; i++) {
-    const LvRun run = run_at(request, i);
+    const LvRun run = lv_request_run(request, i);
     g_ptr_array_add(efficiency->traces, lv_trace_ref(run.trace));
     efficiency->runs[i].times.useful = lv_useful_new(run.trace, &run.scope);
     flags |= has_teams(efficiency->runs[i].times.useful) ? LV_RUN_THREAD_PARTS : 0;
   }
   for (size_t i = 0; i < efficiency->n_runs; i++) {
     LvEfficiencyRun *run = &efficiency->runs[i];
-    const LvScope scope = run_at(request, i).scope;
+    const LvScope scope = lv_request_run(request, i).scope;
     lv_run_times_measure(&run->times, run->times.useful, &scope, flags, request->cancellable);
     if (lv_option_choice(&lv_efficiency_by, options) == LV_EFFICIENCY_BY_METRIC)
-      lv_run_times_replay(&run->times, run_at(request, i).trace, request->cancellable);
+      lv_run_times_replay(&run->times, lv_request_run(request, i).trace, request->cancellable);
     run->values = lv_pop_evaluate(&run->times, &efficiency->runs[0].times, efficiency->is_weak);
   }
   if (g_cancellable_set_error_if_cancelled(request->cancellable, error))
     return NULL;
-  name_runs(efficiency);
+  g_auto(GStrv) names = lv_run_names_dup(request);
+  for (size_t i = 0; i < efficiency->n_runs; i++)
+    efficiency->runs[i].name = g_strdup(names[i]);
   efficiency->has_teams = flags & LV_RUN_THREAD_PARTS;
   list_metrics(efficiency, efficiency->has_teams &&
                                lv_option_choice(&lv_efficiency_model, options) == MODEL_ADDITIVE);
