@@ -28,6 +28,7 @@ cli_tests = [
   'same_run',
   'saved_views',
   'treemap',
+  'tutorial',
   'usage',
   'waits',
   'whatif',
