@@ -1,5 +1,6 @@
 /* Four threads compute, and after each step every one of them writes a file. */
 #include <pthread.h>
+#include <semaphore.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,6 +17,7 @@
 
 static bool defers_close;
 static pthread_barrier_t barrier;
+static sem_t has_started;
 static char field[FILE_SIZE];
 
 /* It sleeps, so that a step takes as long on any number of cores. */
@@ -31,12 +33,21 @@ static void close_if_open(int *file) {
   *file = -1;
 }
 
+/* EZTrace 2.0 defines a file at its first write, and damages its archive if two threads do so at
+ * once. A write only copies into memory, so taking turns costs next to nothing. */
+static void write_field(int file) {
+  static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
+  pthread_mutex_lock(&turn);
+  if (write(file, field, sizeof field) != sizeof field)
+    fail("write");
+  pthread_mutex_unlock(&turn);
+}
+
 static void write_output(int *file) {
   region_enter(WRITE_OUTPUT);
   close_if_open(file);
   *file = file_server_open();
-  if (write(*file, field, sizeof field) != sizeof field)
-    fail("write");
+  write_field(*file);
   if (!defers_close)
     close_if_open(file);
   region_leave(WRITE_OUTPUT);
@@ -50,6 +61,7 @@ static void wait_for_all(void) {
 
 static void *simulate(void *unused) {
   (void)unused;
+  sem_post(&has_started);
   int file = -1;
   for (int step = 0; step < N_STEPS; step++) {
     compute();
@@ -72,9 +84,12 @@ int main(int argc, char **argv) {
   regions_define();
   pthread_barrier_init(&barrier, NULL, N_THREADS);
   pthread_t threads[N_THREADS];
-  for (int i = 1; i < N_THREADS; i++)
+  sem_init(&has_started, 0, 0);
+  for (int i = 1; i < N_THREADS; i++) {
     if (pthread_create(&threads[i], NULL, simulate, NULL) != 0)
       fail("pthread_create");
+    sem_wait(&has_started); /* EZTrace defines each thread as it starts */
+  }
   simulate(NULL);
   for (int i = 1; i < N_THREADS; i++)
     pthread_join(threads[i], NULL);
