@@ -6,10 +6,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+from report import Summary
 from workspace import SOURCES, BenchError, Workspace
 
 SECTIONS = {path.stem: importlib.import_module(f"sections.{path.stem}")
             for path in sorted(SOURCES.glob("sections/*.py"))}
+ONLY_BY_NAME = ["billion"]
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -19,7 +21,8 @@ def parse_arguments() -> argparse.Namespace:
         epilog="sections:\n" + "\n".join(f"  {name:<10}{section.__doc__}"
                                          for name, section in SECTIONS.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("sections", nargs="*", metavar="SECTION", help="default: all")
+    parser.add_argument("sections", nargs="*", metavar="SECTION",
+                        help=f"default: all but {', '.join(ONLY_BY_NAME)}")
     parser.add_argument("--build", type=Path, required=True, help="meson's build folder")
     parser.add_argument("--scratch", type=Path, default=cache / "loomview-bench",
                         help="where traces are made (%(default)s)")
@@ -44,18 +47,21 @@ def describe_machine() -> str:
 def main() -> int:
     """Fails when a figure cannot be measured. A missed target is printed, and is no failure."""
     arguments = parse_arguments()
-    sys.stdout.reconfigure(line_buffering=True)
+    sys.stdout = summary = Summary(sys.stdout.detach())
     arguments.scratch.mkdir(parents=True, exist_ok=True)
     workspace = Workspace(arguments.build.resolve(), arguments.scratch.resolve(), arguments.scale,
                           arguments.runs, arguments.keep)
     print(f"{describe_machine()}; medians of {workspace.runs}; scale {workspace.scale:g}")
     status = 0
-    for name in arguments.sections or SECTIONS:
+    for name in arguments.sections or [name for name in SECTIONS if name not in ONLY_BY_NAME]:
+        summary.section = name
         try:
             SECTIONS[name].run(workspace)
         except (BenchError, OSError, subprocess.CalledProcessError) as error:
             print(f"{name}: not measured: {error}", file=sys.stderr)
+            summary.add("the rest of this section", "", "", "not measured")
             status = 1
+    summary.print_table()
     return status
 
 

@@ -10,7 +10,7 @@ import struct
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,6 +22,7 @@ WIDTH, HEIGHT, PIXEL_BYTES = 1920, 1080, 4
 PROBED_LINES = range(7, HEIGHT, 23)
 POLL_SECONDS = 0.005
 STILL_SECONDS = 2
+LOOK_SECONDS = 1
 IDLE_CPU_SECONDS = 0.2  # in STILL_SECONDS
 TIMEOUT_SECONDS = 600
 MIN_CHROMA = 48
@@ -41,6 +42,9 @@ class Screen:
         first = len(self.framebuffer) - HEIGHT * line_bytes
         return b"".join(self.framebuffer[first + y * line_bytes:first + (y + 1) * line_bytes]
                         for y in PROBED_LINES)
+
+
+Watcher = Callable[[Screen, subprocess.Popen[bytes]], list[tuple[float, bytes]]]
 
 
 @contextmanager
@@ -104,12 +108,29 @@ def find_time_drawn(pictures: list[tuple[float, bytes]]) -> float:
     return drawn
 
 
+def watch_until_drawn(screen: Screen, viewer: subprocess.Popen[bytes]) -> list[tuple[float, bytes]]:
+    """As `watch`, for a viewer that may rest on the disk before its timeline, or work after it."""
+    pictures = [(time.perf_counter(), screen.probe())]
+    checked = pictures[0][0]
+    while viewer.poll() is None and checked - pictures[0][0] < TIMEOUT_SECONDS:
+        time.sleep(POLL_SECONDS)
+        picture, now = screen.probe(), time.perf_counter()
+        if picture != pictures[-1][1]:
+            pictures.append((now, picture))
+        if now - max(checked, pictures[-1][0]) >= LOOK_SECONDS:
+            with suppress(BenchError):
+                find_time_drawn([pictures[0], pictures[-1]])
+                return pictures
+            checked = now
+    raise BenchError(f"{viewer.args[0]} ended early or never showed a timeline")
+
+
 def peak_megabytes(pid: int) -> float:
     status = Path(f"/proc/{pid}/status").read_text()
     return int(status.partition("VmHWM:")[2].split()[0]) * 1024 / 1e6
 
 
-def launch_once(workspace: Workspace, command: Command) -> Cost:
+def launch_once(workspace: Workspace, command: Command, watcher: Watcher = watch) -> Cost:
     with virtual_screen() as screen, workspace.fresh_home() as environment:
         # Without the user's session, the viewer cannot hand the trace to a running instance.
         environment |= {"DISPLAY": screen.display, "GDK_BACKEND": "x11", "QT_QPA_PLATFORM": "xcb",
@@ -118,7 +139,7 @@ def launch_once(workspace: Workspace, command: Command) -> Cost:
         with subprocess.Popen(command, env=environment, process_group=0, stdout=subprocess.DEVNULL,
                               stderr=subprocess.DEVNULL) as viewer:
             try:
-                pictures = watch(screen, viewer)
+                pictures = watcher(screen, viewer)
                 megabytes = peak_megabytes(viewer.pid)
             finally:
                 with suppress(ProcessLookupError):
