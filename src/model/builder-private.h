@@ -64,6 +64,12 @@ typedef struct {
   uint64_t count;
 } LvProblemCount;
 
+/* The path that a value was last pushed as. Zeroed, it is none. */
+typedef struct {
+  LvId parent;
+  LvId path;
+} LvLatestPath;
+
 struct LvWriter {
   LvPlace place;
   LvBuilder *builder;
@@ -77,6 +83,8 @@ struct LvWriter {
   LvSeriesWriter links[LV_N_LINK_CLASSES];
   LvLinkMatcher matcher;
   LvDeferredHalves deferred;
+  LvLatestPath *latest_paths; /* by value, for traces with more paths than the cache holds */
+  uint32_t n_latest_paths;
   LvWordCache paths;
 };
 

@@ -110,6 +110,11 @@ LvId lv_builder_string(LvBuilder *builder, const char *text, gssize length) {
   return lv_interner_add(builder->strings, text, length < 0 ? strlen(text) : (size_t)length);
 }
 
+void lv_builder_strings(LvBuilder *builder, const char *const *texts, const size_t *lengths,
+                        size_t count, LvId *ids) {
+  lv_interner_add_many(builder->strings, texts, lengths, count, ids);
+}
+
 const char *lv_builder_text(LvBuilder *builder, LvId string) {
   const char *text = lv_interner_get(builder->strings, string);
   if (!text)

@@ -25,6 +25,9 @@ void lv_builder_set_property(LvBuilder *builder, const char *name, const char *t
 /* Equal bytes give the same id, without a lock if they are known. A negative `length` means up to
  * the NUL. */
 LvId lv_builder_string(LvBuilder *builder, const char *text, gssize length);
+/* The same for many at once, which is faster where a trace has very many. */
+void lv_builder_strings(LvBuilder *builder, const char *const *texts, const size_t *lengths,
+                        size_t count, LvId *ids);
 
 /* The string's text, as valid UTF-8. */
 const char *lv_builder_text(LvBuilder *builder, LvId string);
@@ -91,6 +94,8 @@ LvTrackWriter *lv_writer_track(LvWriter *writer, LvId container, LvId type);
 /* A hint that a record for `track` comes soon. With thousands of tracks, most of a record's cost is
  * waiting for memory. It helps most some records after a prefetch of the track itself. */
 void lv_track_writer_prefetch(const LvTrackWriter *track);
+/* The same for a state that is entered soon. It pays with thousands of values. */
+void lv_writer_prefetch_value(const LvWriter *writer, LvId value);
 
 /* States: a track takes either steps or intervals. */
 
@@ -167,6 +172,8 @@ typedef struct {
 
 /* Pairs it at once with a half that this writer was given. */
 void lv_writer_link_half(LvWriter *writer, const LvLinkHalf *half);
+/* A hint that halves with these keys come soon. It pays where thousands wait at a time. */
+void lv_writer_prefetch_links(const LvWriter *writer, const LvLinkKey *keys, size_t n_keys);
 
 /* For readers that go container by container, on any number of writers. Halves may come in any
  * order; they are paired in the end, each key's in order of `end.begun`. */

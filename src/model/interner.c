@@ -1,10 +1,13 @@
 #include "interner.h"
 
 #include <stdatomic.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "hash.h"
 
 #define FIRST_SLOTS 1024
+#define GROUP_SIZE 64
 /* A slot holds an entry's offset in words, under the top bits of its hash; 0 is empty. */
 #define OFFSET_BITS 36
 #define OFFSET_MASK (((uint64_t)1 << OFFSET_BITS) - 1)
@@ -80,6 +83,15 @@ static void place(Table *table, uint64_t slot) {
   atomic_store_explicit(&table->slots[i & table->mask], slot, memory_order_release);
 }
 
+/* The pages then read as empty slots, so a thread that still searches them takes the lock. */
+static void release_slots(Table *table) {
+  const size_t page = (size_t)sysconf(_SC_PAGESIZE);
+  const size_t size = (table->mask + 1) * sizeof table->slots[0];
+  const size_t skipped = -(uintptr_t)table->slots % page;
+  if (size >= skipped + page)
+    madvise((char *)table->slots + skipped, (size - skipped) / page * page, MADV_DONTNEED);
+}
+
 static void grow(LvInterner *interner) {
   Table *old = interner->table;
   Table *table = new_table(2 * (old->mask + 1), old);
@@ -87,6 +99,7 @@ static void grow(LvInterner *interner) {
     if (old->slots[i] != 0)
       place(table, old->slots[i]);
   interner->table = table;
+  release_slots(old);
 }
 
 static LvRef store_entry(LvSlab *slab, LvId id, const void *bytes, size_t length) {
@@ -114,17 +127,62 @@ static LvId insert(LvInterner *interner, uint64_t tag, const void *bytes, size_t
   return id;
 }
 
+static uint64_t tag_of(const void *bytes, size_t length) {
+  return lv_hash_bytes(bytes, length, 0) & (((uint64_t)1 << TAG_BITS) - 1);
+}
+
+static LvId find_or_insert(LvInterner *interner, uint64_t tag, const void *bytes, size_t length) {
+  const LvId id = find(interner, tag, bytes, length);
+  return id != LV_NONE ? id : insert(interner, tag, bytes, length);
+}
+
 LvId lv_interner_add(LvInterner *interner, const void *bytes, size_t length) {
-  const uint64_t tag = lv_hash_bytes(bytes, length, 0) & (((uint64_t)1 << TAG_BITS) - 1);
+  const uint64_t tag = tag_of(bytes, length);
   LvId id = find(interner, tag, bytes, length);
   if (G_LIKELY(id != LV_NONE))
     return id;
   g_mutex_lock(&interner->lock);
-  id = find(interner, tag, bytes, length);
-  if (id == LV_NONE)
-    id = insert(interner, tag, bytes, length);
+  id = find_or_insert(interner, tag, bytes, length);
   g_mutex_unlock(&interner->lock);
   return id;
+}
+
+static void prefetch_entry(const LvInterner *interner, const Table *table, uint64_t tag) {
+  uint64_t slot = 0;
+  for (uint64_t i = tag; i == tag || (slot != 0 && slot >> OFFSET_BITS != tag); i++)
+    slot = atomic_load_explicit(&table->slots[i & table->mask], memory_order_relaxed);
+  __builtin_prefetch(interner->base + 8 * (slot & OFFSET_MASK));
+}
+
+/* Each loop asks for the memory that the next one reads, so that the waits overlap. */
+static void add_group(LvInterner *interner, const char *const *texts, const size_t *lengths,
+                      size_t count, LvId *ids) {
+  const Table *table = atomic_load_explicit(&interner->table, memory_order_acquire);
+  uint64_t tags[GROUP_SIZE];
+  for (size_t i = 0; i < count; i++) {
+    tags[i] = tag_of(texts[i], lengths[i]);
+    __builtin_prefetch((const void *)&table->slots[tags[i] & table->mask]);
+  }
+  for (size_t i = 0; table->outgrown && i < count; i++)
+    prefetch_entry(interner, table, tags[i]);
+  bool has_new = false;
+  for (size_t i = 0; i < count; i++) {
+    ids[i] = find(interner, tags[i], texts[i], lengths[i]);
+    has_new |= ids[i] == LV_NONE;
+  }
+  if (!has_new)
+    return;
+  g_mutex_lock(&interner->lock);
+  for (size_t i = 0; i < count; i++)
+    if (ids[i] == LV_NONE)
+      ids[i] = find_or_insert(interner, tags[i], texts[i], lengths[i]);
+  g_mutex_unlock(&interner->lock);
+}
+
+void lv_interner_add_many(LvInterner *interner, const char *const *texts, const size_t *lengths,
+                          size_t count, LvId *ids) {
+  for (size_t i = 0; i < count; i += GROUP_SIZE)
+    add_group(interner, texts + i, lengths + i, MIN(count - i, GROUP_SIZE), ids + i);
 }
 
 const void *lv_interner_get(LvInterner *interner, LvId id) {

@@ -1,6 +1,8 @@
 #include "link-matcher.h"
 
 #define FIRST_CAPACITY 1024
+/* Buckets are small, and each stranger in one is a wait for memory. */
+#define BUCKETS_PER_HALF ((size_t)4)
 
 void lv_link_matcher_clear(LvLinkMatcher *matcher) {
   g_free(matcher->halves);
@@ -9,7 +11,7 @@ void lv_link_matcher_clear(LvLinkMatcher *matcher) {
 }
 
 static uint32_t *bucket_of(const LvLinkMatcher *matcher, const LvLinkKey *key) {
-  return &matcher->buckets[lv_link_key_hash(key) & (matcher->capacity - 1)];
+  return &matcher->buckets[lv_link_key_hash(key) & (BUCKETS_PER_HALF * matcher->capacity - 1)];
 }
 
 static void grow(LvLinkMatcher *matcher) {
@@ -17,8 +19,8 @@ static void grow(LvLinkMatcher *matcher) {
   const uint32_t old_capacity = matcher->capacity;
   matcher->capacity = MAX(FIRST_CAPACITY, 2 * old_capacity);
   matcher->halves = g_renew(LvWaitingHalf, matcher->halves, matcher->capacity);
-  matcher->buckets = g_new0(uint32_t, matcher->capacity);
-  for (uint32_t i = 0; i < old_capacity; i++) {
+  matcher->buckets = g_new0(uint32_t, BUCKETS_PER_HALF * matcher->capacity);
+  for (size_t i = 0; i < BUCKETS_PER_HALF * old_capacity; i++) {
     for (uint32_t index = old_buckets[i], next; index != 0; index = next) {
       LvWaitingHalf *waiting = &matcher->halves[index];
       uint32_t *bucket = bucket_of(matcher, &waiting->half.key);
@@ -75,8 +77,17 @@ const LvLinkHalf *lv_link_matcher_pair(LvLinkMatcher *matcher, const LvLinkHalf 
   return NULL;
 }
 
+void lv_link_matcher_prefetch(const LvLinkMatcher *matcher, const LvLinkKey *keys, size_t n_keys) {
+  for (size_t i = 0; matcher->capacity > FIRST_CAPACITY && i < n_keys; i++) {
+    const LvWaitingHalf *waiting = &matcher->halves[*bucket_of(matcher, &keys[i])];
+    __builtin_prefetch(waiting);
+    __builtin_prefetch(&waiting->half.tag);
+    __builtin_prefetch(&waiting->youngest);
+  }
+}
+
 void lv_link_matcher_foreach(const LvLinkMatcher *matcher, LvWaitingHalfFunc visit, void *data) {
-  for (uint32_t i = 0; i < matcher->capacity; i++)
+  for (size_t i = 0; i < BUCKETS_PER_HALF * matcher->capacity; i++)
     for (uint32_t key = matcher->buckets[i]; key != 0; key = matcher->halves[key].next_key)
       for (uint32_t index = key; index != 0; index = matcher->halves[index].younger)
         visit(&matcher->halves[index], data);

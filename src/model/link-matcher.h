@@ -20,7 +20,7 @@ typedef struct {
 typedef struct {
   LvWaitingHalf *halves;
   uint32_t *buckets;
-  uint32_t capacity; /* of both */
+  uint32_t capacity; /* of `halves` */
   uint32_t n_used;
   uint32_t first_free;
 } LvLinkMatcher;
@@ -31,6 +31,8 @@ void lv_link_matcher_clear(LvLinkMatcher *matcher);
  * one, `half` waits and the result is NULL. */
 const LvLinkHalf *lv_link_matcher_pair(LvLinkMatcher *matcher, const LvLinkHalf *half,
                                        LvPlace place);
+
+void lv_link_matcher_prefetch(const LvLinkMatcher *matcher, const LvLinkKey *keys, size_t n_keys);
 
 typedef void (*LvWaitingHalfFunc)(const LvWaitingHalf *waiting, void *data);
 

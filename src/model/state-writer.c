@@ -2,18 +2,44 @@
  * a track can be sorted and played again. */
 #include "builder-private.h"
 
+/* Bounds `latest_paths`, since a faulty reader may pass any value. */
+#define MOST_LATEST_PATHS (1U << 22)
+
 static inline uint64_t path_key(LvId parent, LvId value) {
   return ~((uint64_t)parent << 32 | value);
+}
+
+static LvId intern_path(LvWriter *writer, LvId parent, LvId value) {
+  return lv_interner_add(writer->builder->paths, &(LvPathKey){parent, value}, sizeof(LvPathKey));
+}
+
+static LvId find_path(LvWriter *writer, LvId parent, LvId value) {
+  if (value >= MOST_LATEST_PATHS)
+    return intern_path(writer, parent, value);
+  if (value >= writer->n_latest_paths) {
+    const uint32_t n_old = writer->n_latest_paths;
+    writer->n_latest_paths = value + value / 4 + 1;
+    writer->latest_paths = g_renew(LvLatestPath, writer->latest_paths, writer->n_latest_paths);
+    memset(writer->latest_paths + n_old, 0,
+           (writer->n_latest_paths - n_old) * sizeof *writer->latest_paths);
+  }
+  LvLatestPath *latest = &writer->latest_paths[value];
+  if (latest->path == LV_EMPTY_PATH || latest->parent != parent)
+    *latest = (LvLatestPath){parent, intern_path(writer, parent, value)};
+  return latest->path;
 }
 
 static inline LvId child_path(LvWriter *writer, LvId parent, LvId value) {
   const uint64_t key = path_key(parent, value);
   LvCachedWord *cached = lv_word_cache_entry(&writer->paths, key);
-  if (G_UNLIKELY(cached->key != key)) {
-    const LvPathKey path = {parent, value};
-    *cached = (LvCachedWord){key, lv_interner_add(writer->builder->paths, &path, sizeof path)};
-  }
+  if (G_UNLIKELY(cached->key != key))
+    *cached = (LvCachedWord){key, find_path(writer, parent, value)};
   return (LvId)cached->value;
+}
+
+void lv_writer_prefetch_value(const LvWriter *writer, LvId value) {
+  if (value < writer->n_latest_paths)
+    __builtin_prefetch(&writer->latest_paths[value]);
 }
 
 static void grow_stack(LvTrackWriter *track) {

@@ -45,7 +45,10 @@ void lv_track_writer_free(LvTrackWriter *track) {
 void lv_track_writer_prefetch(const LvTrackWriter *track) {
   const LvSeriesWriter *series = &track->series;
   __builtin_prefetch(series->staged + (size_t)series->n_staged * series->n_columns, 1);
-  __builtin_prefetch(track->frames + track->depth, 1);
+  __builtin_prefetch(&track->n_frames);
+  /* A pop reads the call below the top one, and a push writes the one above. */
+  __builtin_prefetch(track->frames + track->depth - (track->depth > 0));
+  __builtin_prefetch(track->frames + track->depth + (track->frames != NULL), 1);
 }
 
 static void close_at(LvWriter *writer, LvTrackWriter *track, LvTime time) {

@@ -22,11 +22,16 @@ void lv_writer_free(LvWriter *writer) {
     lv_series_writer_clear(&writer->links[i]);
   lv_link_matcher_clear(&writer->matcher);
   lv_deferred_halves_clear(&writer->deferred);
+  g_free(writer->latest_paths);
   g_free(writer);
 }
 
 LvPlace *lv_writer_place(LvWriter *writer) {
   return &writer->place;
+}
+
+void lv_writer_prefetch_links(const LvWriter *writer, const LvLinkKey *keys, size_t n_keys) {
+  lv_link_matcher_prefetch(&writer->matcher, keys, n_keys);
 }
 
 void lv_writer_cover(LvWriter *writer, LvTime time) {

@@ -2,6 +2,8 @@
 
 #include <stddef.h>
 
+#include "color.h"
+
 /* A double keeps any number of this many bytes. */
 #define LONGEST_REAL 16
 
@@ -19,14 +21,74 @@ static void decode_times(PajeBatch *batch) {
   }
 }
 
+/* The tokens that the thread's own cache lacks. */
+typedef struct {
+  size_t count;
+  const char *texts[PAJE_BATCH_LINES];
+  size_t lengths[PAJE_BATCH_LINES];
+  LvId *members[PAJE_BATCH_LINES];
+} Strangers;
+
+static void add_stranger(Strangers *strangers, LvToken token, LvId *member) {
+  strangers->texts[strangers->count] = token.text;
+  strangers->lengths[strangers->count] = token.length;
+  strangers->members[strangers->count++] = member;
+}
+
+static void look_up(PajeBatch *batch, const Strangers *strangers) {
+  LvId ids[PAJE_BATCH_LINES];
+  lv_builder_strings(batch->builder, strangers->texts, strangers->lengths, strangers->count, ids);
+  for (size_t i = 0; i < strangers->count; i++) {
+    const LvToken token = {strangers->texts[i], strangers->lengths[i]};
+    *strangers->members[i] = ids[i];
+    if (token.length < 8)
+      *lv_word_cache_entry(&batch->strings, lv_token_word(token)) =
+          (LvCachedWord){lv_token_word(token), ids[i]};
+  }
+}
+
 /* Into the member of the records at `offset`, if the definition has the field. */
 static void decode_strings(PajeBatch *batch, PajeField field, size_t offset) {
   if (batch->definition->tokens[field] == 0)
     return;
   const LvToken *column = column_of(batch, field);
-  for (size_t i = 0, n_lines = batch->n_lines; i < n_lines; i++)
-    G_STRUCT_MEMBER(LvId, batch->records[i], offset) =
-        lv_token_string(column[i], &batch->strings, batch->builder);
+  Strangers strangers;
+  strangers.count = 0;
+  for (size_t i = 0, n_lines = batch->n_lines; i < n_lines; i++) {
+    LvId *member = &G_STRUCT_MEMBER(LvId, batch->records[i], offset);
+    if (column[i].length < 8) {
+      const uint64_t key = lv_token_word(column[i]);
+      const LvCachedWord *cached = lv_word_cache_entry(&batch->strings, key);
+      *member = (LvId)cached->value;
+      if (G_LIKELY(cached->key == key))
+        continue;
+    }
+    add_stranger(&strangers, column[i], member);
+  }
+  if (strangers.count > 0)
+    look_up(batch, &strangers);
+}
+
+/* The same for a name or alias, which is mostly new, and LV_NONE where the line lacks it. */
+static void decode_new_strings(PajeBatch *batch, PajeField field, size_t offset) {
+  const LvToken *column = column_of(batch, field);
+  Strangers strangers;
+  strangers.count = 0;
+  for (size_t i = 0; i < batch->n_lines; i++) {
+    LvId *member = &G_STRUCT_MEMBER(LvId, batch->records[i], offset);
+    *member = LV_NONE;
+    if (batch->definition->tokens[field] != 0 && column[i].text)
+      add_stranger(&strangers, column[i], member);
+  }
+  if (strangers.count > 0)
+    look_up(batch, &strangers);
+}
+
+static void decode_colors(PajeBatch *batch) {
+  const LvToken *column = column_of(batch, PAJE_COLOR);
+  const bool has_colors = batch->definition->tokens[PAJE_COLOR] != 0;
+  for (size_t i = 0; i < batch->n_lines; i++)
+    batch->records[i]->color = has_colors && column[i].text ? paje_parse_color(column[i]) : 0;
 }
 
 static void decode_numbers(PajeBatch *batch) {
@@ -131,6 +193,10 @@ void paje_batch_decode(PajeBatch *batch) {
   if (kind <= PAJE_END_LINK) {
     decode_strings(batch, PAJE_TYPE, offsetof(PajeRecord, type));
     decode_strings(batch, PAJE_CONTAINER, offsetof(PajeRecord, container));
+  } else {
+    decode_new_strings(batch, PAJE_NAME, offsetof(PajeRecord, name));
+    decode_new_strings(batch, PAJE_ALIAS, offsetof(PajeRecord, alias));
+    decode_colors(batch);
   }
   if (kind >= PAJE_SET_VARIABLE && kind <= PAJE_SUB_VARIABLE)
     decode_numbers(batch);

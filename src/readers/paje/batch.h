@@ -16,8 +16,8 @@ enum {
   PAJE_BAD_NUMBER,
 };
 
-/* Names are strings' ids. The rare kinds, from PAJE_CREATE_CONTAINER on, have only their time and
- * attributes decoded; they are split again from `offset`. */
+/* Names are strings' ids. The rare kinds, from PAJE_CREATE_CONTAINER on, have only their time,
+ * name, alias, colour and attributes decoded; they are split again from `offset`. */
 typedef struct {
   uint8_t kind;
   int8_t surplus; /* the sign of the fields found less those declared */
@@ -33,7 +33,14 @@ typedef struct {
     int64_t size;
   };
   int64_t tag;
-  uint64_t key[2];
+  union {
+    uint64_t key[2];
+    struct {
+      LvId name;
+      LvId alias;
+      LvColor color;
+    };
+  };
 } PajeRecord;
 
 /* No power of two, or the columns would compete for the same lines of the cache. */

@@ -3,12 +3,11 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "color.h"
-
 typedef struct {
   PajeNames *names;
   const PajeLine *line;
   const PajeDefinition *definition;
+  const PajeRecord *record;
 } Fields;
 
 static bool has(const Fields *fields, PajeField field) {
@@ -25,10 +24,6 @@ static LvId string_of(const Fields *fields, PajeField field) {
     return LV_NONE;
   const LvToken token = token_of(fields, field);
   return lv_builder_string(fields->names->builder, token.text, (gssize)token.length);
-}
-
-static LvColor color_of(const Fields *fields) {
-  return has(fields, PAJE_COLOR) ? paje_parse_color(token_of(fields, PAJE_COLOR)) : 0;
 }
 
 static LvId need_any_type(PajeNames *names, LvId string) {
@@ -74,23 +69,24 @@ static LvId container_type_or_root(const Fields *fields, PajeField field) {
 
 static void define_type(const Fields *fields, LvKind kind) {
   PajeType type = {.kind = kind,
-                   .name = string_of(fields, PAJE_NAME),
+                   .name = fields->record->name,
                    .parent = container_type_or_root(fields, PAJE_TYPE)};
   if (kind == LV_KIND_LINK) {
     type.ends[0] = container_type_or_root(fields, PAJE_START_TYPE);
     type.ends[1] = container_type_or_root(fields, PAJE_END_TYPE);
   }
-  paje_names_add_type(fields->names, &type, string_of(fields, PAJE_ALIAS), color_of(fields));
+  paje_names_add_type(fields->names, &type, fields->record->alias, fields->record->color);
 }
 
 static void define_value(const Fields *fields) {
   const LvId type = need_any_type(fields->names, string_of(fields, PAJE_TYPE));
   if (type != LV_NONE)
-    paje_names_add_value(fields->names, type, string_of(fields, PAJE_NAME),
-                         string_of(fields, PAJE_ALIAS), color_of(fields));
+    paje_names_add_value(fields->names, type, fields->record->name, fields->record->alias,
+                         fields->record->color);
 }
 
-static void create_container(const Fields *fields, const PajeRecord *record) {
+static void create_container(const Fields *fields) {
+  const PajeRecord *record = fields->record;
   PajeNames *names = fields->names;
   const LvId type = paje_need_type(names, string_of(fields, PAJE_TYPE), LV_KIND_CONTAINER);
   if (type == LV_NONE)
@@ -100,15 +96,16 @@ static void create_container(const Fields *fields, const PajeRecord *record) {
   if (parent == LV_NONE)
     return;
   paje_names_check_container(names, parent, parent_type);
-  paje_names_add_container(names, parent, type, string_of(fields, PAJE_NAME),
-                           string_of(fields, PAJE_ALIAS), record->time, record->attributes);
+  paje_names_add_container(names, parent, type, record->name, record->alias, record->time,
+                           record->attributes);
 }
 
-static void destroy_container(const Fields *fields, const PajeRecord *record) {
+static void destroy_container(const Fields *fields) {
+  const PajeRecord *record = fields->record;
   PajeNames *names = fields->names;
   const LvId type =
       has(fields, PAJE_TYPE) ? paje_names_type(names, string_of(fields, PAJE_TYPE)) : LV_NONE;
-  const LvId container = paje_need_container(names, string_of(fields, PAJE_NAME), type);
+  const LvId container = paje_need_container(names, record->name, type);
   if (container != LV_NONE)
     lv_writer_end_container(names->writer, container, record->time);
 }
@@ -120,11 +117,11 @@ void paje_apply_definition(PajeSession *session, PajeDecoder *decoder,
                                              [PAJE_DEFINE_EVENT_TYPE] = LV_KIND_EVENT,
                                              [PAJE_DEFINE_VARIABLE_TYPE] = LV_KIND_COUNTER,
                                              [PAJE_DEFINE_LINK_TYPE] = LV_KIND_LINK};
-  const Fields fields = {session->names, &decoder->line, definition};
+  const Fields fields = {session->names, &decoder->line, definition, record};
   if (definition->kind == PAJE_CREATE_CONTAINER)
-    create_container(&fields, record);
+    create_container(&fields);
   else if (definition->kind == PAJE_DESTROY_CONTAINER)
-    destroy_container(&fields, record);
+    destroy_container(&fields);
   else if (definition->kind == PAJE_DEFINE_VALUE)
     define_value(&fields);
   else if (definition->kind != PAJE_TRACE_FILE)

@@ -83,9 +83,34 @@ LvId paje_names_add_container(PajeNames *names, LvId parent, LvId type, LvId nam
   return id;
 }
 
-static void bind_value(PajeNames *names, LvId type, LvId string, size_t entry) {
-  g_hash_table_insert(names->values, pair_of(type, string), GSIZE_TO_POINTER(entry));
-  paje_names_meaning(names, string)->value_type = 0;
+/* Makes the string's meaning hold its value of `type`, if any. Most strings have only one. */
+static PajeMeaning *turn_to_value(PajeNames *names, LvId type, LvId string) {
+  PajeMeaning *meaning = paje_names_meaning(names, string);
+  if (meaning->value_type == type + 1)
+    return meaning;
+  if (meaning->value_type != 0) {
+    g_hash_table_insert(
+        names->values, pair_of(meaning->value_type - 1, string),
+        GSIZE_TO_POINTER(meaning->value | (meaning->is_value_alias ? IS_ALIAS : 0)));
+    meaning->has_other_values = true;
+  }
+  const size_t entry =
+      meaning->has_other_values
+          ? GPOINTER_TO_SIZE(g_hash_table_lookup(names->values, pair_of(type, string)))
+          : 0;
+  meaning->value_type = entry != 0 ? type + 1 : 0;
+  meaning->value = (LvId)entry;
+  meaning->is_value_alias = entry & IS_ALIAS;
+  return meaning;
+}
+
+static void bind_value(PajeNames *names, LvId type, LvId string, LvId value, bool is_alias) {
+  PajeMeaning *meaning = turn_to_value(names, type, string);
+  if (meaning->is_value_alias && !is_alias)
+    return;
+  meaning->value_type = type + 1;
+  meaning->value = value + 1;
+  meaning->is_value_alias = is_alias;
 }
 
 LvId paje_names_add_value(PajeNames *names, LvId type, LvId name, LvId alias, LvColor color) {
@@ -100,21 +125,15 @@ LvId paje_names_add_value(PajeNames *names, LvId type, LvId name, LvId alias, Lv
     g_array_index(names->labels, PajeLabel, id) = paje_read_link_label(
         lv_builder_text(names->builder, owner->name), lv_builder_text(names->builder, name));
   }
-  if (alias != LV_NONE &&
-      !(GPOINTER_TO_SIZE(g_hash_table_lookup(names->values, pair_of(type, name))) & IS_ALIAS))
-    bind_value(names, type, name, (size_t)id + 1);
-  bind_value(names, type, alias == LV_NONE ? name : alias, IS_ALIAS | (id + 1));
+  if (alias != LV_NONE)
+    bind_value(names, type, name, id, false);
+  bind_value(names, type, alias == LV_NONE ? name : alias, id, true);
   return id;
 }
 
 LvId paje_names_find_value(PajeNames *names, LvId type, LvId string) {
-  LvId id = (LvId)GPOINTER_TO_SIZE(g_hash_table_lookup(names->values, pair_of(type, string))) - 1;
-  if (id == LV_NONE)
-    id = paje_names_add_value(names, type, string, LV_NONE, 0);
-  PajeMeaning *meaning = paje_names_meaning(names, string);
-  meaning->value_type = type + 1;
-  meaning->value = id + 1;
-  return id;
+  const LvId id = turn_to_value(names, type, string)->value - 1;
+  return id != LV_NONE ? id : paje_names_add_value(names, type, string, LV_NONE, 0);
 }
 
 void paje_names_check_container(PajeNames *names, LvId container, LvId wanted_type) {

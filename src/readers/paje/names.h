@@ -9,10 +9,12 @@
 typedef struct {
   LvId type;
   LvId container;
-  LvId value_type; /* the latest look-up of a value */
+  LvId value_type; /* of the value that was bound or looked up last */
   LvId value;
   bool is_type_alias;
   bool is_container_alias;
+  bool is_value_alias;
+  bool has_other_values; /* of other types */
 } PajeMeaning;
 
 typedef struct {
@@ -45,7 +47,7 @@ typedef struct {
   GArray *types;      /* of PajeType */
   GArray *containers; /* of PajeContainer */
   GArray *labels;     /* of PajeLabel, by value; as far as the last link value */
-  GHashTable *values; /* by type and string */
+  GHashTable *values; /* by type and string; those that their meaning has no room for */
   GHashTable *tracks; /* by container and type */
   LvWordCache recent_tracks;
 } PajeNames;

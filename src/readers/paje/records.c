@@ -3,9 +3,10 @@
 
 #include <glib/gi18n-lib.h>
 
-/* With more containers than this, their tracks do not stay in the cache. */
+/* With more than these, their tracks or meanings do not stay in the cache. */
 #define FEW_CONTAINERS 256
-#define PREFETCH_DISTANCE 8
+#define FEW_STRINGS 8192
+#define PREFETCHED_RECORDS 64
 
 typedef struct {
   LvId type;
@@ -71,6 +72,11 @@ static inline void check_type(PajeNames *names, LvId container, LvId wanted_type
     paje_names_check_container(names, container, wanted_type);
 }
 
+static inline LvLinkKey link_key(const PajeRecord *record, Target target) {
+  return (LvLinkKey){
+      {record->key[0], record->key[1], (uint64_t)target.container << 32 | target.type}};
+}
+
 static void apply_link(PajeNames *names, const PajeRecord *record) {
   Target target;
   if (!find_target(names, record, LV_KIND_LINK, &target))
@@ -88,7 +94,7 @@ static void apply_link(PajeNames *names, const PajeRecord *record) {
   const LvMoment moment =
       lv_track_writer_moment(paje_names_container_at(names, endpoint)->call_track, record->time);
   const LvLinkHalf half = {
-      .key = {{record->key[0], record->key[1], (uint64_t)target.container << 32 | target.type}},
+      .key = link_key(record, target),
       .end = {endpoint, moment, moment, record->attributes},
       .is_send = is_send,
       .link_class = label->link_class,
@@ -155,20 +161,73 @@ static bool apply_rare(PajeSession *session, PajeDecoder *decoder, const LvChunk
   return true;
 }
 
-static inline const LvTrackWriter *likely_track(PajeNames *names, const PajeRecord *record) {
-  if (record->kind > PAJE_END_LINK)
-    return NULL;
-  const LvId name = record->kind >= PAJE_START_LINK ? record->endpoint : record->container;
-  const LvId container = paje_names_container(names, name, LV_NONE);
-  return container == LV_NONE ? NULL : paje_names_container_at(names, container)->latest_track;
+static void prefetch_values(PajeNames *names, const PajeRecord *first, const PajeRecord *end) {
+  const PajeRecord *entries[PREFETCHED_RECORDS];
+  size_t count = 0;
+  for (const PajeRecord *record = first; record < end; record++) {
+    entries[count] = record;
+    count += (record->kind == PAJE_PUSH_STATE) | (record->kind == PAJE_SET_STATE);
+  }
+  for (size_t i = 0; i < count; i++)
+    __builtin_prefetch(paje_names_meaning(names, entries[i]->value));
+  for (size_t i = 0; i < count; i++)
+    lv_writer_prefetch_value(names->writer,
+                             paje_names_meaning(names, entries[i]->value)->value - 1);
 }
 
-static inline void prefetch_tracks(PajeNames *names, const PajeRecord *record) {
-  const LvTrackWriter *far = likely_track(names, record + 2 * PREFETCH_DISTANCE);
-  const LvTrackWriter *near = likely_track(names, record + PREFETCH_DISTANCE);
-  __builtin_prefetch(far);
-  if (near)
-    lv_track_writer_prefetch(near);
+static void prefetch_links(PajeNames *names, const PajeRecord *first, const PajeRecord *end) {
+  const PajeRecord *links[PREFETCHED_RECORDS];
+  size_t count = 0;
+  for (const PajeRecord *record = first; record < end; record++) {
+    links[count] = record;
+    count += (record->kind == PAJE_START_LINK) | (record->kind == PAJE_END_LINK);
+  }
+  LvLinkKey keys[PREFETCHED_RECORDS];
+  for (size_t i = 0; i < count; i++)
+    keys[i] =
+        link_key(links[i], (Target){paje_names_type(names, links[i]->type),
+                                    paje_names_container(names, links[i]->container, LV_NONE)});
+  if (count > 0)
+    lv_writer_prefetch_links(names->writer, keys, count);
+}
+
+/* A name leads to a container, that to a track, and that to its rows. Each step is taken for all
+ * records before the next, so that their waits for memory overlap. */
+static void prefetch_tracks(PajeNames *names, const PajeRecord *first, const PajeRecord *end) {
+  LvId ids[PREFETCHED_RECORDS];
+  size_t count = 0;
+  for (const PajeRecord *record = first; record < end; record++) {
+    if (record->kind > PAJE_END_LINK)
+      continue;
+    const LvId choices[] = {record->container, record->endpoint};
+    ids[count] = choices[record->kind >= PAJE_START_LINK];
+    __builtin_prefetch(paje_names_meaning(names, ids[count++]));
+  }
+  for (size_t i = 0; i < count; i++) {
+    const LvId container = paje_names_container(names, ids[i], LV_NONE);
+    ids[i] = container == LV_NONE ? LV_ROOT : container;
+    __builtin_prefetch(paje_names_container_at(names, ids[i]));
+  }
+  const LvTrackWriter *tracks[PREFETCHED_RECORDS];
+  for (size_t i = 0; i < count; i++) {
+    tracks[i] = paje_names_container_at(names, ids[i])->latest_track;
+    __builtin_prefetch(tracks[i]);
+  }
+  prefetch_links(names, first, end);
+  for (size_t i = 0; i < count; i++)
+    if (tracks[i])
+      lv_track_writer_prefetch(tracks[i]);
+}
+
+/* Returns the end of the records that it has dealt with. */
+static const PajeRecord *prefetch(PajeNames *names, const PajeRecord *first,
+                                  const PajeRecord *end) {
+  const PajeRecord *group_end = first + MIN(end - first, PREFETCHED_RECORDS);
+  if (names->meanings->len > FEW_STRINGS + 2 * (size_t)names->containers->len)
+    prefetch_values(names, first, group_end);
+  if (names->containers->len > FEW_CONTAINERS)
+    prefetch_tracks(names, first, group_end);
+  return group_end;
 }
 
 bool paje_apply_records(PajeSession *session, PajeDecoder *decoder, const LvChunk *chunk) {
@@ -179,10 +238,11 @@ bool paje_apply_records(PajeSession *session, PajeDecoder *decoder, const LvChun
   if (decoder->n_records > 0)
     note_time(session, &decoder->records[decoder->n_records / 2]);
   const PajeRecord *end = decoder->records + decoder->n_records;
+  const PajeRecord *prefetched = decoder->records;
   for (const PajeRecord *record = decoder->records; record < end; record++) {
     place->line++;
-    if (names->containers->len > FEW_CONTAINERS && end - record > 2 * PREFETCH_DISTANCE)
-      prefetch_tracks(names, record);
+    if (G_UNLIKELY(record == prefetched))
+      prefetched = prefetch(names, record, end);
     if (G_UNLIKELY(record->surplus != 0) && record->kind < PAJE_N_KINDS)
       report_damage(names->writer, chunk, record);
     if (G_LIKELY(record->kind <= PAJE_RESET_STATE))

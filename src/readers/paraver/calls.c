@@ -239,6 +239,15 @@ bool prv_apply_call(PrvSession *session, PrvThread *thread, const PrvRecord *rec
   return true;
 }
 
+void prv_prefetch_calls(const PrvThread *thread) {
+  if (!thread->calls)
+    return;
+  const char *end = (const char *)(thread->calls + MIN(thread->depth + 1, thread->most_calls));
+  for (const char *line = (const char *)(thread->calls + thread->depth - (thread->depth > 0));
+       line < end; line += 64)
+    __builtin_prefetch(line, 1);
+}
+
 void prv_apply_detail(PrvThread *thread, const PrvPair *pair) {
   if (thread->depth > 0)
     set_detail(&thread->calls[thread->depth - 1], pair);

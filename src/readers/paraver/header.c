@@ -69,6 +69,7 @@ static bool parse_application(Parser *parser, PrvHeader *header) {
         !skip(parser, ":") || !take_count(parser, 0, &task.node))
       return false;
     header->n_threads += task.n_threads;
+    header->has_threaded_tasks |= task.n_threads != 1;
     g_array_append_val(header->tasks, task);
   }
   g_array_append_val(header->applications, application);
@@ -141,6 +142,8 @@ uint32_t prv_header_find_thread(const PrvHeader *header, uint64_t application, u
   const uint32_t index = prv_header_find_task(header, application, task);
   if (index == LV_NONE)
     return LV_NONE;
+  if (!header->has_threaded_tasks)
+    return thread == 1 ? index : LV_NONE;
   const PrvTask *found = &g_array_index(header->tasks, PrvTask, index);
   return thread - 1 < found->n_threads ? found->first_thread + (uint32_t)thread - 1 : LV_NONE;
 }

@@ -26,8 +26,9 @@ typedef struct {
   int64_t ticks_per_second;
   uint32_t n_nodes;
   uint32_t n_threads;
-  GArray *applications; /* of PrvApplication */
-  GArray *tasks;        /* of PrvTask */
+  bool has_threaded_tasks; /* else each has just one thread */
+  GArray *applications;    /* of PrvApplication */
+  GArray *tasks;           /* of PrvTask */
 } PrvHeader;
 
 PrvHeader *prv_header_read(const char *path, GError **error);

@@ -4,6 +4,9 @@
 #include <glib/gi18n-lib.h>
 
 #define TASK_CREATION_TAG 60000000
+/* With more threads than this, their tracks do not stay in the cache. */
+#define FEW_THREADS 256
+#define PREFETCHED_RECORDS 64
 
 typedef struct {
   PrvSession *session;
@@ -179,11 +182,44 @@ static void apply_record(PrvSession *session, const PrvRecord *record) {
   }
 }
 
+/* An index leads to a thread, that to a track, and that to its rows. Each step is taken for all
+ * records before the next, so that their waits for memory overlap. */
+static void prefetch_tracks(const PrvSession *session, const PrvRecord *records, size_t n_records) {
+  const PrvThread *threads[PREFETCHED_RECORDS];
+  bool is_state[PREFETCHED_RECORDS];
+  size_t count = 0;
+  for (const PrvRecord *record = records; record < records + n_records; record++) {
+    if (record->kind != PRV_RECORD_STATE && record->kind != PRV_RECORD_EVENTS)
+      continue;
+    is_state[count] = record->kind == PRV_RECORD_STATE;
+    threads[count] = session->threads[record->thread];
+    count += threads[count] != NULL;
+  }
+  for (size_t i = 0; i < count; i++) {
+    __builtin_prefetch(threads[i]);
+    __builtin_prefetch(&threads[i]->open_bits);
+    __builtin_prefetch(&threads[i]->held_events);
+  }
+  const LvTrackWriter *tracks[PREFETCHED_RECORDS];
+  for (size_t i = 0; i < count; i++) {
+    tracks[i] = is_state[i] ? threads[i]->states : threads[i]->regions;
+    __builtin_prefetch(tracks[i]);
+    if (!is_state[i])
+      prv_prefetch_calls(threads[i]);
+  }
+  for (size_t i = 0; i < count; i++)
+    if (tracks[i])
+      lv_track_writer_prefetch(tracks[i]);
+}
+
 static bool apply(void *data, const LvChunk *chunk, GError **error) {
   const Worker *worker = data;
   PrvSession *session = worker->session;
   LvPlace *place = lv_writer_place(session->writer);
+  const bool has_many_threads = session->input->header->n_threads > FEW_THREADS;
   for (size_t i = 0; i < chunk->n_lines; i++) {
+    if (has_many_threads && i % PREFETCHED_RECORDS == 0)
+      prefetch_tracks(session, &worker->records[i], MIN(chunk->n_lines - i, PREFETCHED_RECORDS));
     place->line = chunk->first_line + i;
     apply_record(session, &worker->records[i]);
   }

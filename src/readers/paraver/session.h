@@ -102,6 +102,9 @@ LvTrackWriter *prv_track(PrvSession *session, LvId container, LvId type);
 bool prv_apply_call(PrvSession *session, PrvThread *thread, const PrvRecord *record,
                     const PrvPair *pair);
 
+/* A hint that a call of the thread begins or ends soon. */
+void prv_prefetch_calls(const PrvThread *thread);
+
 /* For the innermost call. */
 void prv_apply_detail(PrvThread *thread, const PrvPair *pair);
 
