@@ -2,6 +2,8 @@
 
 #include <sched.h>
 #include <stdatomic.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 #define MAX_WORKERS 64
 
@@ -65,8 +67,15 @@ static void *make_pool(void *data) {
   return g_thread_pool_new(help, NULL, (int)lv_parallel_n_workers() - 1, TRUE, NULL);
 }
 
+/* Threads inherit the priority of the one that starts them. A caller whose priority is lower than
+ * the main thread's gets helpers of its own, so that urgent loops never queue behind it. */
+static GThreadPool *get_pool(void) {
+  static GOnce pools[] = {G_ONCE_INIT, G_ONCE_INIT};
+  const bool is_low = getpriority(PRIO_PROCESS, 0) > getpriority(PRIO_PROCESS, (id_t)getpid());
+  return g_once(&pools[is_low], make_pool, NULL);
+}
+
 void lv_parallel_for(size_t n_items, LvParallelFunc func, void *data) {
-  static GOnce pool = G_ONCE_INIT;
   Loop *loop = g_atomic_rc_box_new0(Loop);
   loop->func = func;
   loop->data = data;
@@ -75,7 +84,7 @@ void lv_parallel_for(size_t n_items, LvParallelFunc func, void *data) {
   g_cond_init(&loop->all_done);
 
   for (size_t i = 1; i < MIN(n_items, lv_parallel_n_workers()); i++)
-    g_thread_pool_push(g_once(&pool, make_pool, NULL), g_atomic_rc_box_acquire(loop), NULL);
+    g_thread_pool_push(get_pool(), g_atomic_rc_box_acquire(loop), NULL);
   work(loop, 0);
 
   g_mutex_lock(&loop->lock);
