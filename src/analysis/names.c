@@ -10,6 +10,12 @@ bool lv_name_is_control(gunichar c) {
          (c >= 0x2066 && c <= 0x2069);
 }
 
+bool lv_name_is_plain(const char *text) {
+  while ((guchar)*text >= 0x20 && (guchar)*text < 0x7f)
+    text++;
+  return *text == '\0';
+}
+
 void lv_name_append_printable(GString *out, const char *name, const char *kept) {
   const char *pending = name;
   for (const char *next = name; *next != '\0'; next = g_utf8_next_char(next)) {
@@ -24,6 +30,8 @@ void lv_name_append_printable(GString *out, const char *name, const char *kept) 
 }
 
 char *lv_name_dup_printable(const char *text) {
+  if (lv_name_is_plain(text))
+    return g_strdup(text);
   g_autofree char *valid = g_utf8_make_valid(text, -1);
   GString *shown = g_string_sized_new(strlen(valid));
   lv_name_append_printable(shown, valid, "");

@@ -8,6 +8,9 @@
 /* Whether a character steers a terminal, breaks the line or reorders the text around it. */
 bool lv_name_is_control(gunichar c);
 
+/* Whether all of `text` is ASCII and none is such a character, as in most names. */
+bool lv_name_is_plain(const char *text);
+
 /* Appends valid UTF-8 with each such character as an escape like "\x1b", but for the ASCII ones
  * in `kept`. */
 void lv_name_append_printable(GString *out, const char *name, const char *kept);

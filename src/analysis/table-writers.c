@@ -11,6 +11,7 @@
 
 #define ROWS_PER_BLOCK 1024
 #define BLOCKS_PER_ROUND 32
+#define SPELLING_BITS 6
 
 const char *const lv_table_format_names[] = {"text", "csv", "json", "latex", NULL};
 
@@ -78,25 +79,38 @@ typedef struct {
   size_t length;
 } Span;
 
-/* Long tables repeat their names from row to row, and spelling one out costs more than copying. */
-static bool repeats_above(Block block, size_t row, unsigned column) {
-  if (row == block.first)
-    return false;
-  const LvCell cell = lv_table_cell(block.table, row, column);
-  const LvCell above = lv_table_cell(block.table, row - 1, column);
-  switch (block.table->columns[column].kind) {
-  case LV_CELL_NAME:
-  case LV_CELL_CONTAINER:
-  case LV_CELL_CALL_PATH:
-    return cell.id == above.id && cell.id != LV_NONE;
-  case LV_CELL_TEXT:
-    return cell.text == above.text;
-  case LV_CELL_TIME:
-  case LV_CELL_DURATION:
-    return cell.ticks == above.ticks;
-  default:
-    return false;
+/* Long tables repeat their names and figures, and spelling one out costs more than copying. */
+typedef struct {
+  uint64_t bits[2]; /* of the cell */
+  Span span;        /* empty until it is spelt out */
+} Spelling;
+
+/* Also fetches the block's names, which lie all over the memory, side by side. */
+static Spelling *new_spellings(Block block) {
+  const LvTable *table = block.table;
+  for (unsigned column = 0; column < table->n_columns; column++) {
+    for (size_t row = block.first; table->columns[column].kind == LV_CELL_NAME && row < block.end;
+         row++) {
+      const LvId name = lv_table_cell(table, row, column).id;
+      if (name != LV_NONE)
+        __builtin_prefetch(lv_trace_string(table->trace, name));
+    }
   }
+  return g_new0(Spelling, (size_t)table->n_columns << SPELLING_BITS);
+}
+
+/* That of an equal cell above, or else an empty one for the caller to set. */
+static Span *find_span(Spelling *spellings, const LvTable *table, size_t row, unsigned column) {
+  const LvCell cell = lv_table_cell(table, row, column);
+  uint64_t bits[2];
+  G_STATIC_ASSERT(sizeof bits == sizeof cell);
+  memcpy(bits, &cell, sizeof bits);
+  const size_t hash = bits[0] * UINT64_C(0x9e3779b97f4a7c15) >> (64 - SPELLING_BITS);
+  Spelling *spelling = &spellings[((size_t)column << SPELLING_BITS) + hash];
+  if (spelling->bits[0] != bits[0] || spelling->bits[1] != bits[1] ||
+      (table->row_traces != NULL && !is_number(table, column)))
+    *spelling = (Spelling){{bits[0], bits[1]}, {0, 0}};
+  return &spelling->span;
 }
 
 static void append_again(GString *text, Span span) {
@@ -122,20 +136,19 @@ size_t lv_text_width(const char *text) {
   return width;
 }
 
-static void append_blanks(GString *line, size_t n_blanks) {
-  const size_t length = line->len;
-  memset(g_string_set_size(line, length + n_blanks)->str + length, ' ', n_blanks);
-}
-
 typedef struct {
   const LvTable *table;
-  GString **cells; /* of each block: row after row, each with its NUL */
+  GString **cells; /* of each block: row after row, each as append_cell writes it */
   size_t *widths;  /* of the columns: for all rows, and then for those of each block */
 } Layout;
 
-static void widen(size_t *width, const char *cell) {
-  const size_t own = lv_text_width(cell);
-  *width = MAX(*width, MIN(own, MAX_ALIGNED_WIDTH));
+/* Its width in a byte, then its text with the NUL. Widens the column to fit. */
+static void append_cell(GString *cells, const char *text, size_t *column_width) {
+  const size_t own = lv_text_width(text);
+  const size_t width = MIN(own, MAX_ALIGNED_WIDTH);
+  *column_width = MAX(*column_width, width);
+  g_string_append_c(cells, (char)width);
+  g_string_append_len(cells, text, (gssize)strlen(text) + 1);
 }
 
 static void measure_block(size_t index, unsigned worker, void *data) {
@@ -143,39 +156,51 @@ static void measure_block(size_t index, unsigned worker, void *data) {
   const LvTable *table = layout->table;
   const Block block = block_at(table, index);
   GString *cells = layout->cells[index] = g_string_new(NULL);
-  g_autofree Span *spans = g_new0(Span, table->n_columns);
+  g_autofree Spelling *spellings = new_spellings(block);
+  g_autofree size_t *widths = g_new0(size_t, table->n_columns);
   for (size_t row = block.first; row < block.end; row++) {
     for (unsigned column = 0; column < table->n_columns; column++) {
-      if (repeats_above(block, row, column)) {
-        append_again(cells, spans[column]);
+      Span *span = find_span(spellings, table, row, column);
+      if (span->length > 0) {
+        append_again(cells, *span);
         continue;
       }
       g_autofree char *cell = lv_table_dup_display(table, row, column);
-      widen(&layout->widths[(index + 1) * table->n_columns + column], cell);
-      spans[column] = (Span){cells->len, strlen(cell) + 1};
-      g_string_append_len(cells, cell, (gssize)spans[column].length);
+      span->start = cells->len;
+      append_cell(cells, cell, &widths[column]);
+      span->length = cells->len - span->start;
     }
   }
+  memcpy(&layout->widths[(index + 1) * table->n_columns], widths, table->n_columns * sizeof *widths);
 }
 
-static void append_aligned(const Layout *layout, const GString *cells, GString *text) {
+/* The lines are made of blanks first, and the cells are laid over them. */
+static void append_aligned(const Layout *layout, const GString *cells, size_t n_lines,
+                           GString *text) {
   const LvTable *table = layout->table;
+  size_t room = cells->len;
+  for (unsigned column = 0; column < table->n_columns; column++)
+    room += n_lines * (layout->widths[column] + COLUMN_GAP);
+  const size_t start = text->len;
+  char *out = memset(g_string_set_size(text, start + room)->str + start, ' ', room);
   for (const char *cell = cells->str; cell < cells->str + cells->len;) {
     size_t n_owed = 0;
-    for (unsigned column = 0; column < table->n_columns; column++, cell += strlen(cell) + 1) {
-      const size_t width = lv_text_width(cell);
-      const size_t n_spare = layout->widths[column] - MIN(width, layout->widths[column]);
-      append_blanks(text, n_owed + (is_number(table, column) ? n_spare : 0));
-      g_string_append(text, cell);
-      n_owed = COLUMN_GAP + (is_number(table, column) ? 0 : n_spare);
+    for (unsigned column = 0; column < table->n_columns; column++, cell++) {
+      const size_t n_spare = layout->widths[column] - (guchar)*cell++;
+      const bool is_right = is_number(table, column);
+      const size_t length = strlen(cell);
+      out = (char *)memcpy(out + n_owed + (is_right ? n_spare : 0), cell, length) + length;
+      cell += length;
+      n_owed = COLUMN_GAP + (is_right ? 0 : n_spare);
     }
-    g_string_append_c(text, '\n');
+    *out++ = '\n';
   }
+  g_string_truncate(text, out - text->str);
 }
 
 static void append_text_block(Block block, GString *text, void *data) {
   const Layout *layout = data;
-  append_aligned(layout, layout->cells[block.index], text);
+  append_aligned(layout, layout->cells[block.index], block.end - block.first, text);
 }
 
 static void write_text(const LvTable *table, FILE *out) {
@@ -186,14 +211,12 @@ static void write_text(const LvTable *table, FILE *out) {
   lv_parallel_for(n_blocks, measure_block, &layout);
   g_autoptr(GString) titles = g_string_new(NULL);
   for (unsigned column = 0; column < table->n_columns; column++) {
-    const char *title = _(table->columns[column].title);
-    g_string_append_len(titles, title, (gssize)strlen(title) + 1);
-    widen(&widths[column], title);
+    append_cell(titles, _(table->columns[column].title), &widths[column]);
     for (size_t i = 1; i <= n_blocks; i++)
       widths[column] = MAX(widths[column], widths[i * table->n_columns + column]);
   }
   g_autoptr(GString) header = g_string_new(NULL);
-  append_aligned(&layout, titles, header);
+  append_aligned(&layout, titles, 1, header);
   end_line(header, "", out);
   write_blocks(table, append_text_block, &layout, out);
   for (size_t i = 0; i < n_blocks; i++)
@@ -227,19 +250,20 @@ static void append_csv_text(GString *line, const char *text) {
 static void append_csv_block(Block block, GString *text, void *unused) {
   const LvTable *table = block.table;
   g_autoptr(GString) cell = g_string_new(NULL);
-  g_autofree Span *spans = g_new0(Span, table->n_columns);
+  g_autofree Spelling *spellings = new_spellings(block);
   for (size_t row = block.first; row < block.end; row++) {
     for (unsigned column = 0; column < table->n_columns; column++) {
       const size_t start = text->len;
-      if (repeats_above(block, row, column)) {
-        append_again(text, spans[column]);
+      Span *span = find_span(spellings, table, row, column);
+      if (span->length > 0) {
+        append_again(text, *span);
       } else if (is_number(table, column)) {
         lv_table_append_exact(table, row, column, text);
       } else {
         lv_table_append_exact(table, row, column, g_string_truncate(cell, 0));
         append_csv_text(text, cell->str);
       }
-      spans[column] = (Span){start, text->len - start};
+      *span = (Span){start, text->len - start};
       g_string_append_c(text, column + 1 < table->n_columns ? ',' : '\n');
     }
   }

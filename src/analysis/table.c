@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "analysis/names.h"
+#include "analysis/real-digits.h"
 
 #define TEXT_CHUNK_SIZE 4096
 
@@ -115,20 +116,26 @@ LvRowOrigin lv_table_origin(const LvTable *table, size_t row) {
 
 static char *dup_display_container(const LvTrace *trace, LvId container) {
   g_autofree char *path = lv_trace_dup_container_path(trace, container);
-  return lv_name_dup_printable(path);
+  return lv_name_is_plain(path) ? g_steal_pointer(&path) : lv_name_dup_printable(path);
 }
 
 static char *dup_display_call_path(const LvTrace *trace, LvId path) {
-  g_auto(GStrv) names = g_new0(char *, trace->paths[path].depth + 1);
-  for (; path != LV_EMPTY_PATH; path = trace->paths[path].parent) {
-    const LvPath *call = &trace->paths[path];
-    g_autofree char *shown =
-        lv_name_dup_display(lv_trace_string(trace, trace->values[call->value].name));
-    GString *name = g_string_new(shown);
-    g_string_replace(name, "/", "\\/", 0);
-    names[call->depth - 1] = g_string_free(name, FALSE);
+  const uint32_t depth = trace->paths[path].depth;
+  g_autofree LvId *names = g_new(LvId, depth);
+  for (uint32_t i = depth; i > 0; i--, path = trace->paths[path].parent)
+    names[i - 1] = trace->values[trace->paths[path].value].name;
+  GString *text = g_string_new(NULL);
+  for (uint32_t i = 0; i < depth; i++) {
+    g_autofree char *shown = lv_name_dup_display(lv_trace_string(trace, names[i]));
+    if (i > 0)
+      g_string_append_c(text, '/');
+    for (const char *c = shown; *c != '\0'; c++) {
+      if (*c == '/')
+        g_string_append_c(text, '\\');
+      g_string_append_c(text, *c);
+    }
   }
-  return g_strjoinv("/", names);
+  return g_string_free(text, FALSE);
 }
 
 /* Enough to place a time within a millionth of the run. */
@@ -211,7 +218,7 @@ char *lv_quantity_dup_display(LvQuantity quantity) {
   if (!isfinite(quantity.amount))
     return g_strdup("");
   g_autofree char *size = dup_display_size(fabs(quantity.amount), quantity.kind);
-  return g_strconcat(quantity.amount < 0 ? "-" : "", size, NULL);
+  return quantity.amount < 0 ? g_strconcat("-", size, NULL) : g_steal_pointer(&size);
 }
 
 /* Rounding to a coarse clock's ticks would turn a short time into none. */
@@ -278,13 +285,13 @@ static void append_decimal(GString *out, LvTickSum number, int64_t per_unit, int
 }
 
 static void append_real(GString *out, double number) {
-  /* Most counts are whole, and printf is slow. */
+  /* Most counts are whole, which is quickest. */
   if (number == trunc(number) && fabs(number) < 1e15) {
     append_decimal(out, (int64_t)number, 1, 0);
     return;
   }
-  char digits[G_ASCII_DTOSTR_BUF_SIZE];
-  g_string_append(out, g_ascii_formatd(digits, sizeof digits, "%.15g", number));
+  char digits[LV_REAL_SIZE];
+  g_string_append_len(out, digits, lv_write_significant(digits, number, 15, ".") - digits);
 }
 
 static void append_mean(GString *out, const LvTrace *trace, long double ticks) {

@@ -6,6 +6,8 @@
 #include <langinfo.h>
 #include <math.h>
 
+#include "analysis/real-digits.h"
+
 #define MAX_DECIMALS 18
 #define MAX_DIGITS 36 /* of a typed number; an LvTickSum holds 38 */
 #define MAX_EXPONENT 1000
@@ -40,7 +42,10 @@ static char *format_seconds(double seconds, int64_t whole_per_second) {
   int decimals = 0;
   if (seconds != 0 && unit->per_second != whole_per_second && fabs(value) < 99.95)
     decimals = fabs(value) < 9.995 ? 2 : 1;
-  return g_strdup_printf("%.*f %s", decimals, value, unit->symbol);
+  char text[LV_REAL_SIZE + sizeof " µs"];
+  char *end = lv_write_fixed(text, value, decimals, nl_langinfo(RADIXCHAR));
+  g_stpcpy(g_stpcpy(end, " "), unit->symbol);
+  return g_strdup(text);
 }
 
 char *lv_format_duration(const LvTrace *trace, LvTickSum ticks) {
@@ -54,8 +59,11 @@ char *lv_format_seconds(double seconds) {
 
 char *lv_format_real(double number) {
   const double size = fabs(number);
-  return size >= 999.5 && size < 1e15 ? g_strdup_printf("%'.0f", number)
-                                      : g_strdup_printf("%.3g", number);
+  if (size >= 999.5 && size < 1e15)
+    return number > 0 ? lv_format_count((uint64_t)llrint(number)) : g_strdup_printf("%'.0f", number);
+  char text[LV_REAL_SIZE];
+  lv_write_significant(text, number, 3, nl_langinfo(RADIXCHAR));
+  return g_strdup(text);
 }
 
 char *lv_format_time(const LvTrace *trace, LvTime time, LvTime resolution) {
@@ -117,15 +125,26 @@ char *lv_format_bandwidth(double bytes_per_second) {
 }
 
 char *lv_format_count(uint64_t count) {
-  return g_strdup_printf("%'" PRIu64, count);
+  if (count >= 1000 && *nl_langinfo(THOUSEP) != '\0')
+    return g_strdup_printf("%'" PRIu64, count);
+  char digits[LV_DECIMAL_SIZE];
+  *lv_write_decimal(digits, count, 1, 0) = '\0';
+  return g_strdup(digits);
 }
 
 char *lv_format_ratio(double ratio) {
-  if (ratio > 0 && ratio < 0.0005)
-    return g_strdup_printf("<%.1f%%", 0.1);
-  if (ratio < 1 && ratio >= 0.9995)
-    return g_strdup_printf(">%.1f%%", 99.9);
-  return g_strdup_printf("%.1f%%", 100 * ratio);
+  char text[LV_REAL_SIZE + sizeof "<%"];
+  char *end = text;
+  double percent = 100 * ratio;
+  if (ratio > 0 && ratio < 0.0005) {
+    *end++ = '<';
+    percent = 0.1;
+  } else if (ratio < 1 && ratio >= 0.9995) {
+    *end++ = '>';
+    percent = 99.9;
+  }
+  g_stpcpy(lv_write_fixed(end, percent, 1, nl_langinfo(RADIXCHAR)), "%");
+  return g_strdup(text);
 }
 
 /* Writes the last `n_digits` of `number`. Pairs halve the chain of divisions. */

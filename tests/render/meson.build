@@ -18,6 +18,7 @@ render_tests = [
   'picks',
   'pixels',
   'plots',
+  'real-digits',
   'replay',
   'rows',
   'search',
