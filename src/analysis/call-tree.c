@@ -6,6 +6,7 @@
 #include "analysis/names.h"
 #include "analysis/namesakes.h"
 #include "analysis/profile.h"
+#include "analysis/radix-sort.h"
 
 /* The text of all paths grows with the square of the depth. */
 #define MAX_SPELLED_DEPTH 1000
@@ -37,9 +38,10 @@ static LvId type_name_of(const Tree *tree, LvId path) {
 
 static LvTickSum *total_of(const Tree *tree, LvId path) {
   void *key = GUINT_TO_POINTER(type_name_of(tree, path));
-  if (!g_hash_table_contains(tree->totals, key))
-    g_hash_table_insert(tree->totals, key, g_new0(LvTickSum, 1));
-  return g_hash_table_lookup(tree->totals, key);
+  LvTickSum *total = g_hash_table_lookup(tree->totals, key);
+  if (total == NULL)
+    g_hash_table_insert(tree->totals, key, total = g_new0(LvTickSum, 1));
+  return total;
 }
 
 /* Returns the paths in use. A caller that ends where the range begins has no row in the profile,
@@ -67,23 +69,37 @@ static GArray *fill_nodes(const Tree *tree) {
   return used;
 }
 
-static int compare_siblings(const void *first, const void *second, void *data) {
+static uint64_t key_of_call(const void *path, void *data) {
+  return lv_sort_key_of_ticks(((const Tree *)data)->nodes[*(const LvId *)path].inclusive);
+}
+
+/* Only the order of siblings matters, and only theirs is quick to tell by name. */
+static int compare_calls(const void *first, const void *second, void *data) {
   const Tree *tree = data;
   const LvId a = *(const LvId *)first;
   const LvId b = *(const LvId *)second;
-  if (tree->nodes[a].parent != tree->nodes[b].parent)
-    return LV_COMPARE(tree->nodes[a].parent, tree->nodes[b].parent);
-  if (type_name_of(tree, a) != type_name_of(tree, b))
-    return LV_COMPARE(*total_of(tree, b), *total_of(tree, a))
-               ?: lv_namesakes_compare_strings(tree->trace, type_name_of(tree, a),
-                                               type_name_of(tree, b));
-  return LV_COMPARE(tree->nodes[b].inclusive, tree->nodes[a].inclusive)
+  if (tree->nodes[a].inclusive != tree->nodes[b].inclusive)
+    return LV_COMPARE(tree->nodes[b].inclusive, tree->nodes[a].inclusive);
+  return LV_COMPARE(tree->nodes[a].parent, tree->nodes[b].parent)
              ?: lv_namesakes_compare(tree->trace, a, b);
+}
+
+static int compare_types(const void *first, const void *second, void *data) {
+  const Tree *tree = data;
+  const LvId a = *(const LvId *)first;
+  const LvId b = *(const LvId *)second;
+  if (type_name_of(tree, a) == type_name_of(tree, b))
+    return 0;
+  return LV_COMPARE(*total_of(tree, b), *total_of(tree, a))
+             ?: lv_namesakes_compare_strings(tree->trace, type_name_of(tree, a),
+                                             type_name_of(tree, b));
 }
 
 static void link_nodes(Tree *tree) {
   g_autoptr(GArray) used = fill_nodes(tree);
-  g_array_sort_with_data(used, compare_siblings, tree);
+  lv_sort_by_key(used->data, used->len, sizeof(LvId), key_of_call, compare_calls, tree);
+  if (g_hash_table_size(tree->totals) > 1)
+    g_array_sort_with_data(used, compare_types, tree);
   for (guint i = used->len; i-- > 0;) {
     const LvId path = g_array_index(used, LvId, i);
     Node *parent = &tree->nodes[tree->nodes[path].parent];

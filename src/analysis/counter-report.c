@@ -5,6 +5,7 @@
 
 #include "analysis/counter-lookup.h"
 #include "analysis/namesakes.h"
+#include "analysis/radix-sort.h"
 #include "model/parallel.h"
 
 #define ROWS_PER_ITEM 256
@@ -251,6 +252,14 @@ static int compare_rows(const void *first, const void *second, void *data) {
              ?: lv_namesakes_compare(a->trace, a->path, b->path);
 }
 
+/* Rows go by their time only within one run. */
+static uint64_t key_of_row(const void *row, void *data) {
+  const LvCounterReport *report = data;
+  return report->traces->len > 1 || report->grouping == LV_COUNTERS_BY_THREAD
+             ? 0
+             : lv_sort_key_of_ticks((*(LvCounterRow *const *)row)->ticks);
+}
+
 LvCounterReport *lv_counter_report_new(const LvRequest *request, LvCountersGrouping grouping,
                                        const char *const *definitions, GError **error) {
   if (request->n_others >= LV_MAX_JOINED_RUNS) {
@@ -281,7 +290,7 @@ LvCounterReport *lv_counter_report_new(const LvRequest *request, LvCountersGroup
     return NULL;
   if (grouping == LV_COUNTERS_BY_THREAD && report->rows->len > 0)
     add_unmeasured_threads(&maker);
-  g_ptr_array_sort_with_data(report->rows, compare_rows, report);
+  lv_sort_by_key(report->rows->pdata, report->rows->len, sizeof(void *), key_of_row, compare_rows, report);
   return g_steal_pointer(&report);
 }
 

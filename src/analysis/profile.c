@@ -71,8 +71,8 @@ static uint32_t *count_containers(const LvTrace *trace, const LvScope *scope) {
 static int compare_rows(const void *first, const void *second, void *data) {
   const Profile *profile = data;
   const LvTrace *trace = profile->trace;
-  const LvProfileSum *a = &profile->sums[((const LvSortEntry *)first)->index];
-  const LvProfileSum *b = &profile->sums[((const LvSortEntry *)second)->index];
+  const LvProfileSum *a = &profile->sums[*(const uint32_t *)first];
+  const LvProfileSum *b = &profile->sums[*(const uint32_t *)second];
   if (a->exclusive != b->exclusive)
     return LV_COMPARE(b->exclusive, a->exclusive);
   if (a->inclusive != b->inclusive)
@@ -90,18 +90,15 @@ static int compare_rows(const void *first, const void *second, void *data) {
                                              trace->types[value_b->type].name);
 }
 
-/* There may be a row for each of a million pairs, so only ties are compared. */
-static LvSortEntry *sort_rows(Profile *profile, size_t n_rows) {
-  LvSortEntry *order = g_new(LvSortEntry, n_rows);
-  for (size_t i = 0; i < n_rows; i++)
-    order[i] = (LvSortEntry){~(uint64_t)MIN(profile->sums[i].exclusive, UINT64_MAX), i};
-  lv_radix_sort(order, n_rows);
-  for (size_t first = 0, end = 0; first < n_rows; first = end) {
-    while (end < n_rows && order[end].key == order[first].key)
-      end++;
-    if (end - first > 1)
-      g_qsort_with_data(order + first, (int)(end - first), sizeof *order, compare_rows, profile);
-  }
+static uint64_t key_of_row(const void *row, void *data) {
+  return lv_sort_key_of_ticks(((const Profile *)data)->sums[*(const uint32_t *)row].exclusive);
+}
+
+static uint32_t *sort_rows(Profile *profile, uint32_t n_rows) {
+  uint32_t *order = g_new(uint32_t, n_rows);
+  for (uint32_t i = 0; i < n_rows; i++)
+    order[i] = i;
+  lv_sort_by_key(order, n_rows, sizeof *order, key_of_row, compare_rows, profile);
   return order;
 }
 
@@ -156,7 +153,7 @@ static void add_row(LvTable *table, const Profile *profile, const unsigned *plac
   lv_table_add_row(table, cells, origin);
 }
 
-static LvTable *tabulate(const Profile *profile, const LvSortEntry *order, size_t n_rows) {
+static LvTable *tabulate(const Profile *profile, const uint32_t *order, size_t n_rows) {
   LvTableColumn columns[N_COLUMNS];
   unsigned places[N_COLUMNS];
   unsigned n_columns = 0;
@@ -168,11 +165,11 @@ static LvTable *tabulate(const Profile *profile, const LvSortEntry *order, size_
   LvTable *table = lv_table_new(profile->trace, columns, n_columns);
   for (size_t i = 0; i < n_rows; i++) {
     const LvProfileSum *coming =
-        &profile->sums[order[MIN(i + PREFETCH_DISTANCE, n_rows - 1)].index];
+        &profile->sums[order[MIN(i + PREFETCH_DISTANCE, n_rows - 1)]];
     __builtin_prefetch(coming);
     __builtin_prefetch(&coming->call_time);
     __builtin_prefetch(&coming->busiest);
-    add_row(table, profile, places, &profile->sums[order[i].index]);
+    add_row(table, profile, places, &profile->sums[order[i]]);
   }
   return table;
 }
@@ -188,7 +185,7 @@ LvTable *lv_profile_table(const LvRequest *request, LvProfileSubject subject, bo
   for (guint i = 0; i < sums->len; i++)
     totals[all[i].path] += all[i].exclusive;
   Profile profile = {request->trace, subject, per_container, all, n_containers, totals};
-  g_autofree LvSortEntry *order = sort_rows(&profile, sums->len);
+  g_autofree uint32_t *order = sort_rows(&profile, sums->len);
   return tabulate(&profile, order, sums->len);
 }
 

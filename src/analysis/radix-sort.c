@@ -2,8 +2,22 @@
 
 #include <string.h>
 
+#include "model/parallel.h"
+
 #define DIGIT_BITS 11
 #define N_DIGITS (1U << DIGIT_BITS)
+
+#define LEAST_ITEMS_FOR_KEYS 512
+#define ITEMS_PER_JOB 4096
+
+typedef struct {
+  char *items;
+  const LvSortEntry *order;
+  size_t n_items;
+  size_t size;
+  GCompareDataFunc compare;
+  void *data;
+} Ties;
 
 static void sort_by_digit(const LvSortEntry *from, LvSortEntry *to, size_t n_entries, int shift) {
   size_t places[N_DIGITS] = {0};
@@ -35,4 +49,39 @@ void lv_radix_sort(LvSortEntry *entries, size_t n_entries) {
   }
   if (sorted != entries)
     memcpy(entries, sorted, n_entries * sizeof *entries);
+}
+
+/* Takes the runs of equal keys that begin among the job's items. */
+static void sort_ties(size_t job, unsigned worker, void *data) {
+  const Ties *ties = data;
+  const LvSortEntry *order = ties->order;
+  const size_t limit = MIN((job + 1) * ITEMS_PER_JOB, ties->n_items);
+  size_t first = job * ITEMS_PER_JOB;
+  while (first > 0 && first < limit && order[first].key == order[first - 1].key)
+    first++;
+  for (size_t end = first; first < limit; first = end) {
+    while (end < ties->n_items && order[end].key == order[first].key)
+      end++;
+    if (end - first > 1)
+      g_qsort_with_data(ties->items + first * ties->size, (int)(end - first), ties->size,
+                        ties->compare, ties->data);
+  }
+}
+
+void lv_sort_by_key(void *items, size_t n_items, size_t size, LvSortKeyFunc key,
+                    GCompareDataFunc compare, void *data) {
+  if (n_items < LEAST_ITEMS_FOR_KEYS) {
+    g_qsort_with_data(items, (int)n_items, size, compare, data);
+    return;
+  }
+  char *bytes = items;
+  g_autofree LvSortEntry *order = g_new(LvSortEntry, n_items);
+  for (size_t i = 0; i < n_items; i++)
+    order[i] = (LvSortEntry){key(bytes + i * size, data), i};
+  lv_radix_sort(order, n_items);
+  g_autofree char *unsorted = g_memdup2(items, n_items * size);
+  for (size_t i = 0; i < n_items; i++)
+    memcpy(bytes + i * size, unsorted + order[i].index * size, size);
+  lv_parallel_for((n_items + ITEMS_PER_JOB - 1) / ITEMS_PER_JOB, sort_ties,
+                  &(Ties){bytes, order, n_items, size, compare, data});
 }

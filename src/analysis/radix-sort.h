@@ -1,7 +1,7 @@
 /* Sorting by whole numbers, in linear time. */
 #pragma once
 
-#include "model/basics.h"
+#include "analysis/units.h"
 
 typedef struct {
   uint64_t key;
@@ -10,3 +10,24 @@ typedef struct {
 
 /* The least key first. Equal ones keep their order. */
 void lv_radix_sort(LvSortEntry *entries, size_t n_entries);
+
+/* An item with a lesser key must come first. */
+typedef uint64_t (*LvSortKeyFunc)(const void *item, void *data);
+
+/* Gives the order of g_qsort_with_data, but among many items it compares only those of equal keys,
+ * and does so on all cores. */
+void lv_sort_by_key(void *items, size_t n_items, size_t size, LvSortKeyFunc key,
+                    GCompareDataFunc compare, void *data);
+
+/* The keys that put the greatest amount first. */
+static inline uint64_t lv_sort_key_of_ticks(LvTickSum ticks) {
+  return ~(uint64_t)CLAMP(ticks, 0, UINT64_MAX);
+}
+
+static inline uint64_t lv_sort_key_of_real(double amount) {
+  const union {
+    double real;
+    uint64_t bits;
+  } size = {amount > 0 ? amount : 0};
+  return ~size.bits;
+}

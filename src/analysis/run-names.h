@@ -3,7 +3,11 @@
 
 #include "analysis/analysis.h"
 
-/* For the first run and then the others: the end of its trace's path that tells it from the rest.
+/* The path whose last part names a trace: the file, or its folder where the tracer gives every
+ * run's file the same name. */
+char *lv_run_dup_naming_path(const char *file);
+
+/* For the first run and then the others: the end of that path that tells it from the rest.
  * They are not yet printable. */
 GStrv lv_run_names_dup(const LvRequest *request);
 

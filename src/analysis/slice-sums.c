@@ -1,5 +1,6 @@
 #include "analysis/slice-sums.h"
 
+#include "analysis/radix-sort.h"
 #include "model/parallel.h"
 
 /* The sums that a worker may keep in full series. */
@@ -176,8 +177,12 @@ static int compare_times(const void *first, const void *second, void *slices) {
   return lv_slices_compare_states(slices, a->state, b->state);
 }
 
+static uint64_t key_of_time(const void *time, void *slices) {
+  return lv_sort_key_of_ticks(((const LvStateTime *)time)->ticks);
+}
+
 void lv_state_times_sort(LvStateTime *times, size_t n_times, const LvSlices *slices) {
-  g_qsort_with_data(times, (int)n_times, sizeof *times, compare_times, (void *)slices);
+  lv_sort_by_key(times, n_times, sizeof *times, key_of_time, compare_times, (void *)slices);
 }
 
 GArray *lv_slice_sums_rank(const LvSliceSums *sums, const LvSlices *slices, guint limit) {

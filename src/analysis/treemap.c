@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/radix-sort.h"
 #include "analysis/weights.h"
 
 #define MOST_LEVELS 99
@@ -122,6 +123,10 @@ static int compare_weights(const void *first, const void *second, void *trace) {
   return strcmp(lv_trace_string(trace, a->name), lv_trace_string(trace, b->name));
 }
 
+static uint64_t key_of_weight(const void *weight, void *trace) {
+  return lv_sort_key_of_real(((const LvWeight *)weight)->amount);
+}
+
 /* Sums the weights of `n` containers by name. `places` is zero for each string, before and after.
  */
 static Tile merge(LvTrace *trace, const LvWeights *weights, uint32_t position, uint32_t n,
@@ -141,8 +146,7 @@ static Tile merge(LvTrace *trace, const LvWeights *weights, uint32_t position, u
   for (guint i = tile.first_weight; i < merged->len; i++)
     places[g_array_index(merged, LvWeight, i).name] = 0;
   if (tile.n_weights > 1)
-    g_qsort_with_data(&g_array_index(merged, LvWeight, tile.first_weight), (int)tile.n_weights,
-                      sizeof(LvWeight), compare_weights, trace);
+    lv_sort_by_key(&g_array_index(merged, LvWeight, tile.first_weight), tile.n_weights, sizeof(LvWeight), key_of_weight, compare_weights, trace);
   return tile;
 }
 

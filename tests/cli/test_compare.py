@@ -214,3 +214,16 @@ def test_figure_of_a_run_with_several_types_against_itself(formats, tmp_path):
 
 def test_figure_of_one_run_says_how_to_add_another(small, tmp_path):
     assert "open another trace" in figure_text(tmp_path, small)
+
+
+def test_an_archive_with_a_stock_name_goes_by_its_folder(tmp_path):
+    def archive(folder, name):
+        (tmp_path / folder).mkdir(exist_ok=True)
+        return generate(tmp_path / folder, "--ranks=2", "--records=100", "--format=otf2",
+                        name=name)[0]
+
+    before, after = archive("before", "eztrace_log.otf2"), archive("after", "traces.otf2")
+    assert "A: before B: after" in figure_text(tmp_path, before, after)
+    beside = archive("after", "APEX.otf2")
+    assert {row["trace"] for row in table("compare", before, after, beside)} == {"traces.otf2",
+                                                                                 "APEX.otf2"}

@@ -18,6 +18,7 @@ render_tests = [
   'picks',
   'pixels',
   'plots',
+  'radix-sort',
   'real-digits',
   'replay',
   'rows',

@@ -9,8 +9,10 @@
 #include "analysis/names.h"
 #include "analysis/run-names.h"
 #include "render/charts/compare-bars.h"
+#include "render/charts/counters-chart.h"
 #include "render/charts/plot-pen.h"
 
+#define HEADING_LINE (LV_PLOT_LINE + 1)
 #define HEADING_GAP 9.0
 #define HEADING_SHARE 0.3 /* the most of the height that it takes */
 #define FIRST_RUN_FADE 0.35
@@ -25,17 +27,9 @@ typedef struct {
   char *metric; /* the counter that is drawn, or NULL */
 } Chart;
 
-static const LvOption show_option = {
-    .name = "show",
-    .title = N_("Metric"),
-    .summary = N_("The metric to draw, such as IPC"),
-    .placeholder = N_("NAME"),
-    .kind = LV_OPTION_NAME,
-};
-
 static bool choose_metric(Chart *chart, const LvRequest *request, GError **error) {
   LvChart *base = &chart->base;
-  const char *wanted = lv_option_text(&show_option, request->options);
+  const char *wanted = lv_option_text(&lv_counters_show, request->options);
   base->names = lv_compare_bars_list_metrics(base->table);
   if (base->names[0] == NULL)
     return true;
@@ -46,7 +40,7 @@ static bool choose_metric(Chart *chart, const LvRequest *request, GError **error
     return false;
   }
   chart->metric = g_strdup(wanted != NULL ? wanted : base->names[0]);
-  lv_chart_set_chosen(base, &show_option, chart->metric);
+  lv_chart_set_chosen(base, &lv_counters_show, chart->metric);
   return true;
 }
 
@@ -80,7 +74,7 @@ static bool compute(LvChart *base, const LvRequest *request, double width, doubl
     }
   }
   lv_chart_set_idle(base, &lv_compare_by, is_alone);
-  lv_chart_set_idle(base, &show_option, chart->metric == NULL);
+  lv_chart_set_idle(base, &lv_counters_show, chart->metric == NULL);
   lv_chart_set_idle(base, &lv_counters_metric, is_alone || grouping != LV_COMPARE_BY_COUNTERS);
   lv_chart_set_idle(base, &lv_efficiency_scaling, is_alone || grouping != LV_COMPARE_BY_EFFICIENCY);
   return true;
@@ -94,32 +88,17 @@ static void clear(LvChart *base) {
   g_free(chart->metric);
 }
 
-/* Takes its room out of `area`. */
-static void write_line(const char *text, bool is_bold, const LvChartSheet *sheet, LvRect *area,
-                       cairo_t *cr) {
-  g_auto(LvPlotPen) pen = lv_plot_pen_new(sheet, cr);
-  g_autoptr(PangoAttrList) bold = pango_attr_list_new();
-  pango_attr_list_insert(bold, pango_attr_weight_new(PANGO_WEIGHT_BOLD));
-  if (is_bold)
-    pango_layout_set_attributes(pen.text, bold);
-  lv_plot_pen_set(&pen, text, area->width);
-  lv_plot_pen_write(&pen, area->x, area->y + LV_PLOT_LINE / 2,
-                    is_bold ? sheet->inks->text : sheet->inks->dim_text);
-  area->y += LV_PLOT_LINE + 1;
-  area->height -= LV_PLOT_LINE + 1;
-}
-
 static void draw_heading(const Chart *chart, const LvChartSheet *sheet, LvRect *area, cairo_t *cr) {
   const bool is_pair = chart->verdicts[1] == NULL;
   const double end = area->y + area->height * HEADING_SHARE;
   for (size_t i = 0; chart->verdicts[i] != NULL && (i == 0 || area->y < end); i++) {
     g_autofree char *named = g_strdup_printf(_("%s: %s"), chart->runs[i + 1], chart->verdicts[i]);
-    write_line(is_pair ? chart->verdicts[i] : named, true, sheet, area, cr);
+    lv_plot_heading(is_pair ? chart->verdicts[i] : named, true, HEADING_LINE, sheet, area, cr);
   }
   g_autofree char *sides = is_pair
                                ? g_strdup_printf("A: %s    B: %s", chart->runs[0], chart->runs[1])
                                : g_strdup_printf("A: %s", chart->runs[0]);
-  write_line(sides, false, sheet, area, cr);
+  lv_plot_heading(sides, false, HEADING_LINE, sheet, area, cr);
   area->y += HEADING_GAP;
   area->height -= HEADING_GAP;
 }
@@ -147,9 +126,9 @@ static void draw(const LvChart *base, const LvChartSheet *sheet, cairo_t *cr) {
   LvRect area = lv_plot_area(sheet);
   draw_heading(chart, sheet, &area, cr);
   if (bars->item_rows->len == 0) {
-    write_line(bars->is_paired ? _("The runs have no figures of this kind to draw.")
+    lv_plot_heading(bars->is_paired ? _("The runs have no figures of this kind to draw.")
                                : _("No state’s time has changed."),
-               false, sheet, &area, cr);
+               false, HEADING_LINE, sheet, &area, cr);
     return;
   }
   const uint32_t n_keys = bars->is_paired ? g_strv_length(chart->runs) : 2;
@@ -187,7 +166,7 @@ static void explain(const LvChart *base, LvSpot first, LvSpot last, LvChartHit *
 const LvChartKind lv_compare_chart = {
     .name = "compare",
     .title = N_("Compare"),
-    .options = (const LvOption *const[]){&lv_compare_by, &show_option, &lv_counters_metric,
+    .options = (const LvOption *const[]){&lv_compare_by, &lv_counters_show, &lv_counters_metric,
                                          &lv_efficiency_scaling, NULL},
     .size = sizeof(Chart),
     .takes_others = true,

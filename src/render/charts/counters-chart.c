@@ -35,7 +35,7 @@ typedef struct {
   Grid grid;
 } CountersChart;
 
-static const LvOption show_option = {
+const LvOption lv_counters_show = {
     .name = "show",
     .title = N_("Metric"),
     .summary = N_("The metric to draw, such as IPC"),
@@ -128,8 +128,8 @@ static void offer_metrics(CountersChart *self) {
   for (guint i = 0; i < metrics->len; i++)
     self->chart.names[i] = g_strdup(metric_at(self, i)->name);
   if (metrics->len > 0)
-    lv_chart_set_chosen(&self->chart, &show_option, metric_at(self, self->shown)->name);
-  lv_chart_set_idle(&self->chart, &show_option, metrics->len == 0);
+    lv_chart_set_chosen(&self->chart, &lv_counters_show, metric_at(self, self->shown)->name);
+  lv_chart_set_idle(&self->chart, &lv_counters_show, metrics->len == 0);
   lv_chart_set_idle(&self->chart, &lv_counters_by, metrics->len == 0);
   lv_chart_set_idle(&self->chart, &lv_counters_metric, metrics->len == 0);
 }
@@ -137,7 +137,7 @@ static void offer_metrics(CountersChart *self) {
 static bool compute(LvChart *chart, const LvRequest *request, double width, double height,
                     GError **error) {
   CountersChart *self = (CountersChart *)chart;
-  const char *name = lv_option_text(&show_option, request->options);
+  const char *name = lv_option_text(&lv_counters_show, request->options);
   self->report = lv_counters_report(request, error);
   if (!self->report)
     return false;
@@ -302,7 +302,7 @@ static void explain(const LvChart *chart, LvSpot first, LvSpot last, LvChartHit 
 const LvChartKind lv_counters_chart = {
     .name = "counters",
     .title = N_("Counters"),
-    .options = (const LvOption *const[]){&lv_counters_by, &show_option, &lv_counters_metric,
+    .options = (const LvOption *const[]){&lv_counters_by, &lv_counters_show, &lv_counters_metric,
                                          &lv_counters_advice, NULL},
     .takes_others = true,
     .size = sizeof(CountersChart),

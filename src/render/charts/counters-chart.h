@@ -4,3 +4,4 @@
 #include "render/charts/chart.h"
 
 extern const LvChartKind lv_counters_chart;
+extern const LvOption lv_counters_show;

@@ -217,12 +217,8 @@ static LvFactors factors_of(const Chart *chart, const GArray *lines) {
 /* Takes its room out of `area`. `remark` may be NULL. */
 static void draw_heading(const char *title, const char *remark, const LvChartSheet *sheet,
                          LvRect *area, cairo_t *cr) {
-  g_auto(LvPlotPen) pen = lv_plot_pen_new(sheet, cr);
   g_autofree char *text = g_strjoin(" · ", title, remark, NULL);
-  lv_plot_pen_set(&pen, text, area->width);
-  lv_plot_pen_write(&pen, area->x, area->y + LV_PLOT_LINE / 2, sheet->inks->dim_text);
-  area->y += HEADING;
-  area->height -= HEADING;
+  lv_plot_heading(text, false, HEADING, sheet, area, cr);
 }
 
 static void draw_metrics(const Chart *chart, uint32_t n_lines, const LvChartSheet *sheet,

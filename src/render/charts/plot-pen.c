@@ -76,6 +76,21 @@ void lv_plot_pen_write_turned(const LvPlotPen *pen, double x, double y, double a
   cairo_restore(pen->cr);
 }
 
+void lv_plot_heading(const char *text, bool is_bold, double room, const LvChartSheet *sheet,
+                     LvRect *area, cairo_t *cr) {
+  g_auto(LvPlotPen) pen = lv_plot_pen_new(sheet, cr);
+  if (is_bold) {
+    g_autoptr(PangoAttrList) bold = pango_attr_list_new();
+    pango_attr_list_insert(bold, pango_attr_weight_new(PANGO_WEIGHT_BOLD));
+    pango_layout_set_attributes(pen.text, bold);
+  }
+  lv_plot_pen_set(&pen, text, area->width);
+  lv_plot_pen_write(&pen, area->x, area->y + LV_PLOT_LINE / 2,
+                    is_bold ? sheet->inks->text : sheet->inks->dim_text);
+  area->y += room;
+  area->height -= room;
+}
+
 void lv_plot_pen_title(const LvPlotPen *pen, const char *title, LvRect box) {
   const double width = lv_plot_pen_set(pen, title, fmax(box.width, 0));
   lv_plot_pen_write(pen, box.x + (box.width - width) / 2, box.y + box.height / 2,

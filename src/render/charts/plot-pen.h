@@ -42,6 +42,10 @@ void lv_plot_pen_write(const LvPlotPen *pen, double x, double y, LvColor color);
 void lv_plot_pen_write_turned(const LvPlotPen *pen, double x, double y, double angle,
                               LvColor color);
 
+/* A line at the top of `area`, bold or else dim, which takes `room` out of it. */
+void lv_plot_heading(const char *text, bool is_bold, double room, const LvChartSheet *sheet,
+                     LvRect *area, cairo_t *cr);
+
 /* In the middle of `box`, upright or reading upwards. Both do nothing for NULL. */
 void lv_plot_pen_title(const LvPlotPen *pen, const char *title, LvRect box);
 void lv_plot_pen_side_title(const LvPlotPen *pen, const char *title, LvRect box);

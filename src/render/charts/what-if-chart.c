@@ -101,18 +101,11 @@ static void draw_panel(const Chart *chart, unsigned plot, const LvPlotKey *keys,
 
 /* Takes its room out of `area`. */
 static void draw_verdict(const Chart *chart, const LvChartSheet *sheet, LvRect *area, cairo_t *cr) {
-  g_auto(LvPlotPen) pen = lv_plot_pen_new(sheet, cr);
   g_autofree char *text =
       chart->has_change
           ? lv_what_if_dup_verdict(chart->base.table)
           : g_strdup(_("Choose a change to see how long the run would take with it."));
-  g_autoptr(PangoAttrList) bold = pango_attr_list_new();
-  pango_attr_list_insert(bold, pango_attr_weight_new(PANGO_WEIGHT_BOLD));
-  pango_layout_set_attributes(pen.text, bold);
-  lv_plot_pen_set(&pen, text, area->width);
-  lv_plot_pen_write(&pen, area->x, area->y + LV_PLOT_LINE / 2, sheet->inks->text);
-  area->y += HEADING;
-  area->height -= HEADING;
+  lv_plot_heading(text, true, HEADING, sheet, area, cr);
 }
 
 static void draw(const LvChart *base, const LvChartSheet *sheet, cairo_t *cr) {
