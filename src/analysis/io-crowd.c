@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "analysis/useful.h"
+#include "model/scratch.h"
 
 #define DIGIT_BITS 11
 #define N_DIGITS (1U << DIGIT_BITS)
@@ -19,7 +20,7 @@ struct LvIoCrowd {
   const LvScope *scope;
   LvUseful *useful;
   GMutex lock;
-  GArray *changes;
+  LvScratchList changes;
   bool has_any;
 };
 
@@ -29,21 +30,20 @@ LvIoCrowd *lv_io_crowd_new(LvTrace *trace, const LvScope *scope) {
   crowd->scope = scope;
   crowd->useful = lv_useful_new(trace, scope);
   g_mutex_init(&crowd->lock);
-  crowd->changes = g_array_new(FALSE, FALSE, sizeof(Change));
   return crowd;
 }
 
 void lv_io_crowd_free(LvIoCrowd *crowd) {
   lv_useful_free(crowd->useful);
   g_mutex_clear(&crowd->lock);
-  g_array_unref(crowd->changes);
+  lv_scratch_list_clear(&crowd->changes);
   g_free(crowd);
 }
 
 void lv_io_crowd_add(LvIoCrowd *crowd, LvId container, const GArray *spans) {
   const LvThread *thread = lv_useful_find_thread(crowd->useful, container);
   const LvId rank = thread ? crowd->useful->ranks[thread->rank].container : container;
-  g_autofree Change *changes = g_new(Change, 2 * (size_t)spans->len);
+  lv_autoscratch Change *changes = lv_scratch_new(Change, 2 * (size_t)spans->len);
   guint n_changes = 0;
   for (guint i = 0; i < spans->len; i++) {
     const uint64_t begin = g_array_index(spans, LvIoSpan, i).begin - crowd->scope->from;
@@ -56,30 +56,31 @@ void lv_io_crowd_add(LvIoCrowd *crowd, LvId container, const GArray *spans) {
     }
   }
   g_mutex_lock(&crowd->lock);
-  g_array_append_vals(crowd->changes, changes, n_changes);
+  memcpy(lv_scratch_list_add(&crowd->changes, Change, n_changes), changes,
+         n_changes * sizeof *changes);
   crowd->has_any = true;
   g_mutex_unlock(&crowd->lock);
 }
 
 /* By digits, since there may be tens of millions. */
-static void sort_changes(GArray *array, uint64_t highest) {
-  g_autofree Change *spare = g_new(Change, array->len);
-  Change *from = (Change *)array->data;
+static void sort_changes(const LvScratchList *list, uint64_t highest) {
+  lv_autoscratch Change *spare = lv_scratch_new(Change, list->n_items);
+  Change *from = list->items;
   Change *to = spare;
   for (unsigned shift = 0; shift < 64 && highest >> shift != 0; shift += DIGIT_BITS) {
     size_t places[N_DIGITS + 1] = {0};
-    for (guint i = 0; i < array->len; i++)
+    for (uint64_t i = 0; i < list->n_items; i++)
       places[(from[i].offset >> shift) % N_DIGITS + 1]++;
     for (unsigned digit = 1; digit < N_DIGITS; digit++)
       places[digit] += places[digit - 1];
-    for (guint i = 0; i < array->len; i++)
+    for (uint64_t i = 0; i < list->n_items; i++)
       to[places[(from[i].offset >> shift) % N_DIGITS]++] = from[i];
     Change *sorted = to;
     to = from;
     from = sorted;
   }
-  if (from == spare && spare)
-    memcpy(array->data, spare, array->len * sizeof(Change));
+  if (from == spare && list->items)
+    memcpy(list->items, spare, list->n_items * sizeof(Change));
 }
 
 LvTable *lv_io_crowd_tabulate(LvIoCrowd *crowd, uint32_t n_slices) {
@@ -92,11 +93,11 @@ LvTable *lv_io_crowd_tabulate(LvIoCrowd *crowd, uint32_t n_slices) {
   LvTable *table = lv_table_new(crowd->trace, columns, G_N_ELEMENTS(columns));
   const uint64_t length = crowd->scope->to - crowd->scope->from;
   n_slices = crowd->has_any ? (uint32_t)MIN(n_slices, length) : 0;
-  sort_changes(crowd->changes, length);
+  sort_changes(&crowd->changes, length);
 
   g_autofree int32_t *n_threads = g_new0(int32_t, crowd->trace->n_containers);
-  const Change *changes = (const Change *)crowd->changes->data;
-  guint next = 0;
+  const Change *changes = crowd->changes.items;
+  uint64_t next = 0;
   uint64_t n_ranks = 0;
   uint64_t now = 0;
   for (uint32_t slice = 0; slice < n_slices; slice++) {
@@ -105,12 +106,12 @@ LvTable *lv_io_crowd_tabulate(LvIoCrowd *crowd, uint32_t n_slices) {
     LvTickSum area = 0;
     uint64_t peak = 0;
     while (now < end) {
-      for (; next < crowd->changes->len && changes[next].offset == now; next++) {
+      for (; next < crowd->changes.n_items && changes[next].offset == now; next++) {
         n_ranks -= n_threads[changes[next].rank] > 0;
         n_threads[changes[next].rank] += changes[next].step;
         n_ranks += n_threads[changes[next].rank] > 0;
       }
-      const uint64_t until = next < crowd->changes->len ? MIN(changes[next].offset, end) : end;
+      const uint64_t until = next < crowd->changes.n_items ? MIN(changes[next].offset, end) : end;
       area += (LvTickSum)n_ranks * (until - now);
       peak = MAX(peak, n_ranks);
       now = until;

@@ -1,8 +1,19 @@
+#include <glib/gi18n.h>
+
 #include "analysis/language.h"
 #include "analysis/waiting/clock-choice.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/option-entries.h"
+#include "cli/progress.h"
+
+static LvTable *run_in_sight(const LvAnalysis *analysis, LvRequest request, GError **error) {
+  g_autoptr(GCancellable) cancellable = request.cancellable = g_cancellable_new();
+  LvProgressWatch *watch = lv_progress_watch_new(_("Computing"), cancellable);
+  LvTable *table = lv_analysis_run(analysis, &request, error);
+  lv_progress_watch_free(watch);
+  return table;
+}
 
 bool lv_analysis_command(LvInvocation *invocation, GError **error) {
   const LvAnalysis *analysis = lv_analysis_find(invocation->command);
@@ -30,7 +41,7 @@ bool lv_analysis_command(LvInvocation *invocation, GError **error) {
     return false;
 
   const LvRequest request = lv_invocation_request(invocation, (LvOptionValues)options);
-  g_autoptr(LvTable) table = lv_analysis_run(analysis, &request, error);
+  g_autoptr(LvTable) table = run_in_sight(analysis, request, error);
   if (table == NULL)
     return false;
   lv_console_report_notes(table);

@@ -1,7 +1,7 @@
 /* A percentage on standard error, if that is a terminal and the work has lasted a while. */
 #pragma once
 
-#include <glib.h>
+#include <gio/gio.h>
 #include <stdbool.h>
 
 typedef struct {
@@ -18,5 +18,10 @@ void lv_progress_update(double fraction, void *data);
 
 /* Wipes the line. */
 void lv_progress_end(LvProgress *progress);
+
+/* Shows, until it is freed, the headway of the work that is given `cancellable`. */
+typedef struct LvProgressWatch LvProgressWatch;
+LvProgressWatch *lv_progress_watch_new(const char *label, GCancellable *cancellable);
+void lv_progress_watch_free(LvProgressWatch *watch);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LvProgress, lv_progress_end)

@@ -55,10 +55,8 @@ void lv_writer_defer_link_half(LvWriter *writer, const LvLinkHalf *half) {
   const uint64_t share = (lv_link_key_hash(&half->key) >> 32) * LV_N_HALF_SHARES >> 32;
   LvHalfList *list = &deferred->lists[share][half->is_send];
   const LvLinkEnd *end = &half->end;
-  if (G_UNLIKELY(!list->run_starts))
-    list->run_starts = g_array_new(FALSE, FALSE, sizeof(uint64_t));
   if (list->n_rows == 0 || is_earlier(end->begun, list->last) || end->container != list->container)
-    g_array_append_val(list->run_starts, list->n_rows);
+    *lv_scratch_list_add(&list->run_starts, uint64_t, 1) = list->n_rows;
   list->last = end->begun;
   list->container = end->container;
   list->n_rows++;
@@ -104,7 +102,7 @@ void lv_deferred_halves_clear(LvDeferredHalves *halves) {
   for (size_t share = 0; share < LV_N_HALF_SHARES; share++) {
     for (int is_send = 0; is_send < 2; is_send++) {
       lv_series_writer_clear(&halves->lists[share][is_send].series);
-      g_clear_pointer(&halves->lists[share][is_send].run_starts, g_array_unref);
+      lv_scratch_list_clear(&halves->lists[share][is_send].run_starts);
     }
   }
 }
@@ -131,22 +129,23 @@ static int compare_runs(const void *a, const void *b) {
 }
 
 /* Finishes the share's lists. List 2n + 1 has the sends of writer n, and list 2n its receives. */
-static GArray *list_runs(const LvBuilder *builder, size_t share, LvSeries *lists) {
-  GArray *runs = g_array_new(FALSE, FALSE, sizeof(Run));
+static LvScratchList list_runs(const LvBuilder *builder, size_t share, LvSeries *lists) {
+  LvScratchList runs = {0};
   LvSlab slab = lv_slab_new(builder->scratch);
   for (uint32_t i = 0; i < 2 * builder->writers->len; i++) {
     LvHalfList *list = &((LvWriter *)builder->writers->pdata[i / 2])->deferred.lists[share][i % 2];
     lists[i] = lv_series_open(slab.base, lv_series_writer_finish(&list->series, &slab));
-    for (guint run = 0; list->run_starts && run < list->run_starts->len; run++) {
-      const uint64_t *start = &g_array_index(list->run_starts, uint64_t, run);
+    for (uint64_t run = 0; run < list->run_starts.n_items; run++) {
+      const uint64_t *start = (uint64_t *)list->run_starts.items + run;
       Run found = {.list = &lists[i],
                    .row = *start,
-                   .end = run + 1 < list->run_starts->len ? start[1] : list->n_rows};
+                   .end = run + 1 < list->run_starts.n_items ? start[1] : list->n_rows};
       look_ahead(&found);
-      g_array_append_val(runs, found);
+      *lv_scratch_list_add(&runs, Run, 1) = found;
     }
   }
-  g_array_sort(runs, compare_runs);
+  if (runs.items)
+    qsort(runs.items, runs.n_items, sizeof(Run), compare_runs);
   return runs;
 }
 
@@ -171,10 +170,10 @@ static void replace_top(Run *heap, size_t n_active, Run run) {
 static void pair_share(size_t share, unsigned worker, void *data) {
   const Pairing *pairing = data;
   g_autofree LvSeries *lists = g_new(LvSeries, 2 * (size_t)pairing->builder->writers->len);
-  g_autoptr(GArray) sorted = list_runs(pairing->builder, share, lists);
-  Run *runs = (Run *)sorted->data;
-  for (size_t n_active = 0, n_joined = 0; n_active > 0 || n_joined < sorted->len;) {
-    if (n_joined < sorted->len && (n_active == 0 || comes_first(&runs[n_joined], &runs[0]))) {
+  g_auto(LvScratchList) sorted = list_runs(pairing->builder, share, lists);
+  Run *runs = sorted.items;
+  for (size_t n_active = 0, n_joined = 0; n_active > 0 || n_joined < sorted.n_items;) {
+    if (n_joined < sorted.n_items && (n_active == 0 || comes_first(&runs[n_joined], &runs[0]))) {
       sift_up(runs, n_active++, runs[n_joined++]);
       continue;
     }

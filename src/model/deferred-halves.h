@@ -14,7 +14,7 @@ typedef struct {
   LvMoment last;
   LvId container;
   uint64_t n_rows;
-  GArray *run_starts; /* the rows at which time steps back or the container changes, and 0 */
+  LvScratchList run_starts; /* the rows at which time steps back or the container changes, and 0 */
 } LvHalfList;
 
 /* One writer's. Zeroed, it is empty. */

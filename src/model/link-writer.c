@@ -66,7 +66,7 @@ static void sort_links(LvSeriesWriter *links, LvSlab *slab) {
   const LvSeries unsorted = lv_series_open(slab->base, lv_series_writer_finish(links, slab));
   if (unsorted.n_rows == 0)
     return;
-  g_autofree int64_t *rows = g_new(int64_t, unsorted.n_rows * LV_LINK_N_COLUMNS);
+  lv_autoscratch int64_t *rows = lv_scratch_new(int64_t, unsorted.n_rows * LV_LINK_N_COLUMNS);
   for (uint64_t row = 0; row < unsorted.n_rows; row++)
     lv_series_get_row(&unsorted, row, LV_LINK_N_COLUMNS, rows + row * LV_LINK_N_COLUMNS);
   qsort(rows, unsorted.n_rows, LV_LINK_N_COLUMNS * sizeof *rows, compare_links);

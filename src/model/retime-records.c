@@ -2,8 +2,8 @@
 #include "retime-private.h"
 
 #include "counter-track.h"
+#include "headway.h"
 #include "links.h"
-#include "parallel.h"
 #include "records.h"
 #include "span-columns.h"
 #include "state-track.h"
@@ -72,7 +72,7 @@ static void move_states_or_events(size_t id, unsigned worker, void *data) {
 }
 
 void lv_retime_states_and_events(LvRetime *retime) {
-  lv_parallel_for(retime->old->n_tracks, move_states_or_events, retime);
+  lv_phase_for(retime->cancellable, 0.06, retime->old->n_tracks, move_states_or_events, retime);
 }
 
 static void move_counter(size_t id, unsigned worker, void *data) {
@@ -91,7 +91,7 @@ static void move_counter(size_t id, unsigned worker, void *data) {
 }
 
 void lv_retime_counters(LvRetime *retime) {
-  lv_parallel_for(retime->old->n_tracks, move_counter, retime);
+  lv_phase_for(retime->cancellable, 0.01, retime->old->n_tracks, move_counter, retime);
 }
 
 /* The number of rows before `time`, which is most likely close to `near`. */
@@ -175,7 +175,7 @@ static void move_operations(size_t id, unsigned worker_index, void *data) {
 }
 
 void lv_retime_operations(LvRetime *retime) {
-  lv_parallel_for(retime->old->n_tracks, move_operations, retime);
+  lv_phase_for(retime->cancellable, 0.01, retime->old->n_tracks, move_operations, retime);
 }
 
 typedef struct {
@@ -240,5 +240,5 @@ void lv_retime_links(LvRetime *retime, LvLinkClass link_class) {
       (LvLinkSet){.series = lv_series_allocate(&retime->workers[0].slab, n_kept, &jobs.blocks)};
   info->n_links -= n_rows - n_kept;
   info->n_records -= 2 * (n_rows - n_kept);
-  lv_parallel_for(n_jobs, move_links, &jobs);
+  lv_phase_for(retime->cancellable, 0.04, n_jobs, move_links, &jobs);
 }

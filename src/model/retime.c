@@ -1,6 +1,6 @@
 #include "retime-private.h"
 
-#include "parallel.h"
+#include "headway.h"
 #include "process.h"
 #include "scratch.h"
 #include "summaries.h"
@@ -9,30 +9,31 @@ static const LvExtent NO_EXTENT = {INT64_MAX, INT64_MIN};
 
 typedef struct {
   LvRetime *retime;
-  GArray **lists; /* for each worker */
+  LvScratchList *lists; /* for each worker */
 } Listing;
 
 static void list_knots(size_t container, unsigned worker, void *data) {
   const Listing *listing = data;
   LvRetime *retime = listing->retime;
-  GArray *knots = g_array_set_size(listing->lists[worker], 0);
-  if (!g_cancellable_is_cancelled(retime->cancellable))
-    retime->retiming->list_knots((LvId)container, knots, retime->retiming->data);
-  retime->leaders[container] = knots->len > 0 ? (LvId)container : LV_NONE;
-  if (knots->len == 0)
+  LvScratchList list = {listing->lists[worker].items,
+                        0}; /* apart, since all workers write theirs */
+  if (lv_phase_advance(retime->cancellable, 1))
+    retime->retiming->list_knots((LvId)container, &list, retime->retiming->data);
+  listing->lists[worker] = list;
+  retime->leaders[container] = list.n_items > 0 ? (LvId)container : LV_NONE;
+  if (list.n_items == 0)
     return;
-  LvKnot *kept = lv_scratch_new(LvKnot, knots->len);
-  memcpy(kept, knots->data, knots->len * sizeof *kept);
-  retime->warps[container] = (LvTimeWarp){kept, knots->len, 0};
+  LvKnot *kept = lv_scratch_new(LvKnot, list.n_items);
+  memcpy(kept, list.items, list.n_items * sizeof *kept);
+  retime->warps[container] = (LvTimeWarp){kept, (uint32_t)list.n_items, 0};
 }
 
 static void gather_knots(LvRetime *retime) {
-  g_autofree GArray **lists = g_new(GArray *, lv_parallel_n_workers());
-  for (unsigned i = 0; i < lv_parallel_n_workers(); i++)
-    lists[i] = g_array_new(FALSE, FALSE, sizeof(LvKnot));
+  g_autofree LvScratchList *lists = g_new0(LvScratchList, lv_parallel_n_workers());
+  lv_phase_begin(retime->cancellable, 0.05, retime->old->n_containers);
   lv_parallel_for(retime->old->n_containers, list_knots, &(Listing){retime, lists});
   for (unsigned i = 0; i < lv_parallel_n_workers(); i++)
-    g_array_unref(lists[i]);
+    lv_scratch_list_clear(&lists[i]);
 }
 
 /* A process follows its first thread with knots, and all else its parent. */

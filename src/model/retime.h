@@ -4,6 +4,7 @@
 
 #include <gio/gio.h>
 
+#include "scratch.h"
 #include "trace.h"
 
 /* What happened at `was` happens at `becomes`. Since transitions may share a time, `row` is the one
@@ -18,7 +19,7 @@ typedef struct {
 typedef struct {
   /* Appends a container's knots, in which no member decreases. One without any follows the nearest
    * container of its process that has some, or else stays. Called on several threads at once. */
-  void (*list_knots)(LvId container, GArray *knots, const void *data);
+  void (*list_knots)(LvId container, LvScratchList *knots, const void *data);
   const void *data;
   const bool *is_message_dropped; /* for each row of LV_LINK_MESSAGE; or NULL */
   const char *derivation;         /* the new trace's property "derivation", such as "corrected" */

@@ -3,8 +3,9 @@
 
 #include "basics.h"
 
-/* Zeroed, and costing nothing until it is written, so it may be sized for the worst case. As
- * g_malloc does, it ends the process when memory runs out. */
+/* Zeroed, and costing nothing until it is written, so it may be sized for the worst case. It
+ * lies in a file where memory is short (scratch-room.h). As g_malloc does, it ends the process when
+ * there is no room at all; work that needs much asks lv_scratch_check_room first. */
 void *lv_scratch_alloc(uint64_t size);
 #define lv_scratch_new(type, n) ((type *)lv_scratch_alloc(sizeof(type) * (uint64_t)(n)))
 
@@ -17,3 +18,17 @@ static inline void lv_scratch_clear(void *pointer) {
 
 /* As g_autofree. */
 #define lv_autoscratch __attribute__((cleanup(lv_scratch_clear)))
+
+/* An array that grows. A zeroed list is an empty one, and `n_items` may be lowered. */
+typedef struct {
+  void *items;
+  uint64_t n_items;
+} LvScratchList;
+
+/* Returns the first of `n_more` new items, which the caller sets. All items may have moved. */
+void *lv_scratch_list_extend(LvScratchList *list, size_t item_size, uint64_t n_more);
+#define lv_scratch_list_add(list, type, n) ((type *)lv_scratch_list_extend(list, sizeof(type), n))
+
+void lv_scratch_list_clear(LvScratchList *list);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LvScratchList, lv_scratch_list_clear)

@@ -82,10 +82,9 @@ static LvBlock pack_block(const LvSeriesWriter *writer, LvSlab *slab) {
   return (LvBlock){writer->staged[0], ref};
 }
 
-static void add_blocks(LvSeriesWriter *writer, const LvBlock *blocks, guint n_blocks) {
-  if (!writer->blocks)
-    writer->blocks = g_array_new(FALSE, FALSE, sizeof(LvBlock));
-  g_array_append_vals(writer->blocks, blocks, n_blocks);
+static void add_blocks(LvSeriesWriter *writer, const LvBlock *blocks, uint64_t n_blocks) {
+  memcpy(lv_scratch_list_add(&writer->blocks, LvBlock, n_blocks), blocks,
+         n_blocks * sizeof *blocks);
 }
 
 static void flush(LvSeriesWriter *writer, LvSlab *slab) {
@@ -126,8 +125,8 @@ void lv_series_writer_add(LvSeriesWriter *writer, LvSlab *slab, const int64_t *v
 }
 
 void lv_series_writer_absorb(LvSeriesWriter *writer, LvSlab *slab, LvSeriesWriter *other) {
-  if (other->blocks)
-    add_blocks(writer, (const LvBlock *)other->blocks->data, other->blocks->len);
+  if (other->blocks.items)
+    add_blocks(writer, other->blocks.items, other->blocks.n_items);
   for (size_t row = 0; row < other->n_staged; row++)
     lv_series_writer_add(writer, slab, other->staged + row * other->n_columns, other->n_columns);
   lv_series_writer_clear(other);
@@ -136,13 +135,13 @@ void lv_series_writer_absorb(LvSeriesWriter *writer, LvSlab *slab, LvSeriesWrite
 LvStoredSeries lv_series_writer_finish(LvSeriesWriter *writer, LvSlab *slab) {
   if (writer->n_staged == 0)
     return (LvStoredSeries){0};
-  const uint64_t n_full = writer->blocks ? writer->blocks->len : 0;
+  const uint64_t n_full = writer->blocks.n_items;
   const LvBlock last = pack_block(writer, slab);
   const LvStoredSeries stored = {n_full * LV_BLOCK_ROWS + writer->n_staged,
                                  lv_slab_alloc(slab, (n_full + 1) * sizeof(LvBlock))};
   LvBlock *blocks = (LvBlock *)(slab->base + stored.blocks);
-  if (writer->blocks)
-    memcpy(blocks, writer->blocks->data, n_full * sizeof(LvBlock));
+  if (n_full > 0)
+    memcpy(blocks, writer->blocks.items, n_full * sizeof(LvBlock));
   blocks[n_full] = last;
   lv_series_writer_clear(writer);
   return stored;
@@ -150,7 +149,7 @@ LvStoredSeries lv_series_writer_finish(LvSeriesWriter *writer, LvSlab *slab) {
 
 void lv_series_writer_clear(LvSeriesWriter *writer) {
   g_free(writer->staged);
-  g_clear_pointer(&writer->blocks, g_array_unref);
+  lv_scratch_list_clear(&writer->blocks);
   *writer = (LvSeriesWriter){0};
 }
 

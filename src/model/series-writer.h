@@ -2,6 +2,7 @@
  * zeroed writer is an empty one. */
 #pragma once
 
+#include "scratch.h"
 #include "series.h"
 
 #define LV_MAX_COLUMNS 64
@@ -11,7 +12,7 @@ typedef struct {
   uint16_t n_staged; /* never 0 once there is a row, so that the last row can be changed */
   uint16_t capacity;
   uint32_t n_columns;
-  GArray *blocks; /* of LvBlock; NULL before the first is full */
+  LvScratchList blocks; /* of LvBlock: the full ones */
 } LvSeriesWriter;
 
 void lv_series_writer_make_room(LvSeriesWriter *writer, LvSlab *slab, unsigned n_columns);

@@ -2,6 +2,8 @@
  * node is complete they are merged, perhaps kept, and handed up. */
 #include "summaries.h"
 
+#include "scratch.h"
+
 /* A list is kept if reading what lies below it would cost this many times as much. */
 #define WORTH_KEEPING 3
 /* Ranges are asked for far less often than pixels, so tallies begin at 1,024 transitions. */
@@ -22,34 +24,33 @@ typedef struct {
   LvStateTrack states;
   LvPathTotals *sums;
   LvStateNode *nodes;
-  GArray *shares;
-  GArray *tallies;
+  LvScratchList shares;
+  LvScratchList tallies;
   Level levels[LV_PYRAMID_MAX_LEVELS + 1];
 } Build;
 
 static uint32_t keep_shares(Build *build) {
-  const guint first = build->shares->len;
-  g_array_set_size(build->shares, first + build->sums->n_entries);
-  LvShare *shares = &g_array_index(build->shares, LvShare, first);
+  const uint64_t first = build->shares.n_items;
+  LvShare *shares = lv_scratch_list_add(&build->shares, LvShare, build->sums->n_entries);
   uint32_t n_shares = 0;
   for (uint32_t i = 1; i <= build->sums->n_entries; i++) {
     const LvPathTotal *total = &build->sums->entries[i];
     shares[n_shares] = (LvShare){total->path, total->exclusive};
     n_shares += total->exclusive > 0 && total->path != LV_EMPTY_PATH;
   }
-  g_array_set_size(build->shares, first + n_shares);
+  build->shares.n_items = first + n_shares;
   return n_shares;
 }
 
 static uint32_t keep_tallies(Build *build) {
-  const guint first = build->tallies->len;
+  const uint64_t first = build->tallies.n_items;
   for (uint32_t i = 1; i <= build->sums->n_entries; i++) {
     const LvPathTotal *total = &build->sums->entries[i];
     const LvTally tally = {total->path, (uint32_t)total->calls, total->shortest, total->longest};
     if (tally.calls > 0)
-      g_array_append_val(build->tallies, tally);
+      *lv_scratch_list_add(&build->tallies, LvTally, 1) = tally;
   }
-  return build->tallies->len - first;
+  return (uint32_t)(build->tallies.n_items - first);
 }
 
 /* The node's totals are in `build->sums`. */
@@ -57,8 +58,8 @@ static void complete_node(Build *build, int level_index, uint64_t block) {
   Level *level = &build->levels[level_index];
   Level *above = level + 1;
   const uint64_t n_paths = build->sums->n_entries;
-  LvStateNode node = {build->shares->len, LV_NOT_KEPT, build->tallies->len, LV_NOT_KEPT,
-                      level->floor};
+  LvStateNode node = {(uint32_t)build->shares.n_items, LV_NOT_KEPT,
+                      (uint32_t)build->tallies.n_items, LV_NOT_KEPT, level->floor};
   const bool keeps_tallies = !level->is_given_up && level_index >= FIRST_TALLY_LEVEL &&
                              n_paths * WORTH_KEEPING <= level->tally_cost;
   if (keeps_tallies || (!level->is_given_up && n_paths * WORTH_KEEPING <= level->share_cost))
@@ -108,9 +109,7 @@ LvRef lv_state_summary_build(const LvTrace *trace, const LvTrack *track, LvPathT
                              LvSlab *slab) {
   if (track->series.n_rows <= LV_BLOCK_ROWS)
     return 0;
-  g_autoptr(GArray) shares = g_array_new(FALSE, FALSE, sizeof(LvShare));
-  g_autoptr(GArray) tallies = g_array_new(FALSE, FALSE, sizeof(LvTally));
-  Build build = {.sums = totals, .shares = shares, .tallies = tallies};
+  Build build = {.sums = totals};
   lv_state_track_init(&build.states, trace, track);
   const LvSeries *series = &build.states.series;
   const int n_levels = build.states.pyramid.n_levels;
@@ -130,7 +129,10 @@ LvRef lv_state_summary_build(const LvTrace *trace, const LvTrack *track, LvPathT
 
   for (int level = 1; level < n_levels; level++)
     g_array_unref(build.levels[level].totals);
-  summary.shares = lv_slab_copy(slab, shares->data, shares->len * sizeof(LvShare));
-  summary.tallies = lv_slab_copy(slab, tallies->data, tallies->len * sizeof(LvTally));
+  summary.shares = lv_slab_copy(slab, build.shares.items, build.shares.n_items * sizeof(LvShare));
+  summary.tallies =
+      lv_slab_copy(slab, build.tallies.items, build.tallies.n_items * sizeof(LvTally));
+  lv_scratch_list_clear(&build.shares);
+  lv_scratch_list_clear(&build.tallies);
   return lv_slab_copy(slab, &summary, sizeof summary);
 }

@@ -14,6 +14,7 @@
 #include "ui/option-bar.h"
 #include "ui/prediction-button.h"
 #include "ui/table-view.h"
+#include "ui/work-bar.h"
 
 /* Quicker work shows no spinner, which would only flicker. */
 #define SPINNER_DELAY_MS 300
@@ -28,6 +29,7 @@ struct _LvAnalysisPage {
   GtkToggleButton *with_others;
   GtkWidget *reset;
   GtkSpinner *spinner;
+  LvWorkBar *work;
   GtkToggleButton *shows_table;
   GtkToggleButton *shows_chart;
   GtkLabel *error;
@@ -90,6 +92,12 @@ static void show_activity(LvAnalysisPage *self) {
     return;
   g_clear_handle_id(&self->spinner_timer, g_source_remove);
   gtk_spinner_stop(self->spinner);
+}
+
+static void on_busy_changed(LvAnalysisPage *self) {
+  if (!lv_chart_follower_is_busy(self->follower))
+    lv_work_bar_end(self->work);
+  show_activity(self);
 }
 
 static void show_error(LvAnalysisPage *self, const char *text) {
@@ -308,7 +316,12 @@ LvAnalysisPage *lv_analysis_page_new(LvCanvas *canvas, const LvChartKind *kind) 
   if (kind == &lv_profile_chart || kind == &lv_calltree_chart)
     lv_analysis_export_offer_filter(GTK_WIDGET(self), self->export_menu, self->table);
   g_signal_connect_swapped(self->follower, "computed", G_CALLBACK(on_computed), self);
-  g_signal_connect_swapped(self->follower, "busy-changed", G_CALLBACK(show_activity), self);
+  g_signal_connect_swapped(self->follower, "busy-changed", G_CALLBACK(on_busy_changed), self);
+  g_signal_connect_swapped(self->follower, "began", G_CALLBACK(lv_work_bar_begin), self->work);
+  g_signal_connect_object(self->work, "cancelled", G_CALLBACK(lv_chart_follower_cancel),
+                          self->follower, G_CONNECT_SWAPPED);
+  g_signal_connect_object(self->work, "started", G_CALLBACK(lv_chart_follower_start),
+                          self->follower, G_CONNECT_SWAPPED);
   g_signal_connect_object(document_of(self), "view-changed", G_CALLBACK(on_view_changed), self,
                           G_CONNECT_SWAPPED);
   return self;
@@ -331,6 +344,7 @@ static void lv_analysis_page_class_init(LvAnalysisPageClass *class) {
   g_type_ensure(LV_TYPE_CHART_AREA);
   g_type_ensure(LV_TYPE_OPTION_BAR);
   g_type_ensure(LV_TYPE_TABLE_VIEW);
+  g_type_ensure(LV_TYPE_WORK_BAR);
   gtk_widget_class_set_template_from_resource(widget_class,
                                               "/org/loomview/Loomview/ui/analysis-page.ui");
   gtk_widget_class_bind_template_child(widget_class, LvAnalysisPage, tools);
@@ -338,6 +352,7 @@ static void lv_analysis_page_class_init(LvAnalysisPageClass *class) {
   gtk_widget_class_bind_template_child(widget_class, LvAnalysisPage, with_others);
   gtk_widget_class_bind_template_child(widget_class, LvAnalysisPage, reset);
   gtk_widget_class_bind_template_child(widget_class, LvAnalysisPage, spinner);
+  gtk_widget_class_bind_template_child(widget_class, LvAnalysisPage, work);
   gtk_widget_class_bind_template_child(widget_class, LvAnalysisPage, shows_table);
   gtk_widget_class_bind_template_child(widget_class, LvAnalysisPage, shows_chart);
   gtk_widget_class_bind_template_child(widget_class, LvAnalysisPage, error);

@@ -69,10 +69,12 @@ static gboolean start(void *data) {
   LvChartFollower *self = data;
   self->timer = 0;
   g_autoptr(LvChartJob) job = new_job(self, lv_chart_follower_get_view(self));
-  if (self->job && lv_chart_job_equal(job, self->job))
+  if (self->job && lv_chart_job_equal(job, self->job)) {
     set_busy(self, false);
-  else
+  } else {
+    g_signal_emit_by_name(self, "began", job->headway);
     lv_errand_request(self->errand, g_steal_pointer(&job));
+  }
   return G_SOURCE_REMOVE;
 }
 
@@ -201,6 +203,16 @@ const LvChartJob *lv_chart_follower_get_job(LvChartFollower *self) {
   return self->job;
 }
 
+void lv_chart_follower_cancel(LvChartFollower *self) {
+  lv_errand_cancel(self->errand);
+  g_clear_handle_id(&self->timer, g_source_remove);
+  set_busy(self, false);
+}
+
+void lv_chart_follower_start(LvChartFollower *self) {
+  schedule(self, 0);
+}
+
 bool lv_chart_follower_is_busy(LvChartFollower *self) {
   return self->is_busy;
 }
@@ -221,6 +233,8 @@ static void lv_chart_follower_finalize(GObject *object) {
 
 static void lv_chart_follower_class_init(LvChartFollowerClass *class) {
   G_OBJECT_CLASS(class)->finalize = lv_chart_follower_finalize;
+  g_signal_new("began", LV_TYPE_CHART_FOLLOWER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+               1, G_TYPE_POINTER);
   g_signal_new("computed", LV_TYPE_CHART_FOLLOWER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                G_TYPE_NONE, 0);
   g_signal_new("busy-changed", LV_TYPE_CHART_FOLLOWER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,

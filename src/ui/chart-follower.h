@@ -2,7 +2,7 @@
  * zooms, it waits for them to rest. A kind that takes further runs gets those that the document,
  * which must then be the first, is compared with.
  *
- * Signals: computed(), busy-changed() */
+ * Signals: began(LvHeadway *), computed(), busy-changed() */
 #pragma once
 
 #include "ui/chart-job.h"
@@ -34,6 +34,10 @@ GPtrArray *lv_chart_follower_get_others(LvChartFollower *self);
 
 /* The last that was finished, or NULL. */
 const LvChartJob *lv_chart_follower_get_job(LvChartFollower *self);
+
+/* Gives up the one that is on its way, until the view changes or it is told to start. */
+void lv_chart_follower_cancel(LvChartFollower *self);
+void lv_chart_follower_start(LvChartFollower *self);
 
 /* Whether a newer one may be on its way. */
 bool lv_chart_follower_is_busy(LvChartFollower *self);

@@ -39,6 +39,7 @@ LvChartJob *lv_chart_job_new(const LvChartKind *kind, LvTrace *trace, const LvVi
       .others = g_array_new(FALSE, FALSE, sizeof(LvRun)),
       .width = width,
       .height = height,
+      .headway = lv_headway_new(),
   };
   g_array_set_clear_func(job.others, clear_run);
   for (guint i = 0; i < n_others; i++) {
@@ -72,6 +73,7 @@ static void clear(void *data) {
   LvChartJob *job = data;
   g_clear_pointer(&job->chart, lv_chart_unref);
   g_clear_error(&job->error);
+  lv_headway_unref(job->headway);
   g_array_unref(job->others);
   g_strfreev(job->options);
   lv_scope_clear(&job->scope);
@@ -94,6 +96,7 @@ void *lv_chart_job_run(void *data, GCancellable *cancellable) {
                              .others = others_of(job),
                              .n_others = job->others->len,
                              .cancellable = cancellable};
+  lv_headway_attach(job->headway, cancellable);
   const int64_t start = g_get_monotonic_time();
   job->chart = lv_chart_new(job->kind, &request, job->width, job->height, &job->error);
   job->microseconds = g_get_monotonic_time() - start;

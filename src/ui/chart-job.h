@@ -2,6 +2,7 @@
  */
 #pragma once
 
+#include "model/headway.h"
 #include "render/charts/chart.h"
 #include "ui/coupling.h"
 
@@ -16,6 +17,7 @@ typedef struct {
   double width;
   double height;
 
+  LvHeadway *headway;
   LvChart *chart; /* or else `error` */
   GError *error;
   int64_t microseconds;

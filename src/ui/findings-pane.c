@@ -3,13 +3,16 @@
 #include <glib/gi18n.h>
 
 #include "analysis/findings/findings.h"
+#include "analysis/waiting/graph.h"
 #include "render/origin-view.h"
 #include "ui/errand.h"
 #include "ui/overlay-keeper.h"
+#include "ui/work-bar.h"
 
 struct _LvFindingsPane {
   GtkBox parent_instance;
   GtkWidget *busy;
+  LvWorkBar *work;
   GtkListBox *list;
   GtkContainer *notes;
 
@@ -19,6 +22,11 @@ struct _LvFindingsPane {
 };
 
 G_DEFINE_FINAL_TYPE(LvFindingsPane, lv_findings_pane, GTK_TYPE_BOX)
+
+typedef struct {
+  LvTrace *trace;
+  LvHeadway *headway;
+} Order;
 
 typedef struct {
   LvFindings *findings; /* or else `error` */
@@ -73,11 +81,13 @@ static void add_note(LvFindingsPane *self, const char *text, bool is_verdict) {
 static void show_outcome(void *owner, void *result) {
   LvFindingsPane *self = owner;
   Outcome *outcome = result;
-  gtk_widget_hide(self->busy);
   if (!outcome->findings) {
-    add_note(self, outcome->error->message, true);
+    gtk_label_set_text(GTK_LABEL(self->busy), outcome->error->message);
+    lv_work_bar_offer(self->work);
     return;
   }
+  gtk_widget_hide(self->busy);
+  lv_work_bar_end(self->work);
   const LvFindings *findings = self->findings = g_steal_pointer(&outcome->findings);
   for (guint i = 0; i < findings->list->len; i++)
     add_card(self, &g_array_index(findings->list, LvFinding, i));
@@ -87,9 +97,18 @@ static void show_outcome(void *owner, void *result) {
   g_signal_emit_by_name(self, "found");
 }
 
-static void *look(void *trace, GCancellable *cancellable) {
+static void free_order(void *data) {
+  Order *order = data;
+  lv_trace_unref(order->trace);
+  lv_headway_unref(order->headway);
+  g_free(order);
+}
+
+static void *look(void *data, GCancellable *cancellable) {
+  const Order *order = data;
+  lv_headway_attach(order->headway, cancellable);
   Outcome *outcome = g_new0(Outcome, 1);
-  outcome->findings = lv_findings_new(trace, cancellable, &outcome->error);
+  outcome->findings = lv_findings_new(order->trace, cancellable, &outcome->error);
   return outcome;
 }
 
@@ -100,16 +119,37 @@ static void free_outcome(void *data) {
   g_free(outcome);
 }
 
-static void start(LvFindingsPane *self, LvCanvas *canvas) {
-  g_signal_handlers_disconnect_by_func(canvas, start, self);
-  if (self->errand)
-    lv_errand_request(self->errand,
-                      lv_trace_ref(lv_document_get_recorded_trace(lv_canvas_get_document(canvas))));
+static LvTrace *trace_of(LvFindingsPane *self) {
+  return lv_document_get_recorded_trace(lv_canvas_get_document(self->canvas));
+}
+
+static void start(LvFindingsPane *self) {
+  const Order order = {lv_trace_ref(trace_of(self)), lv_headway_new()};
+  gtk_label_set_text(GTK_LABEL(self->busy), _("Looking for what stands out…"));
+  lv_work_bar_begin(self->work, order.headway);
+  lv_errand_request(self->errand, g_memdup2(&order, sizeof order));
+}
+
+static void cancel(LvFindingsPane *self) {
+  lv_errand_cancel(self->errand);
+  gtk_label_set_text(GTK_LABEL(self->busy), _("In a trace this large, looking for what stands out "
+                                              "takes a while and may need room on the disk."));
+  lv_work_bar_offer(self->work);
+}
+
+static void on_settled(LvFindingsPane *self, LvCanvas *canvas) {
+  g_signal_handlers_disconnect_by_func(canvas, on_settled, self);
+  if (!self->errand)
+    return;
+  if (lv_graph_is_costly(trace_of(self)))
+    cancel(self);
+  else
+    start(self);
 }
 
 void lv_findings_pane_set_canvas(LvFindingsPane *self, LvCanvas *canvas) {
   self->canvas = canvas;
-  g_signal_connect_object(canvas, "settled", G_CALLBACK(start), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object(canvas, "settled", G_CALLBACK(on_settled), self, G_CONNECT_SWAPPED);
 }
 
 unsigned lv_findings_pane_count(LvFindingsPane *self) {
@@ -128,16 +168,19 @@ static void lv_findings_pane_class_init(LvFindingsPaneClass *class) {
   widget_class->destroy = lv_findings_pane_destroy;
   g_signal_new("found", LV_TYPE_FINDINGS_PANE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
                0);
+  g_type_ensure(LV_TYPE_WORK_BAR);
   gtk_widget_class_set_template_from_resource(widget_class,
                                               "/org/loomview/Loomview/ui/findings-pane.ui");
   gtk_widget_class_bind_template_child(widget_class, LvFindingsPane, busy);
+  gtk_widget_class_bind_template_child(widget_class, LvFindingsPane, work);
   gtk_widget_class_bind_template_child(widget_class, LvFindingsPane, list);
   gtk_widget_class_bind_template_child(widget_class, LvFindingsPane, notes);
   gtk_widget_class_bind_template_callback(widget_class, show_evidence);
+  gtk_widget_class_bind_template_callback(widget_class, start);
+  gtk_widget_class_bind_template_callback(widget_class, cancel);
 }
 
 static void lv_findings_pane_init(LvFindingsPane *self) {
   gtk_widget_init_template(GTK_WIDGET(self));
-  self->errand =
-      lv_errand_new(look, (GDestroyNotify)lv_trace_unref, free_outcome, show_outcome, self);
+  self->errand = lv_errand_new(look, free_order, free_outcome, show_outcome, self);
 }

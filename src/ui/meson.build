@@ -111,6 +111,7 @@ gui = executable('loomview',
     'window-actions.c',
     'window-size.c',
     'window.c',
+    'work-bar.c',
   ),
   ui_resources,
   dependencies: [

@@ -1,7 +1,10 @@
 #include "ui/overlay-keeper.h"
 
+#include "analysis/waiting/graph.h"
 #include "render/chain-view.h"
 #include "ui/errand.h"
+#include "ui/run-pane.h"
+#include "ui/work-bar.h"
 
 typedef struct {
   LvCanvas *canvas;
@@ -9,10 +12,46 @@ typedef struct {
   LvErrand *explaining;
   LvView *asked; /* what is being prepared, or has failed; or NULL */
   bool wants_waits;
+  LvWorkBar *bar; /* in the status line; NULL until there is work */
 } Keeper;
 
 static Keeper *keeper_of(LvCanvas *canvas) {
   return g_object_get_data(G_OBJECT(canvas), "overlay-keeper");
+}
+
+/* Progress */
+
+static void follow_view(Keeper *self);
+
+static void on_cancelled(Keeper *self) {
+  lv_errand_cancel(self->preparing);
+  lv_errand_cancel(self->explaining);
+}
+
+static void end_work(const Keeper *self) {
+  if (self->bar)
+    lv_work_bar_end(self->bar);
+}
+
+static void on_started(Keeper *self) {
+  end_work(self);
+  g_clear_pointer(&self->asked, lv_view_free);
+  follow_view(self);
+}
+
+static LvHeadway *begin_work(Keeper *self) {
+  GtkWidget *pane = gtk_widget_get_ancestor(GTK_WIDGET(self->canvas), LV_TYPE_RUN_PANE);
+  if (pane && !self->bar) {
+    g_set_weak_pointer(&self->bar, g_object_new(LV_TYPE_WORK_BAR, NULL));
+    g_signal_connect_swapped(self->bar, "cancelled", G_CALLBACK(on_cancelled), self);
+    g_signal_connect_swapped(self->bar, "started", G_CALLBACK(on_started), self);
+    gtk_container_add(GTK_CONTAINER(lv_run_pane_get_parts(LV_RUN_PANE(pane))->status_line),
+                      GTK_WIDGET(self->bar));
+  }
+  LvHeadway *headway = lv_headway_new();
+  if (self->bar)
+    lv_work_bar_begin(self->bar, headway);
+  return headway;
 }
 
 /* Preparing */
@@ -21,16 +60,19 @@ typedef struct {
   LvLayout *layout;
   LvTimeline *timeline;
   bool wants_waits;
+  LvHeadway *headway;
 } Order;
 
 static void free_order(void *data) {
   Order *order = data;
   lv_layout_unref(order->layout);
+  lv_headway_unref(order->headway);
   g_free(order);
 }
 
 static void *prepare(void *data, GCancellable *cancellable) {
   const Order *order = data;
+  lv_headway_attach(order->headway, cancellable);
   const bool is_done = lv_overlays_prepare(order->timeline, lv_layout_view(order->layout),
                                            order->wants_waits, cancellable, NULL);
   return g_memdup2(&is_done, sizeof is_done);
@@ -38,6 +80,7 @@ static void *prepare(void *data, GCancellable *cancellable) {
 
 static void on_prepared(void *owner, void *is_done) {
   Keeper *self = owner;
+  end_work(self);
   if (!*(bool *)is_done)
     return;
   g_clear_pointer(&self->asked, lv_view_free);
@@ -52,12 +95,18 @@ static void follow_view(Keeper *self) {
   if (lv_document_is_correcting(document) ||
       (self->asked && lv_view_same_overlays(self->asked, view)))
     return;
-  if (lv_overlays_peek(timeline, view, &overlays) && (overlays.told || !self->wants_waits))
+  if (lv_overlays_peek(timeline, view, &overlays) && (overlays.told || !self->wants_waits)) {
+    if (self->asked) {
+      lv_errand_cancel(self->preparing);
+      g_clear_pointer(&self->asked, lv_view_free);
+      end_work(self);
+    }
     return;
+  }
   lv_view_free(self->asked);
   self->asked = lv_view_copy(view);
   const Order order = {lv_layout_ref(lv_canvas_get_layout(self->canvas)), timeline,
-                       self->wants_waits && !lv_view_has_overlays(view)};
+                       self->wants_waits && !lv_view_has_overlays(view), begin_work(self)};
   lv_errand_request(self->preparing, g_memdup2(&order, sizeof order));
 }
 
@@ -67,7 +116,8 @@ static void on_trace_changed(Keeper *self) {
 
 void lv_canvas_want_waits(LvCanvas *canvas) {
   Keeper *self = keeper_of(canvas);
-  if (!self || self->wants_waits)
+  if (!self || self->wants_waits ||
+      lv_graph_is_costly(lv_document_get_recorded_trace(lv_canvas_get_document(canvas))))
     return;
   self->wants_waits = true;
   follow_view(self);
@@ -79,6 +129,7 @@ typedef struct {
   LvTrace *trace;
   LvCallSpot spot;
   uint32_t stop; /* or LV_NONE for the one at `spot` */
+  LvHeadway *headway;
 } Question;
 
 typedef struct {
@@ -89,6 +140,7 @@ typedef struct {
 static void free_question(void *data) {
   Question *question = data;
   lv_trace_unref(question->trace);
+  lv_headway_unref(question->headway);
   g_free(question);
 }
 
@@ -100,6 +152,7 @@ static void free_answer(void *data) {
 
 static void *explain(void *data, GCancellable *cancellable) {
   const Question *question = data;
+  lv_headway_attach(question->headway, cancellable);
   Answer *answer = g_new0(Answer, 1);
   answer->waits = lv_overlays_get_corrected_waits(question->trace, cancellable, NULL);
   if (!answer->waits)
@@ -115,6 +168,7 @@ static void on_explained(void *owner, void *result) {
   const Keeper *self = owner;
   const Answer *answer = result;
   GtkWidget *widget = GTK_WIDGET(self->canvas);
+  end_work(self);
   if (!answer->chain) {
     gtk_widget_error_bell(widget);
     return;
@@ -135,7 +189,8 @@ static void on_explained(void *owner, void *result) {
 
 static void ask(LvCanvas *canvas, LvCallSpot spot, uint32_t stop) {
   const Question question = {
-      lv_trace_ref(lv_document_get_recorded_trace(lv_canvas_get_document(canvas))), spot, stop};
+      lv_trace_ref(lv_document_get_recorded_trace(lv_canvas_get_document(canvas))), spot, stop,
+      begin_work(keeper_of(canvas))};
   lv_errand_request(keeper_of(canvas)->explaining, g_memdup2(&question, sizeof question));
 }
 
@@ -151,6 +206,9 @@ void lv_canvas_explain_stop(LvCanvas *canvas, uint32_t stop) {
 static void detach(Keeper *self) {
   g_signal_handlers_disconnect_by_data(self->canvas, self);
   g_signal_handlers_disconnect_by_data(lv_canvas_get_document(self->canvas), self);
+  if (self->bar)
+    gtk_widget_destroy(GTK_WIDGET(self->bar));
+  g_clear_weak_pointer(&self->bar);
   lv_errand_free(self->preparing);
   lv_errand_free(self->explaining);
   lv_view_free(self->asked);

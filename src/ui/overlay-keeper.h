@@ -5,7 +5,8 @@
 
 void lv_overlay_keeper_attach(LvCanvas *canvas);
 
-/* Has the waits for descriptions made, once. The canvas then gets a new layout. */
+/* Has the waits for descriptions made, once, unless that is costly. The canvas then gets a new
+ * layout. */
 void lv_canvas_want_waits(LvCanvas *canvas);
 
 /* "Why is this waiting?": draws the chain of a call's wait, zoomed to fit, as soon as it is known,

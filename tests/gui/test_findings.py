@@ -1,7 +1,10 @@
 """The side page of findings, and the way to their evidence."""
 import os
+import resource
 import subprocess
+from pathlib import Path
 
+import pytest
 from desktop import xdotool
 from driver import extents
 from test_access import assert_all_named, has_state
@@ -54,3 +57,20 @@ def test_a_tab_may_close_while_they_are_looked_for(launch, tmp_path):
     app.range()
     app.key("ctrl+w")
     app.wait_gone("radio button", "Findings")
+
+@pytest.mark.skipif(b"__asan_init" in Path(os.environ["LOOMVIEW_GUI"]).read_bytes(),
+                    reason="a sanitizer needs more memory than the cap")
+def test_where_memory_is_short_they_wait_to_be_asked(launch, tmp_path):
+    trace = generate(tmp_path, "--records=5.5e6", "--slow-rank=3", "--slow-factor=3")
+    before = resource.getrlimit(resource.RLIMIT_DATA)
+    resource.setrlimit(resource.RLIMIT_DATA, (600 << 20, before[1]))
+    try:
+        app = launch(trace, LOOMVIEW_THREADS="2")
+    finally:
+        resource.setrlimit(resource.RLIMIT_DATA, before)
+    app.click("radio button", "Findings")
+    app.find("label", "In a trace this large.*")
+    app.click("push button", "Start")
+    app.find("list item", ".* on rank-3 causes .*")
+    app.wait_gone("progress bar", "Computing")
+    trace.unlink()

@@ -9,6 +9,7 @@ render_tests = [
   'formula',
   'graph',
   'graph-traces',
+  'headway',
   'io',
   'messages',
   'navigation',

@@ -93,7 +93,7 @@ typedef struct {
   LvTime shift;
 } Plan;
 
-static void list_knots(LvId container, GArray *knots, const void *data) {
+static void list_knots(LvId container, LvScratchList *knots, const void *data) {
   const Plan *plan = data;
   const LvTrace *trace = plan->trace;
   if (container == LV_ROOT)
@@ -107,7 +107,7 @@ static void list_knots(LvId container, GArray *knots, const void *data) {
     wandering += random_gap(random, 30);
     const LvKnot knot = {was, plan->factor ? was * plan->factor + plan->shift : wandering, row};
     if (row == 0 || row + 1 == series.n_rows || g_rand_boolean(random))
-      g_array_append_val(knots, knot);
+      *lv_scratch_list_add(knots, LvKnot, 1) = knot;
   }
 }
 

@@ -4,6 +4,10 @@
 
 #include "analysis/findings/detectors.h"
 #include "analysis/waiting/clock-choice.h"
+#include "model/headway.h"
+
+/* Of the time; the detectors take the rest. */
+#define MEASURING_SHARE 0.7
 
 const LvTerm lv_finding_terms[LV_N_FINDING_KINDS] = {
     [LV_FINDING_CLOCKS] = {"clocks", N_("Clocks")},
@@ -90,9 +94,13 @@ static LvFindings *find(LvTrace *trace, LvTrace *recorded, GCancellable *cancell
                                .findings = findings};
   if (!lv_inquiry_measure(&inquiry, error))
     return NULL;
-  for (size_t i = 0; i < G_N_ELEMENTS(detectors) && inquiry.waits; i++)
+  const size_t n_detectors = G_N_ELEMENTS(detectors);
+  for (size_t i = 0; i < n_detectors && inquiry.waits; i++) {
+    lv_phases_end_at(cancellable, MEASURING_SHARE + (1 - MEASURING_SHARE) * (double)(i + 1) /
+                                                        (double)n_detectors);
     if (!g_cancellable_is_cancelled(cancellable))
       detectors[i](&inquiry);
+  }
   if (g_cancellable_set_error_if_cancelled(cancellable, error))
     return NULL;
   g_array_sort(findings->list, compare_findings);
@@ -102,6 +110,7 @@ static LvFindings *find(LvTrace *trace, LvTrace *recorded, GCancellable *cancell
 
 LvFindings *lv_findings_new(LvTrace *trace, GCancellable *cancellable, GError **error) {
   g_autofree char *note = NULL;
+  lv_phases_end_at(cancellable, MEASURING_SHARE);
   LvTrace *chosen = lv_clocks_choose(trace, LV_CLOCKS_DEFAULT, true, &note, cancellable, error);
   LvFindings *findings = chosen ? find(chosen, trace, cancellable, error) : NULL;
   if (findings && note)

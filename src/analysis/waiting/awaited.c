@@ -1,6 +1,6 @@
 #include "analysis/waiting/awaited.h"
 
-#include "model/parallel.h"
+#include "model/headway.h"
 #include "model/scratch.h"
 
 enum {
@@ -10,7 +10,6 @@ enum {
 typedef struct {
   const LvGraph *graph;
   const LvSpan *spans;
-  GCancellable *cancellable;
   uint32_t *awaited;
 } Search;
 
@@ -37,8 +36,6 @@ static void search_meeting(const Search *search, const LvMeeting *meeting) {
 
 static void search_batch(size_t batch, unsigned worker G_GNUC_UNUSED, void *data) {
   const Search *search = data;
-  if (g_cancellable_is_cancelled(search->cancellable))
-    return;
   const size_t end = MIN((batch + 1) * MEETINGS_PER_BATCH, search->graph->n_meetings);
   for (size_t i = batch * MEETINGS_PER_BATCH; i < end; i++)
     search_meeting(search, &search->graph->meetings[i]);
@@ -48,8 +45,9 @@ uint32_t *lv_awaited_find(const LvGraph *graph, const LvSpan *spans, GCancellabl
   uint32_t n_members = 0;
   for (uint32_t i = 0; i < graph->n_meetings; i++)
     n_members = MAX(n_members, graph->meetings[i].first_member + graph->meetings[i].n_members);
-  Search search = {graph, spans, cancellable, lv_scratch_new(uint32_t, n_members)};
-  lv_parallel_for(((size_t)graph->n_meetings + MEETINGS_PER_BATCH - 1) / MEETINGS_PER_BATCH,
-                  search_batch, &search);
+  Search search = {graph, spans, lv_scratch_new(uint32_t, n_members)};
+  lv_phase_for(cancellable, 0.01,
+               ((size_t)graph->n_meetings + MEETINGS_PER_BATCH - 1) / MEETINGS_PER_BATCH,
+               search_batch, &search);
   return search.awaited;
 }

@@ -1,6 +1,6 @@
 #include "analysis/waiting/balance.h"
 
-#include "model/parallel.h"
+#include "model/headway.h"
 #include "model/scratch.h"
 
 typedef enum {
@@ -81,7 +81,7 @@ static void measure_visits(Job *job) {
     n_amounts += most;
   }
   balance->amounts = lv_scratch_new(LvTime, n_amounts);
-  lv_parallel_for(trace->n_containers, measure_container, job);
+  lv_phase_for(job->cancellable, 0.05, trace->n_containers, measure_container, job);
 }
 
 /* The container's first from `stop` on, or LV_NONE. */
@@ -210,7 +210,7 @@ static uint32_t measure_phases(Job *job) {
   }
   lv_scratch_free(balance->amounts);
   balance->amounts = lv_scratch_new(LvTime, n_amounts);
-  lv_parallel_for(trace->n_containers, measure_container, job);
+  lv_phase_for(job->cancellable, 0.05, trace->n_containers, measure_container, job);
   return n_phases;
 }
 

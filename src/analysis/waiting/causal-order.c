@@ -1,6 +1,7 @@
 /* Runs each thread until it needs a stop that has not begun, and wakes it when that one does. */
 #include "analysis/waiting/causal-order.h"
 
+#include "model/headway.h"
 #include "model/memo.h"
 #include "model/scratch.h"
 
@@ -170,9 +171,10 @@ static void sort(Sorter *sorter, GCancellable *cancellable) {
     sorter->ready[sorter->n_ready++] = id;
   }
   const LvId *unfinished = trace->preorder;
+  lv_phase_begin(cancellable, 0.15, graph->n_stops);
   for (uint64_t next_check = 0; sorter->n_ordered < graph->n_stops;) {
     if (sorter->n_ordered >= next_check) {
-      if (g_cancellable_is_cancelled(cancellable))
+      if (!lv_phase_advance(cancellable, STOPS_PER_CANCEL_CHECK))
         return;
       next_check = (uint64_t)sorter->n_ordered + STOPS_PER_CANCEL_CHECK;
     }

@@ -51,19 +51,18 @@ static uint64_t remove_offsets(Correction *correction, const LvViolations *recor
   return recorded->count;
 }
 
-static void list_knots(LvId container, GArray *knots, const void *data) {
+static void list_knots(LvId container, LvScratchList *knots, const void *data) {
   const Correction *correction = data;
   const LvGraph *graph = correction->graph;
   const uint32_t first = graph->first_stop[container];
   const uint32_t end = graph->first_stop[container + 1];
-  guint count = knots->len;
-  g_array_set_size(knots, count + 2 * (end - first));
+  LvKnot *next = lv_scratch_list_add(knots, LvKnot, 2 * (uint64_t)(end - first));
   for (uint32_t i = first; i < end; i++) {
     const LvSpan was = graph->spans[i];
     const LvSpan becomes = correction->spans[i];
     const LvStop *stop = &graph->stops[i];
-    g_array_index(knots, LvKnot, count++) = (LvKnot){was.begin, becomes.begin, stop->begin_row};
-    g_array_index(knots, LvKnot, count++) = (LvKnot){was.end, becomes.end, stop->end_row};
+    *next++ = (LvKnot){was.begin, becomes.begin, stop->begin_row};
+    *next++ = (LvKnot){was.end, becomes.end, stop->end_row};
   }
 }
 

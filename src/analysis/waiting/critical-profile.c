@@ -5,7 +5,7 @@
 #include "analysis/namesakes.h"
 #include "analysis/useful.h"
 #include "analysis/waiting/work-profile.h"
-#include "model/parallel.h"
+#include "model/headway.h"
 
 #define STRETCHES_AT_ONCE 1024
 
@@ -22,7 +22,6 @@ typedef struct {
   const LvUseful *useful;
   LvWorkMeter *meter;
   bool per_container;
-  GCancellable *cancellable;
   Worker *workers;
 } Tally;
 
@@ -49,8 +48,6 @@ static void tally_stretches(size_t item, unsigned number, void *data) {
   const Tally *tally = data;
   const LvScope *scope = tally->scope;
   Worker *worker = &tally->workers[number];
-  if (g_cancellable_is_cancelled(tally->cancellable))
-    return;
   const size_t end = MIN((item + 1) * STRETCHES_AT_ONCE, tally->path->n_stretches);
   for (size_t i = item * STRETCHES_AT_ONCE; i < end; i++) {
     const LvStretch *stretch = &tally->path->stretches[i];
@@ -74,8 +71,6 @@ static void tally_thread(size_t item, unsigned number, void *data) {
   const LvGraph *graph = tally->graph;
   const LvThread *thread = &tally->useful->threads[item];
   Worker *worker = &tally->workers[number];
-  if (g_cancellable_is_cancelled(tally->cancellable))
-    return;
   const LvSpan life = lv_active_span(graph->trace, thread->container);
   const LvTime from = MAX(life.begin, tally->scope->from);
   const LvInterval interval = {thread->container, lv_graph_seek(graph, thread->container, from),
@@ -148,10 +143,10 @@ GArray *lv_critical_profile_list(LvTrace *trace, const LvScope *scope, bool per_
     workers[i].work = g_new0(LvTickSum, trace->n_paths);
     workers[i].shares = g_hash_table_new_full(hash_share, is_same_row, g_free, NULL);
   }
-  Tally tally = {waits->graph, scope, path, useful, meter, per_container, cancellable, workers};
-  lv_parallel_for((path->n_stretches + STRETCHES_AT_ONCE - 1) / STRETCHES_AT_ONCE, tally_stretches,
-                  &tally);
-  lv_parallel_for(useful->n_threads, tally_thread, &tally);
+  Tally tally = {waits->graph, scope, path, useful, meter, per_container, workers};
+  lv_phase_for(cancellable, 0.3, (path->n_stretches + STRETCHES_AT_ONCE - 1) / STRETCHES_AT_ONCE,
+               tally_stretches, &tally);
+  lv_phase_for(cancellable, 0.3, useful->n_threads, tally_thread, &tally);
 
   GArray *list = NULL;
   if (!g_cancellable_set_error_if_cancelled(cancellable, error)) {

@@ -5,8 +5,8 @@
 #include "analysis/namesakes.h"
 #include "analysis/waiting/sync-interval.h"
 #include "analysis/waiting/wait-order.h"
+#include "model/headway.h"
 #include "model/memo.h"
-#include "model/parallel.h"
 #include "model/scratch.h"
 
 /* The intervals of a batch of parcels are measured on all cores, while one of them passes on the
@@ -217,7 +217,8 @@ static void settle_all(Ledger *ledger, const LvSyncPoints *points, GCancellable 
   ledger->measuring = parcels;
   ledger->measured = parcels + n_parcels;
 
-  while (ledger->n_left > 0 && !g_cancellable_is_cancelled(cancellable)) {
+  lv_phase_begin(cancellable, 0.95, ledger->n_left);
+  while (ledger->n_left > 0 && lv_phase_advance(cancellable, n_parcels * PARCEL_WAITS)) {
     lv_parallel_for(n_parcels + 1, work, ledger);
     ledger->n_left -= MIN(ledger->n_left, n_parcels * PARCEL_WAITS);
     Parcel *settled = ledger->measured;

@@ -1,7 +1,7 @@
 /* Binds the ends of each message to their stops. */
 #include "analysis/waiting/graph-draft.h"
+#include "model/headway.h"
 #include "model/links.h"
-#include "model/parallel.h"
 
 #define BLOCKS_PER_JOB 256
 
@@ -114,8 +114,6 @@ static void bind_block(Binder *binder, uint64_t block, uint32_t *cursors) {
 
 static void run_job(size_t job, unsigned worker, void *data) {
   Binder *binder = data;
-  if (g_cancellable_is_cancelled(binder->draft->cancellable))
-    return;
   if (!binder->cursors[worker])
     binder->cursors[worker] = g_new0(uint32_t, binder->draft->trace->n_containers);
   const uint64_t end = MIN((job + 1) * BLOCKS_PER_JOB, binder->links.n_blocks);
@@ -149,9 +147,12 @@ void lv_draft_bind_messages(LvGraphDraft *draft) {
   g_autofree uint32_t **cursors = g_new0(uint32_t *, lv_parallel_n_workers());
   Binder binder = {draft, lv_series_open(trace->store, trace->info.links[LV_LINK_MESSAGE].series),
                    cursors, g_str_equal(format, "paje") || g_str_equal(format, "pjdump"), false};
-  lv_parallel_for((binder.links.n_blocks + BLOCKS_PER_JOB - 1) / BLOCKS_PER_JOB, run_job, &binder);
+  lv_phase_for(draft->cancellable, 0.08,
+               (binder.links.n_blocks + BLOCKS_PER_JOB - 1) / BLOCKS_PER_JOB, run_job, &binder);
   for (unsigned worker = 0; worker < lv_parallel_n_workers(); worker++)
     g_free(cursors[worker]);
+  if (g_cancellable_is_cancelled(draft->cancellable))
+    return;
   draft->graph->n_exchanges =
       binder.has_surplus ? drop_surplus(&binder) : (uint32_t)binder.links.n_rows;
 }

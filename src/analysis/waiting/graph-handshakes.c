@@ -1,7 +1,7 @@
 /* Tells the sends that may have waited for their receives from those that were sent eagerly. */
 #include "analysis/waiting/graph-draft.h"
+#include "model/headway.h"
 #include "model/links.h"
-#include "model/parallel.h"
 
 #define EXCHANGES_PER_JOB 16384
 
@@ -105,12 +105,12 @@ void lv_draft_find_handshakes(LvGraphDraft *draft) {
                  lv_scratch_new(uint8_t, draft->graph->n_exchanges),
                  of_job,
                  {.eager_limit = LV_UNKNOWN}};
-  lv_parallel_for(n_jobs, judge_by_times, &judge);
+  lv_phase_for(draft->cancellable, 0.02, n_jobs, judge_by_times, &judge);
   for (size_t job = 0; job < n_jobs && lv_draft_trusts_times(draft); job++) {
     if (of_job[job].has_eager)
       note_eager(&judge.total, of_job[job].eager_limit);
     judge.total.has_blocked |= of_job[job].has_blocked;
   }
-  lv_parallel_for(n_jobs, judge_by_sizes, &judge);
+  lv_phase_for(draft->cancellable, 0.01, n_jobs, judge_by_sizes, &judge);
   draft->graph->is_handshake = (const bool *)judge.verdicts;
 }

@@ -1,7 +1,7 @@
 /* The parts of meetings that a trace records: collectives, and the forks, joins and barriers of
  * thread teams. */
 #include "analysis/waiting/graph-draft.h"
-#include "model/parallel.h"
+#include "model/headway.h"
 #include "model/records.h"
 
 typedef struct {
@@ -184,7 +184,7 @@ static void bind_container(size_t container, unsigned worker, void *data) {
   const LvPart *end = draft->parts + binder->first_part[container + 1];
   Walk walk = {binder, (LvId)container, draft->parts + binder->first_part[container],
                .group = LV_NONE};
-  if (walk.part == end || g_cancellable_is_cancelled(draft->cancellable))
+  if (walk.part == end)
     return;
   const uint64_t n_teams = count_rows(trace, walk.container, true);
   lv_autoscratch Membership *teams = n_teams > 0 ? lv_scratch_new(Membership, n_teams) : NULL;
@@ -220,5 +220,6 @@ void lv_draft_bind_records(LvGraphDraft *draft) {
   draft->n_parts = first_part[trace->n_containers];
   draft->n_sequences = trace->n_groups * LV_N_SEQUENCES;
   draft->parts = lv_scratch_new(LvPart, draft->n_parts + draft->n_meeting_stops + draft->n_starts);
-  lv_parallel_for(trace->n_containers, bind_container, &(Binder){draft, ranks, first_part});
+  lv_phase_for(draft->cancellable, 0.01, trace->n_containers, bind_container,
+               &(Binder){draft, ranks, first_part});
 }

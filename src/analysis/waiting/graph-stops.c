@@ -1,7 +1,9 @@
 /* Finds each thread's stops: one pass counts them, so that a second can write them in place. */
 #include "analysis/waiting/graph-draft.h"
-#include "model/parallel.h"
+#include "model/headway.h"
 #include "model/state-track.h"
+
+#define BLOCKS_PER_CHECK 1024
 
 typedef struct {
   LvGraphDraft *draft;
@@ -65,7 +67,7 @@ static void arrange_anchors(Finder *finder) {
     first[id + 1] += first[id];
   for (uint64_t i = draft->n_anchors; i-- > 0;)
     draft->anchors[--first[loose[i].container]] = loose[i];
-  lv_parallel_for(draft->trace->n_containers, sort_anchors, finder);
+  lv_phase_for(draft->cancellable, 0.01, draft->trace->n_containers, sort_anchors, finder);
 }
 
 /* All within an MPI call belongs to it, but within a barrier only the runtime's own states do. */
@@ -133,6 +135,9 @@ G_ALWAYS_INLINE static inline uint32_t walk_container(const Finder *finder, LvId
   LvMoment now = {INT64_MIN, 0};
   uint32_t row = 0;
   for (uint64_t block = 0; block < series.n_blocks; block++) {
+    if (block % BLOCKS_PER_CHECK == BLOCKS_PER_CHECK - 1 &&
+        g_cancellable_is_cancelled(draft->cancellable))
+      return walk.next;
     lv_series_prefetch(&series, block + 1);
     const LvColumn times = lv_series_column(&series, block, LV_STATE_TIME);
     const LvColumn codes = lv_series_column(&series, block, LV_STATE_CODE);
@@ -164,14 +169,12 @@ G_ALWAYS_INLINE static inline uint32_t walk_container(const Finder *finder, LvId
 
 static void count_stops(size_t container, unsigned worker, void *data) {
   const Finder *finder = data;
-  if (!g_cancellable_is_cancelled(finder->draft->cancellable))
-    finder->draft->first_stop[container + 1] = walk_container(finder, (LvId)container, false);
+  finder->draft->first_stop[container + 1] = walk_container(finder, (LvId)container, false);
 }
 
 static void write_stops(size_t container, unsigned worker, void *data) {
   const Finder *finder = data;
-  if (!g_cancellable_is_cancelled(finder->draft->cancellable))
-    walk_container(finder, (LvId)container, true);
+  walk_container(finder, (LvId)container, true);
 }
 
 void lv_draft_find_stops(LvGraphDraft *draft) {
@@ -182,7 +185,9 @@ void lv_draft_find_stops(LvGraphDraft *draft) {
   if (draft->n_anchors > 0)
     arrange_anchors(&finder);
   map_paths(&finder);
-  lv_parallel_for(n_containers, count_stops, &finder);
+  lv_phase_for(draft->cancellable, 0.03, n_containers, count_stops, &finder);
+  if (g_cancellable_is_cancelled(draft->cancellable))
+    return;
   for (LvId id = 0; id < n_containers; id++)
     draft->first_stop[id + 1] += draft->first_stop[id];
 
@@ -195,7 +200,7 @@ void lv_draft_find_stops(LvGraphDraft *draft) {
   lv_scratch_free(draft->marks);
   draft->marks = lv_scratch_new(uint8_t, graph->n_stops);
   draft->n_meeting_stops = 0;
-  lv_parallel_for(n_containers, write_stops, &finder);
+  lv_phase_for(draft->cancellable, 0.1, n_containers, write_stops, &finder);
 }
 
 bool lv_draft_ends_barrier(const LvGraphDraft *draft, uint32_t stop) {

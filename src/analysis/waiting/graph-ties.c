@@ -2,6 +2,10 @@
  * writes only for its own stops, so there is no contention and the order is always the same. */
 #include "analysis/waiting/graph-draft.h"
 
+#include "model/headway.h"
+
+#define EXCHANGES_PER_CHECK 65536
+
 typedef struct {
   LvTie *ties;
   uint32_t *counts;   /* for each stop; later, where its next tie goes */
@@ -26,8 +30,13 @@ G_ALWAYS_INLINE static inline void add(Range *range, uint32_t stop, LvTie tie, b
   range->n_ties++;
 }
 
-G_ALWAYS_INLINE static inline uint32_t visit(const LvGraph *graph, Range range, bool writes) {
+G_ALWAYS_INLINE static inline uint32_t visit(const LvGraphDraft *draft, Range range, bool writes) {
+  const LvGraph *graph = draft->graph;
   for (uint32_t i = 0, n = graph->n_exchanges; i < n; i++) {
+    /* One range reports for all. */
+    if (i % EXCHANGES_PER_CHECK == 0 &&
+        !lv_phase_advance(draft->cancellable, range.first == 0 ? EXCHANGES_PER_CHECK : 0))
+      return 0;
     const LvExchange exchange = graph->exchanges[i];
     add(&range, exchange.starts_send, (LvTie){i, LV_TIE_STARTS_SEND, 0}, writes);
     add(&range, exchange.completes_send, (LvTie){i, LV_TIE_COMPLETES_SEND, 0}, writes);
@@ -50,7 +59,7 @@ static Range range_of(const LvGraphDraft *draft, const Tier *tier, LvId first, L
 
 static void count_ties(LvGraphDraft *draft, LvId first, LvId end, void *data) {
   const Tier *tier = data;
-  tier->of_range[first + 1] = visit(draft->graph, range_of(draft, tier, first, end), false);
+  tier->of_range[first + 1] = visit(draft, range_of(draft, tier, first, end), false);
 }
 
 static void write_ties(LvGraphDraft *draft, LvId first, LvId end, void *data) {
@@ -64,7 +73,7 @@ static void write_ties(LvGraphDraft *draft, LvId first, LvId end, void *data) {
     place += count;
     n_receives += lv_call_is_blocking_receive(call) || call == LV_CALL_IRECV;
   }
-  visit(draft->graph, range_of(draft, tier, first, end), true);
+  visit(draft, range_of(draft, tier, first, end), true);
   __atomic_fetch_add(&tier->n_receives, n_receives, __ATOMIC_RELAXED);
 }
 
@@ -89,7 +98,10 @@ void lv_draft_make_ties(LvGraphDraft *draft) {
   lv_autoscratch uint32_t *counts = lv_scratch_new(uint32_t, draft->graph->n_stops);
   g_autofree uint32_t *of_range = g_new0(uint32_t, n_containers + 1);
   Tier tier = {.counts = counts, .of_range = of_range};
+  lv_phase_begin(draft->cancellable, 0.08, 2 * (uint64_t)draft->graph->n_exchanges);
   lv_draft_for_container_ranges(draft, count_ties, &tier);
+  if (g_cancellable_is_cancelled(draft->cancellable))
+    return;
   for (LvId id = 0; id < n_containers; id++)
     of_range[id + 1] += of_range[id];
   draft->graph->ties = tier.ties = lv_scratch_new(LvTie, of_range[n_containers]);

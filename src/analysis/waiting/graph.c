@@ -5,10 +5,15 @@
 #include "analysis/waiting/graph-draft.h"
 #include "model/memo.h"
 #include "model/parallel.h"
+#include "model/scratch-room.h"
 
 /* Each range costs a pass over all exchanges. */
 #define MOST_RANGES 8
 #define FEWEST_STOPS_PER_RANGE 4096
+/* For the graph with all that is built on it. */
+#define BYTES_PER_RECORD 40
+/* From here on, that takes a minute or more. */
+#define COSTLY_RECORDS 300000000
 
 typedef struct {
   LvGraphDraft *draft;
@@ -77,7 +82,7 @@ static void bind(LvGraphDraft *draft) {
       return;
     lv_draft_bind_records(draft);
     lv_draft_bind_messages(draft);
-    if (draft->n_anchors == n_anchors)
+    if (draft->n_anchors == n_anchors || g_cancellable_is_cancelled(draft->cancellable))
       return;
   }
 }
@@ -95,6 +100,8 @@ static void *make_graph(LvTrace *trace, GCancellable *cancellable, GError **erro
                         _("The trace has too many calls and messages for this analysis."));
     return NULL;
   }
+  if (!lv_scratch_check_room(trace->info.n_records * BYTES_PER_RECORD, error))
+    return NULL;
   LvGraph *graph = g_new0(LvGraph, 1);
   graph->trace = trace;
   graph->has_corrected_times = g_strcmp0(lv_trace_property(trace, "derivation"), "corrected") == 0;
@@ -117,9 +124,16 @@ static void *make_graph(LvTrace *trace, GCancellable *cancellable, GError **erro
   return graph;
 }
 
+static const LvMemo memo = {make_graph, free_graph};
+
 const LvGraph *lv_graph_get(LvTrace *trace, GCancellable *cancellable, GError **error) {
-  static const LvMemo memo = {make_graph, free_graph};
   return lv_memo_get(&memo, trace, cancellable, error);
+}
+
+bool lv_graph_is_costly(const LvTrace *trace) {
+  const uint64_t n_records = trace->info.n_records;
+  return !lv_memo_peek(&memo, trace) &&
+         (n_records > COSTLY_RECORDS || n_records * BYTES_PER_RECORD > lv_scratch_private_room());
 }
 
 uint32_t lv_graph_seek(const LvGraph *graph, LvId container, LvTime time) {

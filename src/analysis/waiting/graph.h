@@ -129,6 +129,9 @@ static inline bool lv_send_lasts_until(const LvGraph *graph, LvSpan send, LvTime
 /* Made once for each trace, and valid as long as that. */
 const LvGraph *lv_graph_get(LvTrace *trace, GCancellable *cancellable, GError **error);
 
+/* Whether making it would take minutes or much of the disk, so that the user should ask first. */
+bool lv_graph_is_costly(const LvTrace *trace);
+
 /* The container's first stop that ends at or after `time`, or else `first_stop[container + 1]`. */
 uint32_t lv_graph_seek(const LvGraph *graph, LvId container, LvTime time);
 

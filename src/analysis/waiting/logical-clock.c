@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "model/parallel.h"
+#include "model/headway.h"
 #include "model/scratch.h"
 
 #define TICKS_PER_CATCH_UP 100000 /* a clock that jumped ahead loses one tick in so many */
@@ -127,8 +127,10 @@ static void end_stop(Clock *clock, uint32_t stop) {
 static void pass_forward(Clock *clock) {
   memset(clock->n_seen, 0, clock->graph->n_meetings * sizeof *clock->n_seen);
   clock->must_repeat = false;
+  lv_phase_begin(clock->cancellable, 0.08, clock->graph->n_stops);
   for (uint32_t i = 0; i < clock->graph->n_stops; i++) {
-    if (i % STOPS_PER_CANCEL_CHECK == 0 && g_cancellable_is_cancelled(clock->cancellable))
+    if (i % STOPS_PER_CANCEL_CHECK == 0 &&
+        !lv_phase_advance(clock->cancellable, STOPS_PER_CANCEL_CHECK))
       return;
     end_stop(clock, clock->order->stops[i]);
   }
@@ -236,6 +238,6 @@ LvSpan *lv_logical_clock_run(const LvGraph *graph, const LvCausalOrder *order,
   for (int pass = 0; pass < MAX_FORWARD_PASSES && clock.must_repeat; pass++)
     pass_forward(&clock);
   set_deadlines(&clock);
-  lv_parallel_for(graph->trace->n_containers, pass_backward, &clock);
+  lv_phase_for(cancellable, 0.04, graph->trace->n_containers, pass_backward, &clock);
   return g_cancellable_is_cancelled(cancellable) ? NULL : g_steal_pointer(&spans);
 }

@@ -6,7 +6,7 @@
 #include "model/scratch.h"
 
 typedef struct {
-  GArray *knots;
+  LvScratchList *knots;
   bool has_states;
   LvStateTrack states;
   LvPace pace;
@@ -14,7 +14,7 @@ typedef struct {
 } Knitting;
 
 static void add_knot(Knitting *knitting, LvKnot knot) {
-  g_array_append_val(knitting->knots, knot);
+  *lv_scratch_list_add(knitting->knots, LvKnot, 1) = knot;
   knitting->last = knot;
 }
 
@@ -54,7 +54,7 @@ static void knit_lane(Knitting *knitting, const LvPrediction *prediction, LvId c
   }
 }
 
-static void list_knots(LvId container, GArray *knots, const void *data) {
+static void list_knots(LvId container, LvScratchList *knots, const void *data) {
   const LvPrediction *prediction = data;
   const LvTrace *trace = prediction->graph->trace;
   if (!prediction->lanes[container].is_replayed)

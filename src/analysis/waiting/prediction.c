@@ -4,13 +4,8 @@
 
 #include "analysis/waiting/pace.h"
 #include "analysis/waiting/replay.h"
-#include "model/parallel.h"
+#include "model/headway.h"
 #include "model/scratch.h"
-
-typedef struct {
-  LvPrediction *prediction;
-  GCancellable *cancellable;
-} Job;
 
 static bool has_stops(const LvGraph *graph, LvId container) {
   return graph->first_stop[container] < graph->first_stop[container + 1];
@@ -43,16 +38,13 @@ static LvTime find_last_work(const LvTrace *trace, const LvThread *thread, LvTim
 
 /* Leaves lengths, as lv_replay takes them; also in `new_last`. */
 static void pace_container(size_t index, unsigned worker G_GNUC_UNUSED, void *data) {
-  const Job *job = data;
   const LvId container = (LvId)index;
-  const LvPrediction *prediction = job->prediction;
+  const LvPrediction *prediction = data;
   const LvGraph *graph = prediction->graph;
   const LvThread *thread = lv_useful_find_thread(prediction->hypothesis->useful, container);
   LvLane *lane = &prediction->lanes[container];
   lane->is_replayed =
       thread != NULL ? !follows_master(prediction, thread) : has_ties(graph, container);
-  if (g_cancellable_is_cancelled(job->cancellable))
-    return;
   g_auto(LvPace) pace = lv_pace_begin(prediction->hypothesis, prediction->balances, container);
   lane->last = graph->trace->info.start;
   for (uint32_t i = graph->first_stop[container]; i < graph->first_stop[container + 1]; i++) {
@@ -100,7 +92,7 @@ static bool replay(LvPrediction *prediction, GCancellable *cancellable, GError *
   prediction->n_cut = order->n_cut;
   prediction->transfers = lv_transfers_new(hypothesis, graph, cancellable);
   prediction->spans = lv_scratch_new(LvSpan, graph->n_stops);
-  lv_parallel_for(graph->trace->n_containers, pace_container, &(Job){prediction, cancellable});
+  lv_phase_for(cancellable, 0.1, graph->trace->n_containers, pace_container, prediction);
   lv_replay(hypothesis, graph, order, prediction->transfers, prediction->spans, cancellable);
   if (g_cancellable_set_error_if_cancelled(cancellable, error))
     return false;

@@ -1,5 +1,6 @@
 #include "analysis/waiting/replay.h"
 
+#include "model/headway.h"
 #include "model/scratch.h"
 
 #define STOPS_PER_CHECK 65536
@@ -210,8 +211,9 @@ void lv_replay(const LvHypothesis *hypothesis, const LvGraph *graph, const LvCau
     if (first < graph->first_stop[container + 1])
       spans[first].begin = lv_time_add(graph->trace->info.start, spans[first].begin);
   }
+  lv_phase_begin(cancellable, 0.6, graph->n_stops);
   for (uint32_t i = 0; i < graph->n_stops; i++) {
-    if (i % STOPS_PER_CHECK == 0 && g_cancellable_is_cancelled(cancellable))
+    if (i % STOPS_PER_CHECK == 0 && !lv_phase_advance(cancellable, STOPS_PER_CHECK))
       return;
     const uint32_t stop = order->stops[i];
     replay_stop(&replay, stop, order->n_cut > 0 && order->is_cut[stop]);

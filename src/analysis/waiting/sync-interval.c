@@ -1,7 +1,7 @@
 #include "analysis/waiting/sync-interval.h"
 
+#include "model/headway.h"
 #include "model/memo.h"
-#include "model/parallel.h"
 #include "model/scratch.h"
 
 #define NO_MOMENT INT64_MIN
@@ -42,7 +42,6 @@ typedef struct {
 typedef struct {
   LvSyncPoints *points;
   const LvGraph *graph;
-  GCancellable *cancellable;
   LvTime *moments; /* by meeting */
   Caused *caused;
   Latest **latest; /* for each worker, by the other thread */
@@ -79,8 +78,6 @@ static uint32_t find_visited(const Survey *survey, uint32_t stop) {
 
 static void list_visits(size_t container, unsigned worker, void *data) {
   const Survey *survey = data;
-  if (g_cancellable_is_cancelled(survey->cancellable))
-    return;
   const LvSyncPoints *points = survey->points;
   const uint32_t first = survey->graph->first_stop[container];
   const uint32_t end = survey->graph->first_stop[container + 1];
@@ -110,8 +107,6 @@ static void link_waits(size_t item, unsigned worker, void *data) {
   const Survey *survey = data;
   const LvGraph *graph = survey->graph;
   const LvId container = (LvId)item;
-  if (g_cancellable_is_cancelled(survey->cancellable))
-    return;
   Latest *latest = survey->latest[worker];
   const uint32_t end = graph->first_stop[container + 1];
   for (uint32_t stop = graph->first_stop[container]; stop < end; stop++) {
@@ -156,11 +151,12 @@ static void *make_points(LvTrace *trace, GCancellable *cancellable, GError **err
   g_autoptr(GPtrArray) latest = g_ptr_array_new_with_free_func(g_free);
   for (unsigned i = 0; i < lv_parallel_n_workers(); i++)
     g_ptr_array_add(latest, g_new0(Latest, trace->n_containers));
-  Survey survey = {points, graph, cancellable, moments, caused, (Latest **)latest->pdata};
-  lv_parallel_for(((size_t)graph->n_meetings + MEETINGS_AT_ONCE - 1) / MEETINGS_AT_ONCE,
-                  find_moments, &survey);
-  lv_parallel_for(trace->n_containers, list_visits, &survey);
-  lv_parallel_for(trace->n_containers, link_waits, &survey);
+  Survey survey = {points, graph, moments, caused, (Latest **)latest->pdata};
+  lv_phase_for(cancellable, 0.01,
+               ((size_t)graph->n_meetings + MEETINGS_AT_ONCE - 1) / MEETINGS_AT_ONCE, find_moments,
+               &survey);
+  lv_phase_for(cancellable, 0.08, trace->n_containers, list_visits, &survey);
+  lv_phase_for(cancellable, 0.12, trace->n_containers, link_waits, &survey);
   if (g_cancellable_set_error_if_cancelled(cancellable, error))
     g_clear_pointer(&points, free_points);
   return points;

@@ -1,8 +1,8 @@
 #include "analysis/waiting/transfers.h"
 
 #include "analysis/waiting/causal-order.h"
+#include "model/headway.h"
 #include "model/links.h"
-#include "model/parallel.h"
 #include "model/scratch.h"
 
 #define BATCH 16384
@@ -21,7 +21,6 @@ typedef struct {
   LvLinks links;
   bool removes_any;
   Tally *tallies; /* by worker */
-  GCancellable *cancellable;
 } Job;
 
 /* Four to each doubling. */
@@ -70,8 +69,6 @@ static bool is_handshake(const LvGraph *graph, const LvExchange *exchange) {
 static void judge_exchanges(size_t batch, unsigned worker, void *data) {
   const Job *job = data;
   const LvGraph *graph = job->graph;
-  if (g_cancellable_is_cancelled(job->cancellable))
-    return;
   for (size_t i = batch * BATCH; i < MIN((batch + 1) * BATCH, graph->n_exchanges); i++) {
     const LvExchange *exchange = &graph->exchanges[i];
     const int64_t size = lv_series_get(&job->links.series, exchange->link, LV_LINK_SIZE);
@@ -110,8 +107,6 @@ static void time_stop(const Job *job, uint32_t stop, Tally *tally) {
 
 static void time_stops(size_t batch, unsigned worker, void *data) {
   const Job *job = data;
-  if (g_cancellable_is_cancelled(job->cancellable))
-    return;
   for (size_t stop = batch * BATCH; stop < MIN((batch + 1) * BATCH, job->graph->n_stops); stop++)
     time_stop(job, (uint32_t)stop, &job->tallies[worker]);
 }
@@ -162,11 +157,11 @@ LvTransfers *lv_transfers_new(const LvHypothesis *hypothesis, const LvGraph *gra
              .hypothesis = hypothesis,
              .graph = graph,
              .removes_any = mark_removed_paths(hypothesis, transfers->is_removed),
-             .tallies = tallies,
-             .cancellable = cancellable};
+             .tallies = tallies};
   lv_links_init(&job.links, graph->trace, LV_LINK_MESSAGE);
-  lv_parallel_for(((size_t)graph->n_exchanges + BATCH - 1) / BATCH, judge_exchanges, &job);
-  lv_parallel_for(((size_t)graph->n_stops + BATCH - 1) / BATCH, time_stops, &job);
+  lv_phase_for(cancellable, 0.1, ((size_t)graph->n_exchanges + BATCH - 1) / BATCH, judge_exchanges,
+               &job);
+  lv_phase_for(cancellable, 0.1, ((size_t)graph->n_stops + BATCH - 1) / BATCH, time_stops, &job);
   add_up(&job);
   return transfers;
 }

@@ -1,5 +1,6 @@
 #include "analysis/waiting/wait-order.h"
 
+#include "model/headway.h"
 #include "model/scratch.h"
 
 #define STEPS_BETWEEN_CHECKS 65536
@@ -19,6 +20,7 @@ uint32_t *lv_wait_order_new(const LvWaitStates *waits, GCancellable *cancellable
   for (LvId container = 0; container < trace->n_containers; container++)
     threads[container].next = graph->first_stop[container];
 
+  lv_phase_begin(cancellable, 0.1, graph->n_stops);
   size_t n = 0;
   size_t n_steps = 0;
   for (uint32_t position = 0; position < trace->n_containers; position++) {
@@ -26,7 +28,8 @@ uint32_t *lv_wait_order_new(const LvWaitStates *waits, GCancellable *cancellable
     threads[current] =
         (Thread){threads[current].next, graph->first_stop[current + 1], LV_NONE, true};
     while (current != LV_NONE) {
-      if (++n_steps % STEPS_BETWEEN_CHECKS == 0 && g_cancellable_is_cancelled(cancellable))
+      if (++n_steps % STEPS_BETWEEN_CHECKS == 0 &&
+          !lv_phase_advance(cancellable, STEPS_BETWEEN_CHECKS))
         break;
       Thread *thread = &threads[current];
       while (thread->next < thread->target &&

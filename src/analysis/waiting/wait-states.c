@@ -1,9 +1,9 @@
 #include "analysis/waiting/wait-states.h"
 
 #include "analysis/waiting/awaited.h"
+#include "model/headway.h"
 #include "model/links.h"
 #include "model/memo.h"
-#include "model/parallel.h"
 #include "model/scratch.h"
 
 #define STOPS_PER_CHECK 65536
@@ -315,7 +315,7 @@ LvWaitStates *lv_wait_states_new(const LvGraph *graph, const LvSpan *spans,
                    .sums = sums,
                    .arrivals = arrivals};
   lv_links_init(&search.links, graph->trace, LV_LINK_MESSAGE);
-  lv_parallel_for(graph->trace->n_containers, search_container, &search);
+  lv_phase_for(cancellable, 0.15, graph->trace->n_containers, search_container, &search);
   for (unsigned i = 0; i < n_workers; i++)
     lv_scratch_free(arrivals[i]);
 

@@ -1,13 +1,12 @@
 #include "analysis/waiting/wait-sums.h"
 
 #include "analysis/namesakes.h"
-#include "model/parallel.h"
+#include "model/headway.h"
 
 typedef struct {
   const LvWaitStates *waits;
   const LvScope *scope;
   LvWaitGrouping grouping;
-  GCancellable *cancellable;
   const LvId *namesakes;
   GHashTable **sums; /* a set for each worker */
 } Tally;
@@ -51,7 +50,7 @@ static void tally_container(size_t item, unsigned worker, void *data) {
   const LvGraph *graph = tally->waits->graph;
   const LvScope *scope = tally->scope;
   const LvId container = (LvId)item;
-  if (!lv_scope_has_container(scope, container) || g_cancellable_is_cancelled(tally->cancellable))
+  if (!lv_scope_has_container(scope, container))
     return;
   LvWaitSum *recent[LV_N_WAIT_KINDS] = {NULL};
   LvId group = tally->grouping == LV_WAITS_BY_CONTAINER ? container : 0;
@@ -113,8 +112,8 @@ GArray *lv_wait_sums_list(const LvWaitStates *waits, const LvScope *scope, LvWai
   g_autofree GHashTable **sums = g_new(GHashTable *, n_workers);
   for (unsigned i = 0; i < n_workers; i++)
     sums[i] = g_hash_table_new_full(hash_sum, is_same_row, g_free, NULL);
-  Tally tally = {waits, scope, grouping, cancellable, namesakes, sums};
-  lv_parallel_for(trace->n_containers, tally_container, &tally);
+  Tally tally = {waits, scope, grouping, namesakes, sums};
+  lv_phase_for(cancellable, 0.2, trace->n_containers, tally_container, &tally);
 
   g_autoptr(GHashTable) all = sums[0];
   for (unsigned i = 1; i < n_workers; i++) {

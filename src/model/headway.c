@@ -1,0 +1,94 @@
+#include "headway.h"
+
+#include <stdatomic.h>
+
+struct LvHeadway {
+  GMutex lock;
+  double from; /* of the phase at hand */
+  double to;
+  double ceiling;
+  uint64_t n_steps;
+  atomic_uint_least64_t n_done;
+};
+
+static G_DEFINE_QUARK(lv_headway, headway)
+
+LvHeadway *lv_headway_new(void) {
+  LvHeadway *headway = g_atomic_rc_box_new0(LvHeadway);
+  g_mutex_init(&headway->lock);
+  headway->ceiling = 1;
+  return headway;
+}
+
+LvHeadway *lv_headway_ref(LvHeadway *headway) {
+  return g_atomic_rc_box_acquire(headway);
+}
+
+static void clear(void *headway) {
+  g_mutex_clear(&((LvHeadway *)headway)->lock);
+}
+
+void lv_headway_unref(LvHeadway *headway) {
+  g_atomic_rc_box_release_full(headway, clear);
+}
+
+void lv_headway_attach(LvHeadway *headway, GCancellable *cancellable) {
+  g_object_set_qdata_full(G_OBJECT(cancellable), headway_quark(), lv_headway_ref(headway),
+                          (GDestroyNotify)lv_headway_unref);
+}
+
+static LvHeadway *headway_of(GCancellable *cancellable) {
+  return cancellable ? g_object_get_qdata(G_OBJECT(cancellable), headway_quark()) : NULL;
+}
+
+double lv_headway_fraction(LvHeadway *headway) {
+  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&headway->lock);
+  const double done = (double)headway->n_done / (double)MAX(headway->n_steps, 1);
+  return MIN(headway->from + done * (headway->to - headway->from), headway->to);
+}
+
+void lv_phases_end_at(GCancellable *cancellable, double fraction) {
+  LvHeadway *headway = headway_of(cancellable);
+  if (headway)
+    headway->ceiling = fraction;
+}
+
+void lv_phase_begin(GCancellable *cancellable, double share, uint64_t n_steps) {
+  LvHeadway *headway = headway_of(cancellable);
+  if (!headway)
+    return;
+  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&headway->lock);
+  headway->from = headway->to;
+  headway->to += share * MAX(0, headway->ceiling - headway->to);
+  headway->n_steps = n_steps;
+  headway->n_done = 0;
+}
+
+bool lv_phase_advance(GCancellable *cancellable, uint64_t n_steps) {
+  LvHeadway *headway = headway_of(cancellable);
+  if (headway)
+    headway->n_done += n_steps;
+  return !g_cancellable_is_cancelled(cancellable);
+}
+
+typedef struct {
+  GCancellable *cancellable;
+  LvHeadway *headway;
+  LvParallelFunc func;
+  void *data;
+} Loop;
+
+static void run_item(size_t item, unsigned worker, void *data) {
+  const Loop *loop = data;
+  if (g_cancellable_is_cancelled(loop->cancellable))
+    return;
+  loop->func(item, worker, loop->data);
+  if (loop->headway)
+    loop->headway->n_done++;
+}
+
+void lv_phase_for(GCancellable *cancellable, double share, size_t n_items, LvParallelFunc func,
+                  void *data) {
+  lv_phase_begin(cancellable, share, n_items);
+  lv_parallel_for(n_items, run_item, &(Loop){cancellable, headway_of(cancellable), func, data});
+}

@@ -1,0 +1,37 @@
+/* How far long work has come. It travels with the work's GCancellable, so all that can be cancelled
+ * can report; without one, reporting does nothing.
+ *
+ * Work is a row of phases. Which of them are still to run depends on what is kept with the trace,
+ * so each takes a share of what is left, and the fraction never falls. */
+#pragma once
+
+#include <gio/gio.h>
+
+#include "parallel.h"
+
+typedef struct LvHeadway LvHeadway;
+
+LvHeadway *lv_headway_new(void);
+LvHeadway *lv_headway_ref(LvHeadway *headway);
+void lv_headway_unref(LvHeadway *headway);
+
+/* Work that is given `cancellable` reports to `headway`. */
+void lv_headway_attach(LvHeadway *headway, GCancellable *cancellable);
+
+/* From 0 to 1. Any thread may ask. */
+double lv_headway_fraction(LvHeadway *headway);
+
+/* For work of many parts: the phases from now on share only what is left up to `fraction`. */
+void lv_phases_end_at(GCancellable *cancellable, double fraction);
+
+/* Ends the phase at hand, and begins one of `n_steps` that takes `share` of what is left. */
+void lv_phase_begin(GCancellable *cancellable, double share, uint64_t n_steps);
+
+/* Counts steps as done, on any thread. False once the work is cancelled. */
+bool lv_phase_advance(GCancellable *cancellable, uint64_t n_steps);
+
+/* lv_parallel_for as a phase. Once the work is cancelled, it leaves out the remaining items. */
+void lv_phase_for(GCancellable *cancellable, double share, size_t n_items, LvParallelFunc func,
+                  void *data);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LvHeadway, lv_headway_unref)
