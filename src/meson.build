@@ -3,11 +3,19 @@
 subdir('model')
 reader_support_sources = files(
   'readers/byte-classes.c',
+  'readers/checksum.c',
+  'readers/draft.c',
   'readers/folder.c',
+  'readers/index-cache.c',
+  'readers/index-file.c',
+  'readers/index-need.c',
+  'readers/index.c',
+  'readers/load-indexed.c',
   'readers/load.c',
   'readers/numbers.c',
   'readers/plugins.c',
   'readers/scanner.c',
+  'readers/sources.c',
   'readers/text-source.c',
 )
 core_library = shared_library('loomview', model_sources, reader_support_sources,

@@ -14,6 +14,7 @@ test_env = environment({
   'LOOMVIEW_GUI': meson.project_build_root() / 'src/ui/loomview',
   'LOOMVIEW_GENERATE': generate.full_path(),
   'LOOMVIEW_SHARED': meson.project_source_root() / '../shared',
+  'XDG_CACHE_HOME': meson.current_build_dir() / 'cache',
   'G_DEBUG': 'fatal-warnings',
   'PYTHONPATH': meson.current_source_dir(),
   'PYTHONDONTWRITEBYTECODE': '1',

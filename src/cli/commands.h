@@ -6,6 +6,7 @@
 
 bool lv_info_command(LvInvocation *invocation, GError **error);
 bool lv_dump_command(LvInvocation *invocation, GError **error);
+bool lv_index_command(LvInvocation *invocation, GError **error);
 bool lv_filter_command(LvInvocation *invocation, GError **error);
 
 /* In the module that lv_load_render_command loads. */

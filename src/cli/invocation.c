@@ -49,6 +49,8 @@ static void add_common_options(LvInvocation *invocation, LvTakes takes, GOptionC
                      N_("Which times to use where the clocks disagree"), "recorded|corrected"),
       {"event-type", 0, 0, G_OPTION_ARG_STRING_ARRAY, &invocation->event_types,
        N_("How a Paraver event type is meant; may repeat"), N_("TYPE=MEANING")},
+      LV_TEXT_OPTION("index", &invocation->index_path,
+ N_("Read the index of the first trace from this file, or write it there"), N_("FILE")),
       G_OPTION_ENTRY_NULL,
   };
   if (takes & LV_TAKES_SCOPE)
@@ -150,18 +152,21 @@ typedef struct {
   GStrv reader_options;
   LvProgress progress;
   GError **errors; /* one for each trace */
+  char **notes; /* likewise */
 } Loading;
 
 /* The first trace alone tells its progress, since there is one line for that. */
 static void load_one(size_t item, unsigned worker, void *data) {
   Loading *loading = data;
   LvInvocation *invocation = loading->invocation;
-  LvLoadOptions options = {.options = (const char *const *)loading->reader_options};
+  LvLoadOptions options = {.options = (const char *const *)loading->reader_options, .index_note = &loading->notes[item]};
   if (item > 0) {
     invocation->others[item - 1].trace =
         lv_load_trace(invocation->other_paths[item - 1], &options, &loading->errors[item]);
     return;
   }
+  options.index_path = invocation->index_path;
+  options.needs_index = invocation->needs_index;
   options.progress = lv_progress_update;
   options.progress_data = &loading->progress;
   invocation->trace = lv_load_trace(invocation->path, &options, &loading->errors[0]);
@@ -174,7 +179,8 @@ static bool load(LvInvocation *invocation, GError **error) {
   g_auto(GStrv) reader_options =
       lv_reader_options_new(invocation->time_unit, (const char *const *)invocation->event_types);
   g_autofree GError **errors = g_new0(GError *, n_traces);
-  Loading loading = {invocation, reader_options, lv_progress_begin(_("Reading the trace")), errors};
+  g_autofree char **notes = g_new0(char *, n_traces);
+  Loading loading = {invocation, reader_options, lv_progress_begin(_("Reading the trace")), errors, notes};
   lv_parallel_for(n_traces, load_one, &loading);
   lv_progress_end(&loading.progress);
 
@@ -185,6 +191,9 @@ static bool load(LvInvocation *invocation, GError **error) {
       has_all = false;
     }
     g_clear_error(&errors[i]);
+    if (notes[i] != NULL)
+      lv_console_warn("%s", notes[i]);
+    g_free(notes[i]);
   }
   return has_all;
 }
@@ -268,6 +277,14 @@ bool lv_invocation_open(LvInvocation *invocation, GError **error) {
   return true;
 }
 
+bool lv_invocation_index(LvInvocation *invocation, GError **error) {
+  invocation->needs_index = true;
+  if (!load(invocation, error))
+    return false;
+  lv_console_report_problems(invocation->trace);
+  return true;
+}
+
 LvRequest lv_invocation_request(const LvInvocation *invocation, LvOptionValues options) {
   const bool has_chosen = invocation->corrects_clocks || invocation->clocks == LV_CLOCKS_CORRECTED;
   return (LvRequest){.trace = invocation->trace,
@@ -294,6 +311,7 @@ void lv_invocation_clear(LvInvocation *invocation) {
   g_free(invocation->to_text);
   g_strfreev(invocation->globs);
   g_free(invocation->type);
+  g_free(invocation->index_path);
   g_free(invocation->time_unit);
   g_strfreev(invocation->event_types);
   g_free(invocation->format_name);

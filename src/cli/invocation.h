@@ -5,7 +5,7 @@
 #include "analysis/analysis.h"
 #include "analysis/table-writers.h"
 
-/* The common options that a command takes, besides --time-unit and --clocks. */
+/* The common options that a command takes, besides --time-unit, --clocks and --index. */
 typedef enum {
   LV_TAKES_SCOPE = 1 << 0,
   LV_TAKES_FORMAT = 1 << 1,
@@ -40,6 +40,8 @@ typedef struct {
   LvTimeSpec to;
   GStrv globs;
   char *type;
+  char *index_path;
+  bool needs_index;
   char *time_unit;
   GStrv event_types;
   char *format_name;
@@ -65,6 +67,9 @@ void lv_invocation_redirect(LvInvocation *invocation, const char *path, const ch
 
 /* Loads the traces side by side, reports their problems, and sets the times and scope of each. */
 bool lv_invocation_open(LvInvocation *invocation, GError **error);
+
+/* In place of lv_invocation_open: sees to it that the trace has a valid index. */
+bool lv_invocation_index(LvInvocation *invocation, GError **error);
 
 /* About the open traces, in their scopes. */
 LvRequest lv_invocation_request(const LvInvocation *invocation, LvOptionValues options);

@@ -19,6 +19,7 @@ static const Command own_commands[] = {
     {"dump", N_("Write every record as a row, as pj_dump does"), lv_dump_command},
     {"render", N_("Draw the timeline or a chart as PDF, SVG or PNG"), lv_load_render_command},
     {"filter", N_("Write a Score-P filter that makes the next trace smaller"), lv_filter_command},
+    {"index", N_("Build the index of a large trace ahead of time"), lv_index_command},
 };
 
 /* The analyses follow the program's own commands. The one after the last has no name. */

@@ -4,9 +4,12 @@
 #include <fcntl.h>
 #include <gio/gio.h>
 #include <glib/gi18n-lib.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #define MIB ((uint64_t)1 << 20)
 /* Address space only. A limit on that (ulimit -v) makes it smaller. */
@@ -20,6 +23,7 @@ struct LvStore {
   uint8_t *base;
   uint64_t mapped;
   int fd; /* -1 in private memory */
+  int file_error;
   GMutex lock;
   uint64_t used;
   uint64_t usable;
@@ -63,7 +67,7 @@ LvStore *lv_store_open(int fd, GError **error) {
   struct stat status = {0};
   void *mapping = MAP_FAILED;
   if (fstat(fd, &status) == 0)
-    mapping = mmap(NULL, status.st_size, PROT_READ, MAP_SHARED, fd, 0);
+    mapping = mmap(NULL, status.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
   LvStore *store = new_store(mapping, status.st_size, -1, error);
   if (store)
     store->used = status.st_size;
@@ -84,9 +88,60 @@ uint64_t lv_store_size(const LvStore *store) {
   return store->used;
 }
 
+int lv_store_file_error(const LvStore *store) {
+  return store->file_error;
+}
+
+void lv_store_patch(LvStore *store, LvRef ref, const void *bytes, uint64_t size) {
+  const uint64_t lead = ref % (uint64_t)sysconf(_SC_PAGESIZE);
+  if (mprotect(store->base + ref - lead, lead + size, PROT_READ | PROT_WRITE) == 0)
+    memcpy(store->base + ref, bytes, size);
+}
+
 void lv_store_clear(LvStore *store) {
   memset(store->base, 0, store->used);
   store->used = 0;
+}
+
+bool lv_file_reserve(int fd, uint64_t offset, uint64_t size) {
+  struct rlimit limit;
+  if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && offset + size > limit.rlim_cur)
+    errno = EFBIG;
+  else
+    do
+      errno = posix_fallocate(fd, (off_t)offset, (off_t)size);
+    while (errno == EINTR);
+  return errno == 0;
+}
+
+bool lv_file_write_at(int fd, const void *bytes, uint64_t size, uint64_t offset) {
+  for (uint64_t done = 0; done < size;) {
+    const ssize_t written =
+        pwrite(fd, (const uint8_t *)bytes + done, size - done, (off_t)(offset + done));
+    if (written < 0 && errno != EINTR)
+      return false;
+    done += (uint64_t)MAX(written, 0);
+  }
+  return true;
+}
+
+/* What is in the file stays there, since other threads are writing to it. */
+static bool leave_file(LvStore *store) {
+  store->file_error = errno;
+  store->fd = -1;
+  return mmap(store->base + store->usable, store->mapped - store->usable, PROT_NONE,
+              MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0) != MAP_FAILED;
+}
+
+G_NORETURN static void give_up(const LvStore *store) {
+  g_printerr(_("There is no memory for more than %u MB of the trace."),
+             (unsigned)(store->usable / MIB));
+  if (store->file_error != 0) {
+    g_printerr(" ");
+    g_printerr(_("Its index cannot grow either: %s."), g_strerror(store->file_error));
+  }
+  g_printerr("\n");
+  _exit(EXIT_FAILURE);
 }
 
 /* Page faults are much of a load's cost, so they are taken in batches. Huge pages would save
@@ -97,8 +152,9 @@ static bool grow(LvStore *store, uint64_t needed) {
   const uint64_t size = usable - store->usable;
   if (usable > store->mapped)
     return false;
-  if (store->fd < 0 ? mprotect(added, size, PROT_READ | PROT_WRITE) != 0
-                    : posix_fallocate(store->fd, (off_t)store->usable, (off_t)size) != 0)
+  if (store->fd >= 0 && !lv_file_reserve(store->fd, store->usable, size) && !leave_file(store))
+    return false;
+  if (store->fd < 0 && mprotect(added, size, PROT_READ | PROT_WRITE) != 0)
     return false;
   if (store->usable > 0)
     madvise(added, size, MADV_POPULATE_WRITE);
@@ -111,7 +167,7 @@ LvRef lv_store_alloc(LvStore *store, uint64_t size) {
   const LvRef ref = store->used;
   store->used += round_up(size, 8);
   if (store->used + SLACK > store->usable && !grow(store, store->used + SLACK))
-    g_error(_("There is no memory for more than %u MB of the trace."), (unsigned)(ref / MIB));
+    give_up(store);
   g_mutex_unlock(&store->lock);
   return ref;
 }

@@ -13,7 +13,8 @@ typedef struct LvStore LvStore;
 LvStore *lv_store_new(GError **error);
 
 /* An empty store that grows the empty file `fd`, typically a memfd. The caller keeps `fd`, and
- * leaves it open until the trace is finished. */
+ * leaves it open until the trace is finished. If the file can grow no more, the store goes on in
+ * private memory. */
 LvStore *lv_store_new_in_file(int fd, GError **error);
 
 /* Maps, read-only, a file that another store filled. `fd` may be closed afterwards. */
@@ -26,6 +27,12 @@ uint8_t *lv_store_base(const LvStore *store);
 
 /* Bytes in use. */
 uint64_t lv_store_size(const LvStore *store);
+
+/* The errno that ended the growth of the store's file, which then lacks the rest; or 0. */
+int lv_store_file_error(const LvStore *store);
+
+/* Changes bytes of a store from lv_store_open, for this process alone. */
+void lv_store_patch(LvStore *store, LvRef ref, const void *bytes, uint64_t size);
 
 /* Takes back all allocations. */
 void lv_store_clear(LvStore *store);
@@ -50,5 +57,10 @@ LvSlab lv_slab_new(LvStore *store);
 LvRef lv_slab_alloc(LvSlab *slab, uint64_t size);
 
 LvRef lv_slab_copy(LvSlab *slab, const void *bytes, uint64_t size);
+
+/* Gives a range of a file its place on the disk, so that writing it cannot fail. Beyond the limit
+ * on a file's size it fails without the signal. Both set errno. */
+bool lv_file_reserve(int fd, uint64_t offset, uint64_t size);
+bool lv_file_write_at(int fd, const void *bytes, uint64_t size, uint64_t offset);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LvStore, lv_store_free)

@@ -3,8 +3,8 @@
 
 #include "trace.h"
 
-/* Written last, so that a store whose builder died is refused. */
-#define LV_TRACE_MAGIC 0x776569766d6f6f4cU
+/* Written last, so that a store whose builder died is refused. No text begins so. */
+#define LV_TRACE_MAGIC 0x0a1a006d6f6f4c89U
 
 typedef struct {
   LvRef items;

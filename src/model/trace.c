@@ -50,6 +50,18 @@ LvTrace *lv_trace_open(LvStore *store, GError **error) {
   return trace;
 }
 
+LvTrace *lv_trace_open_from(LvStore *store, const char *path, GError **error) {
+  LvTrace *trace = lv_trace_open(store, error);
+  if (!trace)
+    return NULL;
+  const char *stored = lv_trace_string(trace, trace->info.path);
+  g_autofree char *text = g_utf8_make_valid(path, -1);
+  if (!g_str_equal(stored, text) && lv_interned_length(stored) >= PATH_MAX &&
+      strlen(text) <= PATH_MAX)
+    lv_store_patch(store, trace->strings[trace->info.path], text, strlen(text) + 1);
+  return trace;
+}
+
 LvTrace *lv_trace_ref(LvTrace *trace) {
   return g_atomic_rc_box_acquire(trace);
 }

@@ -114,6 +114,9 @@ typedef struct {
 /* Takes over a store that lv_builder_finish completed, in this process or another. */
 LvTrace *lv_trace_open(LvStore *store, GError **error);
 
+/* The same for a store that may be an index, made when the trace was not yet at `path`. */
+LvTrace *lv_trace_open_from(LvStore *store, const char *path, GError **error);
+
 LvTrace *lv_trace_ref(LvTrace *trace);
 void lv_trace_unref(LvTrace *trace);
 

@@ -6,6 +6,7 @@
 #include "folder.h"
 #include "model/builder-private.h"
 #include "plugins.h"
+#include "reading.h"
 #include "text-source.h"
 
 const char *lv_load_option(const LvLoad *load, const char *name) {
@@ -21,6 +22,16 @@ GStrv lv_reader_options_new(const char *time_unit, const char *const *event_type
 void lv_load_progress(const LvLoad *load, double fraction) {
   if (load->progress)
     load->progress(fraction, load->progress_data);
+}
+
+void lv_load_add_source(const LvLoad *load, const char *path) {
+  if (load->sources)
+    lv_sources_add(load->sources, path, false);
+}
+
+void lv_load_add_sources(const LvLoad *load, const char *glob) {
+  if (load->sources)
+    lv_sources_add(load->sources, glob, true);
 }
 
 static char *dup_format_titles(void) {
@@ -196,39 +207,58 @@ static bool check_builder(LvBuilder *builder, const LvReader *reader, const char
   return fault == NULL;
 }
 
-bool lv_load_into_store(LvStore *store, const char *path, const LvLoadOptions *options,
-                        GError **error) {
-  const LvLoadOptions chosen = options ? *options : (LvLoadOptions){0};
-  const LvReader *reader = NULL;
-  g_autoptr(GString) head = g_string_new(NULL);
-  g_autofree char *file = resolve(path, &reader, head, error);
-  if (!file)
-    return false;
+bool lv_reading_init(LvReading *reading, const char *path, GError **error) {
+  *reading = (LvReading){.head = g_string_new(NULL)};
+  reading->file = resolve(path, &reading->reader, reading->head, error);
+  return reading->file != NULL;
+}
+
+void lv_reading_clear(LvReading *reading) {
+  g_free(reading->file);
+  g_string_free(reading->head, TRUE);
+}
+
+/* A string of its own, which can be overwritten without touching any of the trace's. */
+static LvId add_movable_path(LvBuilder *builder, const char *file) {
+  g_autofree char *room = g_strnfill(PATH_MAX, '\1');
+  const LvId id = lv_builder_string(builder, room, -1);
+  g_autofree char *text = g_utf8_make_valid(file, -1);
+  g_strlcpy((char *)lv_builder_text(builder, id), text, PATH_MAX + 1);
+  return id;
+}
+
+bool lv_reading_run(const LvReading *reading, LvStore *store, const LvLoadOptions *options,
+                    LvSources *sources, bool may_move, GError **error) {
   g_autoptr(LvBuilder) builder = lv_builder_new(store);
-  const LvLoad load = {.path = file,
-                       .head = head->str,
-                       .head_length = head->len,
+  const LvLoad load = {.path = reading->file,
+                       .head = reading->head->str,
+                       .head_length = reading->head->len,
                        .builder = builder,
-                       .cancellable = chosen.cancellable,
-                       .options = chosen.options,
-                       .progress = chosen.progress,
-                       .progress_data = chosen.progress_data};
-  if (!reader->load(&load, error) ||
+                       .cancellable = options->cancellable,
+                       .options = options->options,
+                       .progress = options->progress,
+                       .progress_data = options->progress_data,
+                       .sources = sources};
+  if (!reading->reader->load(&load, error) ||
       g_cancellable_set_error_if_cancelled(load.cancellable, error) ||
-      !check_builder(builder, reader, file, error))
+      !check_builder(builder, reading->reader, load.path, error))
     return false;
   if (builder->info.format == LV_EMPTY_STRING)
-    lv_builder_set_format(builder, reader->name);
-  builder->info.path = lv_builder_string(builder, file, -1);
+    lv_builder_set_format(builder, reading->reader->name);
+  builder->info.path =
+      may_move ? add_movable_path(builder, load.path) : lv_builder_string(builder, load.path, -1);
   lv_builder_finish(builder);
-  if (chosen.file_read)
-    *chosen.file_read = g_steal_pointer(&file);
   return true;
 }
 
-LvTrace *lv_load_trace(const char *path, const LvLoadOptions *options, GError **error) {
-  g_autoptr(LvStore) store = lv_store_new(error);
-  if (!store || !lv_load_into_store(store, path, options, error))
-    return NULL;
-  return lv_trace_open(g_steal_pointer(&store), error);
+bool lv_load_into_store(LvStore *store, const char *path, const LvLoadOptions *options,
+                        GError **error) {
+  const LvLoadOptions chosen = options ? *options : (LvLoadOptions){0};
+  g_auto(LvReading) reading;
+  if (!lv_reading_init(&reading, path, error) ||
+      !lv_reading_run(&reading, store, &chosen, NULL, false, error))
+    return false;
+  if (chosen.file_read)
+    *chosen.file_read = g_steal_pointer(&reading.file);
+  return true;
 }

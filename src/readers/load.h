@@ -12,16 +12,27 @@ typedef struct {
   void *progress_data;
   GCancellable *cancellable;
   char **file_read; /* if not NULL, it is given the path of the file that was loaded, to free */
+
+  const char *index_path; /* where the index is read or written; NULL for the cache */
+  bool needs_index;       /* makes one whatever the trace's size, and fails if it cannot be kept */
+  uint64_t cache_bound;   /* see lv_index_cache_trim */
+  char **index_note;      /* if not NULL, it may be given a sentence on why none is kept, to free */
 } LvLoadOptions;
 
 /* "time-unit=s|ms|us|ns" and "event-type=TYPE=MEANING,…". Either argument, and so the result, may
  * be NULL. */
 GStrv lv_reader_options_new(const char *time_unit, const char *const *event_types);
 
-/* `path` is a trace, a part of one, or a folder that holds exactly one. `options` may be NULL. */
+/* `path` is a trace, a part of one, or a folder that holds exactly one. `options` may be NULL.
+ * A valid index is mapped, and a large trace that has none gets one. */
 LvTrace *lv_load_trace(const char *path, const LvLoadOptions *options, GError **error);
 
-/* The same into an empty store of the caller's, which lv_trace_open then reads. */
+/* The same for another process. Returns a new descriptor for lv_store_open and lv_trace_open_from,
+ * or -1: that of the index, or else of the empty file `memory_fd`, which it has then filled. */
+int lv_load_into_file(int memory_fd, const char *path, const LvLoadOptions *options,
+                      GError **error);
+
+/* Reads into an empty store of the caller's, for lv_trace_open, and never uses an index. */
 bool lv_load_into_store(LvStore *store, const char *path, const LvLoadOptions *options,
                         GError **error);
 

@@ -97,14 +97,19 @@ const char *lv_plugins_refusals(void) {
   return get_plugins()->refusals->str;
 }
 
-bool lv_reader_knows_name(const LvReader *reader, const char *name) {
+bool lv_file_name_matches(const char *glob, const char *name) {
   static const char *const packed_endings[] = {".gz", ".xz", ".zst", ".bz2"};
   g_autofree char *lower = g_ascii_strdown(name, -1);
   for (size_t i = 0; i < G_N_ELEMENTS(packed_endings); i++)
     if (g_str_has_suffix(lower, packed_endings[i]))
       lower[strlen(lower) - strlen(packed_endings[i])] = '\0';
+  g_autofree char *lower_glob = g_ascii_strdown(glob, -1);
+  return g_pattern_match_simple(lower_glob, lower);
+}
+
+bool lv_reader_knows_name(const LvReader *reader, const char *name) {
   for (const char *const *pattern = reader->patterns; *pattern; pattern++)
-    if (g_pattern_match_simple(*pattern, lower))
+    if (lv_file_name_matches(*pattern, name))
       return true;
   return false;
 }

@@ -10,7 +10,10 @@ const LvReader *const *lv_plugins_readers(void);
 /* A sentence for each plugin that could not be used, each after a blank; or "". */
 const char *lv_plugins_refusals(void);
 
-/* Whether a file's name, in any case and packed or not, is among the reader's patterns. */
+/* In any case, and packed or not. */
+bool lv_file_name_matches(const char *glob, const char *name);
+
+/* Whether a file's name matches one of the reader's patterns. */
 bool lv_reader_knows_name(const LvReader *reader, const char *name);
 
 /* The folder of libloomview, wherever it was built or installed. */

@@ -26,6 +26,7 @@ typedef struct {
   const char *const *options;
   LvProgressFunc progress;
   void *progress_data;
+  struct LvSources *sources;
 } LvLoad;
 
 /* What the user chose for an option such as "time-unit", or NULL. */
@@ -33,6 +34,15 @@ const char *lv_load_option(const LvLoad *load, const char *name);
 
 /* One thread at a time may report. */
 void lv_load_progress(const LvLoad *load, double fraction);
+
+/* Names a file before it is read, or that would be read if it existed, so that an index is known
+ * to be stale when it changes. A reader that reads `load->path` alone names that: no index is kept
+ * for one that names nothing. */
+void lv_load_add_source(const LvLoad *load, const char *path);
+
+/* The same for all files of a folder that match the path's last part, which may hold * and ?, in
+ * any letter case and packed or not. */
+void lv_load_add_sources(const LvLoad *load, const char *glob);
 
 typedef struct {
   uint32_t abi_version; /* LV_READER_ABI_VERSION; the first member in every version */

@@ -137,6 +137,17 @@ static void copy_properties(OTF2_Reader *reader, LvBuilder *builder) {
   }
 }
 
+static void name_sources(const OtfArchive *archive, const LvLoad *load) {
+  g_autofree char *stem = dup_without_extension(load->path);
+  g_autofree char *usual_definitions = g_strconcat(stem, ".def", NULL);
+  g_autofree char *events = g_build_filename(archive->stem, "*.evt", NULL);
+  g_autofree char *local_definitions = g_build_filename(archive->stem, "*.def", NULL);
+  lv_load_add_source(load, archive->definitions);
+  lv_load_add_source(load, usual_definitions);
+  lv_load_add_sources(load, events);
+  lv_load_add_sources(load, local_definitions);
+}
+
 bool otf_archive_init(OtfArchive *archive, const LvLoad *load, GError **error) {
   OTF2_Error_RegisterCallback(note_failure, NULL);
   g_autofree char *name = g_filename_display_name(load->path);
@@ -149,6 +160,9 @@ bool otf_archive_init(OtfArchive *archive, const LvLoad *load, GError **error) {
     return false;
   }
   if (!find_parts(archive, load->path, error))
+    return false;
+  name_sources(archive, load);
+  if (g_cancellable_set_error_if_cancelled(load->cancellable, error))
     return false;
   g_autoptr(OTF2_Reader) reader = otf_archive_open(archive);
   uint64_t definition_chunk_size = 0;

@@ -36,6 +36,7 @@ static bool load(const LvLoad *load, GError **error) {
                 _("“%s” is no time unit; those are s, ms, us and ns."), unit);
     return false;
   }
+  lv_load_add_source(load, load->path);
   const bool is_dump = !paje_looks_like_trace(load->head, load->head_length);
   for (int decimals = LV_MOST_DECIMALS;; decimals -= PAJE_DECIMALS_GIVEN_UP) {
     g_autoptr(PajeNames) names = paje_names_new(load->builder);

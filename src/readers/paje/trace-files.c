@@ -91,10 +91,15 @@ void paje_include(PajeSession *session, LvToken name) {
   g_autofree char *folder = g_path_get_dirname(session->path);
   g_autofree char *top_folder = g_path_get_dirname(session->load->path);
   g_autoptr(GFile) top = real_file(top_folder, ".");
+  g_autofree char *named =
+      g_path_is_absolute(relative) ? g_strdup(relative) : g_build_filename(folder, relative, NULL);
   g_autoptr(GFile) file = real_file(folder, relative);
+  const int cause = errno;
+  if (!file || !top || g_file_has_prefix(file, top))
+    lv_load_add_source(session->load, named);
   if (!file || !top) {
     lv_writer_problem(writer, "missing_include", _("The included file “%s” cannot be read: %s."),
-                      shown, g_strerror(errno));
+                      shown, g_strerror(cause));
   } else if (!g_file_has_prefix(file, top)) {
     lv_writer_problem(writer, "include_outside_folder",
                       _("The included file “%s” is outside the trace's folder, and is not read."),

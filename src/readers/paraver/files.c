@@ -23,14 +23,26 @@ static bool has_ending(const char *name, const char *ending) {
          g_ascii_strncasecmp(name + length - ENDING_LENGTH, ending, ENDING_LENGTH) == 0;
 }
 
-char *prv_find_companion(const char *path, const char *ending) {
-  g_autofree char *folder = g_path_get_dirname(path);
-  g_autofree char *stem = g_path_get_basename(path);
+static char *dup_stem(const char *path) {
+  char *stem = g_path_get_basename(path);
   const bool is_named_as_usual =
       has_ending(stem, ".prv") || has_ending(stem, ".pcf") || has_ending(stem, ".row");
   const size_t length = unpacked_length(stem) - (is_named_as_usual ? ENDING_LENGTH : 0);
   stem[length] = '\0';
-  g_autofree char *usual = g_strconcat(folder, G_DIR_SEPARATOR_S, stem, ending, NULL);
+  return stem;
+}
+
+char *prv_dup_usual_companion(const char *path, const char *ending) {
+  g_autofree char *folder = g_path_get_dirname(path);
+  g_autofree char *stem = dup_stem(path);
+  return g_strconcat(folder, G_DIR_SEPARATOR_S, stem, ending, NULL);
+}
+
+char *prv_find_companion(const char *path, const char *ending) {
+  g_autofree char *folder = g_path_get_dirname(path);
+  g_autofree char *stem = dup_stem(path);
+  const size_t length = strlen(stem);
+  g_autofree char *usual = prv_dup_usual_companion(path, ending);
   if (g_file_test(usual, G_FILE_TEST_EXISTS))
     return g_steal_pointer(&usual);
 

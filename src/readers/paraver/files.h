@@ -6,6 +6,9 @@
 /* The file with the `ending` (".pcf") that belongs with `path`, in any letter case, or NULL. */
 char *prv_find_companion(const char *path, const char *ending);
 
+/* Its usual path, whether or not it exists. */
+char *prv_dup_usual_companion(const char *path, const char *ending);
+
 /* The whole text, or NULL. */
 char *prv_read_text(const char *path, GError **error);
 

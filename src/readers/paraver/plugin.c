@@ -84,6 +84,8 @@ typedef struct {
 } Companion;
 
 static Companion read_companion(const LvLoad *load, const char *ending) {
+  g_autofree char *usual = prv_dup_usual_companion(load->path, ending);
+  lv_load_add_sources(load, usual);
   Companion companion = {.path = prv_find_companion(load->path, ending)};
   if (companion.path)
     companion.text = prv_read_text(companion.path, &companion.error);
