@@ -17,7 +17,7 @@ uint64_t lv_index_cache_size(void);
 bool lv_index_cache_clear(GError **error);
 
 /* Removes the least recently used until `bound` bytes hold the rest. A `bound` of 0 means
- * LOOMVIEW_CACHE_BYTES, or else the default. */
+ * LOOMVIEW_CACHE_BYTES, or else the user's choice, or else the default. */
 void lv_index_cache_trim(uint64_t bound);
 
 /* For the loading itself. */

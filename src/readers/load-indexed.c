@@ -77,6 +77,14 @@ static bool read_if_small(Loading *loading, GError **error) {
   return is_read;
 }
 
+static void add_note(const Loading *loading, const char *sentence) {
+  char **note = loading->options.index_note;
+  if (!note)
+    return;
+  g_autofree char *earlier = *note;
+  *note = earlier ? g_strjoin(" ", earlier, sentence, NULL) : g_strdup(sentence);
+}
+
 static bool go_on_without_index(const Loading *loading, const GError *why, GError **error) {
   if (g_cancellable_set_error_if_cancelled(loading->options.cancellable, error))
     return false;
@@ -84,8 +92,7 @@ static bool go_on_without_index(const Loading *loading, const GError *why, GErro
     g_propagate_error(error, g_error_copy(why));
     return false;
   }
-  if (loading->options.index_note)
-    *loading->options.index_note = g_strdup(why->message);
+  add_note(loading, why->message);
   return true;
 }
 
@@ -117,8 +124,23 @@ static bool read_into_index(Loading *loading, GError **error) {
   return true;
 }
 
+static void turn_to_cache(Loading *loading) {
+  g_autofree char *name = g_filename_display_name(loading->options.index_path);
+  g_autofree char *sentence =
+      g_strdup_printf(_("“%s” is not a valid index of this trace, and is not used."), name);
+  add_note(loading, sentence);
+  loading->options.index_path = NULL;
+  lv_index_clear(&loading->index);
+  lv_index_init(&loading->index, loading->reading.file, loading->reading.reader, &loading->options,
+                NULL);
+}
+
 static bool find_or_read(Loading *loading, GError **error) {
   loading->index_fd = lv_index_open(&loading->index);
+  if (loading->index_fd < 0 && loading->options.index_path && loading->options.only_reads_index) {
+    turn_to_cache(loading);
+    loading->index_fd = lv_index_open(&loading->index);
+  }
   if (loading->index_fd >= 0)
     return true;
   if (!loading->options.index_path && !loading->options.needs_index) {

@@ -12,6 +12,7 @@ cli_tests = [
   'findings',
   'formats',
   'histogram',
+  'index',
   'input',
   'install',
   'io',
