@@ -3,6 +3,7 @@
 subdir('model')
 reader_support_sources = files(
   'readers/byte-classes.c',
+  'readers/cache-bound.c',
   'readers/checksum.c',
   'readers/draft.c',
   'readers/folder.c',
