@@ -290,7 +290,8 @@ LvCounterReport *lv_counter_report_new(const LvRequest *request, LvCountersGroup
     return NULL;
   if (grouping == LV_COUNTERS_BY_THREAD && report->rows->len > 0)
     add_unmeasured_threads(&maker);
-  lv_sort_by_key(report->rows->pdata, report->rows->len, sizeof(void *), key_of_row, compare_rows, report);
+  lv_sort_by_key(report->rows->pdata, report->rows->len, sizeof(void *), key_of_row, compare_rows,
+                 report);
   return g_steal_pointer(&report);
 }
 

@@ -164,8 +164,7 @@ static LvTable *tabulate(const Profile *profile, const uint32_t *order, size_t n
   }
   LvTable *table = lv_table_new(profile->trace, columns, n_columns);
   for (size_t i = 0; i < n_rows; i++) {
-    const LvProfileSum *coming =
-        &profile->sums[order[MIN(i + PREFETCH_DISTANCE, n_rows - 1)]];
+    const LvProfileSum *coming = &profile->sums[order[MIN(i + PREFETCH_DISTANCE, n_rows - 1)]];
     __builtin_prefetch(coming);
     __builtin_prefetch(&coming->call_time);
     __builtin_prefetch(&coming->busiest);

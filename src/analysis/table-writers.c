@@ -171,7 +171,8 @@ static void measure_block(size_t index, unsigned worker, void *data) {
       span->length = cells->len - span->start;
     }
   }
-  memcpy(&layout->widths[(index + 1) * table->n_columns], widths, table->n_columns * sizeof *widths);
+  memcpy(&layout->widths[(index + 1) * table->n_columns], widths,
+         table->n_columns * sizeof *widths);
 }
 
 /* The lines are made of blanks first, and the cells are laid over them. */
@@ -189,7 +190,7 @@ static void append_aligned(const Layout *layout, const GString *cells, size_t n_
       const size_t n_spare = layout->widths[column] - (guchar)*cell++;
       const bool is_right = is_number(table, column);
       const size_t length = strlen(cell);
-      out = (char *)memcpy(out + n_owed + (is_right ? n_spare : 0), cell, length) + length;
+      out = mempcpy(out + n_owed + (is_right ? n_spare : 0), cell, length);
       cell += length;
       n_owed = COLUMN_GAP + (is_right ? 0 : n_spare);
     }

@@ -146,7 +146,8 @@ static Tile merge(LvTrace *trace, const LvWeights *weights, uint32_t position, u
   for (guint i = tile.first_weight; i < merged->len; i++)
     places[g_array_index(merged, LvWeight, i).name] = 0;
   if (tile.n_weights > 1)
-    lv_sort_by_key(&g_array_index(merged, LvWeight, tile.first_weight), tile.n_weights, sizeof(LvWeight), key_of_weight, compare_weights, trace);
+    lv_sort_by_key(&g_array_index(merged, LvWeight, tile.first_weight), tile.n_weights,
+                   sizeof(LvWeight), key_of_weight, compare_weights, trace);
   return tile;
 }
 

@@ -60,7 +60,8 @@ char *lv_format_seconds(double seconds) {
 char *lv_format_real(double number) {
   const double size = fabs(number);
   if (size >= 999.5 && size < 1e15)
-    return number > 0 ? lv_format_count((uint64_t)llrint(number)) : g_strdup_printf("%'.0f", number);
+    return number > 0 ? lv_format_count((uint64_t)llrint(number))
+                      : g_strdup_printf("%'.0f", number);
   char text[LV_REAL_SIZE];
   lv_write_significant(text, number, 3, nl_langinfo(RADIXCHAR));
   return g_strdup(text);

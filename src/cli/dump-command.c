@@ -1,10 +1,11 @@
 #include <glib/gi18n.h>
+#include <math.h>
 #include <unistd.h>
 
 #include "cli/commands.h"
 #include "cli/dump-line.h"
 #include "cli/progress.h"
-#include "model/counter-track.h"
+#include "model/counter-steps.h"
 #include "model/links.h"
 #include "model/records.h"
 #include "model/state-track.h"
@@ -106,11 +107,14 @@ static void dump_counter(Dump *dump) {
   lv_counter_track_init(&counter, dump->trace, dump->track,
                         lv_counter_natural_reading(&dump->trace->types[dump->track->type]));
   const LvSeries *series = &counter.series;
+  LvCounterSteps steps;
   for (uint64_t row = 0; row + 1 < series->n_rows; row++) {
+    if (row % LV_BLOCK_ROWS == 0)
+      lv_counter_steps_read(&steps, &counter, row >> LV_BLOCK_SHIFT);
     const LvTime begin = lv_series_get(series, row, LV_COUNTER_TIME);
     const LvTime end = lv_series_get(series, row + 1, LV_COUNTER_TIME);
-    double value = 0;
-    if (!wants(dump, begin, end) || !lv_counter_track_step(&counter, row, &value))
+    const double value = steps.values[row % LV_BLOCK_ROWS];
+    if (isnan(value) || !wants(dump, begin, end))
       continue;
     lv_dump_line_begin(dump->line, "Variable", dump->track->container, dump->track->type);
     put_clipped_span(dump, begin, end);

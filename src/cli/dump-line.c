@@ -127,7 +127,11 @@ void lv_dump_line_real(LvDumpLine *line, double number) {
   /* With a power of two below it, the fraction is exact in all the decimals shown. */
   const int64_t per_unit = (int64_t)1 << 62;
   if (fabs(number) < (double)per_unit) {
-    put_decimal(line, (LvTickSum)(number * (double)per_unit), per_unit);
+    /* Most are whole, which spares them the division of 128 bits. */
+    if (number == (double)(int64_t)number)
+      put_decimal(line, (int64_t)number, 1);
+    else
+      put_decimal(line, (LvTickSum)(number * (double)per_unit), per_unit);
     return;
   }
   char digits[REAL_SIZE];

@@ -25,8 +25,8 @@ static void check(GRand *random, int n_items, int n_amounts, double step, LvSort
   const size_t size = n_items * sizeof(Item);
   g_autofree Item *ours = g_malloc(size);
   for (int i = 0; i < n_items; i++)
-    ours[i] = (Item){g_rand_int_range(random, -1, n_amounts) * step,
-                     g_rand_int_range(random, 0, 50), i};
+    ours[i] =
+        (Item){g_rand_int_range(random, -1, n_amounts) * step, g_rand_int_range(random, 0, 50), i};
   g_autofree Item *theirs = g_memdup2(ours, size);
   lv_sort_by_key(ours, n_items, sizeof(Item), key, compare_items, NULL);
   g_qsort_with_data(theirs, n_items, sizeof(Item), compare_items, NULL);

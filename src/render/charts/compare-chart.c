@@ -127,8 +127,8 @@ static void draw(const LvChart *base, const LvChartSheet *sheet, cairo_t *cr) {
   draw_heading(chart, sheet, &area, cr);
   if (bars->item_rows->len == 0) {
     lv_plot_heading(bars->is_paired ? _("The runs have no figures of this kind to draw.")
-                               : _("No state’s time has changed."),
-               false, HEADING_LINE, sheet, &area, cr);
+                                    : _("No state’s time has changed."),
+                    false, HEADING_LINE, sheet, &area, cr);
     return;
   }
   const uint32_t n_keys = bars->is_paired ? g_strv_length(chart->runs) : 2;

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from measure import Command, Cost, run_once, take_turns
+from report import judge
 from sections.compare import FILES
 from workspace import BenchError, Workspace
 
@@ -125,10 +126,14 @@ def when_shaped(workspace: Workspace) -> Iterator[Figure]:
             yield from against_opening(f"ring, {compressor}", measure(workspace, packed))
 
 
-def print_worst_first(title: str, figures: Iterator[Figure]) -> None:
+def print_worst_first(title: str, figures: Iterator[Figure], is_target: bool = True) -> None:
     ranked = sorted(figures, key=lambda figure: figure.value / figure.limit, reverse=True)
+    worst = ranked[0]
     n_over = sum(figure.value > figure.limit for figure in ranked)
-    print(f"\n{title}: {n_over} of {len(ranked)} are over {ranked[0].limit:g}{ranked[0].unit}")
+    print(f"\n{title}: {n_over} of {len(ranked)} are over {worst.limit:g}{worst.unit}")
+    if is_target:
+        judge(f"{title}; the worst is {worst.command}, {worst.case}",
+              f"{worst.limit:g}{worst.unit}", f"{worst.value:.1f}{worst.unit}", n_over == 0)
     for figure in ranked[:n_over + ROWS_WITHIN_TARGET]:
         verdict = "OVER" if figure.value > figure.limit else ""
         print(f"  {figure.command:<15}{figure.case:<30}{figure.value:>7.1f}{figure.unit:<5}"
@@ -139,4 +144,5 @@ def run(workspace: Workspace) -> None:
     print(f"\n{__doc__}")
     print_worst_first("A trace of 10 kB", when_small(workspace))
     print_worst_first("Ten times the records or the containers", when_growing(workspace))
-    print_worst_first(f"As a multiple of the time to open ({OPENING})", when_shaped(workspace))
+    print_worst_first(f"As a multiple of the time to open ({OPENING})", when_shaped(workspace),
+                      is_target=False)
