@@ -200,11 +200,17 @@ static inline void replay_stop(const Replay *replay, uint32_t index, bool is_cut
     span[1].begin = lv_time_add(span->end, span[1].begin);
 }
 
+static uint32_t count_members(const LvGraph *graph) {
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < graph->n_meetings; i++)
+    count = MAX(count, graph->meetings[i].first_member + graph->meetings[i].n_members);
+  return count;
+}
+
 void lv_replay(const LvHypothesis *hypothesis, const LvGraph *graph, const LvCausalOrder *order,
                const LvTransfers *transfers, LvSpan *spans, GCancellable *cancellable) {
   lv_autoscratch Arrivals *arrivals = lv_scratch_new(Arrivals, graph->n_meetings);
-  /* Each member has a tie. */
-  lv_autoscratch Moment *before = lv_scratch_new(Moment, graph->stops[graph->n_stops].first_tie);
+  lv_autoscratch Moment *before = lv_scratch_new(Moment, count_members(graph));
   const Replay replay = {hypothesis, graph, transfers, spans, arrivals, before};
   for (LvId container = 0; container < graph->trace->n_containers; container++) {
     const uint32_t first = graph->first_stop[container];
