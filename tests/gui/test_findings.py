@@ -58,6 +58,7 @@ def test_a_tab_may_close_while_they_are_looked_for(launch, tmp_path):
     app.key("ctrl+w")
     app.wait_gone("radio button", "Findings")
 
+
 @pytest.mark.skipif(b"__asan_init" in Path(os.environ["LOOMVIEW_GUI"]).read_bytes(),
                     reason="a sanitizer needs more memory than the cap")
 def test_where_memory_is_short_they_wait_to_be_asked(launch, tmp_path):
