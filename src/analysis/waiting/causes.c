@@ -83,7 +83,7 @@ static GArray *group_costs(LvTrace *trace, const LvDelayCosts *costs, Grouping g
     row->short_term += cost->short_term;
     row->long_term += cost->long_term;
   }
-  g_array_sort_with_data(rows, lv_delay_cost_compare, trace);
+  lv_delay_costs_sort(rows, trace);
   return rows;
 }
 

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "analysis/namesakes.h"
+#include "analysis/radix-sort.h"
 #include "analysis/waiting/sync-interval.h"
 #include "analysis/waiting/wait-order.h"
 #include "model/headway.h"
@@ -244,6 +245,15 @@ int lv_delay_cost_compare(const void *first, const void *second, void *trace) {
                     ?: lv_namesakes_compare(trace, a->path, b->path);
 }
 
+static uint64_t key_of_cost(const void *cost, void *trace) {
+  return lv_sort_key_of_ticks(lv_delay_cost_total(cost));
+}
+
+void lv_delay_costs_sort(GArray *costs, LvTrace *trace) {
+  lv_sort_by_key(costs->data, costs->len, g_array_get_element_size(costs), key_of_cost,
+                 lv_delay_cost_compare, trace);
+}
+
 /* Turns a series of amounts into whole ticks whose sum stays nearest to theirs. */
 typedef struct {
   long double scale;
@@ -264,7 +274,7 @@ static LvDelayCosts *close_accounts(const Ledger *ledger, LvTrace *trace) {
   g_hash_table_iter_init(&iter, ledger->accounts);
   for (void *account = NULL; g_hash_table_iter_next(&iter, &account, NULL);)
     g_array_append_vals(accounts, account, 1);
-  g_array_sort_with_data(accounts, lv_delay_cost_compare, trace);
+  lv_delay_costs_sort(accounts, trace);
   const Account *all = (const Account *)accounts->data;
   long double sum = (long double)ledger->rest.short_term + ledger->rest.long_term;
   for (guint i = 0; i < accounts->len; i++)
@@ -279,7 +289,7 @@ static LvDelayCosts *close_accounts(const Ledger *ledger, LvTrace *trace) {
     if (lv_delay_cost_total(&cost) > 0)
       g_array_append_val(costs, cost);
   }
-  g_array_sort_with_data(costs, lv_delay_cost_compare, trace);
+  lv_delay_costs_sort(costs, trace);
   LvDelayCosts *result = g_new(LvDelayCosts, 1);
   *result = (LvDelayCosts){.n_costs = costs->len,
                            .unattributed = ledger->waiting - rounder.given,
