@@ -11,11 +11,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "scratch-room.h"
+
 #define MIB ((uint64_t)1 << 20)
 /* Address space only. A limit on that (ulimit -v) makes it smaller. */
 #define MOST_RESERVED (MIB << 18)
 #define LEAST_RESERVED (64 * MIB)
 #define GROWTH_STEP (MIB / 2)
+#define SPILL_STEP (16 * MIB)
 #define SLAB_SIZE ((uint64_t)64 << 10)
 #define SLACK 8
 
@@ -27,6 +30,7 @@ struct LvStore {
   GMutex lock;
   uint64_t used;
   uint64_t usable;
+  uint64_t claimed; /* of the private share for working data */
 };
 
 static uint64_t round_up(uint64_t size, uint64_t step) {
@@ -76,6 +80,7 @@ LvStore *lv_store_open(int fd, GError **error) {
 
 void lv_store_free(LvStore *store) {
   munmap(store->base, store->mapped);
+  lv_scratch_release(store->claimed);
   g_mutex_clear(&store->lock);
   g_free(store);
 }
@@ -144,6 +149,23 @@ G_NORETURN static void give_up(const LvStore *store) {
   _exit(EXIT_FAILURE);
 }
 
+static bool add_private_memory(LvStore *store, uint64_t size, bool insists) {
+  if (!lv_scratch_claim(size, insists))
+    return false;
+  store->claimed += size;
+  return mprotect(store->base + store->usable, size, PROT_READ | PROT_WRITE) == 0;
+}
+
+/* Where memory is short, a private store goes on in files. */
+static bool spill(LvStore *store, uint64_t least) {
+  const uint64_t size =
+      MIN(round_up(MAX(least, store->usable / 8), SPILL_STEP), store->mapped - store->usable);
+  if (!lv_scratch_map_file(store->base + store->usable, size))
+    return false;
+  store->usable += size;
+  return true;
+}
+
 /* Page faults are much of a load's cost, so they are taken in batches. Huge pages would save
  * little, and in a virtual machine that hands free ones back to its host they double the time. */
 static bool grow(LvStore *store, uint64_t needed) {
@@ -154,8 +176,12 @@ static bool grow(LvStore *store, uint64_t needed) {
     return false;
   if (store->fd >= 0 && !lv_file_reserve(store->fd, store->usable, size) && !leave_file(store))
     return false;
-  if (store->fd < 0 && mprotect(added, size, PROT_READ | PROT_WRITE) != 0)
-    return false;
+  if (store->fd < 0 && !add_private_memory(store, size, false)) {
+    if (spill(store, size))
+      return true;
+    if (!add_private_memory(store, size, true))
+      return false;
+  }
   if (store->usable > 0)
     madvise(added, size, MADV_POPULATE_WRITE);
   store->usable = usable;

@@ -9,7 +9,7 @@ typedef uint64_t LvRef;
 
 typedef struct LvStore LvStore;
 
-/* An empty store in private memory. */
+/* An empty store in private memory, which goes on in scratch files where that is short. */
 LvStore *lv_store_new(GError **error);
 
 /* An empty store that grows the empty file `fd`, typically a memfd. The caller keeps `fd`, and

@@ -1,5 +1,6 @@
 cli_tests = [
   'activity',
+  'bounded',
   'calltree',
   'causes',
   'clocks',
