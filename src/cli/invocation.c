@@ -50,7 +50,8 @@ static void add_common_options(LvInvocation *invocation, LvTakes takes, GOptionC
       {"event-type", 0, 0, G_OPTION_ARG_STRING_ARRAY, &invocation->event_types,
        N_("How a Paraver event type is meant; may repeat"), N_("TYPE=MEANING")},
       LV_TEXT_OPTION("index", &invocation->index_path,
- N_("Read the index of the first trace from this file, or write it there"), N_("FILE")),
+                     N_("Read the index of the first trace from this file, or write it there"),
+                     N_("FILE")),
       G_OPTION_ENTRY_NULL,
   };
   if (takes & LV_TAKES_SCOPE)
@@ -152,14 +153,15 @@ typedef struct {
   GStrv reader_options;
   LvProgress progress;
   GError **errors; /* one for each trace */
-  char **notes; /* likewise */
+  char **notes;    /* likewise */
 } Loading;
 
 /* The first trace alone tells its progress, since there is one line for that. */
 static void load_one(size_t item, unsigned worker, void *data) {
   Loading *loading = data;
   LvInvocation *invocation = loading->invocation;
-  LvLoadOptions options = {.options = (const char *const *)loading->reader_options, .index_note = &loading->notes[item]};
+  LvLoadOptions options = {.options = (const char *const *)loading->reader_options,
+                           .index_note = &loading->notes[item]};
   if (item > 0) {
     invocation->others[item - 1].trace =
         lv_load_trace(invocation->other_paths[item - 1], &options, &loading->errors[item]);
@@ -180,7 +182,8 @@ static bool load(LvInvocation *invocation, GError **error) {
       lv_reader_options_new(invocation->time_unit, (const char *const *)invocation->event_types);
   g_autofree GError **errors = g_new0(GError *, n_traces);
   g_autofree char **notes = g_new0(char *, n_traces);
-  Loading loading = {invocation, reader_options, lv_progress_begin(_("Reading the trace")), errors, notes};
+  Loading loading = {invocation, reader_options, lv_progress_begin(_("Reading the trace")), errors,
+                     notes};
   lv_parallel_for(n_traces, load_one, &loading);
   lv_progress_end(&loading.progress);
 

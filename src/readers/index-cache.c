@@ -118,7 +118,9 @@ bool lv_index_cache_clear(GError **error) {
 }
 
 uint64_t lv_index_cache_bound(uint64_t bound) {
-  return bound ?: lv_getenv_bytes("LOOMVIEW_CACHE_BYTES", lv_cache_bound_read() ?: LV_INDEX_CACHE_DEFAULT_BOUND);
+  return bound
+             ?: lv_getenv_bytes("LOOMVIEW_CACHE_BYTES",
+                                lv_cache_bound_read() ?: LV_INDEX_CACHE_DEFAULT_BOUND);
 }
 
 void lv_index_cache_trim(uint64_t bound) {

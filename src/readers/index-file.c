@@ -123,8 +123,9 @@ bool lv_index_file_may_replace(const char *path) {
   const uint64_t size = MIN(sizeof magic, (uint64_t)status.st_size);
   uint64_t first = magic;
   uint64_t last = 0;
-  const bool is_index = (read_at(fd, &first, size, 0) && first == magic) ||
-                        (read_at(fd, &last, size, (uint64_t)status.st_size - size) && last == magic);
+  const bool is_index =
+      (read_at(fd, &first, size, 0) && first == magic) ||
+      (read_at(fd, &last, size, (uint64_t)status.st_size - size) && last == magic);
   close(fd);
   return is_index;
 }

@@ -42,7 +42,8 @@ bool lv_index_init(LvIndex *index, const char *file, const LvReader *reader,
   if (options->index_path) {
     index->path =
         realpath(options->index_path, NULL) ?: lv_path_dup_in_real_folder(options->index_path);
-    return options->only_reads_index || lv_index_file_may_replace(index->path) || refuse_file(index, error);
+    return options->only_reads_index || lv_index_file_may_replace(index->path) ||
+           refuse_file(index, error);
   }
   g_autofree char *real = lv_path_dup_in_real_folder(file);
   g_autofree char *key = g_strdup_printf("%s/%" PRIx64, real, index->recipe);

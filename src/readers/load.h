@@ -15,7 +15,7 @@ typedef struct {
 
   const char *index_path; /* where the index is read or written; NULL for the cache */
   bool needs_index;       /* makes one whatever the trace's size, and fails if it cannot be kept */
-  bool only_reads_index; /* an `index_path` that does not fit is left alone, and the cache used */
+  bool only_reads_index;  /* an `index_path` that does not fit is left alone, and the cache used */
   uint64_t cache_bound;   /* see lv_index_cache_trim */
   char **index_note;      /* if not NULL, it may be given a sentence on why none is kept, to free */
 } LvLoadOptions;

@@ -14,6 +14,7 @@ cli_tests = [
   'formats',
   'histogram',
   'index',
+  'index_version',
   'input',
   'install',
   'io',

@@ -10,6 +10,7 @@ render_tests = [
   'graph',
   'graph-traces',
   'headway',
+  'index',
   'io',
   'messages',
   'navigation',
