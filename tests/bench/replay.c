@@ -5,9 +5,14 @@
  *   press NAME     activates the control with that accessible name
  *   type TEXT      replaces the text of the focused entry
  *   page ACTION    activates it, and waits for the analysis pane's table and chart
- * All but the first then wait until the program is idle. It prints
+ *   each NAMES     activates every enabled action of the window that has not had its turn, but for
+ *                  those named and those with a parameter; a switch is also put back
+ *   left NAMES     lists the actions that have not had their turn, but for those named
+ *   hurry          as the first line: starts without waiting for the work that follows opening
+ * Do, press, type, page and each then wait until the program is idle. It prints
  * "PHASE<tab>KIND<tab>MILLISECONDS", where KIND is exact, stretched (a stretched picture came
- * first), page or hold (the longest time that the main loop was kept from polling during a step).
+ * first), page, left, hold (the longest time that the main loop was kept from polling during a
+ * step) or work (the same in processor time). For each and left, PHASE is the action.
  */
 #include <gtk/gtk.h>
 #include <stdbool.h>
@@ -15,7 +20,9 @@
 #include <time.h>
 
 #define REST_MS 300
-#define IDLE_CPU_SECONDS 0.015
+#define SHORT_REST_MS 40
+#define HURRY_MS 100
+#define IDLE_CPU_SHARE 0.05
 
 static struct {
   GStrv lines;
@@ -25,6 +32,10 @@ static struct {
   GHashTable *inexact; /* the canvases whose exact picture is still due */
   int64_t polled_us;
   int64_t longest_hold_us;
+  int64_t polled_work_us;
+  int64_t longest_work_us;
+  GHashTable *tried; /* the actions that have had their turn */
+  bool must_switch_back;
   int64_t frame_started_us; /* 0 between frames */
   GtkWidget *page;          /* of the analysis pane; it has a description once it is complete */
   int64_t page_started_us;  /* 0 unless it is awaited */
@@ -38,11 +49,20 @@ G_GNUC_NORETURN static void fail(const char *what) {
   _exit(EXIT_FAILURE);
 }
 
+static int64_t work_us(void) {
+  struct timespec used;
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+  return used.tv_sec * G_USEC_PER_SEC + used.tv_nsec / 1000;
+}
+
 static int poll_and_time(GPollFD *fds, guint n_fds, int timeout) {
-  if (replay.polled_us)
+  if (replay.polled_us) {
     replay.longest_hold_us = MAX(replay.longest_hold_us, g_get_monotonic_time() - replay.polled_us);
+    replay.longest_work_us = MAX(replay.longest_work_us, work_us() - replay.polled_work_us);
+  }
   const int n_ready = g_poll(fds, n_fds, timeout);
   replay.polled_us = g_get_monotonic_time();
+  replay.polled_work_us = work_us();
   return n_ready;
 }
 
@@ -157,19 +177,58 @@ static void after_paint(void) {
   play_next();
 }
 
-static gboolean go_on_if_idle(void *data) {
+static gboolean go_on_if_idle(void *rest_ms) {
   const clock_t used = clock() - replay.cpu_at_last_look;
   replay.cpu_at_last_look += used;
-  if ((double)used > IDLE_CPU_SECONDS * CLOCKS_PER_SEC || !replay.is_exact ||
-      replay.page_started_us)
+  if ((double)used > IDLE_CPU_SHARE * GPOINTER_TO_INT(rest_ms) * CLOCKS_PER_SEC / 1000 ||
+      !replay.is_exact || replay.page_started_us)
     return G_SOURCE_CONTINUE;
   play_next();
   return G_SOURCE_REMOVE;
 }
 
+static void rest(int ms) {
+  g_timeout_add(ms, go_on_if_idle, GINT_TO_POINTER(ms));
+}
+
+/* Gives the next action its turn, and names the phase after it. False if there is none. */
+static bool take_turn(bool must_be_possible) {
+  GActionGroup *actions = G_ACTION_GROUP(replay.window);
+  g_auto(GStrv) spared = g_strsplit(replay.step[2], " ", -1);
+  g_auto(GStrv) names = g_action_group_list_actions(actions);
+  const char *next = NULL;
+  for (char **name = names; *name; name++) {
+    const bool is_possible = g_action_group_get_action_enabled(actions, *name) &&
+                             !g_action_group_get_action_parameter_type(actions, *name);
+    if ((is_possible || !must_be_possible) && !g_hash_table_contains(replay.tried, *name) &&
+        !g_strv_contains((const char *const *)spared, *name) && (!next || strcmp(*name, next) < 0))
+      next = *name;
+  }
+  if (!next)
+    return false;
+  g_hash_table_add(replay.tried, g_strdup(next));
+  g_free(replay.step[0]);
+  replay.step[0] = g_strdup(next);
+  return true;
+}
+
+static bool play_another_action(void) {
+  if (!replay.must_switch_back && !take_turn(true))
+    return false;
+  replay.must_switch_back =
+      !replay.must_switch_back &&
+      g_action_group_get_action_state_type(G_ACTION_GROUP(replay.window), replay.step[0]);
+  activate(replay.step[0]);
+  rest(SHORT_REST_MS);
+  return true;
+}
+
 static void play_next(void) {
   report("hold", replay.longest_hold_us);
-  replay.longest_hold_us = 0;
+  report("work", replay.longest_work_us);
+  replay.longest_hold_us = replay.longest_work_us = 0;
+  if (replay.step && g_str_equal(replay.step[1], "each") && play_another_action())
+    return;
   const char *line = replay.lines[replay.n_played++];
   if (!line || !*line)
     _exit(EXIT_SUCCESS);
@@ -180,13 +239,19 @@ static void play_next(void) {
     gtk_widget_add_tick_callback(replay.window, start_frame, NULL, NULL);
     return;
   }
+  if (g_str_equal(verb, "each") || g_str_equal(verb, "left") || g_str_equal(verb, "hurry")) {
+    while (g_str_equal(verb, "left") && take_turn(false))
+      report("left", 0);
+    g_idle_add_once((GSourceOnceFunc)play_next, NULL);
+    return;
+  }
   if (g_str_equal(verb, "page"))
     start_page(replay.step[2]);
   else if (g_str_equal(verb, "type"))
     type(replay.step[2]);
   else
     (g_str_equal(verb, "do") ? activate : press)(replay.step[2]);
-  g_timeout_add(REST_MS, go_on_if_idle, NULL);
+  rest(REST_MS);
 }
 
 static void on_layout_changed(GtkWidget *canvas) {
@@ -203,7 +268,10 @@ static gboolean on_first_picture(GSignalInvocationHint *hint, guint n_values, co
                                  void *data) {
   replay.window = gtk_widget_get_toplevel(g_value_get_object(values));
   g_signal_connect(gtk_widget_get_frame_clock(replay.window), "after-paint", after_paint, NULL);
-  g_timeout_add(REST_MS, go_on_if_idle, NULL);
+  if (replay.lines[0] && strstr(replay.lines[0], "\thurry\t"))
+    g_timeout_add_once(HURRY_MS, (GSourceOnceFunc)play_next, NULL);
+  else
+    rest(REST_MS);
   return FALSE;
 }
 
@@ -221,6 +289,7 @@ static gboolean on_realized(GSignalInvocationHint *hint, guint n_values, const G
   on_layout_changed(widget);
   g_signal_connect(widget, "layout-changed", G_CALLBACK(on_layout_changed), NULL);
   g_signal_connect(widget, "drawn-exactly", G_CALLBACK(on_drawn_exactly), NULL);
+  g_signal_connect(widget, "unmap", G_CALLBACK(on_drawn_exactly), NULL); /* none is due then */
   return TRUE;
 }
 
@@ -231,6 +300,7 @@ void gtk_module_init(int *argc, char ***argv) {
   if (!g_file_get_contents(g_getenv("LOOMVIEW_REPLAY"), &script, NULL, NULL))
     fail("script");
   replay.lines = g_strsplit(script, "\n", -1);
+  replay.tried = g_hash_table_new(g_str_hash, g_str_equal);
   g_main_context_set_poll_func(NULL, poll_and_time);
   g_type_class_ref(GTK_TYPE_WIDGET);
   g_signal_add_emission_hook(g_signal_lookup("realize", GTK_TYPE_WIDGET), 0, on_realized, NULL,

@@ -1,7 +1,7 @@
 """Figures of 100 M records; the targets are 0.3 s beyond opening, and under 2 MB"""
 import subprocess
 
-from report import describe
+from report import describe, judge
 from workspace import Workspace
 
 RECORDS = 100_000_000
@@ -13,4 +13,8 @@ def run(workspace: Workspace) -> None:
     for shape in ["ring", "many"]:
         with workspace.simulated(shape, RECORDS) as trace, workspace.fresh_home() as environment:
             print(describe(shape, trace), flush=True)
-            subprocess.run([program, trace], env=environment, check=True)
+            for line in subprocess.run([program, trace], env=environment, check=True,
+                                       stdout=subprocess.PIPE, text=True).stdout.splitlines():
+                print(line)
+                preset, kind, *figures, outcome = line.split()
+                judge(f"  {preset} {kind}", "0.3 s 2 MB", " ".join(figures), outcome == "met")

@@ -58,8 +58,8 @@ def print_window(timings: Timings, views: list[str], opening_ms: int) -> None:
         frames = timings[f"{view} frames", "exact"] + timings[f"{view} frames", "stretched"]
         hold = max(timings[view, "hold"] + timings[f"{view} ranges", "hold"])
         figures = (first, median(ranges), max(ranges), percentile_95(frames), hold)
-        target, outcome = (verdict(max(ranges), RANGE_MS) if view in QUICK_VIEWS
-                           else verdict(max(ranges), opening_ms))
+        target, outcome = verdict(f"{view} page", max(ranges),
+                                  RANGE_MS if view in QUICK_VIEWS else opening_ms)
         if first > opening_ms:
             outcome += "; at first SLOWER than opening"
         if hold > PATIENCE_MS:
@@ -81,7 +81,7 @@ def measure(workspace: Workspace, title: str, trace: Path) -> None:
     for view, cost in zip(views, costs):
         beyond = (cost.seconds - opening.seconds) * 1000
         print(ROW.format(view, f"{cost.seconds * 1000:.0f}", f"{beyond:.0f}", "", "", "",
-                         *verdict(beyond, opening_ms)), flush=True)
+                         *verdict(f"{view} figure", beyond, opening_ms)), flush=True)
 
 
 def run(workspace: Workspace) -> None:

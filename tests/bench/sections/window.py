@@ -5,7 +5,7 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import median
 
-from report import describe
+from report import describe, judge
 from screen import HEIGHT, TIMEOUT_SECONDS, WIDTH, virtual_screen
 from workspace import BenchError, Workspace
 
@@ -66,8 +66,9 @@ def play(workspace: Workspace, trace: Path, script: list[Step], *compared: Path)
     return timings
 
 
-def verdict(milliseconds: float, target: int) -> tuple[str, str]:
-    return f"{target} ms", "met" if milliseconds <= target else "MISSED"
+def verdict(label: str, milliseconds: float, target: int) -> tuple[str, str]:
+    return f"{target} ms", judge(f"  {label}", f"{target} ms", f"{milliseconds:.1f} ms",
+                                 milliseconds <= target)
 
 
 def print_frames(timings: Timings, phase: str, target: int) -> None:
@@ -78,14 +79,14 @@ def print_frames(timings: Timings, phase: str, target: int) -> None:
         raise BenchError(f"nothing moved in “{phase}”")
     p95 = times[math.ceil(0.95 * len(times)) - 1]
     print(ROW.format(phase, *(f"{time:.1f}" for time in (median(times), p95, times[-1])),
-                     f"{len(stretched)}/{len(times)}", *verdict(p95, target)))
+                     f"{len(stretched)}/{len(times)}", *verdict(phase, p95, target)))
 
 
 def print_holds(timings: Timings) -> None:
     for (phase, kind), times in timings.items():
         if kind == "hold":
             print(ROW.format(f"longest hold: {phase}", "", "", f"{max(times):.1f}", "",
-                             *verdict(max(times), PATIENCE_MS)))
+                             *verdict(f"longest hold: {phase}", max(times), PATIENCE_MS)))
 
 
 def measure(workspace: Workspace, title: str, trace: Path, script: list[Step], target: int) -> None:
@@ -101,7 +102,13 @@ def run(workspace: Workspace) -> None:
     print(ROW.format("", "median", "95th", "most", "stretched", "target", "").rstrip())
     with workspace.simulated("ring", RECORDS, "trace.paje", "--counters=1") as trace:
         measure(workspace, "ring with a counter", trace, [
+            *steps("opening", "hurry", ""),
+            *pan_and_zoom("while Findings are sought", 5),
+            *steps("resting", "do", "show-all"),
             *pan_and_zoom("states and arrows", 35),
+            *steps("waits on and off", "do", "mark-waits"),
+            *pan_and_zoom("with waits marked", 35),
+            *steps("waits on and off", "do", "mark-waits"),
             *steps("flames and counters on", "do", "flames", "counter-graphs"),
             *pan_and_zoom("with flames and counters", 35)], FRAME_MS)
     with workspace.simulated("many", RECORDS) as trace:
