@@ -1,5 +1,10 @@
 #include "ui/errand.h"
 
+#include <stdbool.h>
+#include <sys/resource.h>
+
+#define NICENESS 10
+
 /* Counted, since a worker may outlive the owner. */
 struct LvErrand {
   LvErrandWork work;
@@ -10,17 +15,27 @@ struct LvErrand {
   void *running; /* the inputs */
   void *waiting;
   GCancellable *cancellable; /* of the running one */
+  bool has_low_priority;
 };
 
 LvErrand *lv_errand_new(LvErrandWork work, GDestroyNotify free_input, GDestroyNotify free_result,
                         LvErrandDone done, void *owner) {
-  LvErrand errand = {work, free_input, free_result, done, owner, NULL, NULL, NULL};
+  LvErrand errand = {work, free_input, free_result, done, owner, NULL, NULL, NULL, false};
   return g_rc_box_dup(sizeof errand, &errand);
 }
 
 static void work_on_thread(GTask *task, void *source, void *data, GCancellable *cancellable) {
   const LvErrand *errand = data;
   g_task_return_pointer(task, errand->work(errand->running, cancellable), NULL);
+}
+
+/* Linux sets the priority of the calling thread alone. It cannot be raised again, so the thread is
+ * not one of a pool. */
+static void *work_at_low_priority(void *data) {
+  g_autoptr(GTask) task = data;
+  setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + NICENESS);
+  work_on_thread(task, NULL, g_task_get_task_data(task), g_task_get_cancellable(task));
+  return NULL;
 }
 
 static void start_waiting(LvErrand *errand);
@@ -46,7 +61,14 @@ static void start_waiting(LvErrand *errand) {
       g_task_new(NULL, errand->cancellable, on_finished, g_rc_box_acquire(errand));
   g_task_set_check_cancellable(task, FALSE);
   g_task_set_task_data(task, errand, NULL);
-  g_task_run_in_thread(task, work_on_thread);
+  if (errand->has_low_priority)
+    g_thread_unref(g_thread_new("errand", work_at_low_priority, g_steal_pointer(&task)));
+  else
+    g_task_run_in_thread(task, work_on_thread);
+}
+
+void lv_errand_lower_priority(LvErrand *errand) {
+  errand->has_low_priority = true;
 }
 
 void lv_errand_request(LvErrand *errand, void *input) {

@@ -15,6 +15,9 @@ typedef void (*LvErrandDone)(void *owner, void *result);
 LvErrand *lv_errand_new(LvErrandWork work, GDestroyNotify free_input, GDestroyNotify free_result,
                         LvErrandDone done, void *owner);
 
+/* For work that nobody has asked for yet: it then yields the cores to frames and to other work. */
+void lv_errand_lower_priority(LvErrand *errand);
+
 /* Takes `input`. */
 void lv_errand_request(LvErrand *errand, void *input);
 

@@ -183,4 +183,5 @@ static void lv_findings_pane_class_init(LvFindingsPaneClass *class) {
 static void lv_findings_pane_init(LvFindingsPane *self) {
   gtk_widget_init_template(GTK_WIDGET(self));
   self->errand = lv_errand_new(look, free_order, free_outcome, show_outcome, self);
+  lv_errand_lower_priority(self->errand);
 }
