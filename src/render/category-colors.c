@@ -66,8 +66,10 @@ static const Tone tones[LV_N_CATEGORIES][MAX_TONES] = {
 };
 
 char *lv_category_colors_dup_key(const char *name) {
-  g_autofree char *key = lv_region_dup_key(name);
-  return g_ascii_strdown(key, -1);
+  char *key = lv_region_dup_key(name);
+  for (char *c = key; *c != '\0'; c++)
+    *c = g_ascii_tolower(*c);
+  return key;
 }
 
 static unsigned count_tones(LvCategory category) {
@@ -77,12 +79,23 @@ static unsigned count_tones(LvCategory category) {
   return count;
 }
 
+static bool has_word(const char *words, const char *word) {
+  const size_t length = strlen(word);
+  for (const char *space = words; space; space = strchr(space + 1, ' '))
+    if (space[1] == *word && strncmp(space + 1, word, length) == 0 && space[length + 1] == ' ')
+      return true;
+  return false;
+}
+
 static int find_reserved(LvCategory category, const char *key) {
-  g_autofree char *word = g_strconcat(" ", key, " ", NULL);
   for (int i = 0; i < MAX_TONES; i++)
-    if (tones[category][i].names && strstr(tones[category][i].names, word))
+    if (has_word(tones[category][i].names, key))
       return i;
   return -1;
+}
+
+bool lv_category_colors_has_free(const LvCategoryColors *colors, LvCategory category) {
+  return colors->taken[category] != ((uint64_t)1 << N_ROUNDS * count_tones(category)) - 1;
 }
 
 bool lv_category_colors_is_reserved(LvCategory category, const char *key) {
@@ -112,7 +125,9 @@ LvColor lv_category_colors_pick(LvCategoryColors *colors, LvCategory category, c
   const unsigned n_tones = count_tones(category);
   const int reserved = find_reserved(category, key);
   const unsigned wanted = reserved >= 0 ? (unsigned)reserved : g_str_hash(key) % n_tones;
-  const unsigned slot = take_slot(&colors->taken[category], wanted, n_tones);
+  const unsigned slot = lv_category_colors_has_free(colors, category)
+                            ? take_slot(&colors->taken[category], wanted, n_tones)
+                            : wanted;
 
   LvColor color = LV_RGB(tones[category][slot % n_tones].rgb);
   if (slot >= n_tones)

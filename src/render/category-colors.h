@@ -15,6 +15,9 @@ char *lv_category_colors_dup_key(const char *name);
 /* Whether the name has a colour of its own. Such names should be picked first. */
 bool lv_category_colors_is_reserved(LvCategory category, const char *key);
 
+/* Without one, a name gets the colour that it likes best, whichever names came before. */
+bool lv_category_colors_has_free(const LvCategoryColors *colors, LvCategory category);
+
 LvColor lv_category_colors_pick(LvCategoryColors *colors, LvCategory category, const char *key,
                                 LvTheme theme);
 

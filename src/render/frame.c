@@ -275,6 +275,34 @@ LvLayout *lv_frame_layout(const LvFrame *frame) {
   return frame->layout;
 }
 
+static bool paint_alike(const LvView *a, const LvView *b) {
+  LvView like_b = *a; /* only read, so it may borrow from both */
+  like_b.selection = b->selection;
+  like_b.bookmarks = b->bookmarks;
+  like_b.chart = b->chart;
+  like_b.chart_options = b->chart_options;
+  like_b.compared.origin = b->compared.origin;
+  like_b.compared.start = b->compared.start;
+  like_b.compared.end = b->compared.end;
+  return lv_view_equal(&like_b, b);
+}
+
+bool lv_frame_adopt_layout(LvFrame *frame, LvLayout *layout) {
+  const LvLayout *old = frame->layout;
+  if (old->timeline != layout->timeline || old->rows != layout->rows ||
+      old->palette != layout->palette || old->scale != layout->scale ||
+      old->width != layout->width || old->height != layout->height ||
+      old->plot.x != layout->plot.x || old->n_lines != layout->n_lines ||
+      old->awaits_overlays != layout->awaits_overlays ||
+      memcmp(&old->overlays, &layout->overlays, sizeof old->overlays) != 0 ||
+      !paint_alike(old->view, layout->view))
+    return false;
+  lv_layout_ref(layout);
+  lv_layout_unref(frame->layout);
+  frame->layout = layout;
+  return true;
+}
+
 LvArrowStyle lv_frame_arrow_style(const LvFrame *frame) {
   return frame->arrows[LV_LINK_MESSAGE].style;
 }

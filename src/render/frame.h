@@ -20,6 +20,10 @@ void lv_frame_free(LvFrame *frame);
 /* The one it was painted for. */
 LvLayout *lv_frame_layout(const LvFrame *frame);
 
+/* Makes it the frame of `layout`, if that would be painted alike: the two differ only in what is
+ * drawn over or around a frame, such as the selection or the place of another run. */
+bool lv_frame_adopt_layout(LvFrame *frame, LvLayout *layout);
+
 LvArrowStyle lv_frame_arrow_style(const LvFrame *frame);
 
 /* The messages that its arrows, bundles or strip stand for. */

@@ -85,6 +85,7 @@ render_sources = files(
   'match-marks.c',
   'message-rate.c',
   'message-sieve.c',
+  'name-colors.c',
   'name-styles.c',
   'named-view.c',
   'origin-view.c',

@@ -32,6 +32,10 @@ typedef struct {
 } LvPalette;
 
 LvPalette *lv_palette_new(LvTrace *trace, const LvView *view);
+
+/* Quicker, given what lv_name_colors_new has made for such a view. */
+LvPalette *lv_palette_new_with_colors(LvTrace *trace, const LvView *view, GBytes *name_colors);
+
 LvPalette *lv_palette_ref(LvPalette *palette);
 void lv_palette_unref(LvPalette *palette);
 

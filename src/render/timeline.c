@@ -6,6 +6,7 @@
 #include "render/annotations.h"
 #include "render/chain-view.h"
 #include "render/frame-private.h"
+#include "render/name-colors.h"
 #include "render/ruler.h"
 #include "render/text.h"
 
@@ -24,6 +25,7 @@ struct LvTimeline {
   bool has_widths;
   LvView *palette_view;
   LvPalette *palette;
+  GBytes *name_colors;
   cairo_surface_t *spare_image;
 };
 
@@ -47,6 +49,7 @@ static void clear_timeline(void *data) {
   lv_view_free(timeline->palette_view);
   g_clear_pointer(&timeline->rows, lv_rows_unref);
   g_clear_pointer(&timeline->palette, lv_palette_unref);
+  g_bytes_unref(timeline->name_colors);
   cairo_surface_destroy(timeline->spare_image);
   g_mutex_clear(&timeline->lock);
   lv_overlay_shelf_free(timeline->shelf);
@@ -107,10 +110,14 @@ LvRows *lv_timeline_ref_rows(LvTimeline *timeline, const LvView *view, LvTreeWid
 LvPalette *lv_timeline_ref_palette(LvTimeline *timeline, const LvView *view) {
   g_mutex_lock(&timeline->lock);
   if (!timeline->palette || !lv_view_same_colors(view, timeline->palette_view)) {
+    if (!timeline->palette || !lv_name_colors_are_same(view, timeline->palette_view)) {
+      g_bytes_unref(timeline->name_colors);
+      timeline->name_colors = lv_name_colors_new(timeline->trace, view);
+    }
     g_clear_pointer(&timeline->palette, lv_palette_unref);
     lv_view_free(timeline->palette_view);
     timeline->palette_view = lv_view_copy(view);
-    timeline->palette = lv_palette_new(timeline->trace, view);
+    timeline->palette = lv_palette_new_with_colors(timeline->trace, view, timeline->name_colors);
   }
   LvPalette *palette = lv_palette_ref(timeline->palette);
   g_mutex_unlock(&timeline->lock);

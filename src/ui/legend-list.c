@@ -4,14 +4,15 @@
 
 #include "analysis/names.h"
 #include "analysis/units.h"
+#include "ui/number-list.h"
 #include "ui/swatch.h"
 
-/* Rows that are added or removed in one turn of the main loop. */
+/* Rows that are added in one turn of the main loop, or removed one by one. */
 #define BATCH 1000
 
 struct _LvLegendList {
   GtkTreeView parent_instance;
-  GtkListStore *numbers;
+  LvNumberList *numbers;
   GArray *entries;
   const LvTrace *trace;
   const char *selected; /* a name, also while it is not listed */
@@ -92,16 +93,16 @@ static void renew_rows_in_sight(LvLegendList *self) {
 
 static gboolean resize(void *data) {
   LvLegendList *self = data;
-  GtkTreeModel *model = GTK_TREE_MODEL(self->numbers);
-  guint n_rows = gtk_tree_model_iter_n_children(model, NULL);
+  guint n_rows = gtk_tree_model_iter_n_children(GTK_TREE_MODEL(self->numbers), NULL);
   self->is_updating = true;
-  for (int i = 0; i < BATCH && n_rows != self->entries->len; i++) {
-    GtkTreeIter row;
-    if (n_rows < self->entries->len)
-      gtk_list_store_insert_with_values(self->numbers, NULL, -1, 0, n_rows++, -1);
-    else if (gtk_tree_model_iter_nth_child(model, &row, NULL, (int)--n_rows))
-      gtk_list_store_remove(self->numbers, &row);
+  if (n_rows > self->entries->len + BATCH) {
+    g_object_unref(self->numbers);
+    self->numbers = lv_number_list_new();
+    gtk_tree_view_set_model(GTK_TREE_VIEW(self), GTK_TREE_MODEL(self->numbers));
+    n_rows = 0;
   }
+  n_rows = MIN(n_rows + BATCH, self->entries->len);
+  lv_number_list_resize(self->numbers, n_rows);
   restore_selection(self);
   self->is_updating = false;
   g_signal_emit(self, selected_signal, 0);
@@ -243,7 +244,7 @@ static void lv_legend_list_class_init(LvLegendListClass *class) {
 }
 
 static void lv_legend_list_init(LvLegendList *self) {
-  self->numbers = gtk_list_store_new(1, G_TYPE_UINT);
+  self->numbers = lv_number_list_new();
   self->entries = g_array_new(FALSE, FALSE, sizeof(LvLegendEntry));
   add_columns(self);
   g_object_set(self, "model", self->numbers, "fixed-height-mode", TRUE, "headers-visible", FALSE,

@@ -50,7 +50,8 @@ static void on_painted(GObject *painter, GAsyncResult *result, void *data) {
 }
 
 void lv_painter_start(LvPainter *self, LvLayout *layout) {
-  if (self->task || lv_painter_has_painted(self, layout))
+  if (self->task || lv_painter_has_painted(self, layout) ||
+      (self->frame && lv_frame_adopt_layout(self->frame, layout)))
     return;
   g_autoptr(GTask) task = g_task_new(self, self->cancellable, on_painted, NULL);
   g_task_set_task_data(task, lv_layout_ref(layout), (GDestroyNotify)lv_layout_unref);

@@ -23,6 +23,7 @@ render_tests = [
   'radix-sort',
   'real-digits',
   'replay',
+  'reuse',
   'rows',
   'search',
   'slices',
