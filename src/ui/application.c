@@ -6,9 +6,10 @@
 #include "readers/load.h"
 #include "ui/closing.h"
 #include "ui/color-scheme.h"
+#include "ui/open-dialogs.h"
 #include "ui/page-actions.h"
+#include "ui/preferences.h"
 #include "ui/sample.h"
-#include "ui/settings.h"
 #include "ui/tab-actions.h"
 #include "ui/view-files.h"
 #include "ui/window-actions.h"
@@ -24,6 +25,8 @@ static const GOptionEntry options[] = {
     {"compare", 0, 0, G_OPTION_ARG_NONE, NULL, N_("Compare the traces in one tab"), NULL},
     {"event-type", 0, 0, G_OPTION_ARG_STRING_ARRAY, NULL,
      N_("How a Paraver event type is meant; may repeat"), N_("TYPE=MEANING")},
+    {"index", 0, 0, G_OPTION_ARG_FILENAME, NULL,
+     N_("Use an index that “loomview-cli index” has built"), N_("FILE")},
     {"new-window", 0, 0, G_OPTION_ARG_NONE, NULL,
      N_("Open a separate window, even if Loomview is running"), NULL},
     {"sample", 0, 0, G_OPTION_ARG_NONE, NULL, N_("Open the sample trace"), NULL},
@@ -32,13 +35,17 @@ static const GOptionEntry options[] = {
     {0},
 };
 
+static char *dup_whole_path(const char *folder, const char *path) {
+  return g_build_filename(g_path_is_absolute(path) ? "" : folder, path, NULL);
+}
+
 /* Relative paths are taken from `folder`. */
 static GStrv dup_traces(GVariantDict *given, const char *folder) {
   g_autofree const char **paths = NULL;
   g_variant_dict_lookup(given, G_OPTION_REMAINING, "^a&ay", &paths);
   g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
   for (const char **path = paths; path && *path; path++) {
-    g_autofree char *whole = g_build_filename(g_path_is_absolute(*path) ? "" : folder, *path, NULL);
+    g_autofree char *whole = dup_whole_path(folder, *path);
     g_strv_builder_add(builder, whole);
   }
   g_auto(GStrv) whole_paths = g_strv_builder_end(builder);
@@ -49,15 +56,22 @@ static GStrv dup_traces(GVariantDict *given, const char *folder) {
 static bool start_jobs(GVariantDict *given, const char *folder, GPtrArray *jobs, GError **error) {
   g_autofree const char **event_types = NULL;
   g_variant_dict_lookup(given, "event-type", "^a&s", &event_types);
+  g_auto(GStrv) traces = dup_traces(given, folder);
+  const char *index = NULL;
+  if (g_variant_dict_lookup(given, "index", "^&ay", &index) && g_strv_length(traces) != 1) {
+    g_set_error_literal(error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
+                        _("--index needs exactly one trace."));
+    return false;
+  }
+  g_autofree char *index_path = index ? dup_whole_path(folder, index) : NULL;
   if (g_variant_dict_contains(given, "sample")) {
     g_autofree char *path = lv_sample_unpack(error);
     if (!path)
       return false;
-    g_ptr_array_add(jobs, lv_load_job_start_full(path, NULL, NULL));
+    g_ptr_array_add(jobs, lv_load_job_start_full(path, NULL, NULL, NULL));
   }
-  g_auto(GStrv) traces = dup_traces(given, folder);
   for (char **path = traces; *path; path++)
-    g_ptr_array_add(jobs, lv_load_job_start_full(*path, NULL, event_types));
+    g_ptr_array_add(jobs, lv_load_job_start_full(*path, NULL, event_types, index_path));
   return true;
 }
 
@@ -102,17 +116,20 @@ static void show_about(GSimpleAction *action, GVariant *parameter, void *applica
 }
 
 static void show_preferences(GSimpleAction *action, GVariant *parameter, void *application) {
-  g_autoptr(GtkBuilder) builder =
-      gtk_builder_new_from_resource("/org/loomview/Loomview/ui/preferences.ui");
-  GtkWindow *dialog = GTK_WINDOW(gtk_builder_get_object(builder, "dialog"));
-  g_autoptr(GSimpleActionGroup) choices = g_simple_action_group_new();
-  for (const char **key = (const char *[]){"style", "colors", NULL}; *key; key++) {
-    g_autoptr(GAction) choice = g_settings_create_action(lv_settings_get(), *key);
-    g_action_map_add_action(G_ACTION_MAP(choices), choice);
+  lv_preferences_show(gtk_application_get_active_window(application));
+}
+
+/* The one that had the focus last, or a new one. */
+static LvWindow *ensure_window(GtkApplication *application) {
+  for (GList *item = gtk_application_get_windows(application); item; item = item->next) {
+    if (LV_IS_WINDOW(item->data))
+      return item->data;
   }
-  gtk_widget_insert_action_group(GTK_WIDGET(dialog), "settings", G_ACTION_GROUP(choices));
-  gtk_window_set_transient_for(dialog, gtk_application_get_active_window(application));
-  gtk_window_present(dialog);
+  return lv_window_new(application);
+}
+
+static void open_with_index(GSimpleAction *action, GVariant *parameter, void *application) {
+  lv_open_dialog_show_for_index(ensure_window(application));
 }
 
 static void quit(GSimpleAction *action, GVariant *parameter, void *application) {
@@ -122,6 +139,7 @@ static void quit(GSimpleAction *action, GVariant *parameter, void *application) 
 static void add_actions(GtkApplication *application) {
   static const GActionEntry entries[] = {
       {.name = "about", .activate = show_about},
+      {.name = "open-with-index", .activate = open_with_index},
       {.name = "preferences", .activate = show_preferences},
       {.name = "quit", .activate = quit},
   };
@@ -145,15 +163,6 @@ static void lv_application_startup(GApplication *application) {
                                             GTK_STYLE_PROVIDER_PRIORITY_APPLICATION);
   lv_color_scheme_follow();
   add_actions(GTK_APPLICATION(application));
-}
-
-/* The one that had the focus last, or a new one. */
-static LvWindow *ensure_window(GtkApplication *application) {
-  for (GList *item = gtk_application_get_windows(application); item; item = item->next) {
-    if (LV_IS_WINDOW(item->data))
-      return item->data;
-  }
-  return lv_window_new(application);
 }
 
 static void lv_application_activate(GApplication *application) {

@@ -5,7 +5,7 @@
 #include <gio/gunixinputstream.h>
 #include <glib-unix.h>
 #include <glib/gi18n.h>
-#include <sys/mman.h>
+#include <sys/socket.h>
 
 #include "model/trace.h"
 #include "readers/plugins.h"
@@ -20,7 +20,9 @@ struct _LvLoadJob {
   LvSavedView *saved;
   LvLoadJob *first; /* or NULL; it then owns `saved` */
   double progress;
-  int store_fd;
+  char *index_path;
+  char *index_note;
+  GSocketConnection *store_socket;
   GSubprocess *child;
   GDataInputStream *reports;
   GStrvBuilder *candidates;
@@ -65,8 +67,11 @@ static void on_child_ended_early(GObject *child, GAsyncResult *result, void *dat
 
 static void map_trace(LvLoadJob *self) {
   g_autoptr(GError) error = NULL;
-  LvStore *store = lv_store_open(self->store_fd, &error);
-  g_autoptr(LvTrace) trace = store ? lv_trace_open(store, &error) : NULL;
+  const int fd = g_unix_connection_receive_fd(G_UNIX_CONNECTION(self->store_socket), NULL, &error);
+  LvStore *store = fd < 0 ? NULL : lv_store_open(fd, &error);
+  if (fd >= 0)
+    close(fd);
+  g_autoptr(LvTrace) trace = store ? lv_trace_open_from(store, self->path, &error) : NULL;
   if (trace)
     g_signal_emit(self, signals[LOADED], 0, trace);
   else
@@ -82,6 +87,10 @@ static bool handle_report(LvLoadJob *self, LvReport kind, const char *text) {
     return true;
   case LV_REPORT_CANDIDATE:
     g_strv_builder_add(self->candidates, text);
+    return true;
+  case LV_REPORT_NOTE:
+    g_free(self->index_note);
+    self->index_note = g_utf8_make_valid(text, -1);
     return true;
   case LV_REPORT_LOADED:
     g_free(self->path);
@@ -132,14 +141,16 @@ void lv_load_job_set_event_types(const char *const *choices) {
 }
 
 static bool spawn(LvLoadJob *self, GError **error) {
-  self->store_fd = memfd_create("loomview-trace", MFD_CLOEXEC);
-  int childs_store = self->store_fd < 0 ? -1 : fcntl(self->store_fd, F_DUPFD_CLOEXEC, 0);
-  if (childs_store < 0) {
+  int socket_ends[2];
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, socket_ends) < 0) {
     g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_FAILED, g_strerror(errno));
     return false;
   }
   g_autoptr(GSubprocessLauncher) launcher = g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_NONE);
-  g_subprocess_launcher_take_fd(launcher, childs_store, LV_LOADER_STORE_FD);
+  g_subprocess_launcher_take_fd(launcher, socket_ends[1], LV_LOADER_STORE_FD);
+  self->store_socket = lv_loader_connect(socket_ends[0], error);
+  if (!self->store_socket)
+    return false;
 
   int pipe_ends[2];
   if (!g_unix_open_pipe(pipe_ends, FD_CLOEXEC, error))
@@ -153,7 +164,7 @@ static bool spawn(LvLoadJob *self, GError **error) {
   g_autofree char *event_types = self->event_types ? g_strjoinv(",", self->event_types) : NULL;
   self->child = g_subprocess_launcher_spawn(
       launcher, error, program, self->path, bindtextdomain(GETTEXT_PACKAGE, NULL),
-      self->time_unit ? self->time_unit : "", event_types, NULL);
+      self->time_unit ? self->time_unit : "", self->index_path ? self->index_path : "", event_types, NULL);
   return self->child != NULL;
 }
 
@@ -165,7 +176,11 @@ static void on_spawn_failed(GObject *job, GAsyncResult *result, void *data) {
 }
 
 LvLoadJob *lv_load_job_start(const char *path, const char *time_unit) {
-  return lv_load_job_start_full(path, time_unit, (const char *const *)default_event_types);
+  return lv_load_job_start_full(path, time_unit, (const char *const *)default_event_types, NULL);
+}
+
+LvLoadJob *lv_load_job_start_indexed(const char *path, const char *index_path) {
+  return lv_load_job_start_full(path, NULL, (const char *const *)default_event_types, index_path);
 }
 
 /* Not canonicalised: "link/.." must keep the meaning that it has for the kernel. */
@@ -184,16 +199,6 @@ static void start(LvLoadJob *self, const char *time_unit, const char *const *eve
     g_task_report_error(self, on_spawn_failed, NULL, NULL, error);
 }
 
-LvLoadJob *lv_load_job_start_full(const char *path, const char *time_unit,
-                                  const char *const *event_types) {
-  if (lv_is_saved_view(path))
-    return lv_load_job_start_saved(path, NULL);
-  LvLoadJob *self = g_object_new(LV_TYPE_LOAD_JOB, NULL);
-  self->path = dup_absolute(path);
-  start(self, time_unit, event_types);
-  return self;
-}
-
 static void on_view_unusable(GObject *job, GAsyncResult *result, void *data) {
   LvLoadJob *self = LV_LOAD_JOB(job);
   g_autoptr(GError) error = NULL;
@@ -202,8 +207,7 @@ static void on_view_unusable(GObject *job, GAsyncResult *result, void *data) {
     g_signal_emit(self, signals[error ? FAILED : MOVED], 0, error ? error->message : self->path);
 }
 
-LvLoadJob *lv_load_job_start_saved(const char *view_path, const char *trace_path) {
-  LvLoadJob *self = g_object_new(LV_TYPE_LOAD_JOB, NULL);
+static void start_saved(LvLoadJob *self, const char *view_path, const char *trace_path) {
   self->view_path = dup_absolute(view_path);
   GError *error = NULL;
   const LvSavedView *saved = self->saved = lv_saved_view_read(view_path, &error);
@@ -216,6 +220,24 @@ LvLoadJob *lv_load_job_start_saved(const char *view_path, const char *trace_path
     g_autoptr(GTask) task = g_task_new(self, NULL, on_view_unusable, NULL);
     g_task_return_boolean(task, TRUE);
   }
+}
+
+LvLoadJob *lv_load_job_start_full(const char *path, const char *time_unit,
+                                  const char *const *event_types, const char *index_path) {
+  LvLoadJob *self = g_object_new(LV_TYPE_LOAD_JOB, NULL);
+  self->index_path = index_path ? dup_absolute(index_path) : NULL;
+  if (lv_is_saved_view(path)) {
+    start_saved(self, path, NULL);
+  } else {
+    self->path = dup_absolute(path);
+    start(self, time_unit, event_types);
+  }
+  return self;
+}
+
+LvLoadJob *lv_load_job_start_saved(const char *view_path, const char *trace_path) {
+  LvLoadJob *self = g_object_new(LV_TYPE_LOAD_JOB, NULL);
+  start_saved(self, view_path, trace_path);
   return self;
 }
 
@@ -253,6 +275,14 @@ const char *const *lv_load_job_get_event_types(LvLoadJob *self) {
   return (const char *const *)self->event_types;
 }
 
+const char *lv_load_job_get_index_path(LvLoadJob *self) {
+  return self->index_path;
+}
+
+const char *lv_load_job_get_index_note(LvLoadJob *self) {
+  return self->index_note;
+}
+
 double lv_load_job_get_progress(LvLoadJob *self) {
   return self->progress;
 }
@@ -265,8 +295,7 @@ void lv_load_job_cancel(LvLoadJob *self) {
 
 static void lv_load_job_finalize(GObject *object) {
   LvLoadJob *self = LV_LOAD_JOB(object);
-  if (self->store_fd >= 0)
-    close(self->store_fd);
+  g_clear_object(&self->store_socket);
   g_clear_object(&self->child);
   g_clear_object(&self->reports);
   g_object_unref(self->cancellable);
@@ -275,6 +304,8 @@ static void lv_load_job_finalize(GObject *object) {
   g_free(self->time_unit);
   g_strfreev(self->event_types);
   g_free(self->view_path);
+  g_free(self->index_path);
+  g_free(self->index_note);
   if (!self->first)
     g_clear_pointer(&self->saved, lv_saved_view_free);
   g_clear_object(&self->first);
@@ -296,7 +327,6 @@ static void lv_load_job_class_init(LvLoadJobClass *class) {
 }
 
 static void lv_load_job_init(LvLoadJob *self) {
-  self->store_fd = -1;
   self->candidates = g_strv_builder_new();
   self->cancellable = g_cancellable_new();
 }

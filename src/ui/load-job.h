@@ -23,11 +23,14 @@ void lv_load_job_set_event_types(const char *const *choices);
  * file, or NULL to leave it to the reader. */
 LvLoadJob *lv_load_job_start(const char *path, const char *time_unit);
 
-/* The same with TYPE=MEANING choices of its own, or NULL for none. */
+/* The same with TYPE=MEANING choices of its own, or NULL for none. `index_path`, unless NULL, is
+ * mapped if it fits the trace, and never written. */
 LvLoadJob *lv_load_job_start_full(const char *path, const char *time_unit,
-                                  const char *const *event_types);
+                                  const char *const *event_types, const char *index_path);
 
-/* The trace of a saved view, with the view's options; both calls above come here when given one.
+LvLoadJob *lv_load_job_start_indexed(const char *path, const char *index_path);
+
+/* The trace of a saved view, with the view's options; the calls above come here when given one.
  * `trace_path` takes the place of the view's own, unless it is NULL. */
 LvLoadJob *lv_load_job_start_saved(const char *view_path, const char *trace_path);
 
@@ -39,6 +42,10 @@ const char *lv_load_job_get_view_path(LvLoadJob *self);
 const LvSavedView *lv_load_job_get_saved_view(LvLoadJob *self);
 const char *lv_load_job_get_time_unit(LvLoadJob *self);
 const char *const *lv_load_job_get_event_types(LvLoadJob *self);
+const char *lv_load_job_get_index_path(LvLoadJob *self);
+
+/* Once loaded, why an index was not used or not kept; or NULL. */
+const char *lv_load_job_get_index_note(LvLoadJob *self);
 
 /* Absolute. Once loaded, it is the file that was read, whichever part or folder was named. */
 const char *lv_load_job_get_path(LvLoadJob *self);

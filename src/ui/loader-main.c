@@ -1,11 +1,14 @@
-/* loomview-loader: reads one trace into the window's shared memory. As a process of its own, it
- * can be stopped at once, and a reader that crashes leaves the window standing. */
+/* loomview-loader: reads one trace into an index or shared memory, or finds its index, for the
+ * window to map. As a process of its own, it can be stopped at once, and a reader that crashes
+ * leaves the window standing. */
+#include <errno.h>
 #include <libintl.h>
 #include <locale.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 
 #include "readers/load.h"
@@ -44,8 +47,20 @@ static bool report_if_ambiguous(const char *path) {
   return true;
 }
 
+static bool load_and_send(const char *path, const LvLoadOptions *options, GError **error) {
+  const int memory = memfd_create("loomview-trace", MFD_CLOEXEC);
+  if (memory < 0) {
+    g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_FAILED, g_strerror(errno));
+    return false;
+  }
+  const int store = lv_load_into_file(memory, path, options, error);
+  g_autoptr(GSocketConnection) window =
+      store < 0 ? NULL : lv_loader_connect(LV_LOADER_STORE_FD, error);
+  return window && g_unix_connection_send_fd(G_UNIX_CONNECTION(window), store, NULL, error);
+}
+
 int main(int argc, char **argv) {
-  if (argc < 4 || !tie_life_to_window()) {
+  if (argc < 5 || !tie_life_to_window()) {
     g_printerr("loomview-loader is started by loomview, not by hand.\n");
     return EXIT_FAILURE;
   }
@@ -59,18 +74,23 @@ int main(int argc, char **argv) {
 
   int reported = 0;
   g_autofree char *file = NULL;
+  g_autofree char *note = NULL;
   g_auto(GStrv) reader_options =
-      lv_reader_options_new(*argv[3] ? argv[3] : NULL, (const char *const *)argv + 4);
+      lv_reader_options_new(*argv[3] ? argv[3] : NULL, (const char *const *)argv + 5);
   LvLoadOptions options = {.options = (const char *const *)reader_options,
                            .progress = report_progress,
                            .progress_data = &reported,
-                           .file_read = &file};
+                           .file_read = &file,
+ .index_path = *argv[4] ? argv[4] : NULL,
+ .only_reads_index = true,
+ .index_note = &note};
   g_autoptr(GError) error = NULL;
-  g_autoptr(LvStore) store = lv_store_new_in_file(LV_LOADER_STORE_FD, &error);
-  if (!store || !lv_load_into_store(store, argv[1], &options, &error)) {
+  if (!load_and_send(argv[1], &options, &error)) {
     report(LV_REPORT_FAILED, error->message);
     return EXIT_FAILURE;
   }
+  if (note)
+    report(LV_REPORT_NOTE, note);
   report(LV_REPORT_LOADED, file);
   return EXIT_SUCCESS;
 }

@@ -81,6 +81,58 @@ void lv_open_dialog_show_for_folder(LvWindow *window) {
       GTK_WIDGET(new_chooser(window, _("Open Folder"), GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER)));
 }
 
+static LvWindow *window_of(GtkFileChooser *chooser) {
+  return LV_WINDOW(gtk_window_get_transient_for(GTK_WINDOW(chooser)));
+}
+
+static void show_in_new_tab(LvWindow *window, LvLoadJob *job) {
+  const int place = lv_window_add_tab(window, lv_tab_new(job));
+  gtk_notebook_set_current_page(lv_window_get_tabs(window), place);
+}
+
+/* For one file that belongs with `path`, starting beside it. `on_response` gets that path. */
+static GtkFileChooser *new_companion_chooser(LvWindow *window, const char *title, const char *path,
+                                             const char *explanation, GCallback on_response) {
+  GtkFileChooser *chooser = new_chooser(window, title, GTK_FILE_CHOOSER_ACTION_OPEN);
+  g_signal_handlers_disconnect_by_func(chooser, on_chooser_response, window);
+  g_signal_connect_data(chooser, "response", on_response, g_strdup(path),
+                        (GClosureNotify)(GCallback)g_free, 0);
+  g_autofree char *folder = g_path_get_dirname(path);
+  gtk_file_chooser_set_current_folder(chooser, folder);
+  gtk_file_chooser_set_extra_widget(chooser, g_object_new(GTK_TYPE_LABEL, "label", explanation,
+                                                          "ellipsize", PANGO_ELLIPSIZE_MIDDLE, NULL));
+  return chooser;
+}
+
+static void on_index_chosen(GtkFileChooser *chooser, int response, const char *trace_path) {
+  g_autofree char *index_path = gtk_file_chooser_get_filename(chooser);
+  if (response == GTK_RESPONSE_ACCEPT && index_path) {
+    g_autoptr(LvLoadJob) job = lv_load_job_start_indexed(trace_path, index_path);
+    show_in_new_tab(window_of(chooser), job);
+  }
+  gtk_widget_destroy(GTK_WIDGET(chooser));
+}
+
+static void on_indexed_trace_chosen(GtkFileChooser *chooser, int response, LvWindow *window) {
+  g_autofree char *path = gtk_file_chooser_get_filename(chooser);
+  gtk_widget_destroy(GTK_WIDGET(chooser));
+  if (response != GTK_RESPONSE_ACCEPT || !path)
+    return;
+  g_autofree char *name = g_filename_display_basename(path);
+  g_autofree char *text =
+      g_strdup_printf(_("Choose the file that “loomview-cli index” built for “%s”."), name);
+  gtk_widget_show(GTK_WIDGET(new_companion_chooser(window, _("Where Is the Index?"), path, text,
+                                                   G_CALLBACK(on_index_chosen))));
+}
+
+void lv_open_dialog_show_for_index(LvWindow *window) {
+  GtkFileChooser *chooser = new_chooser(window, _("Open Trace"), GTK_FILE_CHOOSER_ACTION_OPEN);
+  g_signal_handlers_disconnect_by_func(chooser, on_chooser_response, window);
+  g_signal_connect(chooser, "response", G_CALLBACK(on_indexed_trace_chosen), window);
+  add_filters(chooser, true);
+  gtk_widget_show(GTK_WIDGET(chooser));
+}
+
 static void on_trace_chosen(GtkListBox *list, GtkListBoxRow *row, GtkDialog *dialog) {
   const char *paths[] = {g_object_get_data(G_OBJECT(row), "path"), NULL};
   lv_window_open(LV_WINDOW(gtk_window_get_transient_for(GTK_WINDOW(dialog))), paths);
@@ -177,30 +229,20 @@ void lv_open_dialog_show_for_comparison(LvTab *tab) {
 }
 
 static void on_trace_found(GtkFileChooser *chooser, int response, const char *view_path) {
-  LvWindow *window = LV_WINDOW(gtk_window_get_transient_for(GTK_WINDOW(chooser)));
   g_autofree char *path = gtk_file_chooser_get_filename(chooser);
   if (response == GTK_RESPONSE_ACCEPT && path) {
     g_autoptr(LvLoadJob) job = lv_load_job_start_saved(view_path, path);
-    const int place = lv_window_add_tab(window, lv_tab_new(job));
-    gtk_notebook_set_current_page(lv_window_get_tabs(window), place);
+    show_in_new_tab(window_of(chooser), job);
   }
   gtk_widget_destroy(GTK_WIDGET(chooser));
 }
 
 void lv_open_dialog_ask_for_trace(LvWindow *window, const char *view_path, const char *old_path) {
-  GtkFileChooser *chooser =
-      new_chooser(window, _("Where Is the Trace?"), GTK_FILE_CHOOSER_ACTION_OPEN);
-  g_signal_handlers_disconnect_by_func(chooser, on_chooser_response, window);
-  g_signal_connect_data(chooser, "response", G_CALLBACK(on_trace_found), g_strdup(view_path),
-                        (GClosureNotify)(GCallback)g_free, 0);
-  add_filters(chooser, false);
-  g_autofree char *folder = g_path_get_dirname(view_path);
-  gtk_file_chooser_set_current_folder(chooser, folder);
   g_autofree char *name = g_filename_display_basename(view_path);
   g_autofree char *place = g_filename_display_name(old_path);
   g_autofree char *text = g_strdup_printf(_("The trace of “%s” is no longer at %s"), name, place);
-  gtk_file_chooser_set_extra_widget(
-      chooser,
-      g_object_new(GTK_TYPE_LABEL, "label", text, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, NULL));
+  GtkFileChooser *chooser = new_companion_chooser(window, _("Where Is the Trace?"), view_path, text,
+                                                  G_CALLBACK(on_trace_found));
+  add_filters(chooser, false);
   gtk_widget_show(GTK_WIDGET(chooser));
 }

@@ -7,6 +7,9 @@
 void lv_open_dialog_show_for_files(LvWindow *window);
 void lv_open_dialog_show_for_folder(LvWindow *window);
 
+/* Asks for a trace, and then for an index of it that was built ahead of time. */
+void lv_open_dialog_show_for_index(LvWindow *window);
+
 /* Offers the window's other tabs, and files, as runs to compare with those of `tab`. */
 void lv_open_dialog_show_for_comparison(LvTab *tab);
 

@@ -31,6 +31,7 @@ struct _LvTab {
   GPtrArray *watches;
   char *first_path; /* watched since the first load began */
   char *view_path;
+  GHashTable *indexes; /* by a trace's path, the index that the user named, while that fits */
 };
 
 G_DEFINE_FINAL_TYPE(LvTab, lv_tab, GTK_TYPE_OVERLAY)
@@ -221,6 +222,22 @@ static void remember_origin(LvTab *self, const GPtrArray *loads) {
   }
 }
 
+/* Returns why an index was not used or not kept, or NULL. */
+static const char *remember_indexes(LvTab *self, const GPtrArray *loads) {
+  const char *note = NULL;
+  for (guint i = 0; i < loads->len; i++) {
+    LvLoadJob *job = lv_run_load_get_job(loads->pdata[i]);
+    if (job && lv_load_job_get_index_note(job)) {
+      note = lv_load_job_get_index_note(job);
+      g_hash_table_remove(self->indexes, lv_load_job_get_path(job));
+    } else if (job && lv_load_job_get_index_path(job)) {
+      g_hash_table_insert(self->indexes, g_strdup(lv_load_job_get_path(job)),
+                          g_strdup(lv_load_job_get_index_path(job)));
+    }
+  }
+  return note;
+}
+
 static void on_load_ended(LvTab *self) {
   if (!lv_arrivals_have_ended(self->loads))
     return;
@@ -228,8 +245,9 @@ static void on_load_ended(LvTab *self) {
   g_autoptr(GPtrArray) documents = lv_arrivals_dup_documents(loads, self->purpose);
   g_autofree char *complaints = lv_arrivals_dup_complaints(loads);
   LvWindow *window = window_of(self);
-  if (complaints)
-    lv_notice_show_error(lv_window_get_notice(window), complaints);
+  const char *index_note = remember_indexes(self, loads);
+  if (complaints || index_note)
+    lv_notice_show_error(lv_window_get_notice(window), complaints ?: index_note);
   LvLoadJob *lone = loads->len == 1 ? lv_run_load_get_job(loads->pdata[0]) : NULL;
   if (lone && (complaints || !lv_run_load_has_failed(loads->pdata[0])))
     lv_lone_file_offer_folder(window, GTK_WIDGET(self), lv_load_job_get_path(lone),
@@ -318,7 +336,8 @@ void lv_tab_reload(LvTab *self, const char *time_unit) {
                   : !lv_document_get_hypothesis(run))
       job = lv_load_job_start_full(lv_document_get_path(run),
                                    time_unit ?: lv_document_get_time_unit(run),
-                                   lv_document_get_event_types(run));
+                                   lv_document_get_event_types(run),
+ g_hash_table_lookup(self->indexes, lv_document_get_path(run)));
     g_ptr_array_add(loads, lv_run_load_new(job, run));
   }
   wait_for(self, loads, LV_TO_VIEW);
@@ -358,6 +377,7 @@ static void lv_tab_destroy(GtkWidget *widget) {
   g_clear_pointer(&self->watches, g_ptr_array_unref);
   g_clear_pointer(&self->first_path, g_free);
   g_clear_pointer(&self->view_path, g_free);
+  g_clear_pointer(&self->indexes, g_hash_table_unref);
   self->page = NULL;
   GTK_WIDGET_CLASS(lv_tab_parent_class)->destroy(widget);
 }
@@ -383,5 +403,6 @@ static void lv_tab_class_init(LvTabClass *class) {
 static void lv_tab_init(LvTab *self) {
   self->transfer = lv_view_errand_new(on_transferred, self);
   self->watches = g_ptr_array_new_with_free_func(g_object_unref);
+  self->indexes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
   gtk_widget_init_template(GTK_WIDGET(self));
 }
