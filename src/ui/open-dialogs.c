@@ -99,8 +99,9 @@ static GtkFileChooser *new_companion_chooser(LvWindow *window, const char *title
                         (GClosureNotify)(GCallback)g_free, 0);
   g_autofree char *folder = g_path_get_dirname(path);
   gtk_file_chooser_set_current_folder(chooser, folder);
-  gtk_file_chooser_set_extra_widget(chooser, g_object_new(GTK_TYPE_LABEL, "label", explanation,
-                                                          "ellipsize", PANGO_ELLIPSIZE_MIDDLE, NULL));
+  gtk_file_chooser_set_extra_widget(chooser,
+                                    g_object_new(GTK_TYPE_LABEL, "label", explanation, "ellipsize",
+                                                 PANGO_ELLIPSIZE_MIDDLE, NULL));
   return chooser;
 }
 

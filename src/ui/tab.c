@@ -337,7 +337,7 @@ void lv_tab_reload(LvTab *self, const char *time_unit) {
       job = lv_load_job_start_full(lv_document_get_path(run),
                                    time_unit ?: lv_document_get_time_unit(run),
                                    lv_document_get_event_types(run),
- g_hash_table_lookup(self->indexes, lv_document_get_path(run)));
+                                   g_hash_table_lookup(self->indexes, lv_document_get_path(run)));
     g_ptr_array_add(loads, lv_run_load_new(job, run));
   }
   wait_for(self, loads, LV_TO_VIEW);

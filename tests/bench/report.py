@@ -16,7 +16,7 @@ class Summary(io.TextIOWrapper):
 
     def write(self, text: str) -> int:
         if text[:1].strip():
-            self.subject = text.partition("  ")[0]
+            self.subject = text.partition("  ")[0].partition(": ")[0]
         return super().write(text)
 
     def add(self, label: str, *cells: str) -> None:
