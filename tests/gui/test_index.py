@@ -154,8 +154,8 @@ def test_clearing_the_cache_keeps_the_open_trace(start, write, cache):
     [index] = indexes(cache)
     open_preferences(app)
     number, unit = app.find("label", ".* in use").name.split()[:2]
-    assert float(number) * {"kB": 1e3, "MB": 1e6}[unit] == pytest.approx(index.stat().st_size,
-                                                                        rel=0.1)
+    shown = float(number) * {"kB": 1e3, "MB": 1e6}[unit]
+    assert shown == pytest.approx(index.stat().st_size, rel=0.1)
     app.click("push button", "Clear Cache")
     app.find("label", "The cache is empty")
     assert not indexes(cache)
