@@ -164,7 +164,8 @@ static bool spawn(LvLoadJob *self, GError **error) {
   g_autofree char *event_types = self->event_types ? g_strjoinv(",", self->event_types) : NULL;
   self->child = g_subprocess_launcher_spawn(
       launcher, error, program, self->path, bindtextdomain(GETTEXT_PACKAGE, NULL),
-      self->time_unit ? self->time_unit : "", self->index_path ? self->index_path : "", event_types, NULL);
+      self->time_unit ? self->time_unit : "", self->index_path ? self->index_path : "", event_types,
+      NULL);
   return self->child != NULL;
 }
 

@@ -75,15 +75,15 @@ int main(int argc, char **argv) {
   int reported = 0;
   g_autofree char *file = NULL;
   g_autofree char *note = NULL;
-  g_auto(GStrv) reader_options =
-      lv_reader_options_new(*argv[3] ? argv[3] : NULL, (const char *const *)argv + 5);
+  g_auto(GStrv) reader_options = lv_reader_options_new(
+      *argv[3] ? argv[3] : NULL, argv[5] ? (const char *const *)argv + 5 : NULL);
   LvLoadOptions options = {.options = (const char *const *)reader_options,
                            .progress = report_progress,
                            .progress_data = &reported,
                            .file_read = &file,
- .index_path = *argv[4] ? argv[4] : NULL,
- .only_reads_index = true,
- .index_note = &note};
+                           .index_path = *argv[4] ? argv[4] : NULL,
+                           .only_reads_index = true,
+                           .index_note = &note};
   g_autoptr(GError) error = NULL;
   if (!load_and_send(argv[1], &options, &error)) {
     report(LV_REPORT_FAILED, error->message);

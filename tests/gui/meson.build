@@ -17,6 +17,7 @@ gui_tests = [
   'find',
   'findings',
   'formats',
+  'index',
   'instances',
   'languages',
   'navigation',

@@ -24,9 +24,9 @@ def cache(home):
 
 @pytest.fixture
 def build_index(home):
-    def build(trace, *options, **environment):
+    def build(trace, *options):
         subprocess.run([BUILD / "src/cli/loomview-cli", "index", trace, *options], check=True,
-                       env={**os.environ, **home_environment(home), **environment},
+                       env={**os.environ, **home_environment(home)},
                        stdout=subprocess.DEVNULL)
 
     return build
@@ -68,6 +68,15 @@ def test_an_index_is_written_then_reused_and_draws_the_same(app, start, cache, t
     second = start(trace)
     second.until(lambda: second.pixels() == from_memory, "the same picture")
     assert is_mapped(second, held)
+
+
+def test_the_command_line_and_the_window_share_the_cache(launch, write, build_index, cache):
+    trace = write("phases.paje")
+    build_index(trace)
+    app = launch(trace)
+    app.wait_range(0, 10)
+    [index] = indexes(cache)
+    assert is_mapped(app, index)
 
 
 def test_reload_notices_a_change_of_the_same_size(start, write, cache):
