@@ -4,7 +4,7 @@ import resource
 import subprocess
 
 import pytest
-from harness import output, run
+from harness import output, paje, run, write
 
 CAP = 24 << 20
 # Thread stacks count as private memory.
@@ -55,7 +55,17 @@ def test_the_other_formats_load_under_a_cap(tmp_path, name, trace_format):
     assert result.stdout == output("causes", trace, "--format=csv")
 
 
+def test_clocks_are_corrected_under_a_cap(tmp_path):
+    trace = write(tmp_path / "skewed.paje", paje("".join(
+        f"PushState {t + 5} S a MPI_Send\nStartLink {t + 5} L 0 m a k\nPopState {t + 6} S a\n"
+        f"PushState {t + 1} S b MPI_Recv\nEndLink {t + 3} L 0 m b k\nPopState {t + 3} S b\n"
+        for t in range(0, 1_000_000, 10))))
+    result = capped(tmp_path / "cache", "causes", trace, "--format=csv")
+    assert result.returncode == 0 and "are corrected" in result.stderr
+    assert result.stdout == output("causes", trace, "--format=csv")
+
+
 def test_no_room_on_the_disk_is_an_error(trace, tmp_path):
     result = capped(tmp_path, "causes", trace, largest_file=4096)
     assert result.returncode == 1
-    assert "There is no " in result.stderr
+    assert "no room" in result.stderr and str(tmp_path) in result.stderr
