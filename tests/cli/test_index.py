@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 from harness import CLI, SMALL_RUN, assert_refused, generate, output, paje, records, run, write
+from locales import UNINSTALLED, speaking
 
 ALWAYS = {"LOOMVIEW_INDEX_ABOVE_BYTES": "0"}
 NAMES = {"paje": "run.paje", "paraver": "run.prv", "otf2": "run"}
@@ -149,11 +150,9 @@ def test_reader_options(small, tmp_path):
 
 def test_problems_keep_their_language(tmp_path):
     trace = write(tmp_path / "run.paje", paje(SMALL_RUN + "PopState 11 S a\n"))
-    french = {"LC_ALL": "fr_FR.UTF-8", "LANGUAGE": "fr",
-              "LOOMVIEW_LOCALEDIR": str(Path(CLI).parents[2] / "po")}
+    french = speaking("fr") | UNINSTALLED
     expected = [run("profile", trace, env=env).stderr for env in (french, {})]
-    if expected[0] == expected[1]:
-        pytest.skip("there is no French")
+    assert expected[0] != expected[1]
     for _ in range(2):
         assert [run("profile", trace, env=env | ALWAYS).stderr for env in (french, {})] == expected
 
