@@ -66,9 +66,6 @@ static void list_swatches(LvPalette *palette, const LvTrace *trace, const LvView
   g_autofree bool *is_state = g_new0(bool, trace->n_values + 1);
   for (LvId path = 1; path < trace->n_paths; path++)
     is_state[trace->paths[path].value] = true;
-  LvSwatch of_category[LV_N_CATEGORIES];
-  for (LvCategory category = 0; category < LV_N_CATEGORIES; category++)
-    of_category[category] = swatch_of_category(view, category);
   const bool is_by_category = view->color_by == LV_COLOR_BY_CATEGORY;
 
   g_autofree LvSortEntry *states = g_new(LvSortEntry, trace->n_values + 1);
@@ -96,7 +93,7 @@ static void list_swatches(LvPalette *palette, const LvTrace *trace, const LvView
     if (i == 0 || states[i].key != states[i - 1].key)
       palette->swatches[palette->n_swatches++] =
           is_by_category
-              ? of_category[value->category]
+              ? swatch_of_category(view, value->category)
               : (LvSwatch){lv_trace_string(trace, value->name), palette->value_colors[id]};
     swatch_of_value[id] = palette->n_swatches - 1;
   }
