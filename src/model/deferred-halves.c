@@ -23,10 +23,22 @@ enum {
 typedef struct {
   LvMoment next; /* of `row` */
   LvId container;
+  uint32_t head; /* while it is being merged */
   const LvSeries *list;
   uint64_t row;
   uint64_t end;
 } Run;
+
+/* A run's next row, unpacked. Most columns are constant, and are read once for a block. */
+typedef struct {
+  uint64_t varying;
+  int64_t row[N_COLUMNS];
+} Head;
+
+typedef struct {
+  LvScratchList heads;  /* of Head */
+  LvScratchList unused; /* of their indices */
+} Heads;
 
 typedef struct {
   LvBuilder *builder;
@@ -79,9 +91,7 @@ void lv_writer_defer_link_half(LvWriter *writer, const LvLinkHalf *half) {
   row[ATTRIBUTES] = end->attributes;
 }
 
-static LvLinkHalf read_half(const LvSeries *series, uint64_t index, bool is_send) {
-  int64_t row[N_COLUMNS];
-  lv_series_get_row(series, index, N_COLUMNS, row);
+static LvLinkHalf half_of(const int64_t *row, bool is_send) {
   return (LvLinkHalf){
       .key = {{(uint64_t)row[KEY], (uint64_t)row[KEY + 1], (uint64_t)row[KEY + 2]}},
       .end = {(LvId)row[CONTAINER],
@@ -107,13 +117,44 @@ void lv_deferred_halves_clear(LvDeferredHalves *halves) {
   }
 }
 
+static inline void note_next(Run *run, const int64_t *row) {
+  run->next = (LvMoment){row[BEGUN], (uint32_t)row[BEGUN_TIE]};
+  run->container = (LvId)row[CONTAINER];
+}
+
 static void look_ahead(Run *run) {
-  int64_t values[CONTAINER + 1];
-  lv_series_get_row(run->list, run->row, G_N_ELEMENTS(values), values);
+  int64_t row[CONTAINER + 1];
+  lv_series_get_row(run->list, run->row, G_N_ELEMENTS(row), row);
+  note_next(run, row);
+}
+
+static void enter_block(const Run *run, Head *head) {
+  lv_series_get_row(run->list, run->row, N_COLUMNS, head->row);
+  head->varying = lv_series_varying_columns(run->list, run->row >> LV_BLOCK_SHIFT);
+}
+
+static void give_head(Heads *heads, Run *run) {
+  if (heads->unused.n_items > 0) {
+    run->head = ((uint32_t *)heads->unused.items)[--heads->unused.n_items];
+  } else {
+    run->head = (uint32_t)heads->heads.n_items;
+    lv_scratch_list_extend(&heads->heads, sizeof(Head), 1);
+  }
+  enter_block(run, (Head *)heads->heads.items + run->head);
+}
+
+/* False at the run's end. */
+static inline bool advance(Run *run, Head *head) {
+  if (++run->row == run->end)
+    return false;
+  if (run->row % LV_BLOCK_ROWS == 0)
+    enter_block(run, head);
+  else
+    lv_series_update_row(run->list, run->row, head->varying, head->row);
   if (run->row % LV_BLOCK_ROWS == LV_BLOCK_ROWS - 1)
     lv_series_prefetch(run->list, (run->row >> LV_BLOCK_SHIFT) + 1);
-  run->next = (LvMoment){values[BEGUN], (uint32_t)values[BEGUN_TIE]};
-  run->container = (LvId)values[CONTAINER];
+  note_next(run, head->row);
+  return true;
 }
 
 static inline bool comes_first(const Run *a, const Run *b) {
@@ -149,7 +190,7 @@ static LvScratchList list_runs(const LvBuilder *builder, size_t share, LvSeries 
   return runs;
 }
 
-static void sift_up(Run *heap, size_t hole, Run run) {
+static inline void sift_up(Run *heap, size_t hole, Run run) {
   for (; hole > 0 && comes_first(&run, &heap[(hole - 1) / 2]); hole = (hole - 1) / 2)
     heap[hole] = heap[(hole - 1) / 2];
   heap[hole] = run;
@@ -172,20 +213,26 @@ static void pair_share(size_t share, unsigned worker, void *data) {
   g_autofree LvSeries *lists = g_new(LvSeries, 2 * (size_t)pairing->builder->writers->len);
   g_auto(LvScratchList) sorted = list_runs(pairing->builder, share, lists);
   Run *runs = sorted.items;
+  Heads heads = {0};
   for (size_t n_active = 0, n_joined = 0; n_active > 0 || n_joined < sorted.n_items;) {
     if (n_joined < sorted.n_items && (n_active == 0 || comes_first(&runs[n_joined], &runs[0]))) {
+      give_head(&heads, &runs[n_joined]);
       sift_up(runs, n_active++, runs[n_joined++]);
       continue;
     }
     Run run = runs[0];
-    const LvLinkHalf half = read_half(run.list, run.row++, (run.list - lists) % 2 == 1);
-    lv_writer_link_half(pairing->writers[share], &half);
-    if (run.row < run.end)
-      look_ahead(&run);
-    else
+    Head *head = (Head *)heads.heads.items + run.head;
+    const LvLinkHalf half = half_of(head->row, (run.list - lists) % 2 == 1);
+    /* Before the half is used, which would stall on the stores that have just made it. */
+    if (!advance(&run, head)) {
+      *lv_scratch_list_add(&heads.unused, uint32_t, 1) = run.head;
       run = runs[--n_active];
+    }
     replace_top(runs, n_active, run);
+    lv_writer_link_half(pairing->writers[share], &half);
   }
+  lv_scratch_list_clear(&heads.heads);
+  lv_scratch_list_clear(&heads.unused);
 }
 
 void lv_builder_pair_deferred_halves(LvBuilder *builder) {

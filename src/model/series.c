@@ -22,6 +22,14 @@ void lv_series_get_row(const LvSeries *series, uint64_t row, unsigned n_columns,
     values[i] = 0;
 }
 
+uint64_t lv_series_varying_columns(const LvSeries *series, uint64_t block) {
+  const uint8_t *bytes = series->store + series->blocks[block].bytes;
+  uint64_t varying = 0;
+  for (size_t i = 0; i < bytes[0]; i++)
+    varying |= (uint64_t)(bytes[1 + i] != 0) << i;
+  return varying;
+}
+
 uint64_t lv_series_seek_block(const LvSeries *series, uint64_t block, LvTime time) {
   uint64_t step = 1;
   while (block + step < series->n_blocks && series->blocks[block + step].start < time) {

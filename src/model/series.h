@@ -101,6 +101,26 @@ static inline int64_t lv_series_get(const LvSeries *series, uint64_t row, unsign
 /* Reads columns 0 to `n_columns` - 1 of one row. */
 void lv_series_get_row(const LvSeries *series, uint64_t row, unsigned n_columns, int64_t *values);
 
+/* A bit for each column that is not constant in the block. */
+uint64_t lv_series_varying_columns(const LvSeries *series, uint64_t block);
+
+/* Makes `values`, which hold all columns of a row of the same block, those of `row`. `varying` is
+ * what lv_series_varying_columns gave. */
+static inline void lv_series_update_row(const LvSeries *series, uint64_t row, uint64_t varying,
+                                        int64_t *values) {
+  const uint8_t *bytes = series->store + series->blocks[row >> LV_BLOCK_SHIFT].bytes;
+  const size_t n_rows = lv_series_block_rows(series, row >> LV_BLOCK_SHIFT);
+  const uint8_t *widths = bytes + 1;
+  const uint8_t *leasts = widths + bytes[0];
+  for (const uint8_t *offsets = leasts + 8 * (size_t)bytes[0]; varying; varying &= varying - 1) {
+    const size_t i = (unsigned)__builtin_ctzll(varying);
+    const LvColumn column = {offsets, lv_load_word(leasts + 8 * i),
+                             UINT64_MAX >> (64 - 8 * widths[i]), widths[i]};
+    values[i] = lv_column_get(&column, row & (LV_BLOCK_ROWS - 1));
+    offsets += n_rows * widths[i];
+  }
+}
+
 /* In a series ordered by time: the first row from `first` on whose time is at least `time`, or
  * `n_rows`. It costs the logarithm of the distance from `first`. */
 uint64_t lv_series_seek(const LvSeries *series, uint64_t first, LvTime time);

@@ -8,6 +8,9 @@
 #define WORTH_KEEPING 3
 /* Ranges are asked for far less often than pixels, so tallies begin at 1,024 transitions. */
 #define FIRST_TALLY_LEVEL 2
+/* With many paths, as deep stacks have, tallies would be larger than the transitions. */
+#define FEW_PATHS 32
+#define MANY_TALLIES_WORTH_KEEPING 12
 /* A node with more paths than this is given up, with all above it: a million distinct names would
  * otherwise be merged again at each level, to no end. */
 #define MOST_PATHS 8192
@@ -60,8 +63,9 @@ static void complete_node(Build *build, int level_index, uint64_t block) {
   const uint64_t n_paths = build->sums->n_entries;
   LvStateNode node = {(uint32_t)build->shares.n_items, LV_NOT_KEPT,
                       (uint32_t)build->tallies.n_items, LV_NOT_KEPT, level->floor};
+  const uint64_t tally_worth = n_paths > FEW_PATHS ? MANY_TALLIES_WORTH_KEEPING : WORTH_KEEPING;
   const bool keeps_tallies = !level->is_given_up && level_index >= FIRST_TALLY_LEVEL &&
-                             n_paths * WORTH_KEEPING <= level->tally_cost;
+                             n_paths * tally_worth <= level->tally_cost;
   if (keeps_tallies || (!level->is_given_up && n_paths * WORTH_KEEPING <= level->share_cost))
     level->share_cost = node.n_shares = keep_shares(build);
   if (keeps_tallies)
