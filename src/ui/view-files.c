@@ -2,9 +2,9 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/run-names.h"
 #include "render/saved-palette.h"
 #include "ui/page-saving.h"
-#include "ui/trace-name.h"
 
 typedef struct {
   const char *title;
@@ -89,7 +89,7 @@ static void suggest_file(GtkFileChooser *chooser, LvTab *tab, const Purpose *pur
   const char *view_path = lv_tab_get_view_path(tab);
   g_autofree char *model = view_path
                                ? g_strdup(view_path)
-                               : lv_trace_dup_naming_path(lv_document_get_path(document_of(tab)));
+                               : lv_run_dup_naming_path(lv_document_get_path(document_of(tab)));
   g_autofree char *folder = g_path_get_dirname(model);
   gtk_file_chooser_set_current_folder(chooser, folder);
   if (purpose->action != GTK_FILE_CHOOSER_ACTION_SAVE)

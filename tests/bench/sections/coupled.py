@@ -14,7 +14,7 @@ def run(workspace: Workspace) -> None:
               *pan_and_zoom("at full height", 25),
               *steps("moving one run", "frame", *["shift-later", "shift-earlier"] * 20)]
     with workspace.simulated("ring", RECORDS, "trace.paje") as first, \
-            workspace.simulated("ring", RECORDS, "trace.prv") as second:
+            workspace.simulated("ring", RECORDS, "trace.prv", "--format=paraver") as second:
         print(describe("ring", first))
         print(describe("ring", second))
         timings = play(workspace, first, script, second)
