@@ -69,6 +69,8 @@ const void *lv_memo_get(const LvMemo *memo, LvTrace *trace, GCancellable *cancel
 }
 
 const void *lv_memo_peek(const LvMemo *memo, const LvTrace *trace) {
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&trace->memos->lock);
-  return get_entry(trace->memos, memo)->made;
+  g_mutex_lock(&trace->memos->lock);
+  const void *made = get_entry(trace->memos, memo)->made;
+  g_mutex_unlock(&trace->memos->lock);
+  return made;
 }

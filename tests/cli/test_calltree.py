@@ -112,7 +112,8 @@ def test_boxes_are_as_wide_as_their_time(small, options, shares):
     colors = {"main": "ff0000", "solve": "00ff00", "MPI_Send": "0000ff"}
     path = small.with_name("flames.png")
     output("render", small, "--view=calltree", "--type=Call", "--size=1000x300", "--no-legend",
-           *(f"--color={name}=#{rgb}" for name, rgb in colors.items()), *options.split(), "-o", path)
+           *(f"--color={name}=#{rgb}" for name, rgb in colors.items()), *options.split(),
+           "-o", path)
     picture = Image.open(path).convert("RGB")
     lines = [list(picture.crop((0, y, 1000, y + 1)).getdata()) for y in range(300)]
     assert [max(line.count(tuple(bytes.fromhex(rgb))) for line in lines) / 990

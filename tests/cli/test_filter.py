@@ -117,9 +117,9 @@ def test_the_saving_is_that_of_an_archive_without_the_regions(planted, tmp_path)
 
 
 def test_a_name_is_one_literal_pattern(tmp_path):
-    names = ["a*", "ab", "a?", "[ab]", "[!a]", "x y", " x", "x ", "x # y", "#", "x\\", "x\\ y", "\\",
-             "\\#", "EXCLUDE", "INCLUDE", "MANGLED", "SCOREP_REGION_NAMES_END", "f INCLUDE *", "é",
-             "operator[](int*) const", "_Z3fooi"]
+    names = ["a*", "ab", "a?", "[ab]", "[!a]", "x y", " x", "x ", "x # y", "#", "x\\", "x\\ y",
+             "\\", "\\#", "EXCLUDE", "INCLUDE", "MANGLED", "SCOREP_REGION_NAMES_END",
+             "f INCLUDE *", "é", "operator[](int*) const", "_Z3fooi"]
     unwritable = ["x\nINCLUDE *", "x\ty", "x\ry", "\x1b[2J"]
     trace = archive(tmp_path, [([name], 1, 5) for name in names + unwritable])
     text = output("filter", trace, "--exclude=*", "--keep=main", "--keep=\nINCLUDE *")
@@ -144,7 +144,8 @@ def test_generated_runs_agree_with_their_profiles(tmp_path, shape):
 
 
 @pytest.mark.parametrize("name", ["motiv-partdiff-7", "casita-cloverleaf-openacc", "casita-sptc",
-                                  "pipit-pingpong-papi", "motiv-mpi-pthread", "tracer-stencil4d-64"])
+                                  "pipit-pingpong-papi", "motiv-mpi-pthread",
+                                  "tracer-stencil4d-64"])
 def test_only_the_functions_of_a_real_program_are_candidates(name):
     anchor = next(SHARED.glob(name + "/*.otf2"), None)
     if not anchor or not shutil.which("otf2-print"):

@@ -9,7 +9,8 @@ HELP = output("render", "--help")
 CHARTS = re.search(r"--view=NAME .*: timeline, (.*)", HELP)[1].split(", ")
 TREE = '<figure picture="calltree" width="1600" height="900" unit="px" dpi="96" font-size="9"/>'
 ROOTED = '<chart name="calltree"><option name="root" value="main/solve"/></chart>'
-SELECTED = """<time><range from="0" to="1"/><selection from="2" to="7" containers="selected"/></time>
+SELECTED = """<time><range from="0" to="1"/>
+  <selection from="2" to="7" containers="selected"/></time>
   <rows><container name="node-0"/><container level="2" name="rank-0" selected="yes"/></rows>"""
 
 

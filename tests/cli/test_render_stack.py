@@ -36,7 +36,8 @@ def test_the_range_may_lie_in_one_run_only(small, options):
     ("--align=solve:0", 2, "from 1"), ("--align=solve:9", 1, "number 1"),
     ("--align=ns::f", 1, "ns::f"), ("--offset=soon", 2, "soon"), ("--from=11s", 1, "nothing")])
 def test_refusals(small, option, status, word):
-    assert_refused(run("render", small, small, option, "-o", small.with_name("x.png")), status, word)
+    assert_refused(run("render", small, small, option, "-o", small.with_name("x.png")),
+                   status, word)
 
 
 def test_one_run_cannot_be_aligned(small):

@@ -58,3 +58,15 @@ def app(launch, write):
     started = launch(write("phases.paje"))
     started.wait_range(0, 10)
     return started
+
+
+@pytest.fixture
+def tree(launch, write):
+    """A window whose saved view has opened the call tree of a trace that is named like a table."""
+    trace = write("phases.csv")
+    saved = write("tree.loomview", """<loomview version="1"><trace relative="phases.csv"/>
+        <time><range from="2" to="7"/></time><chart name="calltree" open="yes"/></loomview>""")
+    app = launch(saved)
+    app.wait_range(2, 7)
+    app.find("table cell", "wait")
+    return app, trace

@@ -22,18 +22,6 @@ def test_a_chart_chosen_in_the_dialog_is_made_again_by_its_command(app, tmp_path
     assert run_command(command, tmp_path / "again") == export(app, tmp_path / "figure.pdf")
 
 
-@pytest.fixture
-def tree(launch, write):
-    """A window whose saved view has opened the call tree of a trace that is named like a table."""
-    trace = write("phases.csv")
-    saved = write("tree.loomview", """<loomview version="1"><trace relative="phases.csv"/>
-        <time><range from="2" to="7"/></time><chart name="calltree" open="yes"/></loomview>""")
-    app = launch(saved)
-    app.wait_range(2, 7)
-    app.find("table cell", "wait")
-    return app, trace
-
-
 def choose(app, item):
     app.click("toggle button", "Export the Analysis")
     app.choose_from_open_menu(item)
@@ -66,7 +54,8 @@ def test_a_table_is_saved_as_its_command_prints_it_and_never_over_the_trace(tree
         app.type_in_chooser("Export Table", tmp_path / name)
         app.find("alert", f"Exported “{name}”")
         assert (tmp_path / name).read_bytes() == subprocess.check_output([
-            os.environ["LOOMVIEW_CLI"], "calltree", trace, "--from=2", "--to=7", "--format", written])
+            os.environ["LOOMVIEW_CLI"], "calltree", trace, "--from=2", "--to=7",
+            "--format", written])
         app.focus("phases.csv")
 
     before = trace.read_bytes()

@@ -4,7 +4,7 @@ import subprocess
 
 from desktop import xdotool
 from driver import extents
-from test_export_charts import choose, tree  # noqa: F401
+from test_export_charts import choose
 
 
 def test_the_selected_row_is_ticked_and_the_saving_follows_the_ticks(tree, tmp_path):

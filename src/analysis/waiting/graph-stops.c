@@ -119,6 +119,15 @@ static inline void end_stop(const Walk *walk, uint32_t row, LvMoment now) {
   walk->draft->spans[walk->next - 1].end = now.time;
 }
 
+/* Either path is LV_NONE outside a stop. */
+static inline void change_stop(Walk *walk, LvId open, LvId next, uint32_t row, LvMoment now,
+                               bool enters) {
+  if (open != LV_NONE)
+    end_stop(walk, row, now);
+  if (next != LV_NONE)
+    begin_stop(walk, next, row, now, enters);
+}
+
 G_ALWAYS_INLINE static inline uint32_t walk_container(const Finder *finder, LvId container,
                                                       bool writes) {
   LvGraphDraft *draft = finder->draft;
@@ -154,10 +163,8 @@ G_ALWAYS_INLINE static inline uint32_t walk_container(const Finder *finder, LvId
       const bool enters = lv_code_enters(code) && path == next;
       if (next == open && !enters)
         continue;
-      if (writes && open != LV_NONE)
-        end_stop(&walk, row, now);
-      if (writes && next != LV_NONE)
-        begin_stop(&walk, next, row, now, enters);
+      if (writes)
+        change_stop(&walk, open, next, row, now, enters);
       walk.next += next != LV_NONE;
       open = next;
     }

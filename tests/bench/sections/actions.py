@@ -60,6 +60,7 @@ def run(workspace: Workspace) -> None:
     for hold, work, action, title in worst[:max(N_WORST, n_missed)]:
         print(ROW.format(action, title, f"{hold:.1f}", f"{work:.1f}",
                          *verdict(f"{action}, {title}", hold, PATIENCE_MS)))
-    print(f"{len({action for action, _ in holds})} actions; {n_missed} of {len(worst)} cases missed")
+    print(f"{len({action for action, _ in holds})} actions; "
+          f"{n_missed} of {len(worst)} cases missed")
     if never := set.intersection(*left):
         print(f"possible on none of these traces: {', '.join(sorted(never))}")
