@@ -61,6 +61,13 @@ def drag(app, start, end):
 def study_the_sample(studio):
     with studio.window("--sample") as app:
         studio.take(app, "sample")
+        app.click("toggle button", "Profile")
+        studio.take(app, "profile")
+    with studio.window("--sample") as app:
+        app.click("radio button", "Findings")
+        app.click("list item", ".* on rank-6 causes .*")
+        studio.take(app, "finding")
+    with studio.window("--sample") as app:
         app.click("toggle button", "Messages")
         app.choose_from_menu("Sort Rows", "By Useful Work")
         studio.take(app, "slow-rank")
@@ -95,6 +102,8 @@ def study_stacks_and_counters(studio):
         studio.take(app, "flames")
     with studio.window(trace) as app:
         app.click("radio button", "Display")
+        studio.rest(app)
+        xdotool("mousemove", WIDTH - 150, 118, "click", "--repeat", 4, 5)
         studio.rest(app)
         heat = app.find("table", "Counters").queryTable().getAccessibleAt(1, 2)
         x, y, width, height = heat.queryComponent().getExtents(0)
