@@ -94,6 +94,14 @@ def study_the_sample(studio):
         studio.take(app, "measure")
 
 
+def find_table(widget, name):
+    """GTK does not call a widget showing once it has been scrolled into sight."""
+    if (widget.getRoleName(), widget.name) == ("table", name):
+        return widget
+    found = (find_table(child, name) for child in widget if child is not None)
+    return next((table for table in found if table is not None), None)
+
+
 def study_stacks_and_counters(studio):
     trace = studio.generate("ring.prv", "--format=paraver", "--ranks=8", "--records=3000",
                             "--counters=2", "--slow-rank=5")
@@ -103,9 +111,12 @@ def study_stacks_and_counters(studio):
     with studio.window(trace) as app:
         app.click("radio button", "Display")
         studio.rest(app)
-        xdotool("mousemove", WIDTH - 150, 118, "click", "--repeat", 4, 5)
+        pane = app.find("check box", "Containers without records")
+        while pane.getRoleName() != "scroll pane":
+            pane = pane.parent
+        list(pane)[-1].queryValue().currentValue = 300  # its vertical scroll bar
         studio.rest(app)
-        heat = app.find("table", "Counters").queryTable().getAccessibleAt(1, 2)
+        heat = find_table(pane, "Counters").queryTable().getAccessibleAt(1, 2)
         x, y, width, height = heat.queryComponent().getExtents(0)
         xdotool("mousemove", x + width // 2, y + height // 2, "click", 1)
         studio.take(app, "counters")
