@@ -20,6 +20,8 @@
 /* Of a PDF or an SVG. A larger one is made again, with a coarser image in place of its shapes. */
 #define MAX_VECTOR_BYTES 1950000
 #define MAX_ATTEMPTS 6
+#define BASE64_GROWTH (4.0 / 3)
+#define MAX_BYTES_PER_PIXEL (3 * BASE64_GROWTH)
 #define MAX_EMBEDDED_PIXELS 3e7
 #define MAX_PREVIEW_PIXELS 4e6
 
@@ -130,18 +132,54 @@ static cairo_status_t encode_sheet(const LvPicture *picture, const LvSheet *shee
   return status;
 }
 
+static size_t measure_embedded(cairo_surface_t *image, LvFigureFormat format) {
+  g_autoptr(GString) file = g_string_new(NULL);
+  if (format == LV_FIGURE_SVG)
+    return lv_png_append(file, image, 0) ? (size_t)((double)file->len * BASE64_GROWTH) : 0;
+  cairo_surface_t *pdf =
+      cairo_pdf_surface_create_for_stream(append_bytes, file, cairo_image_surface_get_width(image),
+                                          cairo_image_surface_get_height(image));
+  cairo_t *cr = cairo_create(pdf);
+  cairo_set_source_surface(cr, image, 0, 0);
+  cairo_paint(cr);
+  cairo_destroy(cr);
+  cairo_surface_destroy(pdf);
+  return file->len;
+}
+
+/* Returns 0 where the images cannot make too large a file, or the picture does not tell. */
+static double foresee_bytes(const LvPicture *picture, const LvSheet *sheet) {
+  const double n_pixels = sheet->width * sheet->height * sheet->scale * sheet->scale;
+  if (!picture->paint_sample || n_pixels * MAX_BYTES_PER_PIXEL <= MAX_VECTOR_BYTES)
+    return 0;
+  double share = 1;
+  lv_text_begin_paper(sheet->settings->font);
+  cairo_surface_t *sample = picture->paint_sample(picture, sheet, &share);
+  lv_text_end_paper();
+  const size_t size = sample ? measure_embedded(sample, sheet->settings->format) : 0;
+  cairo_surface_destroy(sample);
+  return (double)size / share;
+}
+
+/* Returns whether a file of `size` bytes is too large. */
+static bool coarsen(LvSheet *sheet, double size) {
+  if (size <= MAX_VECTOR_BYTES)
+    return false;
+  sheet->is_vector = false;
+  sheet->scale *= 0.9 * sqrt(MAX_VECTOR_BYTES / size);
+  return true;
+}
+
 static cairo_status_t encode_vector(const LvPicture *picture, const LvFigureSettings *settings,
                                     GString *file) {
   LvSheet sheet = lv_figure_sheet(settings, true);
   limit_pixels(&sheet, MAX_EMBEDDED_PIXELS);
+  coarsen(&sheet, foresee_bytes(picture, &sheet));
   cairo_status_t status = encode_sheet(picture, &sheet, file);
-  for (int attempt = 1;
-       status == CAIRO_STATUS_SUCCESS && file->len > MAX_VECTOR_BYTES && attempt < MAX_ATTEMPTS;
-       attempt++) {
-    sheet.is_vector = false;
-    sheet.scale *= 0.9 * sqrt((double)MAX_VECTOR_BYTES / (double)file->len);
+  for (int attempt = 1; status == CAIRO_STATUS_SUCCESS && attempt < MAX_ATTEMPTS &&
+                        coarsen(&sheet, (double)file->len);
+       attempt++)
     status = encode_sheet(picture, &sheet, file);
-  }
   if (status == CAIRO_STATUS_SUCCESS && settings->format == LV_FIGURE_SVG)
     lv_figure_finish_svg(file, settings);
   return status;

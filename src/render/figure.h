@@ -24,6 +24,9 @@ struct LvPicture {
   /* On white. All text from text.h comes in the figure's font and size. */
   void (*draw)(const LvPicture *picture, const LvSheet *sheet, cairo_t *cr);
   void (*free)(LvPicture *picture);
+  /* Optional, where drawing twice is costly: a part of the images that `draw` would embed, and
+   * which `share` of them it is. NULL if they hold too little detail to make a large file. */
+  cairo_surface_t *(*paint_sample)(const LvPicture *picture, const LvSheet *sheet, double *share);
 };
 
 void lv_picture_free(LvPicture *picture);

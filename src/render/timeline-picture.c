@@ -21,6 +21,11 @@
 /* Runs share the height by their rows, but none gets less than this part of another's. */
 #define MIN_HEIGHT_RATIO (1.0 / 3)
 
+/* A sample is slices of time, spread evenly, each a part of the plot's width. */
+#define N_SLICES 4
+#define SLICES_PER_PLOT 64
+#define MIN_SAMPLED_RECORDS 200000
+
 typedef struct {
   LvTimeline *timeline;
   LvView *view;
@@ -225,23 +230,75 @@ static void draw_page(const Page *page, cairo_t *cr) {
     lv_figure_legend_draw(page->legend, cr, last->plot.x, bottom + room_below(last));
 }
 
-static void draw(const LvPicture *base, const LvSheet *sheet, cairo_t *cr) {
-  const Picture *picture = (const Picture *)base;
-  const size_t n_runs = picture->n_runs;
-  g_autofree Panel *panels = g_new(Panel, n_runs);
-  g_autofree LvPrintedRun *printed = g_new0(LvPrintedRun, n_runs);
-  Page page = {picture, sheet, n_runs, picture->runs->view->is_bare, panels, printed, NULL, 0};
-  for (size_t i = 0; i < n_runs; i++)
-    panels[i] = new_panel(&page, &picture->runs[i]);
-  if (panels->paper.is_grey)
+static Page make_page(const Picture *picture, const LvSheet *sheet) {
+  Page page = {.picture = picture,
+               .sheet = sheet,
+               .n_runs = picture->n_runs,
+               .is_bare = picture->runs->view->is_bare,
+               .panels = g_new(Panel, picture->n_runs),
+               .printed = g_new0(LvPrintedRun, picture->n_runs)};
+  for (size_t i = 0; i < page.n_runs; i++)
+    page.panels[i] = new_panel(&page, &picture->runs[i]);
+  if (page.panels->paper.is_grey)
     turn_grey(&page);
   lay_out(&page);
-  draw_page(&page, cr);
-  g_clear_pointer(&page.legend, lv_figure_legend_free);
-  for (size_t i = 0; i < n_runs; i++) {
-    lv_layout_unref(printed[i].layout);
-    lv_view_free(panels[i].view);
+  return page;
+}
+
+static void clear_page(Page *page) {
+  g_clear_pointer(&page->legend, lv_figure_legend_free);
+  for (size_t i = 0; i < page->n_runs; i++) {
+    lv_layout_unref(page->printed[i].layout);
+    lv_view_free(page->panels[i].view);
   }
+  g_free(page->panels);
+  g_free(page->printed);
+}
+
+static void draw(const LvPicture *base, const LvSheet *sheet, cairo_t *cr) {
+  Page page = make_page((const Picture *)base, sheet);
+  draw_page(&page, cr);
+  clear_page(&page);
+}
+
+/* Messages are left out, since a slice might draw as arrows what the whole only counts. */
+static void paint_slice(const LvLayout *whole, int slice, int n_columns, cairo_t *cr, int top) {
+  g_autoptr(LvView) view = lv_view_copy(whole->view);
+  const LvTime from = view->from + (view->to - view->from) / (2L * N_SLICES) * (2 * slice + 1);
+  lv_view_set_range(view, from, from + (LvTime)(n_columns / whole->columns_per_tick));
+  view->shows_messages = false;
+  LvPaper paper = whole->paper;
+  paper.is_vector = false;
+  paper.label_width = whole->plot.x;
+  const double width = whole->width - whole->plot.width + n_columns / whole->scale;
+  g_autoptr(LvLayout) layout =
+      lv_layout_new_for_paper(whole->timeline, view, width, whole->height, whole->scale, &paper);
+  g_autoptr(LvFrame) frame = lv_frame_paint(layout, NULL);
+  cairo_set_source_surface(cr, frame->image, slice * n_columns, top);
+  cairo_paint(cr);
+  cairo_set_source_rgb(cr, 0, 0, 0); /* lets go of the frame's image */
+}
+
+static cairo_surface_t *paint_sample(const LvPicture *base, const LvSheet *sheet, double *share) {
+  const Picture *picture = (const Picture *)base;
+  uint64_t n_records = 0;
+  for (size_t i = 0; i < picture->n_runs; i++)
+    n_records += lv_timeline_trace(picture->runs[i].timeline)->info.n_records;
+  if (n_records < MIN_SAMPLED_RECORDS)
+    return NULL;
+  Page page = make_page(picture, sheet);
+  const int n_columns = page.printed->layout->n_columns / SLICES_PER_PLOT + 1;
+  *share = (double)N_SLICES * n_columns / page.printed->layout->n_columns;
+  cairo_surface_t *sample = cairo_image_surface_create(CAIRO_FORMAT_RGB24, N_SLICES * n_columns,
+                                                       (int)ceil(sheet->height * sheet->scale));
+  cairo_t *cr = cairo_create(sample);
+  for (size_t i = 0; i < page.n_runs; i++)
+    for (int slice = 0; slice < N_SLICES; slice++)
+      paint_slice(page.printed[i].layout, slice, n_columns, cr,
+                  (int)(page.panels[i].top * sheet->scale));
+  cairo_destroy(cr);
+  clear_page(&page);
+  return sample;
 }
 
 static void free_picture(LvPicture *base) {
@@ -259,7 +316,7 @@ LvPicture *lv_stack_picture_new(const LvComparedRun *runs, size_t n_runs,
                                 const double *screen_heights) {
   g_return_val_if_fail(n_runs > 0, NULL);
   Picture *picture = g_new(Picture, 1);
-  *picture = (Picture){{draw, free_picture}, g_new(Run, n_runs), n_runs};
+  *picture = (Picture){{draw, free_picture, paint_sample}, g_new(Run, n_runs), n_runs};
   for (size_t i = 0; i < n_runs; i++) {
     Run *run = &picture->runs[i];
     *run = (Run){lv_timeline_ref(runs[i].timeline), lv_view_copy(runs[i].view),

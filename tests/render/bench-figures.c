@@ -6,7 +6,7 @@
 #include "render/figure.h"
 
 #define TARGET_SECONDS 0.3
-#define TARGET_MEGABYTES 2.0
+#define TARGET_MEGABYTES 2.0 /* of a PDF or an SVG */
 
 static bool measure(LvTrace *trace, LvFigurePreset preset, LvFigureFormat format, GError **error) {
   LvFigureSettings settings = lv_figure_settings_of_preset(preset);
@@ -20,9 +20,10 @@ static bool measure(LvTrace *trace, LvFigurePreset preset, LvFigureFormat format
     return false;
   const double seconds = (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
   const double megabytes = (double)g_bytes_get_size(bytes) / 1e6;
+  const bool is_small_enough = format == LV_FIGURE_PNG || megabytes < TARGET_MEGABYTES;
   printf("  %-12s %s %8.3f s %7.2f MB  %s\n", lv_figure_preset_names[preset],
          lv_figure_format_names[format], seconds, megabytes,
-         seconds <= TARGET_SECONDS && megabytes < TARGET_MEGABYTES ? "met" : "MISSED");
+         seconds <= TARGET_SECONDS && is_small_enough ? "met" : "MISSED");
   return true;
 }
 

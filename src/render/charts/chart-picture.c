@@ -44,7 +44,7 @@ LvPicture *lv_chart_picture_new(const LvChartKind *kind, const LvRequest *reques
   if (chart == NULL)
     return NULL;
   Picture *picture = g_new(Picture, 1);
-  *picture = (Picture){{draw, free_picture}, chart, lv_view_copy(view)};
+  *picture = (Picture){{draw, free_picture, NULL}, chart, lv_view_copy(view)};
   return &picture->picture;
 }
 

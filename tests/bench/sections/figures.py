@@ -1,4 +1,4 @@
-"""Figures of 100 M records; the targets are 0.3 s beyond opening, and under 2 MB"""
+"""Figures of 100 M records; the targets are 0.3 s beyond opening, and PDF and SVG under 2 MB"""
 import subprocess
 
 from report import describe, judge
@@ -17,4 +17,5 @@ def run(workspace: Workspace) -> None:
                                        stdout=subprocess.PIPE, text=True).stdout.splitlines():
                 print(line)
                 preset, kind, *figures, outcome = line.split()
-                judge(f"  {preset} {kind}", "0.3 s 2 MB", " ".join(figures), outcome == "met")
+                target = "0.3 s" if kind == "png" else "0.3 s 2 MB"
+                judge(f"  {preset} {kind}", target, " ".join(figures), outcome == "met")
