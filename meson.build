@@ -42,10 +42,15 @@ includes = include_directories('.', 'src')
 math_dep = cc.find_library('m')
 gio_dep = dependency('gio-2.0', version: '>= 2.74', include_type: 'system')
 gmodule_dep = dependency('gmodule-no-export-2.0', include_type: 'system')
-archive_dep = dependency('libarchive', include_type: 'system')
 pangocairo_dep = dependency('pangocairo', include_type: 'system')
 png_dep = dependency('libpng', include_type: 'system')
 zlib_dep = dependency('zlib', include_type: 'system')
+codec_deps = [
+  zlib_dep,
+  dependency('libzstd', include_type: 'system'),
+  dependency('liblzma', version: '>= 5.4', include_type: 'system'),
+  cc.find_library('bz2', has_headers: 'bzlib.h'),
+]
 json_dep = dependency('json-glib-1.0', include_type: 'system')
 xml_dep = dependency('libxml-2.0', include_type: 'system')
 otf2_dep = dependency('otf2', version: '>= 3.0', required: get_option('otf2'),

@@ -5,6 +5,7 @@ reader_support_sources = files(
   'readers/byte-classes.c',
   'readers/cache-bound.c',
   'readers/checksum.c',
+  'readers/codecs.c',
   'readers/draft.c',
   'readers/folder.c',
   'readers/index-cache.c',
@@ -21,7 +22,7 @@ reader_support_sources = files(
 )
 core_library = shared_library('loomview', model_sources, reader_support_sources,
   include_directories: includes,
-  dependencies: [gio_dep, gmodule_dep, archive_dep, math_dep],
+  dependencies: [gio_dep, gmodule_dep, codec_deps, math_dep],
   link_args: '-Wl,-Bsymbolic-functions',
   install: true,
   install_dir: private_libdir,

@@ -1,12 +1,13 @@
 #include "text-source.h"
 
-#include <archive.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gi18n-lib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include "codecs.h"
 
 #define PACKED_BLOCK_SIZE 65536
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
@@ -15,33 +16,23 @@
 struct LvTextSource {
   int fd;
   off_t size;
-  struct archive *archive; /* NULL for plain text, which is read without its extra copy */
   bool is_started;
   char *failure;
+
+  const LvCodec *codec; /* NULL for plain text */
+  void *codec_state;
+  bool is_in_stream; /* a file may hold several, one after the other */
+  uint8_t *packed_block;
+  LvByteSpan packed;
 };
 
-static void open_archive(LvTextSource *source) {
-  struct archive *archive = archive_read_new();
-  archive_read_support_filter_gzip(archive);
-  archive_read_support_filter_xz(archive);
-  archive_read_support_filter_zstd(archive);
-  archive_read_support_filter_bzip2(archive);
-  archive_read_support_format_raw(archive);
-  archive_read_support_format_empty(archive);
-  struct archive_entry *entry = NULL;
-  int status = archive_read_open_fd(archive, source->fd, PACKED_BLOCK_SIZE);
-  if (status >= ARCHIVE_WARN)
-    status = archive_read_next_header(archive, &entry);
-  if (status == ARCHIVE_EOF) /* it unpacks to nothing */
-    entry = NULL;
-  if (status < ARCHIVE_WARN)
-    source->failure = g_strdup(archive_error_string(archive) ?: g_strerror(EIO));
-  if (entry && archive_filter_code(archive, 0) != ARCHIVE_FILTER_NONE) {
-    source->archive = archive;
+static void find_codec(LvTextSource *source) {
+  uint8_t head[LV_CODEC_MAGIC_SIZE] = {0};
+  source->codec = pread(source->fd, head, sizeof head, 0) > 0 ? lv_codec_find(head) : NULL;
+  if (!source->codec)
     return;
-  }
-  archive_read_free(archive);
-  lseek(source->fd, entry ? 0 : source->size, SEEK_SET);
+  source->codec_state = g_malloc0(source->codec->state_size);
+  source->packed_block = g_malloc(PACKED_BLOCK_SIZE);
 }
 
 LvTextSource *lv_text_source_open(const char *path, GError **error) {
@@ -61,34 +52,68 @@ LvTextSource *lv_text_source_open(const char *path, GError **error) {
     return NULL;
   }
   source->size = status.st_size;
-  open_archive(source);
+  find_codec(source);
   return g_steal_pointer(&source);
 }
 
 void lv_text_source_free(LvTextSource *source) {
-  if (source->archive)
-    archive_read_free(source->archive);
+  if (source->codec)
+    source->codec->clear(source->codec_state);
+  g_free(source->codec_state);
+  g_free(source->packed_block);
   if (source->fd >= 0)
     close(source->fd);
   g_free(source->failure);
   g_free(source);
 }
 
+static size_t read_file(LvTextSource *source, void *buffer, size_t size) {
+  ssize_t got = 0;
+  do
+    got = read(source->fd, buffer, size);
+  while (got < 0 && errno == EINTR);
+  if (got < 0)
+    source->failure = g_strdup(g_strerror(errno));
+  return (size_t)MAX(got, 0);
+}
+
+/* Returns whether there may be more. */
+static bool unpack_some(LvTextSource *source, LvByteSpan *out) {
+  const LvCodec *codec = source->codec;
+  LvByteSpan *in = &source->packed;
+  if (in->size == 0)
+    *in = (LvByteSpan){source->packed_block,
+                       (uint32_t)read_file(source, source->packed_block, PACKED_BLOCK_SIZE)};
+  const bool is_file_over = in->size == 0;
+  /* Zeros after a stream are padding. */
+  while (!source->is_in_stream && in->size > 0 && *in->next == 0)
+    *in = (LvByteSpan){in->next + 1, in->size - 1};
+  if (source->failure || (!source->is_in_stream && in->size == 0))
+    return !is_file_over;
+
+  const uint32_t room = out->size;
+  const LvCodecStatus status = source->is_in_stream || codec->start(source->codec_state)
+                                   ? codec->unpack(source->codec_state, in, out)
+                                   : LV_CODEC_FAILED;
+  source->is_in_stream = status == LV_CODEC_GOES_ON;
+  if (status == LV_CODEC_FAILED)
+    source->failure = g_strdup_printf(_("its %s data cannot be unpacked"), codec->name);
+  else if (source->is_in_stream && is_file_over && out->size == room)
+    source->failure = g_strdup_printf(_("its %s data ends too soon"), codec->name);
+  return !source->failure;
+}
+
+static size_t unpack(LvTextSource *source, void *buffer, size_t size) {
+  LvByteSpan out = {buffer, (uint32_t)MIN(size, UINT32_MAX)};
+  while (unpack_some(source, &out) && out.next == buffer)
+    continue;
+  return (size_t)(out.next - (uint8_t *)buffer);
+}
+
 static size_t fill(LvTextSource *source, char *buffer, size_t size) {
   size_t filled = 0;
-  while (filled < size && !source->failure) {
-    const ssize_t got = source->archive
-                            ? archive_read_data(source->archive, buffer + filled, size - filled)
-                            : read(source->fd, buffer + filled, size - filled);
-    if (got == 0)
-      break;
-    if (got > 0)
-      filled += (size_t)got;
-    else if (source->archive)
-      source->failure = g_strdup(archive_error_string(source->archive) ?: g_strerror(EIO));
-    else if (errno != EINTR)
-      source->failure = g_strdup(g_strerror(errno));
-  }
+  for (size_t got = 1; got > 0 && filled < size && !source->failure; filled += got)
+    got = (source->codec ? unpack : read_file)(source, buffer + filled, size - filled);
   return filled;
 }
 
@@ -108,5 +133,8 @@ const char *lv_text_source_failure(const LvTextSource *source) {
 }
 
 double lv_text_source_fraction(const LvTextSource *source) {
-  return MIN(1, (double)lseek(source->fd, 0, SEEK_CUR) / (double)MAX(source->size, 1));
+  uint64_t used = (uint64_t)lseek(source->fd, 0, SEEK_CUR) - source->packed.size;
+  if (source->is_in_stream && source->codec->backlog)
+    used -= source->codec->backlog(source->codec_state);
+  return MIN(1, (double)used / (double)MAX(source->size, 1));
 }

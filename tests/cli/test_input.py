@@ -6,6 +6,7 @@ import os
 import random
 import shutil
 import subprocess
+import zlib
 from decimal import Decimal as D
 
 import pytest
@@ -117,6 +118,69 @@ def test_a_compressed_file_cut_short_keeps_its_beginning(large, tmp_path, packer
     cut = table("info", write(tmp_path / f"cut.paje.{packer}", packed[:len(packed) * 3 // 4]))
     assert whole["states"] / 2 < cut["states"] < whole["states"]
     assert {p["kind"] for p in cut["problems"]} - {p["kind"] for p in whole["problems"]}
+
+
+@pytest.fixture(scope="module")
+def numbered():
+    """Each line after the head is one event, and packs badly enough to fill many blocks."""
+    chance = random.Random(1)
+    return (paje("") + "".join(records(f"NewEvent {i} E a v{chance.randrange(5000)}")
+                               for i in range(40_000))).encode()
+
+
+def unpack_cut(packer, data):
+    if packer == "zst":
+        return subprocess.run(["zstd", "-dc"], input=data, capture_output=True).stdout
+    if packer == "gz":
+        return zlib.decompressobj(31).decompress(data)
+    unpacker = bz2.BZ2Decompressor() if packer == "bz2" else lzma.LZMADecompressor()
+    text = unpacker.decompress(data)
+    while not unpacker.eof and (more := unpacker.decompress(b"")):
+        text += more
+    return text
+
+
+def xz_in_blocks(data):
+    return subprocess.check_output(["xz", "-0", "-T2", "--block-size=100k"], input=data)
+
+
+def events_and_problems(tmp_path, content):
+    info = table("info", write(tmp_path / "run.paje", content))
+    return info["events"], [problem["kind"] for problem in info["problems"]]
+
+
+@pytest.mark.parametrize("packer", [*PACKERS, "xz in blocks"])
+def test_a_cut_compressed_file_keeps_every_whole_line(numbered, tmp_path, packer):
+    packed = PACKERS.get(packer, xz_in_blocks)(numbered)
+    n_head_lines = paje("").count("\n")
+    assert events_and_problems(tmp_path, packed[:-1]) == (40_000, ["file_cut_short"])
+    for size in random.Random(2).sample(range(len(packed) // 2, len(packed)), 5):
+        n_events, kinds = events_and_problems(tmp_path, packed[:size])
+        assert kinds == ["file_cut_short"]
+        n_lines = unpack_cut(packer, packed[:size]).count(b"\n") - n_head_lines
+        # The zstd program holds its last buffer back.
+        assert n_events >= n_lines if packer == "zst" else n_events == n_lines
+
+
+@pytest.mark.parametrize("packer", PACKERS)
+def test_joined_streams_are_one_file(numbered, tmp_path, packer):
+    joined = b"".join(map(PACKERS[packer], [numbered[:2], b"", numbered[2:9999], numbered[9999:]]))
+    assert events_and_problems(tmp_path, joined) == (40_000, [])
+    assert events_and_problems(tmp_path, joined + bytes(100_000)) == (40_000, [])
+    assert events_and_problems(tmp_path, joined + b"other bytes") == (40_000, ["file_cut_short"])
+
+
+@pytest.mark.parametrize("packer", PACKERS)
+def test_damage_in_a_compressed_file_is_reported(numbered, tmp_path, packer):
+    packed = bytearray(PACKERS[packer](numbered))
+    packed[len(packed) * 3 // 4] ^= 0x55
+    n_events, kinds = events_and_problems(tmp_path, bytes(packed))
+    assert n_events > 15_000 and "file_cut_short" in kinds
+
+
+def test_zstd_may_start_with_a_frame_to_be_skipped(numbered, tmp_path):
+    skipped = bytes.fromhex("502a4d18 04000000 01020304")
+    assert events_and_problems(tmp_path, skipped + zstd(numbered)) == (40_000, [])
 
 
 def test_threads_do_not_change_the_result(large, tmp_path):
