@@ -17,31 +17,40 @@ enum {
 };
 
 /* Names are strings' ids. The rare kinds, from PAJE_CREATE_CONTAINER on, have only their time,
- * name, alias, colour and attributes decoded; they are split again from `offset`. */
+ * name, alias, colour and attributes decoded; their lines are split again. Records are small, since
+ * most are read by another core than the one that wrote them. */
 typedef struct {
   uint8_t kind;
   int8_t surplus; /* the sign of the fields found less those declared */
-  uint32_t offset;
-  LvId type;
-  LvId container;
-  LvId value;
-  LvId attributes;
-  LvId endpoint;
-  LvTime time;
   union {
-    double number;
-    int64_t size;
+    uint32_t link; /* an index in the batch's `links` */
+    LvColor color;
   };
-  int64_t tag;
   union {
-    uint64_t key[2];
+    LvId type;
+    LvId name;
+  };
+  union {
+    LvId container;
+    LvId alias;
+  };
+  union {
     struct {
-      LvId name;
-      LvId alias;
-      LvColor color;
+      LvId value;
+      LvId attributes;
     };
+    double number; /* of a variable, which keeps no attributes */
   };
+  LvTime time;
 } PajeRecord;
+
+/* What only the start or end of a link has. */
+typedef struct {
+  uint64_t key[2];
+  int64_t size;
+  int64_t tag;
+  LvId endpoint;
+} PajeLinkFields;
 
 /* No power of two, or the columns would compete for the same lines of the cache. */
 #define PAJE_BATCH_LINES 60
@@ -52,6 +61,9 @@ typedef struct {
   PajeRecord *records[PAJE_BATCH_LINES];
   /* By token, then by line. The text of a token that a line lacks is NULL. */
   LvToken columns[PAJE_MOST_FIELDS][PAJE_BATCH_LINES];
+
+  PajeLinkFields *links; /* with room for all lines of the chunk */
+  uint32_t n_links;
 
   LvBuilder *builder;
   LvTimeParser times;

@@ -1,5 +1,7 @@
 #include "decoder.h"
 
+#include "model/vectorised.h"
+
 #define N_CHAINS 64
 
 PajeDecoder *paje_decoder_new(LvBuilder *builder, int decimals) {
@@ -13,7 +15,8 @@ PajeDecoder *paje_decoder_new(LvBuilder *builder, int decimals) {
 void paje_decoder_free(PajeDecoder *decoder) {
   g_ptr_array_unref(decoder->definitions);
   g_free(decoder->records);
-  g_free(decoder->next_alike);
+  g_free(decoder->places);
+  g_free(decoder->batch.links);
   g_free(decoder);
 }
 
@@ -35,9 +38,11 @@ static void reserve(PajeDecoder *decoder, size_t n_lines) {
     return;
   decoder->capacity = n_lines + n_lines / 4;
   g_free(decoder->records);
-  g_free(decoder->next_alike);
+  g_free(decoder->places);
+  g_free(decoder->batch.links);
   decoder->records = g_new(PajeRecord, decoder->capacity);
-  decoder->next_alike = g_new(uint32_t, decoder->capacity);
+  decoder->places = g_new(PajeLinePlace, decoder->capacity);
+  decoder->batch.links = g_new(PajeLinkFields, decoder->capacity);
 }
 
 /* Of a line that does not begin with a digit or letter. */
@@ -50,10 +55,10 @@ static unsigned kind_of_odd_line(const char *text) {
 }
 
 /* Gives each line a record, and chains those that begin alike. A chain ends with LV_NONE. */
-static void find_lines(PajeDecoder *decoder, const LvChunk *chunk, size_t offset,
-                       uint32_t *first_alike) {
+LV_VECTORISED static void find_lines(PajeDecoder *decoder, const LvChunk *chunk, size_t offset,
+                                     uint32_t *first_alike) {
   PajeRecord *records = decoder->records;
-  uint32_t *next_alike = decoder->next_alike;
+  PajeLinePlace *places = decoder->places;
   const uint8_t *text = (const uint8_t *)chunk->text;
   const size_t length = chunk->length;
   for (size_t chain = 0; chain < N_CHAINS; chain++)
@@ -62,7 +67,7 @@ static void find_lines(PajeDecoder *decoder, const LvChunk *chunk, size_t offset
   uint32_t count = 0;
   bool has_header_lines = false;
   for (; offset < length; offset = lv_bit_cursor_next(&line_ends) + 1, count++) {
-    records[count].offset = (uint32_t)offset;
+    places[count].offset = (uint32_t)offset;
     records[count].surplus = 0;
     if (G_UNLIKELY(text[offset] <= '%' || has_header_lines)) {
       records[count].kind = (uint8_t)kind_of_odd_line(chunk->text + offset);
@@ -73,7 +78,7 @@ static void find_lines(PajeDecoder *decoder, const LvChunk *chunk, size_t offset
         break;
     }
     const size_t chain = (10U * text[offset] + text[offset + 1]) % N_CHAINS;
-    next_alike[count] = first_alike[chain];
+    places[count].next_alike = first_alike[chain];
     first_alike[chain] = count;
   }
   decoder->n_records = count;
@@ -82,7 +87,7 @@ static void find_lines(PajeDecoder *decoder, const LvChunk *chunk, size_t offset
 
 const PajeDefinition *paje_decoder_split(PajeDecoder *decoder, const LvChunk *chunk,
                                          const PajeRecord *record) {
-  paje_split_line(chunk, record->offset, &decoder->line);
+  paje_split_line(chunk, paje_decoder_offset(decoder, record), &decoder->line);
   if (decoder->line.n_tokens == 0)
     return NULL;
   const LvId id =
@@ -135,7 +140,8 @@ static inline bool split_plain_line(const LvChunk *chunk, size_t offset, LvToken
 }
 
 /* Adds the plain lines of a chain that begin as the one split last does. Returns the rest. */
-static uint32_t add_plain_lines(PajeDecoder *decoder, const LvChunk *shared_chunk, uint32_t index) {
+LV_VECTORISED static uint32_t add_plain_lines(PajeDecoder *decoder, const LvChunk *shared_chunk,
+                                              uint32_t index) {
   const LvChunk chunk = *shared_chunk; /* a copy, which can stay in registers */
   PajeBatch *batch = &decoder->batch;
   const LvToken id = decoder->line.tokens[0];
@@ -145,12 +151,13 @@ static uint32_t add_plain_lines(PajeDecoder *decoder, const LvChunk *shared_chun
   const uint64_t id_and_blank = lv_load_word(id.text) & id_mask;
   const size_t n_tokens = batch->definition->n_tokens;
   size_t n_lines = batch->n_lines;
-  for (; index != LV_NONE && n_lines < PAJE_BATCH_LINES; index = decoder->next_alike[index]) {
-    PajeRecord *record = &decoder->records[index];
-    if ((lv_load_word(chunk.text + record->offset) & id_mask) != id_and_blank ||
-        !split_plain_line(&chunk, record->offset, &batch->columns[0][n_lines], n_tokens))
+  for (; index != LV_NONE && n_lines < PAJE_BATCH_LINES;
+       index = decoder->places[index].next_alike) {
+    const size_t offset = decoder->places[index].offset;
+    if ((lv_load_word(chunk.text + offset) & id_mask) != id_and_blank ||
+        !split_plain_line(&chunk, offset, &batch->columns[0][n_lines], n_tokens))
       break;
-    batch->records[n_lines++] = record;
+    batch->records[n_lines++] = &decoder->records[index];
   }
   batch->n_lines = n_lines;
   return index;
@@ -162,10 +169,11 @@ void paje_decoder_decode(PajeDecoder *decoder, const LvChunk *chunk, size_t offs
   uint32_t first_alike[N_CHAINS];
   find_lines(decoder, chunk, offset, first_alike);
   decoder->first_line = first_line;
+  decoder->batch.n_links = 0;
   for (size_t chain = 0; chain < N_CHAINS; chain++) {
     for (uint32_t index = first_alike[chain]; index != LV_NONE;) {
       const bool is_added = add_any_line(decoder, chunk, &decoder->records[index]);
-      index = decoder->next_alike[index];
+      index = decoder->places[index].next_alike;
       if (is_added)
         index = add_plain_lines(decoder, chunk, index);
     }

@@ -72,18 +72,17 @@ static inline void check_type(PajeNames *names, LvId container, LvId wanted_type
     paje_names_check_container(names, container, wanted_type);
 }
 
-static inline LvLinkKey link_key(const PajeRecord *record, Target target) {
-  return (LvLinkKey){
-      {record->key[0], record->key[1], (uint64_t)target.container << 32 | target.type}};
+static inline LvLinkKey link_key(const PajeLinkFields *link, Target target) {
+  return (LvLinkKey){{link->key[0], link->key[1], (uint64_t)target.container << 32 | target.type}};
 }
 
-static void apply_link(PajeNames *names, const PajeRecord *record) {
+static void apply_link(PajeNames *names, const PajeRecord *record, const PajeLinkFields *link) {
   Target target;
   if (!find_target(names, record, LV_KIND_LINK, &target))
     return;
   const bool is_send = record->kind == PAJE_START_LINK;
   const PajeType *type = paje_names_type_at(names, target.type);
-  const LvId endpoint = paje_need_container(names, record->endpoint, type->ends[!is_send]);
+  const LvId endpoint = paje_need_container(names, link->endpoint, type->ends[!is_send]);
   if (endpoint == LV_NONE)
     return;
   check_type(names, target.container, type->parent);
@@ -94,23 +93,24 @@ static void apply_link(PajeNames *names, const PajeRecord *record) {
   const LvMoment moment =
       lv_track_writer_moment(paje_names_container_at(names, endpoint)->call_track, record->time);
   const LvLinkHalf half = {
-      .key = link_key(record, target),
+      .key = link_key(link, target),
       .end = {endpoint, moment, moment, record->attributes},
       .is_send = is_send,
       .link_class = label->link_class,
       .value = value,
       .owner = target.container,
       .group = LV_NONE,
-      .size = record->size != LV_UNKNOWN ? record->size : label->size,
-      .tag = record->tag != LV_UNKNOWN ? record->tag : label->tag,
+      .size = link->size != LV_UNKNOWN ? link->size : label->size,
+      .tag = link->tag != LV_UNKNOWN ? link->tag : label->tag,
   };
   lv_writer_link_half(names->writer, &half);
 }
 
-static void report_damage(LvWriter *writer, const LvChunk *chunk, const PajeRecord *record) {
-  const size_t end = lv_next_bit(chunk->newlines, record->offset);
-  g_autofree char *line =
-      lv_token_dup_excerpt((LvToken){chunk->text + record->offset, end - record->offset});
+static void report_damage(LvWriter *writer, const PajeDecoder *decoder, const LvChunk *chunk,
+                          const PajeRecord *record) {
+  const size_t offset = paje_decoder_offset(decoder, record);
+  const size_t end = lv_next_bit(chunk->newlines, offset);
+  g_autofree char *line = lv_token_dup_excerpt((LvToken){chunk->text + offset, end - offset});
   if (record->kind >= PAJE_UNKNOWN_ID && chunk->lacks_last_newline && end + 1 == chunk->length)
     lv_writer_problem(writer, "incomplete_last_line",
                       _("The last line, “%s”, is incomplete; it is left out."), line);
@@ -150,7 +150,7 @@ static bool apply_rare(PajeSession *session, PajeDecoder *decoder, const LvChunk
       return false;
   }
   if (record->kind >= PAJE_UNKNOWN_ID) {
-    report_damage(names->writer, chunk, record);
+    report_damage(names->writer, decoder, chunk, record);
     return true;
   }
   const PajeDefinition *definition = paje_decoder_split(decoder, chunk, record);
@@ -175,7 +175,8 @@ static void prefetch_values(PajeNames *names, const PajeRecord *first, const Paj
                              paje_names_meaning(names, entries[i]->value)->value - 1);
 }
 
-static void prefetch_links(PajeNames *names, const PajeRecord *first, const PajeRecord *end) {
+static void prefetch_links(PajeNames *names, const PajeLinkFields *fields, const PajeRecord *first,
+                           const PajeRecord *end) {
   const PajeRecord *links[PREFETCHED_RECORDS];
   size_t count = 0;
   for (const PajeRecord *record = first; record < end; record++) {
@@ -184,23 +185,23 @@ static void prefetch_links(PajeNames *names, const PajeRecord *first, const Paje
   }
   LvLinkKey keys[PREFETCHED_RECORDS];
   for (size_t i = 0; i < count; i++)
-    keys[i] =
-        link_key(links[i], (Target){paje_names_type(names, links[i]->type),
-                                    paje_names_container(names, links[i]->container, LV_NONE)});
+    keys[i] = link_key(&fields[links[i]->link],
+                       (Target){paje_names_type(names, links[i]->type),
+                                paje_names_container(names, links[i]->container, LV_NONE)});
   if (count > 0)
     lv_writer_prefetch_links(names->writer, keys, count);
 }
 
 /* A name leads to a container, that to a track, and that to its rows. Each step is taken for all
  * records before the next, so that their waits for memory overlap. */
-static void prefetch_tracks(PajeNames *names, const PajeRecord *first, const PajeRecord *end) {
+static void prefetch_tracks(PajeNames *names, const PajeLinkFields *fields, const PajeRecord *first,
+                            const PajeRecord *end) {
   LvId ids[PREFETCHED_RECORDS];
   size_t count = 0;
   for (const PajeRecord *record = first; record < end; record++) {
     if (record->kind > PAJE_END_LINK)
       continue;
-    const LvId choices[] = {record->container, record->endpoint};
-    ids[count] = choices[record->kind >= PAJE_START_LINK];
+    ids[count] = record->kind < PAJE_START_LINK ? record->container : fields[record->link].endpoint;
     __builtin_prefetch(paje_names_meaning(names, ids[count++]));
   }
   for (size_t i = 0; i < count; i++) {
@@ -213,20 +214,20 @@ static void prefetch_tracks(PajeNames *names, const PajeRecord *first, const Paj
     tracks[i] = paje_names_container_at(names, ids[i])->latest_track;
     __builtin_prefetch(tracks[i]);
   }
-  prefetch_links(names, first, end);
+  prefetch_links(names, fields, first, end);
   for (size_t i = 0; i < count; i++)
     if (tracks[i])
       lv_track_writer_prefetch(tracks[i]);
 }
 
 /* Returns the end of the records that it has dealt with. */
-static const PajeRecord *prefetch(PajeNames *names, const PajeRecord *first,
-                                  const PajeRecord *end) {
+static const PajeRecord *prefetch(PajeNames *names, const PajeLinkFields *fields,
+                                  const PajeRecord *first, const PajeRecord *end) {
   const PajeRecord *group_end = first + MIN(end - first, PREFETCHED_RECORDS);
   if (names->meanings->len > FEW_STRINGS + 2 * (size_t)names->containers->len)
     prefetch_values(names, first, group_end);
   if (names->containers->len > FEW_CONTAINERS)
-    prefetch_tracks(names, first, group_end);
+    prefetch_tracks(names, fields, first, group_end);
   return group_end;
 }
 
@@ -242,13 +243,13 @@ bool paje_apply_records(PajeSession *session, PajeDecoder *decoder, const LvChun
   for (const PajeRecord *record = decoder->records; record < end; record++) {
     place->line++;
     if (G_UNLIKELY(record == prefetched))
-      prefetched = prefetch(names, record, end);
+      prefetched = prefetch(names, decoder->batch.links, record, end);
     if (G_UNLIKELY(record->surplus != 0) && record->kind < PAJE_N_KINDS)
-      report_damage(names->writer, chunk, record);
+      report_damage(names->writer, decoder, chunk, record);
     if (G_LIKELY(record->kind <= PAJE_RESET_STATE))
       apply_state(names, record);
     else if (record->kind == PAJE_START_LINK || record->kind == PAJE_END_LINK)
-      apply_link(names, record);
+      apply_link(names, record, &decoder->batch.links[record->link]);
     else if (record->kind == PAJE_NEW_EVENT)
       apply_event(names, record);
     else if (record->kind <= PAJE_SUB_VARIABLE)
