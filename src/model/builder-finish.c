@@ -114,6 +114,7 @@ static void store_tracks(Finish *finish) {
          tells_more(builder, calls_of_type, tracks[i].type, tracks[container->main_track].type)))
       container->main_track = i;
   }
+  lv_builder_drop_tracks(builder);
   finish->header->tracks = store_array(builder, list);
 }
 

@@ -51,8 +51,9 @@ struct LvBuilder {
   GArray *groups;              /* of LvGroup */
   GArray *containers;          /* of LvContainer; until the finish, children are newest first */
   GPtrArray *container_tracks; /* each container's newest LvTrackWriter */
-  GHashTable *track_set;       /* of LvTrackWriter, by container and type */
+  GHashTable *track_set;       /* by container and type; those far down their container's list */
   GPtrArray *tracks;
+  LvPool *pool; /* holds the tracks, with their rows and stacks */
   GPtrArray *writers;
   LvStore *scratch; /* for deferred link halves; NULL until there is one */
 };
@@ -96,8 +97,8 @@ typedef struct {
   LvTime end;
 } LvOpenCall;
 
+/* All that a plain step needs, up to the series' number of columns, lies in one cache line. */
 struct LvTrackWriter {
-  LvSeriesWriter series;
   LvTime last_time; /* of the previous record; INT64_MAX before the first */
   LvTime end;       /* its container's, or LV_NEVER_ENDED */
 
@@ -107,14 +108,15 @@ struct LvTrackWriter {
   uint32_t n_ties; /* transitions at `last_time` */
   uint64_t n_calls;
   uint32_t n_frames;
+  bool has_intervals;
 
+  bool has_levels;
+  LvSeriesWriter series;
   LvKind kind;
   LvId container;
   LvId type;
   bool is_unsorted;
   bool outlives_container;
-  bool has_intervals;
-  bool has_levels;
   /* Pops of an empty stack, or intervals that nest where they should not. Sorting may cure them,
    * so they are reported only in the end. */
   uint64_t n_misfits;
@@ -140,7 +142,10 @@ static inline void lv_writer_note_link_label(LvWriter *writer, LvId owner, LvId 
 }
 
 void lv_writer_free(LvWriter *writer);
-void lv_track_writer_free(LvTrackWriter *track);
+void lv_track_writer_clear(LvTrackWriter *track);
+
+/* Frees the tracks' writers, if that has not been done. */
+void lv_builder_drop_tracks(LvBuilder *builder);
 
 /* Adds `count` problems of a kind, keeping the message of the earliest place. */
 void lv_writer_add_problems(LvWriter *writer, const char *kind, LvPlace place, uint64_t count,

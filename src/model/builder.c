@@ -29,7 +29,8 @@ static void init_builder(LvBuilder *builder, LvStore *store) {
       .containers = g_array_new(FALSE, FALSE, sizeof(LvContainer)),
       .container_tracks = g_ptr_array_new(),
       .track_set = g_hash_table_new(hash_track, tracks_equal),
-      .tracks = g_ptr_array_new_with_free_func((GDestroyNotify)lv_track_writer_free),
+      .tracks = g_ptr_array_new_with_free_func((GDestroyNotify)lv_track_writer_clear),
+      .pool = lv_pool_new(),
       .writers = g_ptr_array_new_with_free_func((GDestroyNotify)lv_writer_free),
   };
   g_mutex_init(&builder->lock);
@@ -44,6 +45,13 @@ static void init_builder(LvBuilder *builder, LvStore *store) {
   lv_builder_add_container(builder, LV_NONE, LV_ROOT, root, LV_FROM_THE_START, LV_NO_ATTRIBUTES);
 }
 
+void lv_builder_drop_tracks(LvBuilder *builder) {
+  g_clear_pointer(&builder->container_tracks, g_ptr_array_unref);
+  g_clear_pointer(&builder->track_set, g_hash_table_unref);
+  g_clear_pointer(&builder->tracks, g_ptr_array_unref);
+  g_clear_pointer(&builder->pool, lv_pool_free);
+}
+
 static void clear_builder(LvBuilder *builder) {
   lv_interner_free(builder->strings);
   lv_interner_free(builder->attribute_lists);
@@ -55,9 +63,7 @@ static void clear_builder(LvBuilder *builder) {
   g_array_unref(builder->values);
   g_array_unref(builder->groups);
   g_array_unref(builder->containers);
-  g_ptr_array_unref(builder->container_tracks);
-  g_hash_table_unref(builder->track_set);
-  g_ptr_array_unref(builder->tracks);
+  lv_builder_drop_tracks(builder);
   g_ptr_array_unref(builder->writers);
   g_clear_pointer(&builder->scratch, lv_store_free);
 }

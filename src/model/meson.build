@@ -18,6 +18,7 @@ model_sources = files(
   'memo.c',
   'parallel.c',
   'path-totals.c',
+  'pool.c',
   'process.c',
   'records.c',
   'retime-definitions.c',

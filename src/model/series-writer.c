@@ -94,11 +94,16 @@ static void flush(LvSeriesWriter *writer, LvSlab *slab) {
 }
 
 static void restage(LvSeriesWriter *writer, unsigned capacity, unsigned n_columns) {
-  int64_t *staged = g_new0(int64_t, (size_t)capacity * n_columns);
+  const size_t size = sizeof(int64_t) * capacity * n_columns;
+  int64_t *staged = writer->pool ? lv_pool_take(writer->pool, size) : g_malloc0(size);
   for (size_t row = 0; row < writer->n_staged; row++)
     memcpy(staged + row * n_columns, writer->staged + row * writer->n_columns,
            writer->n_columns * sizeof *staged);
-  g_free(writer->staged);
+  if (writer->pool)
+    lv_pool_give_back(writer->pool, writer->staged,
+                      sizeof(int64_t) * writer->capacity * writer->n_columns);
+  else
+    g_free(writer->staged);
   writer->staged = staged;
   writer->capacity = (uint16_t)capacity;
   writer->n_columns = n_columns;
@@ -148,9 +153,10 @@ LvStoredSeries lv_series_writer_finish(LvSeriesWriter *writer, LvSlab *slab) {
 }
 
 void lv_series_writer_clear(LvSeriesWriter *writer) {
-  g_free(writer->staged);
+  if (!writer->pool)
+    g_free(writer->staged);
   lv_scratch_list_clear(&writer->blocks);
-  *writer = (LvSeriesWriter){0};
+  *writer = (LvSeriesWriter){.pool = writer->pool};
 }
 
 LvStoredSeries lv_series_allocate(LvSlab *slab, uint64_t n_rows, LvBlock **blocks) {

@@ -2,6 +2,7 @@
  * zeroed writer is an empty one. */
 #pragma once
 
+#include "pool.h"
 #include "scratch.h"
 #include "series.h"
 
@@ -13,6 +14,7 @@ typedef struct {
   uint16_t capacity;
   uint32_t n_columns;
   LvScratchList blocks; /* of LvBlock: the full ones */
+  LvPool *pool;         /* where `staged` lies, or NULL for the heap */
 } LvSeriesWriter;
 
 void lv_series_writer_make_room(LvSeriesWriter *writer, LvSlab *slab, unsigned n_columns);

@@ -4,6 +4,8 @@
 
 /* Bounds `latest_paths`, since a faulty reader may pass any value. */
 #define MOST_LATEST_PATHS (1U << 22)
+/* As many as two cache lines hold. */
+#define FIRST_FRAMES 5
 
 static inline uint64_t path_key(LvId parent, LvId value) {
   return ~((uint64_t)parent << 32 | value);
@@ -43,8 +45,10 @@ void lv_writer_prefetch_value(const LvWriter *writer, LvId value) {
 }
 
 static void grow_stack(LvTrackWriter *track) {
-  track->n_frames = MAX(4, 2 * track->n_frames);
-  track->frames = g_renew(LvOpenCall, track->frames, track->n_frames);
+  const size_t size = track->n_frames * sizeof *track->frames;
+  track->n_frames = MAX(FIRST_FRAMES, 2 * track->n_frames);
+  track->frames = lv_pool_grow(track->series.pool, track->frames, size,
+                               track->n_frames * sizeof *track->frames);
   track->frames[0] = (LvOpenCall){.path = LV_EMPTY_PATH};
 }
 

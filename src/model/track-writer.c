@@ -5,6 +5,21 @@
 
 #include "records-private.h"
 
+/* A container's newest tracks are found in its list, and only the others in the builder's set. */
+#define N_UNHASHED_TRACKS 4
+
+/* The container's track of `type`, or NULL. Then the set is made ready for one more. */
+static LvTrackWriter *find_track(LvBuilder *builder, LvId container, LvId type) {
+  LvTrackWriter *track = builder->container_tracks->pdata[container];
+  for (int i = 1; track && track->type != type && i < N_UNHASHED_TRACKS; i++)
+    track = track->older;
+  if (!track || track->type == type)
+    return track;
+  g_hash_table_add(builder->track_set, track);
+  const LvTrackWriter wanted = {.container = container, .type = type};
+  return g_hash_table_lookup(builder->track_set, &wanted);
+}
+
 LvTrackWriter *lv_writer_track(LvWriter *writer, LvId container, LvId type) {
   LvBuilder *builder = writer->builder;
   g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&builder->lock);
@@ -14,13 +29,12 @@ LvTrackWriter *lv_writer_track(LvWriter *writer, LvId container, LvId type) {
     container = LV_ROOT;
   if (!lv_builder_expect_id(builder, "lv_writer_track: type", type, builder->types->len))
     type = LV_ROOT;
-  const LvTrackWriter wanted = {.container = container, .type = type};
-  LvTrackWriter *track = g_hash_table_lookup(builder->track_set, &wanted);
+  LvTrackWriter *track = find_track(builder, container, type);
   if (track)
     return track;
 
-  /* Aligned, so that threads which write neighbouring tracks share no cache line. */
-  track = g_aligned_alloc0(1, sizeof *track, 64);
+  track = lv_pool_take(builder->pool, sizeof *track);
+  track->series.pool = builder->pool;
   track->container = container;
   track->type = type;
   track->kind = g_array_index(builder->types, LvType, type).kind;
@@ -28,24 +42,20 @@ LvTrackWriter *lv_writer_track(LvWriter *writer, LvId container, LvId type) {
   track->end = g_array_index(builder->containers, LvContainer, container).end;
   track->older = builder->container_tracks->pdata[container];
   builder->container_tracks->pdata[container] = track;
-  g_hash_table_add(builder->track_set, track);
   g_ptr_array_add(builder->tracks, track);
   return track;
 }
 
-void lv_track_writer_free(LvTrackWriter *track) {
+void lv_track_writer_clear(LvTrackWriter *track) {
   lv_series_writer_clear(&track->series);
-  g_free(track->frames);
   g_clear_pointer(&track->late_intervals, g_array_unref);
   g_clear_pointer(&track->members, g_array_unref);
   g_clear_pointer(&track->instances, g_hash_table_unref);
-  g_aligned_free(track);
 }
 
 void lv_track_writer_prefetch(const LvTrackWriter *track) {
   const LvSeriesWriter *series = &track->series;
   __builtin_prefetch(series->staged + (size_t)series->n_staged * series->n_columns, 1);
-  __builtin_prefetch(&track->n_frames);
   /* A pop reads the call below the top one, and a push writes the one above. */
   __builtin_prefetch(track->frames + track->depth - (track->depth > 0));
   __builtin_prefetch(track->frames + track->depth + (track->frames != NULL), 1);

@@ -126,6 +126,57 @@ static void test_categories(void) {
     g_assert_cmpstr(lv_category_id(lv_category_of_name(cases[i][0])), ==, cases[i][1]);
 }
 
+static void test_tracks_found_again(void) {
+  enum {
+    N_CONTAINERS = 5,
+    N_TYPES = 12
+  };
+  g_autoptr(GRand) random = g_rand_new_with_seed(1);
+  Fixture fixture = fixture_new();
+  LvId containers[N_CONTAINERS];
+  LvId types[N_TYPES];
+  for (int i = 0; i < N_CONTAINERS; i++)
+    containers[i] = fixture_add_container(&fixture, LV_ROOT, "c");
+  for (int i = 0; i < N_TYPES; i++)
+    types[i] = fixture_add_type(&fixture, (LvType){.kind = LV_KIND_COUNTER});
+  LvTrackWriter *known[N_CONTAINERS][N_TYPES] = {0};
+  for (int time = 0; time < 2000; time++) {
+    const int64_t container = fixture_random(random, 0, N_CONTAINERS - 1);
+    const int64_t type = fixture_random(random, 0, N_TYPES - 1);
+    LvTrackWriter *track = lv_writer_track(fixture.writer, containers[container], types[type]);
+    g_assert_true(!known[container][type] || known[container][type] == track);
+    known[container][type] = track;
+    lv_writer_set_level(fixture.writer, track, time, 1);
+  }
+  g_autoptr(LvTrace) trace = fixture_finish(&fixture);
+  g_assert_cmpuint(trace->n_tracks, ==, (uint64_t)N_CONTAINERS * N_TYPES);
+}
+
+/* Each piece is filled with its own number, which any overlap or lost byte would change. */
+static void test_pool(void) {
+  enum {
+    N_PIECES = 50
+  };
+  g_autoptr(GRand) random = g_rand_new_with_seed(1);
+  g_autoptr(LvPool) pool = lv_pool_new();
+  uint8_t *pieces[N_PIECES] = {0};
+  size_t sizes[N_PIECES] = {0};
+  for (int step = 0; step < 3000; step++) {
+    const int64_t i = fixture_random(random, 0, N_PIECES - 1);
+    if (step % 3 == 0) {
+      lv_pool_give_back(pool, g_steal_pointer(&pieces[i]), sizes[i]);
+      sizes[i] = 0;
+    }
+    const size_t size = sizes[i] + fixture_random(random, 1, step % 100 == 0 ? 50000 : 200);
+    pieces[i] = lv_pool_grow(pool, pieces[i], sizes[i], size);
+    g_assert_cmpuint((uintptr_t)pieces[i] % 64, ==, 0);
+    for (size_t byte = 0; byte < size; byte++)
+      g_assert_cmpint(pieces[i][byte], ==, byte < sizes[i] ? i + 1 : 0);
+    memset(pieces[i], (int)i + 1, size);
+    sizes[i] = size;
+  }
+}
+
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/builder/series-widths", test_series_widths);
@@ -133,5 +184,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/builder/strings-from-threads", test_strings_from_threads);
   g_test_add_func("/builder/container-tree", test_container_tree);
   g_test_add_func("/builder/categories", test_categories);
+  g_test_add_func("/builder/tracks-found-again", test_tracks_found_again);
+  g_test_add_func("/builder/pool", test_pool);
   return g_test_run();
 }

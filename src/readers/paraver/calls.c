@@ -130,8 +130,10 @@ static bool is_close(const PrvPair *pair) {
 static PrvCall *enter(PrvSession *session, PrvThread *thread, const PrvPair *pair, LvTime time,
                       LvId source, LvId attributes) {
   if (G_UNLIKELY(thread->depth == thread->most_calls)) {
+    const size_t size = thread->most_calls * sizeof(PrvCall);
     thread->most_calls = MAX(4, 2 * thread->most_calls);
-    thread->calls = g_renew(PrvCall, thread->calls, thread->most_calls);
+    thread->calls =
+        lv_pool_grow(session->pool, thread->calls, size, thread->most_calls * sizeof(PrvCall));
   }
   PrvCall *call = &thread->calls[thread->depth++];
   call->type = pair->type;

@@ -11,6 +11,7 @@ static void init_session(PrvSession *session, PrvInput *input) {
                           .builder = builder,
                           .writer = lv_builder_add_writer(builder),
                           .types = prv_event_types_new(input->pcf, input->choices),
+                          .pool = lv_pool_new(),
                           .threads = g_new0(PrvThread *, input->header->n_threads),
                           .tracks = g_hash_table_new(NULL, NULL),
                           .sources = g_hash_table_new(NULL, NULL),
@@ -27,17 +28,16 @@ static void init_session(PrvSession *session, PrvInput *input) {
   prv_define_types(session);
 }
 
-static void free_thread(PrvThread *thread) {
-  g_free(thread->calls);
+static void clear_thread(PrvThread *thread) {
   g_clear_pointer(&thread->counters, prv_counters_free);
   g_clear_pointer(&thread->held_events, g_array_unref);
-  g_free(thread);
 }
 
 static void clear_session(PrvSession *session) {
   for (uint32_t i = 0; i < session->input->header->n_threads; i++)
-    g_clear_pointer(&session->threads[i], free_thread);
+    g_clear_pointer(&session->threads[i], clear_thread);
   g_free(session->threads);
+  lv_pool_free(session->pool);
   prv_objects_clear(&session->objects);
   prv_event_types_free(session->types);
   prv_event_type_clear(&session->states);

@@ -24,11 +24,12 @@ static void clear_held(void *held) {
 }
 
 static PrvThread *add_thread(PrvSession *session, uint32_t index) {
-  PrvThread *thread = session->threads[index] = g_new0(PrvThread, 1);
+  PrvThread *thread = session->threads[index] = lv_pool_take(session->pool, sizeof *thread);
   thread->container = session->objects.threads[index];
   thread->index = index;
   thread->first_state = INT64_MAX;
   if (g_hash_table_contains(session->input->disordered, GUINT_TO_POINTER(index))) {
+    session->holds_events = true;
     thread->held_events = g_array_new(FALSE, FALSE, sizeof(HeldEvents));
     g_array_set_clear_func(thread->held_events, clear_held);
   }
@@ -137,7 +138,7 @@ static void apply_events(PrvSession *session, PrvThread *thread, const PrvRecord
 static void take_events(PrvSession *session, const PrvRecord *record) {
   PrvThread *thread = thread_of(session, record);
   session->latest = MAX(session->latest, record->time);
-  if (G_LIKELY(!thread->held_events)) {
+  if (G_LIKELY(!session->holds_events || !thread->held_events)) {
     apply_events(session, thread, record);
     return;
   }
@@ -197,8 +198,6 @@ static void prefetch_tracks(const PrvSession *session, const PrvRecord *records,
   }
   for (size_t i = 0; i < count; i++) {
     __builtin_prefetch(threads[i]);
-    __builtin_prefetch(&threads[i]->open_bits);
-    __builtin_prefetch(&threads[i]->held_events);
   }
   const LvTrackWriter *tracks[PREFETCHED_RECORDS];
   for (size_t i = 0; i < count; i++) {

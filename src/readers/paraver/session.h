@@ -2,6 +2,7 @@
 #pragma once
 
 #include "decoder.h"
+#include "model/pool.h"
 #include "objects.h"
 
 /* What one pass finds out for the next, and what both start from. */
@@ -21,8 +22,7 @@ typedef struct {
   LvId container;
   uint32_t index;
   LvTrackWriter *states;
-  LvTime first_state; /* when it begins */
-  LvTime last_state;  /* when it ends */
+  LvTime last_state; /* when it ends */
 
   LvTrackWriter *regions;
   PrvCall *calls; /* the open ones */
@@ -31,10 +31,12 @@ typedef struct {
   uint64_t open_bits; /* of their types */
   LvTime
       last_call; /* the time of the latest event of the call stack; INT64_MAX once one came late */
-  bool is_in_implied_application;
 
-  PrvCounters *counters;
+  /* The rest is seldom read, and lies in a second cache line. */
   GArray *held_events; /* NULL unless they have to be sorted */
+  PrvCounters *counters;
+  LvTime first_state; /* when it begins */
+  bool is_in_implied_application;
 } PrvThread;
 
 typedef struct {
@@ -43,6 +45,7 @@ typedef struct {
   LvWriter *writer;
   PrvObjects objects;
   PrvEventTypes *types;
+  LvPool *pool;        /* holds the threads and their calls */
   PrvThread **threads; /* each NULL until it has a record */
   PrvEventType states; /* their values, and their type */
   LvId region_type;
@@ -53,7 +56,8 @@ typedef struct {
   uint32_t n_hardware_counters;
   LvTime latest; /* of any record */
   bool has_call_stack;
-  bool is_cut; /* by Paraver's cutter */
+  bool holds_events; /* of any thread */
+  bool is_cut;       /* by Paraver's cutter */
 
   GHashTable *tracks;        /* by container and type */
   GHashTable *sources;       /* attributes, by type and value */
