@@ -1,6 +1,8 @@
 /* Turns what the builder has gathered into a frozen trace. */
 #include "builder-private.h"
 
+#include <malloc.h>
+
 #include "link-ties.h"
 #include "parallel.h"
 #include "summaries.h"
@@ -214,6 +216,14 @@ static void store_problems(Finish *finish) {
   }
 }
 
+/* The summaries bring the peak of memory, and lie in the store, so they reuse nothing of the heap.
+ */
+static void return_freed_memory(void) {
+#ifdef __GLIBC__
+  malloc_trim(0);
+#endif
+}
+
 void lv_builder_finish(LvBuilder *builder) {
   g_autofree LvWriter **writers = g_new0(LvWriter *, lv_parallel_n_workers());
   writers[0] = lv_builder_add_writer(builder);
@@ -242,6 +252,7 @@ void lv_builder_finish(LvBuilder *builder) {
   const LvTrace trace = lv_trace_view(lv_store_base(builder->store));
   if (builder->infers_link_ties)
     lv_link_ties_infer(&trace, writers);
+  return_freed_memory();
   lv_summaries_build(builder->store);
   header->magic = LV_TRACE_MAGIC;
 }
