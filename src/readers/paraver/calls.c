@@ -245,7 +245,8 @@ void prv_prefetch_calls(const PrvThread *thread) {
   if (!thread->calls)
     return;
   const char *end = (const char *)(thread->calls + MIN(thread->depth + 1, thread->most_calls));
-  for (const char *line = (const char *)(thread->calls + thread->depth - (thread->depth > 0));
+  /* Leaving a call also looks at the one below it. */
+  for (const char *line = (const char *)(thread->calls + thread->depth - MIN(thread->depth, 2));
        line < end; line += 64)
     __builtin_prefetch(line, 1);
 }
