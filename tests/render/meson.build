@@ -17,6 +17,7 @@ render_tests = [
   'origins',
   'overlays',
   'partition',
+  'path-ranks',
   'picks',
   'pixels',
   'plots',
