@@ -69,8 +69,6 @@ static void add_row(LvTable *table, const bool *is_merged, LvId container, LvId 
 
 static GArray *group_costs(LvTrace *trace, const LvDelayCosts *costs, Grouping grouping) {
   GArray *rows = g_array_new(FALSE, FALSE, sizeof(LvDelayCost));
-  if (grouping == BY_BOTH)
-    return g_array_append_vals(rows, costs->costs, (guint)costs->n_costs);
   g_autofree guint *numbers = g_new0(guint, MAX(trace->n_containers, trace->n_paths));
   for (size_t i = 0; i < costs->n_costs; i++) {
     const LvDelayCost *cost = &costs->costs[i];
@@ -87,22 +85,26 @@ static GArray *group_costs(LvTrace *trace, const LvDelayCosts *costs, Grouping g
   return rows;
 }
 
+static void add_cost(LvTable *table, const bool *is_merged, const LvDelayCost *cost) {
+  add_row(table, is_merged, cost->container, cost->path,
+          (LvTickSum[MOST_FIGURES]){cost->short_term, cost->long_term, lv_delay_cost_total(cost)});
+}
+
 static void add_costs(LvTable *table, const LvDelayCosts *costs, Grouping grouping) {
-  g_autoptr(GArray) rows = group_costs(table->trace, costs, grouping);
+  g_autoptr(GArray) groups =
+      grouping == BY_BOTH ? NULL : group_costs(table->trace, costs, grouping);
+  const LvDelayCost *rows = groups ? (const LvDelayCost *)groups->data : costs->costs;
+  const size_t n_rows = groups ? groups->len : costs->n_costs;
   const LvDelayCost rest = {grouping == BY_CONTAINER ? LV_UNATTRIBUTED : LV_NONE, LV_UNATTRIBUTED,
                             costs->unattributed - costs->unattributed_long_term,
                             costs->unattributed_long_term};
-  guint place = rows->len;
-  while (place > 0 &&
-         lv_delay_cost_total(&g_array_index(rows, LvDelayCost, place - 1)) < costs->unattributed)
-    place--;
-  g_array_insert_val(rows, place, rest);
   g_autofree bool *is_merged = lv_team_paths_flag_merged(table->trace);
-  for (guint i = 0; i < rows->len; i++) {
-    const LvDelayCost *row = &g_array_index(rows, LvDelayCost, i);
-    add_row(table, is_merged, row->container, row->path,
-            (LvTickSum[MOST_FIGURES]){row->short_term, row->long_term, lv_delay_cost_total(row)});
-  }
+  size_t row = 0;
+  for (; row < n_rows && lv_delay_cost_total(&rows[row]) >= costs->unattributed; row++)
+    add_cost(table, is_merged, &rows[row]);
+  add_cost(table, is_merged, &rest);
+  for (; row < n_rows; row++)
+    add_cost(table, is_merged, &rows[row]);
 }
 
 static bool is_whole_run(const LvTrace *trace, const LvScope *scope) {

@@ -3,6 +3,8 @@
 #include <math.h>
 
 #include "analysis/namesakes.h"
+#include "analysis/numbering.h"
+#include "analysis/radix-sort.h"
 #include "analysis/useful.h"
 #include "analysis/waiting/work-profile.h"
 #include "model/headway.h"
@@ -11,8 +13,9 @@
 
 typedef struct {
   _Alignas(64) LvWorkProfile profile;
-  LvTickSum *work;    /* by path: on all the threads that it has read */
-  GHashTable *shares; /* a set of LvCriticalShare */
+  LvTickSum *work;      /* by path: on all the threads that it has read */
+  GArray *shares;       /* of LvCriticalShare */
+  LvNumbering *numbers; /* of the shares, by container and path */
 } Worker;
 
 typedef struct {
@@ -25,23 +28,12 @@ typedef struct {
   Worker *workers;
 } Tally;
 
-static guint hash_share(const void *data) {
-  const LvCriticalShare *share = data;
-  return share->container * 2654435761U + share->path;
-}
-
-static gboolean is_same_row(const void *first, const void *second) {
-  const LvCriticalShare *a = first;
-  const LvCriticalShare *b = second;
-  return a->container == b->container && a->path == b->path;
-}
-
-static void add_share(GHashTable *shares, const LvCriticalShare *part) {
-  LvCriticalShare *share = g_hash_table_lookup(shares, part);
-  if (share)
-    share->ticks += part->ticks;
+static void add_share(Worker *worker, const LvCriticalShare *part) {
+  const uint32_t number = lv_numbering_pair(worker->numbers, part->container, part->path);
+  if (number < worker->shares->len)
+    g_array_index(worker->shares, LvCriticalShare, number).ticks += part->ticks;
   else
-    g_hash_table_add(shares, g_memdup2(part, sizeof *part));
+    g_array_append_vals(worker->shares, part, 1);
 }
 
 static void tally_stretches(size_t item, unsigned number, void *data) {
@@ -59,9 +51,8 @@ static void tally_stretches(size_t item, unsigned number, void *data) {
     lv_work_meter_measure(tally->meter, &interval, &worker->profile);
     for (uint32_t k = 0; k < worker->profile.n_paths; k++) {
       const LvId path = worker->profile.paths[k];
-      add_share(worker->shares,
-                &(LvCriticalShare){tally->per_container ? stretch->container : LV_NONE, path,
-                                   worker->profile.ticks[path], 0});
+      add_share(worker, &(LvCriticalShare){tally->per_container ? stretch->container : LV_NONE,
+                                           path, worker->profile.ticks[path], 0});
     }
   }
 }
@@ -97,20 +88,18 @@ static int compare_shares(const void *first, const void *second, void *data) {
   return lv_namesakes_compare(trace, a->path, b->path);
 }
 
+static uint64_t key_of_share(const void *share, void *trace) {
+  return lv_sort_key_of_ticks(((const LvCriticalShare *)share)->ticks);
+}
+
 static GArray *list_shares(const Tally *tally, LvTrace *trace, unsigned n_workers) {
-  GHashTable *all = tally->workers[0].shares;
-  GHashTableIter iter;
-  for (unsigned i = 1; i < n_workers; i++) {
-    g_hash_table_iter_init(&iter, tally->workers[i].shares);
-    for (void *share = NULL; g_hash_table_iter_next(&iter, &share, NULL);)
-      add_share(all, share);
-  }
-  GArray *list = g_array_new(FALSE, FALSE, sizeof(LvCriticalShare));
-  g_hash_table_iter_init(&iter, all);
-  for (void *share = NULL; g_hash_table_iter_next(&iter, &share, NULL);)
-    g_array_append_vals(list, share, 1);
-  g_array_sort_with_data(list, compare_shares, trace);
-  return list;
+  Worker *first = tally->workers;
+  for (const Worker *other = first + 1; other < first + n_workers; other++)
+    for (guint i = 0; i < other->shares->len; i++)
+      add_share(first, &g_array_index(other->shares, LvCriticalShare, i));
+  lv_sort_by_key(first->shares->data, first->shares->len, sizeof(LvCriticalShare), key_of_share,
+                 compare_shares, trace);
+  return g_array_ref(first->shares);
 }
 
 static void find_imbalance(const Tally *tally, GArray *list, unsigned n_workers) {
@@ -141,7 +130,8 @@ GArray *lv_critical_profile_list(LvTrace *trace, const LvScope *scope, bool per_
   for (unsigned i = 0; i < n_workers; i++) {
     lv_work_profile_init(&workers[i].profile, trace);
     workers[i].work = g_new0(LvTickSum, trace->n_paths);
-    workers[i].shares = g_hash_table_new_full(hash_share, is_same_row, g_free, NULL);
+    workers[i].shares = g_array_new(FALSE, FALSE, sizeof(LvCriticalShare));
+    workers[i].numbers = lv_numbering_new();
   }
   Tally tally = {waits->graph, scope, path, useful, meter, per_container, workers};
   lv_phase_for(cancellable, 0.3, (path->n_stretches + STRETCHES_AT_ONCE - 1) / STRETCHES_AT_ONCE,
@@ -156,7 +146,8 @@ GArray *lv_critical_profile_list(LvTrace *trace, const LvScope *scope, bool per_
   for (unsigned i = 0; i < n_workers; i++) {
     lv_work_profile_clear(&workers[i].profile);
     g_free(workers[i].work);
-    g_hash_table_unref(workers[i].shares);
+    g_array_unref(workers[i].shares);
+    lv_numbering_free(workers[i].numbers);
   }
   g_aligned_free(workers);
   return list;

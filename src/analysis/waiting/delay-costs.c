@@ -3,6 +3,8 @@
 #include <math.h>
 
 #include "analysis/namesakes.h"
+#include "analysis/numbering.h"
+#include "analysis/path-ranks.h"
 #include "analysis/radix-sort.h"
 #include "analysis/waiting/sync-interval.h"
 #include "analysis/waiting/wait-order.h"
@@ -49,7 +51,8 @@ typedef struct {
 } Thread;
 
 typedef struct {
-  LvDelayCost cost;
+  LvId container;
+  LvId path;
   double short_term;
   double long_term;
 } Account;
@@ -65,9 +68,9 @@ typedef struct {
   Parcel *measured;
 
   _Alignas(64) Thread *threads;
-  double *steps; /* by stop: how its thread's factor changes there, going backwards */
-  GHashTable *accounts;
-  Account **recent; /* by container: the account that was last charged */
+  double *steps;          /* by stop: how its thread's factor changes there, going backwards */
+  LvNumbering *numbers;   /* of the accounts, by container and path */
+  LvScratchList accounts; /* of Account */
   Account rest;
   LvTickSum waiting;
 } Ledger;
@@ -118,28 +121,11 @@ static void measure_parcel(const Ledger *ledger, size_t index, LvSyncInterval *i
   }
 }
 
-static guint hash_account(const void *data) {
-  const LvDelayCost *cost = data;
-  return cost->container * 2654435761U + cost->path;
-}
-
-static gboolean is_same_account(const void *first, const void *second) {
-  const LvDelayCost *a = first;
-  const LvDelayCost *b = second;
-  return a->container == b->container && a->path == b->path;
-}
-
 static Account *find_account(Ledger *ledger, LvId container, LvId path) {
-  Account **recent = &ledger->recent[container];
-  if (*recent && (*recent)->cost.path == path)
-    return *recent;
-  const Account empty = {.cost = {.container = container, .path = path}};
-  *recent = g_hash_table_lookup(ledger->accounts, &empty);
-  if (!*recent) {
-    *recent = g_memdup2(&empty, sizeof empty);
-    g_hash_table_add(ledger->accounts, *recent);
-  }
-  return *recent;
+  const uint32_t number = lv_numbering_pair(ledger->numbers, container, path);
+  if (number == ledger->accounts.n_items)
+    *lv_scratch_list_add(&ledger->accounts, Account, 1) = (Account){container, path, 0, 0};
+  return (Account *)ledger->accounts.items + number;
 }
 
 /* The later waiting that a wait went on to cause. */
@@ -181,6 +167,8 @@ static void settle(Ledger *ledger, const Blame *blame, const LvExcess *excesses)
   if (direct + indirect == 0)
     return;
   ledger->rest.short_term += direct * MAX(0, ticks - lateness);
+  for (uint32_t i = 0; i < blame->n_excesses; i++)
+    lv_numbering_prefetch(ledger->numbers, blame->late, excesses[i].path);
   for (uint32_t i = 0; i < blame->n_excesses; i++) {
     Account *account = find_account(ledger, blame->late, excesses[i].path);
     account->short_term += direct * (double)excesses[i].ticks;
@@ -250,8 +238,8 @@ static uint64_t key_of_cost(const void *cost, void *trace) {
 }
 
 void lv_delay_costs_sort(GArray *costs, LvTrace *trace) {
-  lv_sort_by_key(costs->data, costs->len, g_array_get_element_size(costs), key_of_cost,
-                 lv_delay_cost_compare, trace);
+  lv_sort_by_key(costs->data, costs->len, sizeof(LvDelayCost), key_of_cost, lv_delay_cost_compare,
+                 trace);
 }
 
 /* Turns a series of amounts into whole ticks whose sum stays nearest to theirs. */
@@ -268,34 +256,51 @@ static LvTickSum round_next(Rounder *rounder, double amount) {
   return ticks;
 }
 
-static LvDelayCosts *close_accounts(const Ledger *ledger, LvTrace *trace) {
-  g_autoptr(GArray) accounts = g_array_new(FALSE, FALSE, sizeof(Account));
-  GHashTableIter iter;
-  g_hash_table_iter_init(&iter, ledger->accounts);
-  for (void *account = NULL; g_hash_table_iter_next(&iter, &account, NULL);)
-    g_array_append_vals(accounts, account, 1);
-  lv_delay_costs_sort(accounts, trace);
-  const Account *all = (const Account *)accounts->data;
+/* By container and names, so that the rounding does not depend on how the trace was loaded. */
+static LvSortEntry *order_accounts(const LvScratchList *accounts, const LvTrace *trace) {
+  const Account *all = accounts->items;
+  const uint32_t *ranks = lv_path_ranks_get(trace);
+  LvSortEntry *order = lv_scratch_new(LvSortEntry, accounts->n_items);
+  for (size_t i = 0; i < accounts->n_items; i++)
+    order[i] =
+        (LvSortEntry){(uint64_t)trace->containers[all[i].container].position * trace->n_paths +
+                          ranks[all[i].path],
+                      i};
+  lv_radix_sort(order, accounts->n_items);
+  return order;
+}
+
+static int compare_totals(const void *a, const void *b, void *data) {
+  return LV_COMPARE(lv_delay_cost_total(b), lv_delay_cost_total(a));
+}
+
+static LvDelayCosts *close_accounts(const Ledger *ledger, const LvTrace *trace) {
+  const size_t n_accounts = ledger->accounts.n_items;
+  lv_autoscratch LvSortEntry *order = order_accounts(&ledger->accounts, trace);
+  const Account *all = ledger->accounts.items;
   long double sum = (long double)ledger->rest.short_term + ledger->rest.long_term;
-  for (guint i = 0; i < accounts->len; i++)
-    sum += (long double)all[i].short_term + all[i].long_term;
+  for (size_t i = 0; i < n_accounts; i++)
+    sum += (long double)all[order[i].index].short_term + all[order[i].index].long_term;
 
   Rounder rounder = {.scale = sum > 0 ? (long double)ledger->waiting / sum : 0};
-  GArray *costs = g_array_new(FALSE, FALSE, sizeof(LvDelayCost));
-  for (guint i = 0; i < accounts->len; i++) {
-    LvDelayCost cost = all[i].cost;
-    cost.short_term = round_next(&rounder, all[i].short_term);
-    cost.long_term = round_next(&rounder, all[i].long_term);
+  LvDelayCost *costs = lv_scratch_new(LvDelayCost, n_accounts);
+  size_t n_costs = 0;
+  for (size_t i = 0; i < n_accounts; i++) {
+    const Account *account = &all[order[i].index];
+    __builtin_prefetch(&all[order[MIN(i + PREFETCH_DISTANCE, n_accounts - 1)].index]);
+    LvDelayCost cost = {.container = account->container, .path = account->path};
+    cost.short_term = round_next(&rounder, account->short_term);
+    cost.long_term = round_next(&rounder, account->long_term);
     if (lv_delay_cost_total(&cost) > 0)
-      g_array_append_val(costs, cost);
+      costs[n_costs++] = cost;
   }
-  lv_delay_costs_sort(costs, trace);
+  lv_sort_by_key(costs, n_costs, sizeof *costs, key_of_cost, compare_totals, NULL);
   LvDelayCosts *result = g_new(LvDelayCosts, 1);
-  *result = (LvDelayCosts){.n_costs = costs->len,
+  *result = (LvDelayCosts){.costs = costs,
+                           .n_costs = n_costs,
                            .unattributed = ledger->waiting - rounder.given,
                            .waiting = ledger->waiting};
   result->unattributed_long_term = round_next(&rounder, ledger->rest.long_term);
-  result->costs = (LvDelayCost *)g_array_free(costs, FALSE);
   return result;
 }
 
@@ -308,28 +313,27 @@ LvDelayCosts *lv_delay_costs_new(LvTrace *trace, const LvScope *scope, GCancella
   g_autofree Thread *threads = g_new0(Thread, trace->n_containers);
   for (LvId container = 0; container < trace->n_containers; container++)
     threads[container].passed = waits->graph->first_stop[container + 1];
-  g_autofree Account **recent = g_new0(Account *, trace->n_containers);
-  g_autoptr(GHashTable) accounts =
-      g_hash_table_new_full(hash_account, is_same_account, g_free, NULL);
   lv_autoscratch double *steps = lv_scratch_new(double, waits->graph->n_stops);
   Ledger ledger = {.waits = waits,
                    .scope = scope,
                    .threads = threads,
                    .steps = steps,
-                   .accounts = accounts,
-                   .recent = recent};
+                   .numbers = lv_numbering_new()};
   lv_autoscratch uint32_t *order = lv_wait_order_new(waits, cancellable, &ledger.n_left);
   ledger.order = order;
   while (ledger.n_left > 0 && waiting_in_scope(&ledger, order[ledger.n_left - 1]) == 0)
     ledger.n_left--;
   settle_all(&ledger, points, cancellable);
-  if (g_cancellable_set_error_if_cancelled(cancellable, error))
-    return NULL;
-  return close_accounts(&ledger, trace);
+  lv_numbering_free(ledger.numbers);
+  LvDelayCosts *costs = g_cancellable_set_error_if_cancelled(cancellable, error)
+                            ? NULL
+                            : close_accounts(&ledger, trace);
+  lv_scratch_list_clear(&ledger.accounts);
+  return costs;
 }
 
 void lv_delay_costs_free(LvDelayCosts *costs) {
-  g_free((void *)costs->costs);
+  lv_scratch_free(costs->costs);
   g_free(costs);
 }
 

@@ -35,7 +35,7 @@ static inline LvTickSum lv_delay_cost_total(const LvDelayCost *cost) {
 /* For two LvDelayCost of `trace`: the largest first, then by container and names. */
 int lv_delay_cost_compare(const void *first, const void *second, void *trace);
 
-/* Into that order. Each item begins with an LvDelayCost. */
+/* Into that order. */
 void lv_delay_costs_sort(GArray *costs, LvTrace *trace);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LvDelayCosts, lv_delay_costs_free)

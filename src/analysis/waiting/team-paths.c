@@ -24,6 +24,13 @@ static bool begins_worker(const LvTrace *trace, LvId id) {
   return lv_name_is_team_work(name_of(trace, id));
 }
 
+static bool has_workers(const LvTrace *trace) {
+  for (LvId id = 1; id < trace->n_paths; id++)
+    if (begins_worker(trace, id))
+      return true;
+  return false;
+}
+
 static void *pair(LvId parent, LvId state) {
   return GSIZE_TO_POINTER((gsize)(parent ^ state * 2654435761U) | (gsize)state << 32);
 }
@@ -59,10 +66,7 @@ static void find_twins(const LvTrace *trace, const LvId *namesakes, Place *place
 
 LvId *lv_team_paths_find(const LvTrace *trace) {
   LvId *namesakes = lv_namesakes_by_path(trace);
-  LvId first = 1;
-  while (first < trace->n_paths && !begins_worker(trace, first))
-    first++;
-  if (first >= trace->n_paths)
+  if (!has_workers(trace))
     return namesakes;
 
   g_autofree Place *places = g_new0(Place, trace->n_paths);
@@ -83,9 +87,11 @@ LvId *lv_team_paths_find(const LvTrace *trace) {
 }
 
 bool *lv_team_paths_flag_merged(const LvTrace *trace) {
+  bool *is_merged = g_new0(bool, trace->n_paths);
+  if (!has_workers(trace))
+    return is_merged;
   g_autofree LvId *namesakes = lv_namesakes_by_path(trace);
   g_autofree LvId *team_paths = lv_team_paths_find(trace);
-  bool *is_merged = g_new0(bool, trace->n_paths);
   for (LvId id = 1; id < trace->n_paths; id++)
     is_merged[team_paths[id]] |= team_paths[id] != namesakes[id];
   return is_merged;

@@ -1,35 +1,28 @@
 #include "analysis/waiting/wait-sums.h"
 
 #include "analysis/namesakes.h"
+#include "analysis/numbering.h"
+#include "analysis/radix-sort.h"
 #include "model/headway.h"
+
+typedef struct {
+  GArray *list;         /* of LvWaitSum */
+  LvNumbering *numbers; /* by kind and group */
+} Sums;
 
 typedef struct {
   const LvWaitStates *waits;
   const LvScope *scope;
   LvWaitGrouping grouping;
   const LvId *namesakes;
-  GHashTable **sums; /* a set for each worker */
+  Sums *sums; /* for each worker */
 } Tally;
 
-static guint hash_sum(const void *data) {
-  const LvWaitSum *sum = data;
-  return sum->group * LV_N_WAIT_KINDS + sum->kind;
-}
-
-static gboolean is_same_row(const void *first, const void *second) {
-  const LvWaitSum *a = first;
-  const LvWaitSum *b = second;
-  return a->kind == b->kind && a->group == b->group;
-}
-
-static LvWaitSum *find_sum(GHashTable *sums, LvWaitKind kind, LvId group) {
-  const LvWaitSum empty = {.kind = kind, .group = group};
-  LvWaitSum *sum = g_hash_table_lookup(sums, &empty);
-  if (sum == NULL) {
-    sum = g_memdup2(&empty, sizeof empty);
-    g_hash_table_add(sums, sum);
-  }
-  return sum;
+static LvWaitSum *find_sum(const Sums *sums, LvWaitKind kind, LvId group) {
+  const uint32_t number = lv_numbering_pair(sums->numbers, kind, group);
+  if (number == sums->list->len)
+    g_array_append_vals(sums->list, &((LvWaitSum){.kind = kind, .group = group}), 1);
+  return &g_array_index(sums->list, LvWaitSum, number);
 }
 
 static uint32_t position_of(const LvGraph *graph, uint32_t stop) {
@@ -52,7 +45,6 @@ static void tally_container(size_t item, unsigned worker, void *data) {
   const LvId container = (LvId)item;
   if (!lv_scope_has_container(scope, container))
     return;
-  LvWaitSum *recent[LV_N_WAIT_KINDS] = {NULL};
   LvId group = tally->grouping == LV_WAITS_BY_CONTAINER ? container : 0;
   for (uint32_t stop = lv_graph_seek(graph, container, scope->from);
        stop < graph->first_stop[container + 1] && graph->spans[stop].begin < scope->to; stop++) {
@@ -63,9 +55,7 @@ static void tally_container(size_t item, unsigned worker, void *data) {
       continue;
     if (tally->grouping == LV_WAITS_BY_PATH)
       group = tally->namesakes[graph->stops[stop].path];
-    if (recent[wait->kind] == NULL || recent[wait->kind]->group != group)
-      recent[wait->kind] = find_sum(tally->sums[worker], wait->kind, group);
-    LvWaitSum *sum = recent[wait->kind];
+    LvWaitSum *sum = find_sum(&tally->sums[worker], wait->kind, group);
     sum->count++;
     sum->ticks += ticks;
     sum->wrong_order += wait->flags & LV_WAIT_WRONG_ORDER ? ticks : 0;
@@ -75,11 +65,9 @@ static void tally_container(size_t item, unsigned worker, void *data) {
   }
 }
 
-static void merge_sums(const LvGraph *graph, GHashTable *all, GHashTable *parts) {
-  GHashTableIter iter;
-  g_hash_table_iter_init(&iter, parts);
-  for (void *key = NULL; g_hash_table_iter_next(&iter, &key, NULL);) {
-    const LvWaitSum *part = key;
+static void merge_sums(const LvGraph *graph, const Sums *all, const GArray *parts) {
+  for (guint i = 0; i < parts->len; i++) {
+    const LvWaitSum *part = &g_array_index(parts, LvWaitSum, i);
     LvWaitSum *sum = find_sum(all, part->kind, part->group);
     sum->count += part->count;
     sum->ticks += part->ticks;
@@ -104,28 +92,29 @@ static int compare_sums(const void *first, const void *second, void *data) {
   return LV_COMPARE(trace->containers[a->group].position, trace->containers[b->group].position);
 }
 
+static uint64_t key_of_sum(const void *sum, void *data) {
+  return lv_sort_key_of_ticks(((const LvWaitSum *)sum)->ticks);
+}
+
 GArray *lv_wait_sums_list(const LvWaitStates *waits, const LvScope *scope, LvWaitGrouping grouping,
                           GCancellable *cancellable) {
   const LvTrace *trace = waits->graph->trace;
   const unsigned n_workers = lv_parallel_n_workers();
   g_autofree LvId *namesakes = grouping == LV_WAITS_BY_PATH ? lv_namesakes_by_path(trace) : NULL;
-  g_autofree GHashTable **sums = g_new(GHashTable *, n_workers);
+  g_autofree Sums *sums = g_new(Sums, n_workers);
   for (unsigned i = 0; i < n_workers; i++)
-    sums[i] = g_hash_table_new_full(hash_sum, is_same_row, g_free, NULL);
+    sums[i] = (Sums){g_array_new(FALSE, FALSE, sizeof(LvWaitSum)), lv_numbering_new()};
   Tally tally = {waits, scope, grouping, namesakes, sums};
   lv_phase_for(cancellable, 0.2, trace->n_containers, tally_container, &tally);
 
-  g_autoptr(GHashTable) all = sums[0];
   for (unsigned i = 1; i < n_workers; i++) {
-    merge_sums(waits->graph, all, sums[i]);
-    g_hash_table_unref(sums[i]);
+    merge_sums(waits->graph, &sums[0], sums[i].list);
+    g_array_unref(sums[i].list);
   }
-  GArray *list = g_array_sized_new(FALSE, FALSE, sizeof(LvWaitSum), g_hash_table_size(all));
-  GHashTableIter iter;
-  g_hash_table_iter_init(&iter, all);
-  for (void *sum = NULL; g_hash_table_iter_next(&iter, &sum, NULL);)
-    g_array_append_vals(list, sum, 1);
-  g_array_sort_with_data(list, compare_sums, &tally);
+  GArray *list = sums[0].list;
+  for (unsigned i = 0; i < n_workers; i++)
+    lv_numbering_free(sums[i].numbers);
+  lv_sort_by_key(list->data, list->len, sizeof(LvWaitSum), key_of_sum, compare_sums, &tally);
   return list;
 }
 
