@@ -2,8 +2,20 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/path-ranks.h"
+#include "analysis/radix-sort.h"
+
 #define DEFAULT_BINS 20
 #define MAX_BINS 100000
+
+/* A row of the table. With many states, looking these up one by one would take most of the time. */
+typedef struct {
+  LvTickSum ticks;
+  LvId value;
+  LvId name;
+  uint32_t rank; /* of the name */
+  LvCategory category;
+} Entry;
 
 bool lv_activity_measure(LvActivity *activity, const LvRequest *request, uint32_t default_bins,
                          GError **error) {
@@ -24,22 +36,52 @@ double lv_activity_rows(const LvActivity *activity, uint32_t slice, LvTickSum ti
   return (double)ticks / (double)lv_slices_length(activity->slices, slice);
 }
 
-static void add_row(LvTable *table, const LvActivity *activity, uint32_t slice, LvStateTime time) {
+static uint64_t key_of_entry(const void *entry, void *data) {
+  return lv_sort_key_of_ticks(((const Entry *)entry)->ticks);
+}
+
+static int compare_entries(const void *first, const void *second, void *data) {
+  const Entry *a = first;
+  const Entry *b = second;
+  return LV_COMPARE(b->ticks, a->ticks) ?: LV_COMPARE(a->rank, b->rank) ?: LV_COMPARE(a->category, b->category);
+}
+
+static Entry *list_entries(const LvActivity *activity, uint32_t slice, const bool *is_listed,
+                           size_t *n_entries) {
+  const LvTrace *trace = activity->slices->trace;
+  const uint32_t *ranks = lv_name_ranks_get(trace);
+  size_t n_times = 0;
+  const LvStateTime *times = lv_slice_sums_get(activity->sums, 0, slice, &n_times);
+  Entry *entries = g_new(Entry, n_times + 1);
+  Entry *end = entries;
+  for (const LvStateTime *time = times; time < times + n_times; time++) {
+    if (is_listed != NULL && !is_listed[time->state])
+      continue;
+    const LvId id = lv_slices_value(activity->slices, time->state);
+    const LvValue *value = &trace->values[id];
+    *end++ = (Entry){time->ticks, id, value->name, ranks[value->name], value->category};
+  }
+  *n_entries = end - entries;
+  lv_sort_by_key(entries, *n_entries, sizeof *entries, key_of_entry, compare_entries, NULL);
+  return entries;
+}
+
+static void add_row(LvTable *table, const LvActivity *activity, uint32_t slice,
+                    const Entry *entry) {
   const LvSlices *slices = activity->slices;
   const bool by_state = activity->grouping == LV_SLICES_BY_STATE;
-  const LvId value = lv_slices_value(slices, time.state);
-  const double rows = lv_activity_rows(activity, slice, time.ticks);
+  const double rows = lv_activity_rows(activity, slice, entry->ticks);
   LvRowOrigin origin = LV_NO_ORIGIN;
-  origin.value = by_state ? value : LV_NONE;
+  origin.value = by_state ? entry->value : LV_NONE;
   origin.from = slices->edges[slice];
   origin.to = slices->edges[slice + 1];
   const LvCell cells[] = {
       {.ticks = origin.from},
       {.ticks = origin.to},
-      {.id = by_state ? table->trace->values[value].name : table->trace->values[value].category},
+      {.id = by_state ? entry->name : entry->category},
       {.ratio = rows / slices->n_rows},
       {.real = rows},
-      {.ticks = time.ticks},
+      {.ticks = entry->ticks},
   };
   lv_table_add_row(table, cells, origin);
 }
@@ -57,16 +99,10 @@ LvTable *lv_activity_tabulate(const LvActivity *activity, LvTrace *trace, const 
   };
   LvTable *table = lv_table_new(trace, columns, G_N_ELEMENTS(columns));
   for (uint32_t slice = 0; slice < activity->slices->n_slices; slice++) {
-    size_t n_times = 0;
-    const LvStateTime *times = lv_slice_sums_get(activity->sums, 0, slice, &n_times);
-    g_autofree LvStateTime *listed = g_new(LvStateTime, n_times + 1);
-    size_t n_listed = 0;
-    for (size_t i = 0; i < n_times; i++)
-      if (is_listed == NULL || is_listed[times[i].state])
-        listed[n_listed++] = times[i];
-    lv_state_times_sort(listed, n_listed, activity->slices);
-    for (size_t i = 0; i < n_listed; i++)
-      add_row(table, activity, slice, listed[i]);
+    size_t n_entries = 0;
+    g_autofree Entry *entries = list_entries(activity, slice, is_listed, &n_entries);
+    for (size_t i = 0; i < n_entries; i++)
+      add_row(table, activity, slice, &entries[i]);
   }
   if (table->n_rows == 0)
     lv_table_add_note(table, "%s", _("There are no states in this range."));

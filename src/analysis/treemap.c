@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/path-ranks.h"
 #include "analysis/radix-sort.h"
 #include "analysis/weights.h"
 
@@ -115,15 +116,16 @@ static uint32_t choose_depth(const LvTreemap *treemap, const LvTrace *trace,
   return depth;
 }
 
-static int compare_weights(const void *first, const void *second, void *trace) {
+static int compare_weights(const void *first, const void *second, void *data) {
+  const uint32_t *ranks = data;
   const LvWeight *a = first;
   const LvWeight *b = second;
   if (a->amount != b->amount)
     return LV_COMPARE(b->amount, a->amount);
-  return strcmp(lv_trace_string(trace, a->name), lv_trace_string(trace, b->name));
+  return LV_COMPARE(ranks[a->name], ranks[b->name]);
 }
 
-static uint64_t key_of_weight(const void *weight, void *trace) {
+static uint64_t key_of_weight(const void *weight, void *data) {
   return lv_sort_key_of_real(((const LvWeight *)weight)->amount);
 }
 
@@ -147,13 +149,18 @@ static Tile merge(LvTrace *trace, const LvWeights *weights, uint32_t position, u
     places[g_array_index(merged, LvWeight, i).name] = 0;
   if (tile.n_weights > 1)
     lv_sort_by_key(&g_array_index(merged, LvWeight, tile.first_weight), tile.n_weights,
-                   sizeof(LvWeight), key_of_weight, compare_weights, trace);
+                   sizeof(LvWeight), key_of_weight, compare_weights,
+                   (void *)lv_name_ranks_get(trace));
   return tile;
 }
 
 /* The sort is stable, so ties stay in the tree's order. */
-static int compare_tiles(const void *a, const void *b) {
+static int compare_tiles(const void *a, const void *b, void *data) {
   return LV_COMPARE(((const Tile *)b)->amount, ((const Tile *)a)->amount);
+}
+
+static uint64_t key_of_tile(const void *tile, void *data) {
+  return lv_sort_key_of_real(((const Tile *)tile)->amount);
 }
 
 static GArray *list_tiles(LvTrace *trace, const LvWeights *weights, uint32_t depth,
@@ -168,7 +175,7 @@ static GArray *list_tiles(LvTrace *trace, const LvWeights *weights, uint32_t dep
       g_array_append_val(tiles, tile);
     position += n;
   }
-  g_array_sort(tiles, compare_tiles);
+  lv_sort_by_key(tiles->data, tiles->len, sizeof(Tile), key_of_tile, compare_tiles, NULL);
   return tiles;
 }
 

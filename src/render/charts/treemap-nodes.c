@@ -1,5 +1,7 @@
 #include "render/charts/treemap-nodes.h"
 
+#include "analysis/radix-sort.h"
+
 #define NAME_COLUMN 1
 #define MOST_NEVER_FOLDED 128
 #define TILES_PER_RUN 64 /* which leaves a run room for its label */
@@ -14,8 +16,12 @@ typedef struct {
 } Key;
 
 /* The sorts are stable. */
-static int compare_keys(const void *a, const void *b) {
+static int compare_keys(const void *a, const void *b, void *data) {
   return LV_COMPARE(((const Key *)b)->amount, ((const Key *)a)->amount);
+}
+
+static uint64_t key_of_key(const void *key, void *data) {
+  return lv_sort_key_of_real(((const Key *)key)->amount);
 }
 
 static int compare_nodes(const void *a, const void *b, void *data) {
@@ -24,41 +30,46 @@ static int compare_nodes(const void *a, const void *b, void *data) {
 
 /* Sets each name's number in `numbers`. */
 static void number_keys(LvTreemapNodes *tree, const GArray *keys, double least, uint32_t *numbers) {
-  for (guint i = 0; i < keys->len; i++) {
-    const Key *key = &g_array_index(keys, Key, i);
-    const bool is_told = key->largest >= least && tree->n_keys + 1 < LV_TREEMAP_MOST_KEYS;
-    numbers[key->name] = is_told ? tree->n_keys : LV_NONE;
-    if (is_told)
-      tree->row_of_key[tree->n_keys++] = key->row;
+  g_autoptr(GArray) told = g_array_new(FALSE, FALSE, sizeof(Key));
+  for (guint i = 0; i < keys->len; i++)
+    if (g_array_index(keys, Key, i).largest >= least)
+      g_array_append_val(told, g_array_index(keys, Key, i));
+  lv_sort_by_key(told->data, told->len, sizeof(Key), key_of_key, compare_keys, NULL);
+  const uint32_t n_told = MIN(told->len, LV_TREEMAP_MOST_KEYS - 1);
+  for (guint i = 0; i < keys->len; i++)
+    numbers[g_array_index(keys, Key, i).name] = n_told;
+  for (; tree->n_keys < n_told; tree->n_keys++) {
+    const Key *key = &g_array_index(told, Key, tree->n_keys);
+    numbers[key->name] = tree->n_keys;
+    tree->row_of_key[tree->n_keys] = key->row;
   }
-  if (tree->n_keys == keys->len)
-    return;
-  for (guint i = 0; i < keys->len; i++) {
-    uint32_t *number = &numbers[g_array_index(keys, Key, i).name];
-    *number = MIN(*number, tree->n_keys);
-  }
-  tree->row_of_key[tree->n_keys++] = LV_NONE;
+  if (n_told < keys->len)
+    tree->row_of_key[tree->n_keys++] = LV_NONE;
 }
 
+/* Each loop waits for memory in one place only, so the processor can run ahead. */
 static void read_rows(LvTreemapNodes *tree, const LvTable *table) {
-  double largest = 0;
   const unsigned value_column = lv_table_column(table, "value");
+  g_autofree LvId *names = g_new(LvId, table->n_rows);
+  for (uint32_t row = 0; row < table->n_rows; row++) {
+    names[row] = lv_table_cell(table, row, NAME_COLUMN).id;
+    tree->amounts[row] = lv_table_cell(table, row, value_column).real;
+  }
   g_autofree uint32_t *places = g_new0(uint32_t, table->trace->n_strings);
   g_autoptr(GArray) keys = g_array_new(FALSE, FALSE, sizeof(Key));
+  for (uint32_t row = 0; row < table->n_rows; row++)
+    if (places[names[row]] == 0)
+      places[names[row]] = g_array_append_vals(keys, &(Key){0, 0, row, names[row]}, 1)->len;
+  double largest = 0;
   for (uint32_t row = 0; row < table->n_rows; row++) {
-    const LvId name = lv_table_cell(table, row, NAME_COLUMN).id;
-    if (places[name] == 0)
-      places[name] = g_array_append_vals(keys, &(Key){0, 0, row, name}, 1)->len;
-    tree->amounts[row] = lv_table_cell(table, row, value_column).real;
-    Key *key = &g_array_index(keys, Key, places[name] - 1);
+    Key *key = &g_array_index(keys, Key, places[names[row]] - 1);
     key->amount += tree->amounts[row];
     key->largest = MAX(key->largest, tree->amounts[row]);
-    largest = MAX(largest, key->largest);
+    largest = MAX(largest, tree->amounts[row]);
   }
-  g_array_sort(keys, compare_keys);
   number_keys(tree, keys, LEAST_SHARE * largest, places);
   for (uint32_t row = 0; row < table->n_rows; row++)
-    tree->keys[row] = (uint8_t)places[lv_table_cell(table, row, NAME_COLUMN).id];
+    tree->keys[row] = (uint8_t)places[names[row]];
 }
 
 /* For each container, whether one below it has rows. */
