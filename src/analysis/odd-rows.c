@@ -21,6 +21,8 @@
 /* What shows in just one slice is often an echo of what is this many times stronger. */
 #define ECHO_RATIO 4
 
+#define PREFETCH_DISTANCE 16
+
 #define MAX_ODD_ROWS 256
 #define ROWS_PER_ODD_ROW 7
 #define MAX_ROWS_KEPT_SINGLE 4
@@ -137,6 +139,8 @@ static void search_slice(const Search *search, uint32_t slice) {
   uint32_t mark_counts[LV_MAX_CLASSES][LV_FULL_MARK + 1] = {0};
   for (uint32_t row = 0; row < prints->n_rows; row++) {
     const uint8_t *marks = lv_row_prints_marks(prints, row) + (size_t)slice * prints->n_classes;
+    if (row + PREFETCH_DISTANCE < prints->n_rows)
+      __builtin_prefetch(marks + PREFETCH_DISTANCE * prints->n_marks);
     for (uint32_t share = 0; share < prints->n_classes; share++)
       mark_counts[share][marks[share]]++;
   }

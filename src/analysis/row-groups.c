@@ -8,6 +8,8 @@
 /* The whole range counts this many times as much as all slices together, whose shares are noisy. */
 #define RANGE_WEIGHT 4
 
+#define ROWS_AT_ONCE 8
+
 /* Of one mark over a group's rows. Whole numbers, so that subtracting them is exact. */
 typedef struct {
   uint64_t *sums;
@@ -32,12 +34,31 @@ static double weight_of(const LvRowPrints *prints, size_t mark) {
   return mark >= prints->n_marks - prints->n_classes ? RANGE_WEIGHT * prints->n_slices : 1;
 }
 
+/* Several rows at once, since they lie all over memory and narrow sums are quicker. */
 LV_VECTORISED static void add_marks(uint64_t *restrict sums, uint64_t *restrict squares,
-                                    const uint8_t *restrict marks, size_t n_marks) {
+                                    const uint8_t *const *rows, size_t n_marks) {
   for (size_t i = 0; i < n_marks; i++) {
-    sums[i] += marks[i];
-    squares[i] += (uint32_t)(marks[i] * marks[i]);
+    uint32_t sum = 0;
+    uint32_t square = 0;
+    for (size_t k = 0; k < ROWS_AT_ONCE; k++) {
+      sum += rows[k][i];
+      square += (uint16_t)(rows[k][i] * rows[k][i]);
+    }
+    sums[i] += sum;
+    squares[i] += square;
   }
+}
+
+static Moments measure_moments(const LvRowPrints *prints, const uint32_t *rows, uint32_t n_rows) {
+  const Moments moments = {g_new0(uint64_t, prints->n_marks), g_new0(uint64_t, prints->n_marks)};
+  g_autofree uint8_t *zeros = g_new0(uint8_t, prints->n_marks);
+  for (uint32_t first = 0; first < n_rows; first += ROWS_AT_ONCE) {
+    const uint8_t *batch[ROWS_AT_ONCE];
+    for (uint32_t k = 0; k < ROWS_AT_ONCE; k++)
+      batch[k] = first + k < n_rows ? lv_row_prints_marks(prints, rows[first + k]) : zeros;
+    add_marks(moments.sums, moments.squares, batch, prints->n_marks);
+  }
+  return moments;
 }
 
 static void measure_variety(const LvRowPrints *prints, Group *group) {
@@ -61,10 +82,7 @@ static Group *add_group(Grouping *grouping, uint32_t *rows, uint32_t n_rows) {
   Group *group = &grouping->groups[grouping->n_groups++];
   group->rows = rows;
   group->n_rows = n_rows;
-  group->moments = (Moments){g_new0(uint64_t, prints->n_marks), g_new0(uint64_t, prints->n_marks)};
-  for (uint32_t i = 0; i < n_rows; i++)
-    add_marks(group->moments.sums, group->moments.squares, lv_row_prints_marks(prints, rows[i]),
-              prints->n_marks);
+  group->moments = measure_moments(prints, rows, n_rows);
   measure_variety(prints, group);
   return group;
 }
@@ -72,6 +90,7 @@ static Group *add_group(Grouping *grouping, uint32_t *rows, uint32_t n_rows) {
 /* Cuts at the mean of the widest mark. Only the smaller half is measured anew. */
 static void halve(Grouping *grouping, Group *group) {
   const LvRowPrints *prints = grouping->prints;
+  g_assert(group->n_rows > 1);
   const uint64_t mean = group->moments.sums[group->widest] / group->n_rows;
   uint32_t *rows = group->rows;
   uint32_t n_low = 0;

@@ -1,6 +1,7 @@
 /* Infers the collectives that have calls but no records. All are taken to be on the world
  * communicator, so the k-th calls of one operation meet, unless counts, order or times contradict
  * that; then no call of that operation meets. */
+#include "analysis/radix-sort.h"
 #include "analysis/waiting/graph-draft.h"
 #include "model/state-track.h"
 
@@ -98,28 +99,26 @@ static void add_call(World *world, uint32_t stop, uint32_t rank) {
 }
 
 /* Ranks are named by their numbers, but may be listed by host. */
-static int compare_ranks(const void *first, const void *second, void *data) {
-  const LvTrace *trace = data;
-  const LvId a = *(const LvId *)first;
-  const LvId b = *(const LvId *)second;
-  const uint64_t number_a = number_in_name(trace, a);
-  const uint64_t number_b = number_in_name(trace, b);
-  return number_a != number_b
-             ? LV_COMPARE(number_a, number_b)
-             : LV_COMPARE(trace->containers[a].position, trace->containers[b].position);
+static LvSortEntry *list_ranks(const LvGraphDraft *draft, uint32_t *n_threads) {
+  const LvTrace *trace = draft->trace;
+  LvSortEntry *threads = g_new(LvSortEntry, trace->n_containers);
+  for (uint32_t position = 0; position < trace->n_containers; position++) {
+    const LvId id = trace->preorder[position];
+    if (draft->first_stop[id + 1] > draft->first_stop[id])
+      threads[(*n_threads)++] = (LvSortEntry){number_in_name(trace, id), id};
+  }
+  lv_radix_sort(threads, *n_threads);
+  return threads;
 }
 
 static void list_calls(World *world) {
   LvGraphDraft *draft = world->draft;
-  g_autoptr(GArray) threads = g_array_new(FALSE, FALSE, sizeof(LvId));
-  for (LvId id = 0; id < draft->trace->n_containers; id++)
-    if (draft->first_stop[id + 1] > draft->first_stop[id])
-      g_array_append_val(threads, id);
-  g_array_sort_with_data(threads, compare_ranks, (void *)draft->trace);
+  uint32_t n_threads = 0;
+  g_autofree LvSortEntry *threads = list_ranks(draft, &n_threads);
   uint32_t n_with_init = 0;
   uint32_t n_with_mpi = 0;
-  for (guint rank = 0; rank < threads->len; rank++) {
-    const LvId id = g_array_index(threads, LvId, rank);
+  for (uint32_t rank = 0; rank < n_threads; rank++) {
+    const LvId id = (LvId)threads[rank].index;
     uint32_t seen = 0;
     for (uint32_t stop = draft->first_stop[id]; stop < draft->first_stop[id + 1]; stop++) {
       const LvCallKind call = draft->stops[stop].call;

@@ -2,7 +2,7 @@
  */
 #include "analysis/waiting/potentials.h"
 
-#include <stdlib.h>
+#include "analysis/radix-sort.h"
 
 #define MAX_ITERATIONS 60
 #define TOLERANCE 1e-8
@@ -10,11 +10,17 @@
 #define FEW_NUMBERS 32
 
 typedef struct {
+  uint32_t child;
+  uint32_t parent;
+  double weight;
+  double rise; /* from the parent to the child */
+} Branch;
+
+typedef struct {
   uint32_t n_nodes;
   uint32_t *leaders;
-  uint32_t *order; /* those that have a parent, each before it */
-  uint32_t n_children;
-  uint32_t *branch; /* by node: the rise that leads to its parent */
+  Branch *branches; /* each before that of its parent */
+  uint32_t n_branches;
   const LvRise *rises;
 } Forest;
 
@@ -24,13 +30,19 @@ uint32_t lv_find_leader(uint32_t *leaders, uint32_t node) {
   return node;
 }
 
-static int compare_numbers(const void *a, const void *b) {
+static uint64_t key_of_number(const void *item, void *data) {
+  const double number = *(const double *)item;
+  return number < 0 ? lv_sort_key_of_real(-number) & INT64_MAX
+                    : ~lv_sort_key_of_real(number) | UINT64_C(1) << 63;
+}
+
+static int compare_numbers(const void *a, const void *b, void *data) {
   return LV_COMPARE(*(const double *)a, *(const double *)b);
 }
 
 double lv_quantile(double *numbers, size_t count, double share) {
   if (count > FEW_NUMBERS)
-    qsort(numbers, count, sizeof *numbers, compare_numbers);
+    lv_sort_by_key(numbers, count, sizeof *numbers, key_of_number, compare_numbers, NULL);
   for (size_t i = 1; i < count; i++) {
     const double number = numbers[i];
     size_t place = i;
@@ -41,54 +53,46 @@ double lv_quantile(double *numbers, size_t count, double share) {
   return numbers[(size_t)((double)(count - 1) * share)];
 }
 
-static int compare_weights(const void *a, const void *b, void *data) {
-  const LvRise *rises = data;
-  return LV_COMPARE(rises[*(const uint32_t *)b].weight, rises[*(const uint32_t *)a].weight);
-}
-
-static uint32_t parent_of(const Forest *forest, uint32_t node) {
-  const LvRise *rise = &forest->rises[forest->branch[node]];
-  return rise->from ^ rise->to ^ node;
-}
-
-/* Kruskal's forest. Each node keeps the XOR of its branches, so a leaf knows its only one. */
+/* Kruskal's forest. Each node keeps the XOR of its rises, so a leaf knows its only one. */
 static void grow(Forest *forest, size_t n_rises) {
-  g_autofree uint32_t *heaviest = g_new(uint32_t, n_rises);
+  g_autofree LvSortEntry *heaviest = g_new(LvSortEntry, n_rises);
   g_autofree uint32_t *degrees = g_new0(uint32_t, forest->n_nodes);
-  for (uint32_t i = 0; i < n_rises; i++)
-    heaviest[i] = i;
-  g_qsort_with_data(heaviest, (int)n_rises, sizeof *heaviest, compare_weights,
-                    (void *)forest->rises);
+  g_autofree size_t *held = g_new0(size_t, forest->n_nodes);
+  for (size_t i = 0; i < n_rises; i++)
+    heaviest[i] = (LvSortEntry){lv_sort_key_of_real(forest->rises[i].weight), i};
+  lv_radix_sort(heaviest, n_rises);
   for (uint32_t node = 0; node < forest->n_nodes; node++)
     forest->leaders[node] = node;
   for (size_t i = 0; i < n_rises; i++) {
-    const LvRise *rise = &forest->rises[heaviest[i]];
+    const LvRise *rise = &forest->rises[heaviest[i].index];
     const uint32_t from = lv_find_leader(forest->leaders, rise->from);
     const uint32_t to = lv_find_leader(forest->leaders, rise->to);
     if (from == to)
       continue;
     forest->leaders[to] = from;
-    forest->branch[rise->from] ^= heaviest[i];
-    forest->branch[rise->to] ^= heaviest[i];
+    held[rise->from] ^= heaviest[i].index;
+    held[rise->to] ^= heaviest[i].index;
     degrees[rise->from]++;
     degrees[rise->to]++;
   }
   for (uint32_t start = 0; start < forest->n_nodes; start++) {
-    for (uint32_t node = start; degrees[node] == 1; node = parent_of(forest, node)) {
-      const uint32_t parent = parent_of(forest, node);
-      forest->order[forest->n_children++] = node;
-      forest->branch[parent] ^= forest->branch[node];
+    for (uint32_t node = start; degrees[node] == 1;) {
+      const LvRise *rise = &forest->rises[held[node]];
+      const uint32_t parent = rise->from ^ rise->to ^ node;
+      forest->branches[forest->n_branches++] =
+          (Branch){node, parent, rise->weight, rise->to == node ? rise->rise : -rise->rise};
+      held[parent] ^= held[node];
       degrees[node] = 0;
       degrees[parent]--;
+      node = parent;
     }
   }
 }
 
 static void follow_forest(const Forest *forest, double *values) {
-  for (uint32_t i = forest->n_children; i-- > 0;) {
-    const uint32_t node = forest->order[i];
-    const LvRise *rise = &forest->rises[forest->branch[node]];
-    values[node] = values[parent_of(forest, node)] + (rise->to == node ? rise->rise : -rise->rise);
+  for (uint32_t i = forest->n_branches; i-- > 0;) {
+    const Branch *branch = &forest->branches[i];
+    values[branch->child] = values[branch->parent] + branch->rise;
   }
 }
 
@@ -99,14 +103,14 @@ static double precondition(const Forest *forest, const double *pulls, double *fl
     flows[node] = pulls[node];
     steps[node] = 0;
   }
-  for (uint32_t i = 0; i < forest->n_children; i++)
-    flows[parent_of(forest, forest->order[i])] += flows[forest->order[i]];
+  for (uint32_t i = 0; i < forest->n_branches; i++)
+    flows[forest->branches[i].parent] += flows[forest->branches[i].child];
   double product = 0;
-  for (uint32_t i = forest->n_children; i-- > 0;) {
-    const uint32_t node = forest->order[i];
-    const double step = flows[node] / forest->rises[forest->branch[node]].weight;
-    steps[node] = steps[parent_of(forest, node)] + step;
-    product += step * flows[node];
+  for (uint32_t i = forest->n_branches; i-- > 0;) {
+    const Branch *branch = &forest->branches[i];
+    const double step = flows[branch->child] / branch->weight;
+    steps[branch->child] = steps[branch->parent] + step;
+    product += step * flows[branch->child];
   }
   return product;
 }
@@ -181,9 +185,8 @@ static void narrow_weights(LvRise *rises, size_t n_rises) {
 
 void lv_potentials_solve(LvRise *rises, size_t n_rises, double *values, uint32_t n_nodes) {
   g_autofree uint32_t *leaders = g_new(uint32_t, n_nodes);
-  g_autofree uint32_t *order = g_new(uint32_t, n_nodes);
-  g_autofree uint32_t *branch = g_new0(uint32_t, n_nodes);
-  Forest forest = {n_nodes, leaders, order, 0, branch, rises};
+  g_autofree Branch *branches = g_new(Branch, n_nodes);
+  Forest forest = {n_nodes, leaders, branches, 0, rises};
   for (uint32_t node = 0; node < n_nodes; node++)
     values[node] = 0;
   narrow_weights(rises, n_rises);
