@@ -14,6 +14,7 @@
 #include "render/figure.h"
 #include "render/overlays.h"
 #include "render/saved-palette.h"
+#include "render/text.h"
 
 #define DEPTH_NOT_GIVEN INT_MIN
 
@@ -298,6 +299,7 @@ bool lv_render_command(LvInvocation *invocation, GError **error) {
   g_auto(RenderOptions) options = {.entries = lv_option_entries_new(),
                                    .depth = DEPTH_NOT_GIVEN,
                                    .settings = lv_figure_settings_of_preset(LV_FIGURE_SCREEN)};
+  lv_text_prepare();
   if (!parse(invocation, &options, error) || !settle_figure(invocation, &options, error) ||
       !settle_picture(invocation, &options, error) ||
       !lv_render_source_open(invocation, options.saved, options.has_common_axis, error) ||

@@ -29,6 +29,10 @@ static PangoContext *new_context(const char *family, bool is_hinted) {
   return context;
 }
 
+void lv_text_prepare(void) {
+  pango_cairo_font_map_get_default();
+}
+
 void lv_text_begin_paper(const char *family) {
   paper = new_context(*family != '\0' ? family : FONT_FAMILY, false);
 }

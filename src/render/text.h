@@ -8,6 +8,9 @@
 #define LV_SMALL_TEXT_SIZE 11.0
 #define LV_MIN_TEXT_SIZE 9.0
 
+/* Starts reading the font configuration in the background, for the calling thread's first text. */
+void lv_text_prepare(void);
+
 /* Between these calls, all of the calling thread's new text is for a figure: in `family` (or the
  * default for ""), at LV_TEXT_SIZE whatever size is asked for, and not fitted to pixels. */
 void lv_text_begin_paper(const char *family);
