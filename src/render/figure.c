@@ -21,7 +21,8 @@
 #define MAX_VECTOR_BYTES 1950000
 #define MAX_ATTEMPTS 6
 #define BASE64_GROWTH (4.0 / 3)
-#define MAX_BYTES_PER_PIXEL (3 * BASE64_GROWTH)
+/* What the densest of timelines pack to, for each pixel of the sheet. */
+#define DENSE_BYTES_PER_PIXEL 2.2
 #define MAX_EMBEDDED_PIXELS 3e7
 #define MAX_PREVIEW_PIXELS 4e6
 
@@ -147,10 +148,10 @@ static size_t measure_embedded(cairo_surface_t *image, LvFigureFormat format) {
   return file->len;
 }
 
-/* Returns 0 where the images cannot make too large a file, or the picture does not tell. */
+/* Returns 0 where the sheet is too small to be at risk, or the picture does not tell. */
 static double foresee_bytes(const LvPicture *picture, const LvSheet *sheet) {
   const double n_pixels = sheet->width * sheet->height * sheet->scale * sheet->scale;
-  if (!picture->paint_sample || n_pixels * MAX_BYTES_PER_PIXEL <= MAX_VECTOR_BYTES)
+  if (!picture->paint_sample || n_pixels * DENSE_BYTES_PER_PIXEL <= MAX_VECTOR_BYTES)
     return 0;
   double share = 1;
   lv_text_begin_paper(sheet->settings->font);
