@@ -128,6 +128,10 @@ size_t lv_text_source_read(LvTextSource *source, char *buffer, size_t size) {
   return filled + fill(source, buffer + filled, size - filled);
 }
 
+bool lv_text_source_is_packed(const LvTextSource *source) {
+  return source->codec != NULL;
+}
+
 const char *lv_text_source_failure(const LvTextSource *source) {
   return source->failure;
 }

@@ -13,6 +13,8 @@ void lv_text_source_free(LvTextSource *source);
 /* Less than `size` only at the end, or where the rest cannot be read. */
 size_t lv_text_source_read(LvTextSource *source, char *buffer, size_t size);
 
+bool lv_text_source_is_packed(const LvTextSource *source);
+
 /* Why reading stopped before the file's end, or NULL. */
 const char *lv_text_source_failure(const LvTextSource *source);
 
