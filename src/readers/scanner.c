@@ -12,31 +12,13 @@
 #define PADDING 192
 /* Applying is serial, so more workers would only wait. */
 #define MOST_WORKERS 12
+/* How far a helper may run ahead, while the applying thread decodes a chunk of its own. */
+#define BUFFERS_PER_HELPER 3
+#define MOST_BUFFERS (MOST_WORKERS * BUFFERS_PER_HELPER)
 #define CHUNKS_PER_REPORT 32
 /* A turn usually comes sooner than a sleeping thread wakes. */
 #define SPINS_BEFORE_SLEEP 4000
 #define LONGEST_EXCERPT 60
-
-typedef struct {
-  const LvLoad *load;
-  const LvScanner *scanner;
-  void *data;
-  bool reports_progress;
-  atomic_bool is_stopped;
-
-  GMutex read_lock;
-  LvTextSource *source;
-  GByteArray *unfinished_line;
-  uint64_t n_read;
-  bool is_at_end;
-  bool has_overlong_line;
-
-  GMutex turn_lock;
-  GCond turn_changed;
-  _Atomic uint64_t turn;
-  uint64_t n_lines;
-  GError *error;
-} Scan;
 
 typedef struct {
   LvChunk chunk;
@@ -45,7 +27,33 @@ typedef struct {
   char *text;
   uint64_t *bitmaps;
   size_t capacity;
+  void *worker;
 } Buffer;
+
+typedef struct {
+  const LvLoad *load;
+  const LvScanner *scanner;
+  void *data;
+  bool reports_progress;
+  atomic_bool is_stopped;
+  Buffer buffers[MOST_BUFFERS];
+
+  GMutex read_lock;
+  LvTextSource *source;
+  GByteArray *unfinished_line;
+  uint64_t n_read;
+  bool is_at_end;
+  bool has_overlong_line;
+
+  GMutex lock;
+  GCond changed;
+  Buffer *_Atomic decoded[MOST_BUFFERS]; /* by their number, in a ring */
+  _Atomic uint64_t n_applied;
+  _Atomic uint64_t n_changes; /* of those two */
+
+  uint64_t n_lines;
+  GError *error;
+} Scan;
 
 static size_t n_bitmap_words(size_t length) {
   return length / 64 + 2;
@@ -111,55 +119,102 @@ static void classify(Buffer *buffer, char separator) {
   chunk->newlines = buffer->bitmaps + n_words;
 }
 
-static void wait_for_turn(Scan *scan, uint64_t number) {
-  for (int i = 0; i < SPINS_BEFORE_SLEEP && scan->turn != number; i++) {
+static void wait_for_change(Scan *scan, uint64_t n_seen) {
+  for (int i = 0; i < SPINS_BEFORE_SLEEP && scan->n_changes == n_seen; i++) {
 #ifdef __x86_64__
     __builtin_ia32_pause();
 #endif
   }
-  if (scan->turn == number)
+  if (scan->n_changes != n_seen)
     return;
-  g_mutex_lock(&scan->turn_lock);
-  while (scan->turn != number)
-    g_cond_wait(&scan->turn_changed, &scan->turn_lock);
-  g_mutex_unlock(&scan->turn_lock);
+  g_mutex_lock(&scan->lock);
+  while (scan->n_changes == n_seen)
+    g_cond_wait(&scan->changed, &scan->lock);
+  g_mutex_unlock(&scan->lock);
 }
 
-static void pass_turn(Scan *scan) {
-  g_mutex_lock(&scan->turn_lock);
-  scan->turn++;
-  g_mutex_unlock(&scan->turn_lock);
-  g_cond_broadcast(&scan->turn_changed);
+static void announce_change(Scan *scan) {
+  g_mutex_lock(&scan->lock);
+  scan->n_changes++;
+  g_mutex_unlock(&scan->lock);
+  g_cond_broadcast(&scan->changed);
 }
 
-static void apply(Scan *scan, Buffer *buffer, void *worker) {
+static bool is_free(const Scan *scan, const Buffer *buffer) {
+  return !buffer->worker || buffer->number < scan->n_applied;
+}
+
+/* False once there is no further chunk. */
+static bool decode_next(Scan *scan, Buffer *buffer) {
+  if (!read_chunk(scan, buffer))
+    return false;
+  if (!buffer->worker)
+    buffer->worker = scan->scanner->new_worker(scan->data);
+  classify(buffer, scan->scanner->separator);
+  scan->scanner->decode(buffer->worker, &buffer->chunk);
+  scan->decoded[buffer->number % MOST_BUFFERS] = buffer;
+  announce_change(scan);
+  return true;
+}
+
+static void apply(Scan *scan, Buffer *buffer) {
   buffer->chunk.first_line = scan->n_lines + 1;
   scan->n_lines += buffer->chunk.n_lines;
-  if (g_cancellable_set_error_if_cancelled(scan->load->cancellable, &scan->error) ||
-      !scan->scanner->apply(worker, &buffer->chunk, &scan->error))
+  if (scan->is_stopped ||
+      g_cancellable_set_error_if_cancelled(scan->load->cancellable, &scan->error) ||
+      !scan->scanner->apply(buffer->worker, &buffer->chunk, &scan->error))
     scan->is_stopped = true;
   if (scan->reports_progress && buffer->number % CHUNKS_PER_REPORT == 0)
     lv_load_progress(scan->load, buffer->fraction);
+  scan->n_applied++;
+  announce_change(scan);
 }
 
+/* One thread applies all chunks, and decodes only when none is ready. If they took turns, all that
+ * is being built would have to move from one core's cache to the other's at each turn. */
+static void lead(Scan *scan, Buffer *own) {
+  for (bool has_more = true; has_more || scan->n_applied < scan->n_read;) {
+    const uint64_t n_changes = scan->n_changes;
+    Buffer *next = atomic_exchange(&scan->decoded[scan->n_applied % MOST_BUFFERS], NULL);
+    if (next)
+      apply(scan, next);
+    else if (has_more && is_free(scan, own))
+      has_more = decode_next(scan, own);
+    else
+      wait_for_change(scan, n_changes);
+  }
+}
+
+static void help(Scan *scan, Buffer *own) {
+  for (size_t turn = 0;; turn++) {
+    Buffer *buffer = &own[turn % BUFFERS_PER_HELPER];
+    for (uint64_t n_changes = scan->n_changes; !is_free(scan, buffer); n_changes = scan->n_changes)
+      wait_for_change(scan, n_changes);
+    if (!decode_next(scan, buffer))
+      return;
+  }
+}
+
+/* Items start in order, so no helper runs without the leader. */
 static void work(size_t item, unsigned thread, void *data) {
   Scan *scan = data;
-  Buffer buffer = {0};
-  void *worker = NULL;
-  while (read_chunk(scan, &buffer)) {
-    if (!worker)
-      worker = scan->scanner->new_worker(scan->data);
-    classify(&buffer, scan->scanner->separator);
-    scan->scanner->decode(worker, &buffer.chunk);
-    wait_for_turn(scan, buffer.number);
-    if (!scan->is_stopped)
-      apply(scan, &buffer, worker);
-    pass_turn(scan);
+  Buffer *own = &scan->buffers[item * BUFFERS_PER_HELPER];
+  if (item == 0)
+    lead(scan, own);
+  else
+    help(scan, own);
+}
+
+static void clear_scan(Scan *scan) {
+  for (Buffer *buffer = scan->buffers; buffer < scan->buffers + MOST_BUFFERS; buffer++) {
+    if (buffer->worker)
+      scan->scanner->free_worker(buffer->worker);
+    g_free(buffer->text);
+    g_free(buffer->bitmaps);
   }
-  if (worker)
-    scan->scanner->free_worker(worker);
-  g_free(buffer.text);
-  g_free(buffer.bitmaps);
+  g_mutex_clear(&scan->read_lock);
+  g_mutex_clear(&scan->lock);
+  g_cond_clear(&scan->changed);
 }
 
 static void report_early_end(const Scan *scan, LvWriter *writer) {
@@ -190,12 +245,10 @@ bool lv_scan_text(const LvLoad *load, LvWriter *writer, const char *path, const 
                .source = source,
                .unfinished_line = unfinished_line};
   g_mutex_init(&scan.read_lock);
-  g_mutex_init(&scan.turn_lock);
-  g_cond_init(&scan.turn_changed);
+  g_mutex_init(&scan.lock);
+  g_cond_init(&scan.changed);
   lv_parallel_for(MIN(lv_parallel_n_workers(), MOST_WORKERS), work, &scan);
-  g_mutex_clear(&scan.read_lock);
-  g_mutex_clear(&scan.turn_lock);
-  g_cond_clear(&scan.turn_changed);
+  clear_scan(&scan);
 
   if (scan.error)
     g_propagate_error(error, scan.error);

@@ -21,7 +21,8 @@ typedef struct {
 typedef struct {
   char separator; /* ' ' stands for all blanks and control characters */
 
-  /* One thread's state, such as the records decoded from its chunk. */
+  /* What goes with one chunk at a time, such as its decoded records. Another thread may apply the
+   * chunk than decoded it. */
   void *(*new_worker)(void *data);
   void (*free_worker)(void *worker);
 
