@@ -6,6 +6,7 @@
 #include <zlib.h>
 
 #include "model/parallel.h"
+#include "model/vectorised.h"
 
 #define METRES_PER_INCH 0.0254
 #define PIXEL_SIZE 3
@@ -36,15 +37,16 @@ static const uint32_t *line_at(const Packing *packing, size_t line) {
   return (const uint32_t *)(packing->pixels + line * packing->stride);
 }
 
-static size_t count_changes(const uint32_t *pixels, const uint32_t *others, size_t n_pixels) {
+static inline size_t count_changes(const uint32_t *pixels, const uint32_t *others,
+                                   size_t n_pixels) {
   uint32_t n_changes = 0;
   for (size_t i = 0; i < n_pixels; i++)
     n_changes += (pixels[i] ^ others[i]) << 8 != 0;
   return n_changes;
 }
 
-static void subtract(const uint32_t *restrict pixels, const uint32_t *restrict others,
-                     size_t n_pixels, uint8_t *restrict out) {
+static inline void subtract(const uint32_t *restrict pixels, const uint32_t *restrict others,
+                            size_t n_pixels, uint8_t *restrict out) {
   for (size_t i = 0; i < n_pixels; i++, out += PIXEL_SIZE) {
     out[0] = (uint8_t)((pixels[i] >> 16) - (others[i] >> 16));
     out[1] = (uint8_t)((pixels[i] >> 8) - (others[i] >> 8));
@@ -53,7 +55,7 @@ static void subtract(const uint32_t *restrict pixels, const uint32_t *restrict o
 }
 
 /* Takes from each pixel the one above or the one to its left, whichever leaves more zeros. */
-static void filter_line(const Packing *packing, size_t line, uint8_t *out) {
+LV_VECTORISED static void filter_line(const Packing *packing, size_t line, uint8_t *out) {
   const uint32_t *pixels = line_at(packing, line);
   const size_t width = packing->width;
   const size_t n_changes =

@@ -164,6 +164,26 @@ def test_noise_stays_under_2_mb(tmp_path, ending):
     assert 1e6 < make(trace, ending, "--preset=two-columns").stat().st_size < 2e6
 
 
+@pytest.mark.parametrize("ending", ["pdf", "svg"])
+def test_noise_between_the_samples_stays_under_2_mb(tmp_path, ending):
+    dice = random.Random(1)
+    lines = [f"CreateContainer 0 r{rank} R n0 r{rank}" for rank in range(700)]
+    lines += [f"SetState {second + dice.random():.3f} S r{rank} s{dice.randrange(60)}"
+              for second in range(800) if not 90 < second % 200 < 120 for rank in range(700)]
+    trace = write(tmp_path / "run.paje", paje("\n".join(lines)))
+    assert 1e6 < make(trace, ending, "--preset=two-columns").stat().st_size < 2e6
+
+
+def test_a_large_trace_that_packs_well_keeps_its_resolution(tmp_path):
+    lines = [f"CreateContainer 0 r{rank} R n0 r{rank}" for rank in range(700)]
+    lines += [f"SetState {second} S r{rank} s{second % 7}"
+              for second in range(400) for rank in range(700)]
+    figure = make(write(tmp_path / "run.paje", paje("\n".join(lines))), "pdf",
+                  "--preset=two-columns")
+    images = subprocess.check_output(["pdfimages", "-list", figure], text=True).splitlines()[2:]
+    assert [image.split()[-4:-2] for image in images] == [["300", "300"]]
+
+
 def test_a_full_disk_leaves_the_old_figure(small):
     def fill_disk():
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)

@@ -21,6 +21,7 @@ render_tests = [
   'picks',
   'pixels',
   'plots',
+  'png',
   'radix-sort',
   'real-digits',
   'replay',
