@@ -177,6 +177,15 @@ static void step_all_to_all(Simulation *sim, guint n_ranks, guint64 step) {
   sim_collective(sim, (SimCollective){.kind = SIM_COLLECTIVE_ALLTOALL, .bytes = 4ULL * n_ranks});
 }
 
+/* Nothing but messages, to and fro within pairs of ranks. */
+static void step_ping_pong(Simulation *sim, guint n_ranks, guint64 step) {
+  for (guint side = 0; side < 2; side++) {
+    for (guint first = 0; first + 1 < n_ranks; first += 2)
+      sim_send(sim, first + side, first + !side, 0, 8 << step % 8);
+    receive_everywhere(sim, n_ranks);
+  }
+}
+
 /* Mostly low, with a rare spike of one sample. */
 static void sample_gauge(Simulation *sim, guint rank, guint gauge) {
   gboolean spike = sim_random(sim, 5000) == 0;
@@ -259,6 +268,7 @@ const SimShape sim_shapes[] = {
     {"deep", "recursion up to 200 calls deep", 16, 0, NULL, step_deep},
     {"bursts", "bursts of tiny calls between long silences", 16, 0, NULL, step_bursts},
     {"alltoall", "messages between all pairs", 64, 0, NULL, step_all_to_all},
+    {"pingpong", "nothing but messages, to and fro", 2, 0, NULL, step_ping_pong},
     {"counters", "the ring with 8 counters and 32 gauges", 16, 8, define_gauges, step_counters},
     {"names", "up to a million distinct states", 16, 0, define_names, step_names},
     {"holdout", "a mixture to report, never to profile on", 100, 0, define_holdout, step_holdout},
