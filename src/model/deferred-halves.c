@@ -23,22 +23,33 @@ enum {
 typedef struct {
   LvMoment next; /* of `row` */
   LvId container;
-  uint32_t head; /* while it is being merged */
+  bool has_sends;
   const LvSeries *list;
   uint64_t row;
   uint64_t end;
 } Run;
 
-/* A run's next row, unpacked. Most columns are constant, and are read once for a block. */
+/* A run that is being merged, with its next row unpacked. Most columns are constant, and are read
+ * once for a block. */
 typedef struct {
+  Run run;
   uint64_t varying;
   int64_t row[N_COLUMNS];
 } Head;
 
+#define IDLE INT64_MAX
+
+typedef struct {
+  LvTime time; /* of the head's next row, or IDLE */
+  uint64_t head;
+} Player;
+
+/* A tournament. With n heads, node n + i is head i, and node k the earlier of 2k and 2k + 1. */
 typedef struct {
   LvScratchList heads;  /* of Head */
   LvScratchList unused; /* of their indices */
-} Heads;
+  Player *nodes;
+} Merge;
 
 typedef struct {
   LvBuilder *builder;
@@ -57,6 +68,13 @@ static LvStore *scratch_store(LvBuilder *builder) {
   return builder->scratch;
 }
 
+/* Near multiples of the golden ratio lie far apart. So where the first two words are the peers, the
+ * two directions between neighbours never share a core, as they might with a random hash. */
+static size_t share_of(const LvLinkKey *key) {
+  const uint64_t sum = key->words[0] + 2 * key->words[1] + 3 * key->words[2];
+  return (sum * 0x9e3779b97f4a7c15U >> 32) * LV_N_HALF_SHARES >> 32;
+}
+
 void lv_writer_defer_link_half(LvWriter *writer, const LvLinkHalf *half) {
   LvDeferredHalves *deferred = &writer->deferred;
   lv_writer_note_link_container(writer, half->end.container);
@@ -64,8 +82,7 @@ void lv_writer_defer_link_half(LvWriter *writer, const LvLinkHalf *half) {
     lv_writer_note_link_label(writer, half->owner, half->value);
   if (G_UNLIKELY(!deferred->slab.store))
     deferred->slab = lv_slab_new(scratch_store(writer->builder));
-  const uint64_t share = (lv_link_key_hash(&half->key) >> 32) * LV_N_HALF_SHARES >> 32;
-  LvHalfList *list = &deferred->lists[share][half->is_send];
+  LvHalfList *list = &deferred->lists[share_of(&half->key)][half->is_send];
   const LvLinkEnd *end = &half->end;
   if (list->n_rows == 0 || is_earlier(end->begun, list->last) || end->container != list->container)
     *lv_scratch_list_add(&list->run_starts, uint64_t, 1) = list->n_rows;
@@ -128,27 +145,18 @@ static void look_ahead(Run *run) {
   note_next(run, row);
 }
 
-static void enter_block(const Run *run, Head *head) {
-  lv_series_get_row(run->list, run->row, N_COLUMNS, head->row);
-  head->varying = lv_series_varying_columns(run->list, run->row >> LV_BLOCK_SHIFT);
-}
-
-static void give_head(Heads *heads, Run *run) {
-  if (heads->unused.n_items > 0) {
-    run->head = ((uint32_t *)heads->unused.items)[--heads->unused.n_items];
-  } else {
-    run->head = (uint32_t)heads->heads.n_items;
-    lv_scratch_list_extend(&heads->heads, sizeof(Head), 1);
-  }
-  enter_block(run, (Head *)heads->heads.items + run->head);
+static void enter_block(Head *head) {
+  lv_series_get_row(head->run.list, head->run.row, N_COLUMNS, head->row);
+  head->varying = lv_series_varying_columns(head->run.list, head->run.row >> LV_BLOCK_SHIFT);
 }
 
 /* False at the run's end. */
-static inline bool advance(Run *run, Head *head) {
+static inline bool advance(Head *head) {
+  Run *run = &head->run;
   if (++run->row == run->end)
     return false;
   if (run->row % LV_BLOCK_ROWS == 0)
-    enter_block(run, head);
+    enter_block(head);
   else
     lv_series_update_row(run->list, run->row, head->varying, head->row);
   if (run->row % LV_BLOCK_ROWS == LV_BLOCK_ROWS - 1)
@@ -178,7 +186,8 @@ static LvScratchList list_runs(const LvBuilder *builder, size_t share, LvSeries 
     lists[i] = lv_series_open(slab.base, lv_series_writer_finish(&list->series, &slab));
     for (uint64_t run = 0; run < list->run_starts.n_items; run++) {
       const uint64_t *start = (uint64_t *)list->run_starts.items + run;
-      Run found = {.list = &lists[i],
+      Run found = {.has_sends = i % 2 == 1,
+                   .list = &lists[i],
                    .row = *start,
                    .end = run + 1 < list->run_starts.n_items ? start[1] : list->n_rows};
       look_ahead(&found);
@@ -190,49 +199,74 @@ static LvScratchList list_runs(const LvBuilder *builder, size_t share, LvSeries 
   return runs;
 }
 
-static inline void sift_up(Run *heap, size_t hole, Run run) {
-  for (; hole > 0 && comes_first(&run, &heap[(hole - 1) / 2]); hole = (hole - 1) / 2)
-    heap[hole] = heap[(hole - 1) / 2];
-  heap[hole] = run;
-}
-
-/* Puts `run` in the place of the top one. It nearly always belongs near the bottom. */
-static void replace_top(Run *heap, size_t n_active, Run run) {
-  size_t hole = 0;
-  for (size_t child = 1; child < n_active; hole = child, child = 2 * hole + 1) {
-    child += child + 1 < n_active && comes_first(&heap[child + 1], &heap[child]);
-    heap[hole] = heap[child];
+/* Who wins cannot be guessed, so only a draw takes a branch. */
+static inline void play(Merge *merge, Player player) {
+  const Head *heads = merge->heads.items;
+  Player *nodes = merge->nodes;
+  for (size_t node = merge->heads.n_items + player.head; node > 1; node /= 2) {
+    nodes[node] = player;
+    const Player rival = nodes[node ^ 1];
+    bool loses = rival.time < player.time;
+    if (G_UNLIKELY(rival.time == player.time) && player.time != IDLE)
+      loses = comes_first(&heads[rival.head].run, &heads[player.head].run);
+    player.head ^= (player.head ^ rival.head) & -(uint64_t)loses;
+    player.time = MIN(player.time, rival.time);
   }
-  sift_up(heap, hole, run);
+  nodes[1] = player;
 }
 
-/* The heap is the front of the sorted runs. A run joins it only when its time has come, so that
- * many short ones cost little. */
+/* Only when all heads are in use. */
+static void double_heads(Merge *merge) {
+  const size_t n_old = merge->heads.n_items;
+  lv_scratch_list_extend(&merge->heads, sizeof(Head), MAX(n_old, 1));
+  const size_t n_heads = merge->heads.n_items;
+  lv_scratch_free(merge->nodes);
+  merge->nodes = lv_scratch_new(Player, 2 * n_heads);
+  for (size_t node = 0; node < 2 * n_heads; node++)
+    merge->nodes[node].time = IDLE;
+  for (size_t head = 0; head < n_old; head++)
+    play(merge, (Player){((Head *)merge->heads.items)[head].run.next.time, head});
+  for (size_t head = n_heads; head-- > n_old;)
+    *lv_scratch_list_add(&merge->unused, uint64_t, 1) = head;
+}
+
+static void join(Merge *merge, const Run *run) {
+  if (merge->unused.n_items == 0)
+    double_heads(merge);
+  const uint64_t index = ((uint64_t *)merge->unused.items)[--merge->unused.n_items];
+  Head *head = (Head *)merge->heads.items + index;
+  head->run = *run;
+  enter_block(head);
+  play(merge, (Player){run->next.time, index});
+}
+
+/* A run joins the merge only when its time has come, so that many short ones cost little. */
 static void pair_share(size_t share, unsigned worker, void *data) {
   const Pairing *pairing = data;
   g_autofree LvSeries *lists = g_new(LvSeries, 2 * (size_t)pairing->builder->writers->len);
   g_auto(LvScratchList) sorted = list_runs(pairing->builder, share, lists);
-  Run *runs = sorted.items;
-  Heads heads = {0};
-  for (size_t n_active = 0, n_joined = 0; n_active > 0 || n_joined < sorted.n_items;) {
-    if (n_joined < sorted.n_items && (n_active == 0 || comes_first(&runs[n_joined], &runs[0]))) {
-      give_head(&heads, &runs[n_joined]);
-      sift_up(runs, n_active++, runs[n_joined++]);
+  const Run *runs = sorted.items;
+  Merge merge = {0};
+  double_heads(&merge);
+  for (size_t n_joined = 0; merge.nodes[1].time != IDLE || n_joined < sorted.n_items;) {
+    const Player winner = merge.nodes[1];
+    Head *head = (Head *)merge.heads.items + winner.head;
+    if (n_joined < sorted.n_items &&
+        (winner.time == IDLE || comes_first(&runs[n_joined], &head->run))) {
+      join(&merge, &runs[n_joined++]);
       continue;
     }
-    Run run = runs[0];
-    Head *head = (Head *)heads.heads.items + run.head;
-    const LvLinkHalf half = half_of(head->row, (run.list - lists) % 2 == 1);
+    const LvLinkHalf half = half_of(head->row, head->run.has_sends);
     /* Before the half is used, which would stall on the stores that have just made it. */
-    if (!advance(&run, head)) {
-      *lv_scratch_list_add(&heads.unused, uint32_t, 1) = run.head;
-      run = runs[--n_active];
-    }
-    replace_top(runs, n_active, run);
+    const bool goes_on = advance(head);
+    if (!goes_on)
+      *lv_scratch_list_add(&merge.unused, uint64_t, 1) = winner.head;
+    play(&merge, (Player){goes_on ? head->run.next.time : IDLE, winner.head});
     lv_writer_link_half(pairing->writers[share], &half);
   }
-  lv_scratch_list_clear(&heads.heads);
-  lv_scratch_list_clear(&heads.unused);
+  lv_scratch_list_clear(&merge.heads);
+  lv_scratch_list_clear(&merge.unused);
+  lv_scratch_free(merge.nodes);
 }
 
 void lv_builder_pair_deferred_halves(LvBuilder *builder) {

@@ -1,33 +1,38 @@
 #include "link-matcher.h"
 
+#include "hash.h"
+
 #define FIRST_CAPACITY 1024
 /* Buckets are small, and each stranger in one is a wait for memory. */
 #define BUCKETS_PER_HALF ((size_t)4)
 
 void lv_link_matcher_clear(LvLinkMatcher *matcher) {
-  g_free(matcher->halves);
-  g_free(matcher->buckets);
+  lv_scratch_list_clear(&matcher->halves);
+  lv_scratch_free(matcher->buckets);
   *matcher = (LvLinkMatcher){0};
 }
 
-static uint32_t *bucket_of(const LvLinkMatcher *matcher, const LvLinkKey *key) {
-  return &matcher->buckets[lv_link_key_hash(key) & (BUCKETS_PER_HALF * matcher->capacity - 1)];
+/* The words are hashed side by side, since all else waits for the result. */
+static inline uint32_t *bucket_of(const LvLinkMatcher *matcher, const LvLinkKey *key) {
+  const uint64_t hash = lv_hash_step(0x243f6a8885a308d3U, key->words[0]) +
+                        lv_hash_step(0x13198a2e03707344U, key->words[1]) +
+                        lv_hash_step(0xa4093822299f31d0U, key->words[2]);
+  return &matcher->buckets[hash & (BUCKETS_PER_HALF * matcher->halves.n_items - 1)];
 }
 
-static void grow(LvLinkMatcher *matcher) {
-  g_autofree uint32_t *old_buckets = matcher->buckets;
-  const uint32_t old_capacity = matcher->capacity;
-  matcher->capacity = MAX(FIRST_CAPACITY, 2 * old_capacity);
-  matcher->halves = g_renew(LvWaitingHalf, matcher->halves, matcher->capacity);
-  matcher->buckets = g_new0(uint32_t, BUCKETS_PER_HALF * matcher->capacity);
-  for (size_t i = 0; i < BUCKETS_PER_HALF * old_capacity; i++) {
-    for (uint32_t index = old_buckets[i], next; index != 0; index = next) {
-      LvWaitingHalf *waiting = &matcher->halves[index];
-      uint32_t *bucket = bucket_of(matcher, &waiting->half.key);
-      next = waiting->next_key;
-      waiting->next_key = *bucket;
-      *bucket = index;
-    }
+/* Only when no half is free. */
+G_NO_INLINE static void grow(LvLinkMatcher *matcher) {
+  lv_scratch_free(matcher->buckets);
+  lv_scratch_list_extend(&matcher->halves, sizeof(LvWaitingHalf),
+                         MAX(FIRST_CAPACITY, matcher->halves.n_items));
+  matcher->buckets = lv_scratch_new(uint32_t, BUCKETS_PER_HALF * matcher->halves.n_items);
+  LvWaitingHalf *halves = matcher->halves.items;
+  for (uint32_t index = 1; index <= matcher->n_used; index++) {
+    if (halves[index].youngest == 0)
+      continue;
+    uint32_t *bucket = bucket_of(matcher, &halves[index].half.key);
+    halves[index].next_key = *bucket;
+    *bucket = index;
   }
 }
 
@@ -38,13 +43,15 @@ static bool keys_equal(const LvLinkKey *a, const LvLinkKey *b) {
 
 static const LvLinkHalf *take_oldest(LvLinkMatcher *matcher, uint32_t *link) {
   const uint32_t index = *link;
-  LvWaitingHalf *oldest = &matcher->halves[index];
+  LvWaitingHalf *halves = matcher->halves.items;
+  LvWaitingHalf *oldest = &halves[index];
   *link = oldest->next_key;
   if (oldest->younger != 0) {
-    matcher->halves[oldest->younger].next_key = oldest->next_key;
-    matcher->halves[oldest->younger].youngest = oldest->youngest;
+    halves[oldest->younger].next_key = oldest->next_key;
+    halves[oldest->younger].youngest = oldest->youngest;
     *link = oldest->younger;
   }
+  oldest->is_free = true;
   oldest->younger = matcher->first_free;
   matcher->first_free = index;
   return &oldest->half;
@@ -52,9 +59,9 @@ static const LvLinkHalf *take_oldest(LvLinkMatcher *matcher, uint32_t *link) {
 
 const LvLinkHalf *lv_link_matcher_pair(LvLinkMatcher *matcher, const LvLinkHalf *half,
                                        LvPlace place) {
-  if (G_UNLIKELY(matcher->first_free == 0 && matcher->n_used + 1 >= matcher->capacity))
+  if (G_UNLIKELY(matcher->first_free == 0 && matcher->n_used + 1 >= matcher->halves.n_items))
     grow(matcher);
-  LvWaitingHalf *halves = matcher->halves;
+  LvWaitingHalf *halves = matcher->halves.items;
   uint32_t *link = bucket_of(matcher, &half->key);
   while (*link != 0 && !keys_equal(&halves[*link].half.key, &half->key))
     link = &halves[*link].next_key;
@@ -68,7 +75,8 @@ const LvLinkHalf *lv_link_matcher_pair(LvLinkMatcher *matcher, const LvLinkHalf 
     index = ++matcher->n_used;
   halves[index].half = *half;
   halves[index].place = place;
-  halves[index].next_key = halves[index].younger = 0;
+  halves[index].next_key = halves[index].younger = halves[index].youngest = 0;
+  halves[index].is_free = false;
   if (*link == 0)
     *link = index;
   else
@@ -78,8 +86,9 @@ const LvLinkHalf *lv_link_matcher_pair(LvLinkMatcher *matcher, const LvLinkHalf 
 }
 
 void lv_link_matcher_prefetch(const LvLinkMatcher *matcher, const LvLinkKey *keys, size_t n_keys) {
-  for (size_t i = 0; matcher->capacity > FIRST_CAPACITY && i < n_keys; i++) {
-    const LvWaitingHalf *waiting = &matcher->halves[*bucket_of(matcher, &keys[i])];
+  const LvWaitingHalf *halves = matcher->halves.items;
+  for (size_t i = 0; matcher->halves.n_items > FIRST_CAPACITY && i < n_keys; i++) {
+    const LvWaitingHalf *waiting = &halves[*bucket_of(matcher, &keys[i])];
     __builtin_prefetch(waiting);
     __builtin_prefetch(&waiting->half.tag);
     __builtin_prefetch(&waiting->youngest);
@@ -87,8 +96,8 @@ void lv_link_matcher_prefetch(const LvLinkMatcher *matcher, const LvLinkKey *key
 }
 
 void lv_link_matcher_foreach(const LvLinkMatcher *matcher, LvWaitingHalfFunc visit, void *data) {
-  for (size_t i = 0; i < BUCKETS_PER_HALF * matcher->capacity; i++)
-    for (uint32_t key = matcher->buckets[i]; key != 0; key = matcher->halves[key].next_key)
-      for (uint32_t index = key; index != 0; index = matcher->halves[index].younger)
-        visit(&matcher->halves[index], data);
+  const LvWaitingHalf *halves = matcher->halves.items;
+  for (uint32_t index = 1; index <= matcher->n_used; index++)
+    if (!halves[index].is_free)
+      visit(&halves[index], data);
 }

@@ -2,25 +2,21 @@
 #pragma once
 
 #include "builder.h"
-#include "hash.h"
-
-static inline uint64_t lv_link_key_hash(const LvLinkKey *key) {
-  return lv_hash_step(lv_hash_step(lv_hash_step(0, key->words[0]), key->words[1]), key->words[2]);
-}
+#include "scratch.h"
 
 typedef struct {
   LvLinkHalf half;
   LvPlace place;
   /* Indices, with 0 for none. The oldest half of a key stands for that key in its bucket. */
   uint32_t next_key;
-  uint32_t younger; /* with the same key */
-  uint32_t youngest;
+  uint32_t younger;  /* with the same key */
+  uint32_t youngest; /* only in the oldest */
+  bool is_free;
 } LvWaitingHalf;
 
 typedef struct {
-  LvWaitingHalf *halves;
+  LvScratchList halves; /* of LvWaitingHalf */
   uint32_t *buckets;
-  uint32_t capacity; /* of `halves` */
   uint32_t n_used;
   uint32_t first_free;
 } LvLinkMatcher;

@@ -42,14 +42,18 @@ void lv_writer_link_half(LvWriter *writer, const LvLinkHalf *half) {
   lv_writer_link(writer, send->link_class, &link);
 }
 
+typedef struct {
+  LvWriter *writer;
+  const char *messages[2]; /* translated once, for a receive and for a send */
+} Report;
+
 static void report_unmatched(const LvWaitingHalf *waiting, void *data) {
-  LvWriter *writer = data;
+  const Report *report = data;
   const LvLinkHalf *half = &waiting->half;
-  lv_writer_cover(writer, half->is_send ? half->end.begun.time : half->end.done.time);
-  lv_writer_add_problems(
-      writer, half->is_send ? "unmatched_link_start" : "unmatched_link_end", waiting->place, 1,
-      half->is_send ? _("A message or link starts but has no end; it is left out.")
-                    : _("A message or link ends but has no start; it is left out."));
+  lv_writer_cover(report->writer, half->is_send ? half->end.begun.time : half->end.done.time);
+  lv_writer_add_problems(report->writer,
+                         half->is_send ? "unmatched_link_start" : "unmatched_link_end",
+                         waiting->place, 1, report->messages[half->is_send]);
 }
 
 static int compare_links(const void *first, const void *second) {
@@ -75,9 +79,12 @@ static void sort_links(LvSeriesWriter *links, LvSlab *slab) {
 }
 
 void lv_builder_finish_links(LvBuilder *builder, LvWriter *writer) {
+  Report report = {writer,
+                   {_("A message or link ends but has no start; it is left out."),
+                    _("A message or link starts but has no end; it is left out.")}};
   for (guint i = 0; i < builder->writers->len; i++) {
     LvWriter *other = builder->writers->pdata[i];
-    lv_link_matcher_foreach(&other->matcher, report_unmatched, writer);
+    lv_link_matcher_foreach(&other->matcher, report_unmatched, &report);
     lv_link_matcher_clear(&other->matcher);
     for (int link_class = 0; link_class < LV_N_LINK_CLASSES && other != writer; link_class++)
       lv_series_writer_absorb(&writer->links[link_class], &writer->slab, &other->links[link_class]);
