@@ -172,3 +172,11 @@ def test_clock_offsets_apply(tmp_path):
         otf2.DefWriter_WriteClockOffset(otf2.Archive_GetDefWriter(run.handle, 0), time, 10, 0.0)
     run.write(0, (1, "Enter", A), (2, "Leave", A))
     assert states(healthy(run)) == [("r0", "a", 11, 12, 0)]
+
+
+def test_sends_that_start_together_and_never_complete_keep_their_order(tmp_path):
+    run = Archive(tmp_path)
+    run.write(0, *((1, "MpiIsend", 1, WORLD, 7, 10 + n, 1000 - n) for n in range(8)))
+    run.write(1, *((2 + n, "MpiRecv", 0, WORLD, 7, 10 + n) for n in range(8)))
+    assert listed(healthy(run))["link"] == [f"Message|r0|1|1|r1|{2 + n}|{2 + n}|{10 + n}"
+                                            for n in range(8)]

@@ -33,14 +33,15 @@ const OtfRegion *otf_region(OtfCursor *cursor, OTF2_RegionRef id) {
   return find_region(cursor, id);
 }
 
-G_ALWAYS_INLINE static inline void enter(OtfCursor *cursor, LvId value, LvCategory category,
-                                         LvId attributes) {
+G_ALWAYS_INLINE static inline void enter(OtfCursor *cursor, uint64_t region, LvId value,
+                                         LvCategory category, LvId attributes) {
   if (G_UNLIKELY(cursor->depth == cursor->n_frames)) {
     cursor->n_frames = 2 * cursor->n_frames + 16;
     cursor->frames = g_renew(OtfFrame, cursor->frames, cursor->n_frames);
   }
   lv_writer_push(cursor->writer, cursor->calls, cursor->time, value, attributes);
   OtfFrame *frame = &cursor->frames[cursor->depth++];
+  frame->region = region;
   frame->value = value;
   frame->category = category;
   frame->n_parameters = cursor->parameters->len;
@@ -50,7 +51,7 @@ G_ALWAYS_INLINE static inline void enter(OtfCursor *cursor, LvId value, LvCatego
 }
 
 void otf_enter(OtfCursor *cursor, LvId value, LvCategory category, LvId attributes) {
-  enter(cursor, value, category, attributes);
+  enter(cursor, OTF_NO_REGION, value, category, attributes);
 }
 
 /* Parameters come after the Enter, so they go with the Leave. */
@@ -82,7 +83,8 @@ void otf_unwind(OtfCursor *cursor, uint32_t depth) {
 static OTF2_CallbackCode on_enter(OTF_RECORD, OTF2_RegionRef id) {
   OTF_ARRIVE();
   const OtfRegion *region = find_region(cursor, id);
-  enter(cursor, region->value, region->category, otf_attributes(cursor));
+  enter(cursor, region != &cursor->stand_in ? id : OTF_NO_REGION, region->value, region->category,
+        otf_attributes(cursor));
   return OTF2_CALLBACK_SUCCESS;
 }
 
@@ -118,9 +120,8 @@ static bool uncover(OtfCursor *cursor, LvId value) {
 
 static OTF2_CallbackCode on_leave(OTF_RECORD, OTF2_RegionRef id) {
   OTF_ARRIVE();
-  const LvId value = find_region(cursor, id)->value;
-  if (G_LIKELY(cursor->depth > 0 && cursor->frames[cursor->depth - 1].value == value) ||
-      uncover(cursor, value))
+  if (G_LIKELY(cursor->depth > 0 && cursor->frames[cursor->depth - 1].region == id) ||
+      uncover(cursor, find_region(cursor, id)->value))
     leave(cursor);
   return OTF2_CALLBACK_SUCCESS;
 }

@@ -83,15 +83,16 @@ static void write_collective(OtfCursor *cursor, const Operation *operation, LvMo
     lv_writer_collective(cursor->writer, otf_track(cursor, member, OTF_TRACK_COLLECTIVE),
                          &collective);
   else
-    otf_append(&caller->loose_collectives, &collective, sizeof collective);
+    *lv_scratch_list_add(&caller->loose_collectives, LvCollective, 1) = collective;
 }
 
 void otf_settle_collectives(OtfCursor *cursor, OtfLocation *location) {
-  g_autoptr(GArray) loose = g_steal_pointer(&location->loose_collectives);
-  for (guint i = 0; loose && i < loose->len; i++)
+  LvScratchList *loose = &location->loose_collectives;
+  for (uint64_t i = 0; i < loose->n_items; i++)
     lv_writer_collective(cursor->writer,
                          otf_track(cursor, location->rank_holder, OTF_TRACK_COLLECTIVE),
-                         &g_array_index(loose, LvCollective, i));
+                         (LvCollective *)loose->items + i);
+  lv_scratch_list_clear(loose);
 }
 
 static OTF2_CallbackCode on_begin(OTF_RECORD) {

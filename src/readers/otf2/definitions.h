@@ -4,6 +4,7 @@
 
 #include "archive.h"
 #include "chunks.h"
+#include "model/scratch.h"
 #include "table.h"
 
 typedef struct OtfProcess OtfProcess;
@@ -70,11 +71,11 @@ struct OtfLocation {
   bool has_definitions;
   OtfFileState definitions_state;
 
-  /* What only the whole process can settle; each may be NULL. */
-  GArray *loose_requests;
-  GArray *loose_collectives;
-  GArray *handovers;
-  GArray *task_runs;
+  /* What only the whole process can settle. */
+  LvScratchList loose_requests;
+  LvScratchList loose_collectives;
+  LvScratchList handovers;
+  GArray *task_runs; /* or NULL */
 };
 
 typedef struct {

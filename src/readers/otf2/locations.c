@@ -199,12 +199,11 @@ static void trace_migrations(size_t process, unsigned worker, void *data) {
   otf_trace_migrations(reading->locations + start[0], start[1] - start[0]);
 }
 
-static void move_items(GArray **to, GArray **from) {
-  g_autoptr(GArray) items = g_steal_pointer(from);
-  if (items && *to)
-    g_array_append_vals(*to, items->data, items->len);
-  else if (items)
-    *to = g_steal_pointer(&items);
+static void move_items(LvScratchList *to, LvScratchList *from, size_t item_size) {
+  if (from->n_items > 0)
+    memcpy(lv_scratch_list_extend(to, item_size, from->n_items), from->items,
+           from->n_items * item_size);
+  lv_scratch_list_clear(from);
 }
 
 static void settle_process(size_t process, unsigned worker, void *data) {
@@ -212,19 +211,19 @@ static void settle_process(size_t process, unsigned worker, void *data) {
   const size_t *start = &g_array_index(reading->process_starts, size_t, process);
   OtfCursor *cursor = reading->cursors[worker];
   cursor->is_settling = true;
-  g_autoptr(GArray) requests = NULL;
-  g_autoptr(GArray) handovers = NULL;
+  g_auto(LvScratchList) requests = {0};
+  g_auto(LvScratchList) handovers = {0};
   for (size_t i = start[0]; i < start[1]; i++) {
     OtfLocation *location = reading->locations[i];
     otf_settle_collectives(cursor, location);
-    move_items(&requests, &location->loose_requests);
-    move_items(&handovers, &location->handovers);
+    move_items(&requests, &location->loose_requests, sizeof(OtfRequest));
+    move_items(&handovers, &location->handovers, sizeof(OtfHandover));
     g_clear_pointer(&location->task_runs, g_array_unref);
   }
-  if (requests)
-    otf_settle_requests(cursor, requests);
-  if (handovers)
-    otf_settle_handovers(cursor, handovers);
+  if (requests.items)
+    otf_settle_requests(cursor, &requests);
+  if (handovers.items)
+    otf_settle_handovers(cursor, &handovers);
 }
 
 /* An archive may do without local definitions, but then for all locations. */

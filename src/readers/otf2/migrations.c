@@ -1,5 +1,12 @@
 #include "migrations.h"
 
+/* To a list that may not exist yet. */
+static void append(GArray **list, const void *item, size_t size) {
+  if (!*list)
+    *list = g_array_new(FALSE, FALSE, (guint)size);
+  g_array_append_vals(*list, item, 1);
+}
+
 static void clear_run(void *data) {
   OtfTaskRun *run = data;
   g_clear_pointer(&run->entered, g_array_unref);
@@ -15,7 +22,7 @@ static OtfTaskRun *current_run(const OtfCursor *cursor) {
 static OTF2_CallbackCode on_enter(OTF_RECORD, OTF2_RegionRef region) {
   OtfTaskRun *run = current_run(data);
   if (run)
-    otf_append(&run->entered, &region, sizeof region);
+    append(&run->entered, &region, sizeof region);
   return OTF2_CALLBACK_SUCCESS;
 }
 
@@ -32,7 +39,7 @@ static OTF2_CallbackCode begin_run(const OtfCursor *cursor, OTF2_TimeStamp stamp
   OtfLocation *location = cursor->location;
   const OtfTaskRun run = {
       .task = task, .begin = (LvTime)(stamp - cursor->time_zero), .location = location};
-  otf_append(&location->task_runs, &run, sizeof run);
+  append(&location->task_runs, &run, sizeof run);
   g_array_set_clear_func(location->task_runs, clear_run);
   return OTF2_CALLBACK_SUCCESS;
 }

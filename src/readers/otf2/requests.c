@@ -1,5 +1,7 @@
 #include "requests.h"
 
+#include <stdlib.h>
+
 #include "attributes.h"
 
 #define FIRST_SIZE 16
@@ -12,15 +14,23 @@ typedef struct OtfRequests {
   OtfRequest *slots;
   size_t mask;
   size_t n_open;
+  uint64_t n_records;
 } OtfRequests;
 
+/* The old slots are the caller's to free. */
+static void make_slots(OtfRequests *requests, size_t n_slots) {
+  requests->slots = lv_scratch_new(OtfRequest, n_slots);
+  requests->mask = n_slots - 1;
+}
+
 OtfRequests *otf_requests_new(void) {
-  return g_memdup2(&(OtfRequests){g_new0(OtfRequest, FIRST_SIZE), FIRST_SIZE - 1, 0},
-                   sizeof(OtfRequests));
+  OtfRequests *requests = g_new0(OtfRequests, 1);
+  make_slots(requests, FIRST_SIZE);
+  return requests;
 }
 
 void otf_requests_free(OtfRequests *requests) {
-  g_free(requests->slots);
+  lv_scratch_free(requests->slots);
   g_free(requests);
 }
 
@@ -55,10 +65,9 @@ static void take_out(OtfRequests *requests, const OtfRequest *slot) {
 }
 
 static void grow(OtfRequests *requests) {
-  g_autofree OtfRequest *old = requests->slots;
+  lv_autoscratch OtfRequest *old = requests->slots;
   const size_t n_old = requests->mask + 1;
-  requests->slots = g_new0(OtfRequest, 2 * n_old);
-  requests->mask = 2 * n_old - 1;
+  make_slots(requests, 2 * n_old);
   for (size_t i = 0; i < n_old; i++)
     if (old[i].location)
       *find(requests, &old[i], SIZE_MAX) = old[i];
@@ -68,7 +77,7 @@ static void grow(OtfRequests *requests) {
 static void let_go(OtfCursor *cursor, const OtfRequest *request) {
   OtfLocation *location = request->location;
   if (!cursor->is_settling && location->process->owner->n_owned > 1) {
-    otf_append(&location->loose_requests, request, sizeof *request);
+    *lv_scratch_list_add(&location->loose_requests, OtfRequest, 1) = *request;
   } else if (request->finish) {
     lv_writer_place(cursor->writer)->file = location->file;
     request->finish(cursor, request->is_end ? NULL : request, request->is_end ? request : NULL);
@@ -105,6 +114,7 @@ static void close_request(OtfCursor *cursor, const OtfRequest *end) {
 static void stamp_request(OtfCursor *cursor, OtfRequest *request, bool is_end) {
   request->location = cursor->location;
   request->moment = otf_now(cursor);
+  request->number = cursor->requests->n_records++;
   request->attributes = otf_attributes(cursor);
   request->is_end = is_end;
 }
@@ -125,29 +135,29 @@ static int compare_requests(const void *first, const void *second) {
   const OtfRequest *a = first;
   const OtfRequest *b = second;
   return LV_COMPARE(a->moment.time, b->moment.time) ?: LV_COMPARE(a->is_end, b->is_end)
-         ?: LV_COMPARE(a->moment.tie, b->moment.tie);
+         ?: LV_COMPARE(a->moment.tie, b->moment.tie) ?: LV_COMPARE(a->location->container, b->location->container) ?: LV_COMPARE(a->number, b->number);
 }
 
 void otf_finish_requests(OtfCursor *cursor) {
   OtfRequests *requests = cursor->requests;
   if (requests->n_open == 0)
     return;
-  g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(OtfRequest));
-  for (size_t i = 0; i <= requests->mask; i++) {
-    if (requests->slots[i].location)
-      g_array_append_val(open, requests->slots[i]);
-    requests->slots[i].location = NULL;
-  }
+  lv_autoscratch OtfRequest *open = requests->slots;
+  size_t n_open = 0;
+  for (size_t i = 0; i <= requests->mask; i++)
+    if (open[i].location)
+      open[n_open++] = open[i];
+  make_slots(requests, FIRST_SIZE);
   requests->n_open = 0;
-  g_array_sort(open, compare_requests);
-  for (guint i = 0; i < open->len; i++)
-    let_go(cursor, &g_array_index(open, OtfRequest, i));
+  qsort(open, n_open, sizeof *open, compare_requests);
+  for (size_t i = 0; i < n_open; i++)
+    let_go(cursor, &open[i]);
 }
 
-void otf_settle_requests(OtfCursor *cursor, GArray *loose) {
-  g_array_sort(loose, compare_requests);
-  for (guint i = 0; i < loose->len; i++) {
-    const OtfRequest *request = &g_array_index(loose, OtfRequest, i);
+void otf_settle_requests(OtfCursor *cursor, LvScratchList *loose) {
+  qsort(loose->items, loose->n_items, sizeof(OtfRequest), compare_requests);
+  for (uint64_t i = 0; i < loose->n_items; i++) {
+    const OtfRequest *request = (OtfRequest *)loose->items + i;
     if (request->is_end)
       close_request(cursor, request);
     else

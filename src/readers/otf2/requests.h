@@ -24,6 +24,7 @@ struct OtfRequest {
   /* Filled when it is handed in. */
   OtfLocation *location;
   LvMoment moment;
+  uint64_t number; /* rises along a location */
   LvId attributes;
   bool is_end;
 
@@ -48,4 +49,4 @@ OTF2_CallbackCode otf_request_end(OtfCursor *cursor, OtfRequest *end);
 void otf_finish_requests(OtfCursor *cursor);
 
 /* Pairs what the locations of one process left over, which is a list of OtfRequest. */
-void otf_settle_requests(OtfCursor *cursor, GArray *loose);
+void otf_settle_requests(OtfCursor *cursor, LvScratchList *loose);

@@ -160,9 +160,3 @@ LvId otf_link_value(OtfCursor *cursor, const char *type_name, const char *name) 
              ? *known
              : remember(cursor, key, find_value(session, find_link_type(session, type_name), name));
 }
-
-void otf_append(GArray **list, const void *item, size_t size) {
-  if (!*list)
-    *list = g_array_new(FALSE, FALSE, (guint)size);
-  g_array_append_vals(*list, item, 1);
-}

@@ -19,8 +19,11 @@ typedef struct {
   struct OtfMeters *meters;
 } OtfSession;
 
+#define OTF_NO_REGION UINT64_MAX
+
 /* An open call. */
 typedef struct {
+  uint64_t region; /* the defined one that an Enter named, or else OTF_NO_REGION */
   LvId value;
   LvCategory category;
   LvMoment entered;      /* only in calls of MPI and I/O */
@@ -99,9 +102,6 @@ static inline LvMoment otf_now(const OtfCursor *cursor) {
 static inline int64_t otf_bytes(uint64_t count) {
   return count <= INT64_MAX ? (int64_t)count : LV_UNKNOWN;
 }
-
-/* Appends to a list that may not exist yet. */
-void otf_append(GArray **list, const void *item, size_t size);
 
 /* Callbacks */
 

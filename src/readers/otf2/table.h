@@ -21,8 +21,9 @@ void *otf_table_add(OtfTable *table, uint64_t id, const void *item, size_t size)
 
 void otf_table_clear(OtfTable *table);
 
+/* The top bits, in which consecutive ids do not collide. */
 static inline size_t otf_first_slot(uint64_t id, size_t mask) {
-  return (id * 0x9e3779b97f4a7c15U >> 32) & mask;
+  return id * 0x9e3779b97f4a7c15U >> __builtin_clzll(mask);
 }
 
 static inline OtfSlot *otf_table_slot(const OtfTable *table, uint64_t id) {
