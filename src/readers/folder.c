@@ -5,7 +5,7 @@
 #include <glib/gi18n-lib.h>
 #include <string.h>
 
-static int compare_paths(const void *a, const void *b) {
+static int compare_names(const void *a, const void *b) {
   return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
@@ -18,10 +18,15 @@ GStrv lv_folder_list(const char *folder, GError **error) {
                 name, g_strerror(cause));
     return NULL;
   }
+  /* Paths are made only once sorted, so that they lie in memory in the order of their use. */
+  g_autoptr(GStringChunk) text = g_string_chunk_new(4096);
   GPtrArray *paths = g_ptr_array_new();
   for (const char *name; (name = g_dir_read_name(listing));)
-    g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
-  g_ptr_array_sort(paths, compare_paths);
+    g_ptr_array_add(paths, g_string_chunk_insert(text, name));
+  g_ptr_array_sort(paths, compare_names);
+  g_autofree char *prefix = g_build_filename(folder, G_DIR_SEPARATOR_S, NULL);
+  for (guint i = 0; i < paths->len; i++)
+    paths->pdata[i] = g_strconcat(prefix, paths->pdata[i], NULL);
   g_ptr_array_add(paths, NULL);
   return (GStrv)g_ptr_array_free(paths, FALSE);
 }
