@@ -32,6 +32,7 @@ cli_tests = [
   'saved_views',
   'treemap',
   'tutorial',
+  'unmatched',
   'usage',
   'waits',
   'whatif',

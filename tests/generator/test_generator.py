@@ -8,7 +8,7 @@ from decimal import Decimal
 import pytest
 
 SHAPES = ["ring", "many", "few", "overlap", "deep", "bursts", "alltoall", "counters", "names",
-          "pipeline", "holdout"]
+          "pipeline", "pingpong", "holdout"]
 
 
 def run_generator(*options):

@@ -52,6 +52,6 @@ def compare_growth(workspace: Workspace) -> None:
 
 def run(workspace: Workspace) -> None:
     print_heading(__doc__, "otf2-print")
-    for shape in ("ring", "holdout"):
+    for shape in ("ring", "alltoall", "pingpong", "holdout"):
         compare_opening(workspace, shape)
     compare_growth(workspace)
