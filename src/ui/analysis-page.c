@@ -307,7 +307,7 @@ LvAnalysisPage *lv_analysis_page_new(LvCanvas *canvas, const LvChartKind *kind) 
   LvAnalysisPage *self = g_object_new(LV_TYPE_ANALYSIS_PAGE, NULL);
   self->canvas = canvas;
   self->kind = kind;
-  self->follower = lv_chart_follower_new(document_of(self), kind);
+  self->follower = lv_chart_follower_new(canvas, kind);
   atk_object_set_name(gtk_widget_get_accessible(GTK_WIDGET(self)), _(kind->title));
   add_controls(self);
   show_options(self);

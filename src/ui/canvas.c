@@ -66,6 +66,10 @@ void lv_canvas_start_painting(LvCanvas *self) {
   lv_painter_start(self->painter, lv_canvas_get_layout(self));
 }
 
+bool lv_canvas_give_way(LvCanvas *self, guint ms) {
+  return lv_painter_give_way(self->painter, ms);
+}
+
 char *lv_canvas_dup_range_text(LvCanvas *self) {
   const LvTrace *trace = lv_document_get_trace(self->document);
   const LvView *view = lv_document_get_view(self->document);

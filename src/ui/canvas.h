@@ -24,6 +24,10 @@ LvLayout *lv_canvas_get_layout(LvCanvas *self);
 /* Sets its worker to the picture that the next drawing will ask for. */
 void lv_canvas_start_painting(LvCanvas *self);
 
+/* Leaves the cores to other work for `ms`, or until it is called again, if its pictures are so slow
+ * that stretched ones come first anyway. Returns whether it does. */
+bool lv_canvas_give_way(LvCanvas *self, guint ms);
+
 /* For when more of its overlays are ready. */
 void lv_canvas_renew_layout(LvCanvas *self);
 

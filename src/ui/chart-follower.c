@@ -10,8 +10,13 @@
 #define QUICK (40 * G_TIME_SPAN_MILLISECOND)
 #define FRAME_MS 16
 
+/* A chart that takes less goes before a slow picture, which waits for at most this long. Side by
+ * side, both would be as late as the second is now. */
+#define PRECEDENCE_MS 100
+
 struct _LvChartFollower {
   GObject parent_instance;
+  LvCanvas *canvas;
   LvDocument *document;
   LvCoupling *coupling; /* NULL unless the chart is of compared runs */
   LvRunSet *seen_runs;
@@ -33,6 +38,8 @@ G_DEFINE_FINAL_TYPE(LvChartFollower, lv_chart_follower, G_TYPE_OBJECT)
 
 static void set_busy(LvChartFollower *self, bool is_busy) {
   self->is_busy = is_busy;
+  if (!is_busy)
+    lv_canvas_give_way(self->canvas, 0);
   g_signal_emit_by_name(self, "busy-changed");
 }
 
@@ -90,8 +97,12 @@ static void schedule_for_gesture(LvChartFollower *self) {
   const int64_t now = g_get_monotonic_time();
   const bool is_lone = now - self->last_change > REST_MS * G_TIME_SPAN_MILLISECOND;
   self->last_change = now;
-  const bool is_quick = self->job && self->job->microseconds < QUICK;
-  schedule(self, !is_lone ? REST_MS : is_quick ? 0 : FRAME_MS);
+  if (!self->is_active)
+    return;
+  const int64_t cost = self->job ? self->job->microseconds : INT64_MAX;
+  const bool may_go_first = is_lone && cost < PRECEDENCE_MS * G_TIME_SPAN_MILLISECOND;
+  const bool goes_first = lv_canvas_give_way(self->canvas, may_go_first ? PRECEDENCE_MS : 0);
+  schedule(self, !is_lone ? REST_MS : goes_first || cost < QUICK ? 0 : FRAME_MS);
 }
 
 /* It may say so of two that have the same, but costs next to nothing. */
@@ -133,8 +144,10 @@ static void on_trace_changed(LvChartFollower *self) {
     schedule(self, 0);
 }
 
-LvChartFollower *lv_chart_follower_new(LvDocument *document, const LvChartKind *kind) {
+LvChartFollower *lv_chart_follower_new(LvCanvas *canvas, const LvChartKind *kind) {
   LvChartFollower *self = g_object_new(LV_TYPE_CHART_FOLLOWER, NULL);
+  LvDocument *document = lv_canvas_get_document(canvas);
+  self->canvas = g_object_ref(canvas);
   self->document = g_object_ref(document);
   self->kind = kind;
   self->seen = lv_document_dup_view(document);
@@ -161,10 +174,12 @@ void lv_chart_follower_set_size(LvChartFollower *self, double width, double heig
   const bool has_changed = width != self->width || height != self->height;
   self->width = width;
   self->height = height;
-  if (is_first)
+  if (is_first) {
+    lv_canvas_give_way(self->canvas, PRECEDENCE_MS);
     schedule(self, 0);
-  else if (has_changed && self->kind->depends_on_size)
+  } else if (has_changed && self->kind->depends_on_size) {
     schedule_for_gesture(self);
+  }
 }
 
 void lv_chart_follower_set_others(LvChartFollower *self, GPtrArray *others) {
@@ -228,6 +243,7 @@ static void lv_chart_follower_finalize(GObject *object) {
   g_clear_pointer(&self->seen_runs, lv_run_set_free);
   g_clear_object(&self->coupling);
   g_object_unref(self->document);
+  g_object_unref(self->canvas);
   G_OBJECT_CLASS(lv_chart_follower_parent_class)->finalize(object);
 }
 

@@ -1,17 +1,17 @@
-/* Keeps one kind of chart computed for a document's view, on a worker. While the user pans or
- * zooms, it waits for them to rest. A kind that takes further runs gets those that the document,
- * which must then be the first, is compared with.
+/* Keeps one kind of chart computed for a canvas's view, on a worker. While the user pans or
+ * zooms, it waits for them to rest. A kind that takes further runs gets those that the canvas's
+ * document, which must then be the first, is compared with.
  *
  * Signals: began(LvHeadway *), computed(), busy-changed() */
 #pragma once
 
+#include "ui/canvas.h"
 #include "ui/chart-job.h"
-#include "ui/document.h"
 
 #define LV_TYPE_CHART_FOLLOWER (lv_chart_follower_get_type())
 G_DECLARE_FINAL_TYPE(LvChartFollower, lv_chart_follower, LV, CHART_FOLLOWER, GObject)
 
-LvChartFollower *lv_chart_follower_new(LvDocument *document, const LvChartKind *kind);
+LvChartFollower *lv_chart_follower_new(LvCanvas *canvas, const LvChartKind *kind);
 
 /* It computes only while it is active, which it is not at first, and has a size. */
 void lv_chart_follower_set_active(LvChartFollower *self, bool is_active);

@@ -16,6 +16,8 @@ struct _LvPainter {
   bool is_awaited; /* the next request waits for the frame, until the deadline */
   int64_t deadline_us;
   atomic_bool is_slow; /* the last frame took longer than it is worth waiting */
+  guint pause;         /* the timer that ends it */
+  LvLayout *put_off;   /* until then; or NULL */
 };
 
 G_DEFINE_FINAL_TYPE(LvPainter, lv_painter, G_TYPE_OBJECT)
@@ -50,9 +52,14 @@ static void on_painted(GObject *painter, GAsyncResult *result, void *data) {
 }
 
 void lv_painter_start(LvPainter *self, LvLayout *layout) {
+  g_clear_pointer(&self->put_off, lv_layout_unref);
   if (self->task || lv_painter_has_painted(self, layout) ||
       (self->frame && lv_frame_adopt_layout(self->frame, layout)))
     return;
+  if (self->pause) {
+    self->put_off = lv_layout_ref(layout);
+    return;
+  }
   g_autoptr(GTask) task = g_task_new(self, self->cancellable, on_painted, NULL);
   g_task_set_task_data(task, lv_layout_ref(layout), (GDestroyNotify)lv_layout_unref);
   self->task = task;
@@ -77,7 +84,27 @@ bool lv_painter_has_painted(LvPainter *self, const LvLayout *layout) {
   return self->frame && lv_frame_layout(self->frame) == layout;
 }
 
+static gboolean end_pause(void *painter) {
+  LvPainter *self = painter;
+  self->pause = 0;
+  g_autoptr(LvLayout) layout = g_steal_pointer(&self->put_off);
+  if (layout)
+    lv_painter_start(self, layout);
+  return G_SOURCE_REMOVE;
+}
+
+/* At that priority, what the other work has brought is drawn first. */
+bool lv_painter_give_way(LvPainter *self, guint ms) {
+  if (!self->pause && (ms == 0 || !self->is_slow || g_cancellable_is_cancelled(self->cancellable)))
+    return false;
+  g_clear_handle_id(&self->pause, g_source_remove);
+  self->pause = g_timeout_add_full(G_PRIORITY_DEFAULT_IDLE, ms, end_pause, self, NULL);
+  return ms > 0;
+}
+
 void lv_painter_stop(LvPainter *self) {
+  g_clear_handle_id(&self->pause, g_source_remove);
+  g_clear_pointer(&self->put_off, lv_layout_unref);
   g_cancellable_cancel(self->cancellable);
 }
 

@@ -24,5 +24,9 @@ const LvFrame *lv_painter_get_frame(LvPainter *self);
 /* Whether the last frame is the one of `layout`. */
 bool lv_painter_has_painted(LvPainter *self, const LvLayout *layout);
 
+/* While frames are too slow to wait for, it starts none for `ms`, or until this is called again,
+ * and returns true. */
+bool lv_painter_give_way(LvPainter *self, guint ms);
+
 /* For good: the worker gives up and no signal follows. */
 void lv_painter_stop(LvPainter *self);
