@@ -2,6 +2,11 @@
 
 #include "path-totals.h"
 
+#define FIRST_TALLY_LEVEL 2
+#define CACHE_LINE 64
+#define MOST_PREFETCHED 4096
+#define MOST_PARTS 48
+
 struct LvStateTotals {
   const LvTrace *trace;
   LvPathTotals sums;
@@ -37,42 +42,75 @@ static void add_node(LvPathTotals *sums, const LvStateTrack *states, const LvSta
                             tallies[i].shortest, tallies[i].longest);
 }
 
-/* Takes the largest node that starts at `row` and ends by `end_block`, and returns the row after
- * it, or else `row`. A node in which one of the `n_clipped` calls from before the range ends will
- * not do, since it has their whole durations. */
-static uint64_t take_node(LvPathTotals *sums, const LvStateTrack *states, uint64_t row,
-                          uint64_t end_block, uint32_t n_clipped) {
+/* The largest node with tallies that starts at `row` and ends by `end_block`, or NULL; and the row
+ * after it, or else after the block. A node in which one of the `n_clipped` calls from before the
+ * range ends will not do, since it has their whole durations. */
+static const LvStateNode *find_node(const LvStateTrack *states, uint64_t row, uint64_t end_block,
+                                    uint32_t n_clipped, uint64_t *next) {
   const uint64_t block = row >> LV_BLOCK_SHIFT;
-  if (row % LV_BLOCK_ROWS != 0)
-    return row;
-  for (int level = lv_pyramid_fit(&states->pyramid, block, end_block); level >= 0; level--) {
+  *next = (block + 1) << LV_BLOCK_SHIFT;
+  if (row % (LV_BLOCK_ROWS * lv_pyramid_span(FIRST_TALLY_LEVEL)) != 0)
+    return NULL;
+  for (int level = lv_pyramid_fit(&states->pyramid, block, end_block); level >= FIRST_TALLY_LEVEL;
+       level--) {
     const LvStateNode *node = &states->nodes[lv_pyramid_node(&states->pyramid, level, block)];
-    if (node->n_tallies == LV_NOT_KEPT || node->floor < n_clipped)
-      continue;
-    const uint64_t end = MIN(lv_pyramid_node_end(&states->pyramid, level, block) << LV_BLOCK_SHIFT,
-                             states->series.n_rows);
-    add_node(sums, states, node);
-    jump(sums, states, end - 1, node->floor, LV_BEGAN_UNSEEN);
-    return end;
+    if (node->n_tallies != LV_NOT_KEPT && node->floor >= n_clipped) {
+      *next = lv_pyramid_node_end(&states->pyramid, level, block) << LV_BLOCK_SHIFT;
+      return node;
+    }
   }
-  return row;
+  return NULL;
+}
+
+static void prefetch(const void *bytes, size_t size) {
+  for (size_t offset = 0; offset < MIN(size + CACHE_LINE - 1, MOST_PREFETCHED); offset += CACHE_LINE)
+    __builtin_prefetch((const char *)bytes + offset);
+}
+
+/* With thousands of tracks, most of the time is spent waiting for memory. Asked for together, the
+ * parts of a range arrive together. */
+static void prefetch_rows(const LvStateTrack *states, uint64_t row, uint64_t end,
+                          uint64_t end_block) {
+  const LvStateNode *node = NULL;
+  for (unsigned n_parts = 0; row < end && n_parts < MOST_PARTS; n_parts++) {
+    const uint64_t block = row >> LV_BLOCK_SHIFT;
+    const bool follows_node = node != NULL;
+    node = find_node(states, row, end_block, 0, &row);
+    if (node) {
+      prefetch(states->shares + node->first_share, node->n_shares * sizeof(LvShare));
+      prefetch(states->tallies + node->first_tally, node->n_tallies * sizeof(LvTally));
+    } else {
+      if (follows_node)
+        lv_series_prefetch(&states->series, block - 1);
+      lv_series_prefetch(&states->series, block);
+    }
+  }
 }
 
 static void add_rows(LvPathTotals *sums, const LvStateTrack *states, uint64_t row, uint64_t end) {
   /* The last transition's time is clipped, so no node may hold it, unless it closes the track. */
   const uint64_t end_block =
       end == states->series.n_rows ? states->series.n_blocks : (end - 1) >> LV_BLOCK_SHIFT;
+  prefetch_rows(states, row, end, end_block);
   uint32_t n_clipped = sums->paths[sums->path].depth;
-  while (row < end) {
-    uint64_t next = take_node(sums, states, row, end_block, n_clipped);
-    if (next == row) {
-      lv_series_prefetch(&states->series, (row >> LV_BLOCK_SHIFT) + 1);
-      next = MIN((row | (LV_BLOCK_ROWS - 1)) + 1, end);
-      const uint32_t floor = lv_path_totals_scan(sums, states, row, next);
-      n_clipped = MIN(n_clipped, floor);
+  uint32_t skipped_floor = UINT32_MAX; /* of the nodes since the last scan */
+  for (uint64_t next = row; row < end; row = next) {
+    const LvStateNode *node = find_node(states, row, end_block, n_clipped, &next);
+    if (node) {
+      add_node(sums, states, node);
+      skipped_floor = MIN(skipped_floor, node->floor);
+      continue;
     }
-    row = next;
+    if (skipped_floor != UINT32_MAX)
+      jump(sums, states, row - 1, skipped_floor, LV_BEGAN_UNSEEN);
+    skipped_floor = UINT32_MAX;
+    lv_series_prefetch(&states->series, (row >> LV_BLOCK_SHIFT) + 1);
+    const uint32_t floor = lv_path_totals_scan(sums, states, row, MIN(next, end));
+    n_clipped = MIN(n_clipped, floor);
   }
+  /* Only a track's last transition ends a range within a node. */
+  if (skipped_floor != UINT32_MAX)
+    sums->path = LV_EMPTY_PATH;
 }
 
 static size_t drop_entries_without_calls(LvPathTotals *sums) {
@@ -88,6 +126,8 @@ static size_t drop_entries_without_calls(LvPathTotals *sums) {
 const LvPathTotal *lv_state_totals_measure(LvStateTotals *totals, const LvTrack *track, LvTime from,
                                            LvTime to, size_t *n_totals) {
   LvPathTotals *sums = &totals->sums;
+  const LvSeries own = lv_track_series(totals->trace, track);
+  prefetch(own.blocks, own.n_blocks * sizeof(LvBlock));
   LvStateTrack states;
   lv_state_track_init(&states, totals->trace, track);
   const LvSeries *series = &states.series;
