@@ -19,6 +19,9 @@
 /* Quicker work shows no spinner, which would only flicker. */
 #define SPINNER_DELAY_MS 300
 
+/* Caption, table and chart come in one frame if they can. What misses it waits for a refresh. */
+#define PATIENCE (8 * G_TIME_SPAN_MILLISECOND)
+
 /* Of the width: the most that the table takes by itself. */
 #define TABLE_SHARE 0.46
 
@@ -137,6 +140,9 @@ static void on_computed(LvAnalysisPage *self) {
   show_options(self);
   lv_table_view_set_table(self->table, table);
   lv_chart_area_set_chart(self->chart, job->chart);
+  const int64_t deadline = g_get_monotonic_time() + PATIENCE;
+  lv_table_view_await(self->table, deadline);
+  lv_chart_area_await(self->chart, deadline);
 }
 
 static void on_view_changed(LvAnalysisPage *self) {

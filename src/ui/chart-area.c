@@ -124,6 +124,10 @@ void lv_chart_area_set_chart(LvChartArea *self, LvChart *chart) {
   repaint(self);
 }
 
+void lv_chart_area_await(LvChartArea *self, int64_t deadline) {
+  lv_errand_await(self->errand, deadline);
+}
+
 void lv_chart_area_set_colors(LvChartArea *self, LvPalette *palette, LvTheme theme) {
   if (palette == self->wanted.palette)
     return;

@@ -20,3 +20,6 @@ void lv_chart_area_set_chart(LvChartArea *self, LvChart *chart);
 void lv_chart_area_set_colors(LvChartArea *self, LvPalette *palette, LvTheme theme);
 
 bool lv_chart_area_is_busy(LvChartArea *self);
+
+/* Waits for that to end, as lv_errand_await does. */
+void lv_chart_area_await(LvChartArea *self, int64_t deadline);

@@ -16,17 +16,25 @@ struct LvErrand {
   void *waiting;
   GCancellable *cancellable; /* of the running one */
   bool has_low_priority;
+  void *result;          /* of the running one */
+  GAsyncQueue *returned; /* has an item from when that is there until it is delivered */
 };
 
 LvErrand *lv_errand_new(LvErrandWork work, GDestroyNotify free_input, GDestroyNotify free_result,
                         LvErrandDone done, void *owner) {
-  LvErrand errand = {work, free_input, free_result, done, owner, NULL, NULL, NULL, false};
+  LvErrand errand = {work, free_input, free_result, done, owner, .returned = g_async_queue_new()};
   return g_rc_box_dup(sizeof errand, &errand);
 }
 
+static void clear(void *errand) {
+  g_async_queue_unref(((LvErrand *)errand)->returned);
+}
+
 static void work_on_thread(GTask *task, void *source, void *data, GCancellable *cancellable) {
-  const LvErrand *errand = data;
-  g_task_return_pointer(task, errand->work(errand->running, cancellable), NULL);
+  LvErrand *errand = data;
+  errand->result = errand->work(errand->running, cancellable);
+  g_async_queue_push(errand->returned, errand);
+  g_task_return_boolean(task, TRUE);
 }
 
 /* Linux sets the priority of the calling thread alone. It cannot be raised again, so the thread is
@@ -40,16 +48,24 @@ static void *work_at_low_priority(void *data) {
 
 static void start_waiting(LvErrand *errand);
 
-static void on_finished(GObject *source, GAsyncResult *task, void *data) {
-  LvErrand *errand = data;
-  void *result = g_task_propagate_pointer(G_TASK(task), NULL);
+void lv_errand_await(LvErrand *errand, int64_t deadline) {
+  const int64_t patience = MAX(deadline - g_get_monotonic_time(), 0);
+  if (!errand->running || !g_async_queue_timeout_pop(errand->returned, (guint64)patience))
+    return;
+  g_rc_box_acquire(errand); /* the owner may free it when told */
+  void *result = g_steal_pointer(&errand->result);
   if (!g_cancellable_is_cancelled(errand->cancellable))
     errand->done(errand->owner, result);
   g_clear_pointer(&result, errand->free_result);
   g_clear_pointer(&errand->running, errand->free_input);
   g_clear_object(&errand->cancellable);
   start_waiting(errand);
-  g_rc_box_release(errand);
+  g_rc_box_release_full(errand, clear);
+}
+
+static void on_finished(GObject *source, GAsyncResult *task, void *errand) {
+  lv_errand_await(errand, 0);
+  g_rc_box_release_full(errand, clear);
 }
 
 static void start_waiting(LvErrand *errand) {
@@ -84,5 +100,5 @@ void lv_errand_cancel(LvErrand *errand) {
 
 void lv_errand_free(LvErrand *errand) {
   lv_errand_cancel(errand);
-  g_rc_box_release(errand);
+  g_rc_box_release_full(errand, clear);
 }

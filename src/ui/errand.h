@@ -21,6 +21,10 @@ void lv_errand_lower_priority(LvErrand *errand);
 /* Takes `input`. */
 void lv_errand_request(LvErrand *errand, void *input);
 
+/* Holds the main thread until the work under way is done, and then tells the owner at once; but
+ * only until `deadline`, on the monotonic clock. */
+void lv_errand_await(LvErrand *errand, int64_t deadline);
+
 void lv_errand_cancel(LvErrand *errand);
 
 /* Cancels too, so `done` is never called afterwards. */

@@ -165,6 +165,10 @@ void lv_table_view_set_table(LvTableView *self, LvTable *table) {
   set_busy(self, false);
 }
 
+void lv_table_view_await(LvTableView *self, int64_t deadline) {
+  lv_errand_await(self->errand, deadline);
+}
+
 void lv_table_view_set_colors(LvTableView *self, LvPalette *palette, LvTheme theme) {
   lv_table_columns_set_colors(self->view, palette, theme);
 }
