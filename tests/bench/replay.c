@@ -12,7 +12,8 @@
  * Do, press, type, page and each then wait until the program is idle. It prints
  * "PHASE<tab>KIND<tab>MILLISECONDS", where KIND is exact, stretched (a stretched picture came
  * first), page, left, hold (the longest time that the main loop was kept from polling during a
- * step) or work (the same in processor time). For each and left, PHASE is the action.
+ * step), work (the same in processor time), drawn (until the step's last exact picture) or cost
+ * (the processor time of all threads in the step). For each and left, PHASE is the action.
  */
 #include <gtk/gtk.h>
 #include <stdbool.h>
@@ -34,6 +35,9 @@ static struct {
   int64_t longest_hold_us;
   int64_t polled_work_us;
   int64_t longest_work_us;
+  int64_t step_started_us;
+  int64_t drawn_us;
+  clock_t cpu_at_step;
   GHashTable *tried; /* the actions that have had their turn */
   bool must_switch_back;
   int64_t frame_started_us; /* 0 between frames */
@@ -223,10 +227,18 @@ static bool play_another_action(void) {
   return true;
 }
 
-static void play_next(void) {
+static void end_step(void) {
   report("hold", replay.longest_hold_us);
   report("work", replay.longest_work_us);
+  report("drawn", replay.step ? MAX(replay.drawn_us - replay.step_started_us, 0) : 0);
+  report("cost", (clock() - replay.cpu_at_step) * G_USEC_PER_SEC / CLOCKS_PER_SEC);
   replay.longest_hold_us = replay.longest_work_us = 0;
+  replay.step_started_us = g_get_monotonic_time();
+  replay.cpu_at_step = clock();
+}
+
+static void play_next(void) {
+  end_step();
   if (replay.step && g_str_equal(replay.step[1], "each") && play_another_action())
     return;
   const char *line = replay.lines[replay.n_played++];
@@ -262,6 +274,7 @@ static void on_layout_changed(GtkWidget *canvas) {
 static void on_drawn_exactly(GtkWidget *canvas) {
   g_hash_table_remove(replay.inexact, canvas);
   replay.is_exact = g_hash_table_size(replay.inexact) == 0;
+  replay.drawn_us = g_get_monotonic_time();
 }
 
 static gboolean on_first_picture(GSignalInvocationHint *hint, guint n_values, const GValue *values,
