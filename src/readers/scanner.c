@@ -9,6 +9,8 @@
 
 /* A chunk and the records decoded from it stay in a core's own cache. */
 #define CHUNK_SIZE ((size_t)128 << 10)
+/* An unpacker moves to another core with each chunk, and its tables and window have to follow. */
+#define PACKED_CHUNK_SIZE ((size_t)512 << 10)
 #define PADDING 192
 /* Applying is serial, so more workers would only wait. */
 #define MOST_WORKERS 12
@@ -69,18 +71,19 @@ static void reserve(Buffer *buffer, size_t size) {
 
 /* Returns the length of the whole lines, and keeps what follows them for the next chunk. */
 static size_t read_lines(Scan *scan, Buffer *buffer) {
+  const size_t size = lv_text_source_is_packed(scan->source) ? PACKED_CHUNK_SIZE : CHUNK_SIZE;
   size_t length = scan->unfinished_line->len;
-  reserve(buffer, length + CHUNK_SIZE);
+  reserve(buffer, length + size);
   if (length > 0)
     memcpy(buffer->text, scan->unfinished_line->data, length);
   const char *last_newline = NULL;
   while (!last_newline && !scan->is_at_end) {
-    reserve(buffer, length + CHUNK_SIZE);
-    const size_t got = lv_text_source_read(scan->source, buffer->text + length, CHUNK_SIZE);
+    reserve(buffer, length + size);
+    const size_t got = lv_text_source_read(scan->source, buffer->text + length, size);
     last_newline = memrchr(buffer->text + length, '\n', got);
     length += got;
     scan->has_overlong_line = !last_newline && length > LV_LONGEST_LINE;
-    scan->is_at_end = got < CHUNK_SIZE || scan->has_overlong_line;
+    scan->is_at_end = got < size || scan->has_overlong_line;
   }
   const size_t whole = last_newline ? (size_t)(last_newline + 1 - buffer->text) : 0;
   buffer->chunk.lacks_last_newline = scan->is_at_end && whole < length &&
