@@ -8,10 +8,13 @@
 #include "summaries.h"
 #include "trace-private.h"
 
+#define MOST_JOBS 1024
+
 typedef struct {
   LvBuilder *builder;
   LvTraceHeader *header;
   LvWriter **writers; /* one for each worker */
+  size_t n_jobs;
 } Finish;
 
 static LvStoredTable store_table(LvBuilder *builder, const void *items, guint n_items,
@@ -58,10 +61,17 @@ static void find_extent(LvBuilder *builder, LvWriter *writer) {
   }
 }
 
-static void finish_track(size_t item, unsigned worker, void *data) {
-  Finish *finish = data;
-  lv_writer_finish_track(finish->writers[worker], finish->builder->tracks->pdata[item],
-                         finish->builder->info.end);
+/* A job is a run of tracks, so that the next one's rows can be fetched while one is packed. */
+static void finish_tracks(size_t job, unsigned worker, void *data) {
+  const Finish *finish = data;
+  const GPtrArray *all = finish->builder->tracks;
+  LvTrackWriter **tracks = (LvTrackWriter **)all->pdata;
+  const size_t end = (job + 1) * all->len / finish->n_jobs;
+  for (size_t i = job * all->len / finish->n_jobs; i < end; i++) {
+    if (i + 1 < end)
+      lv_series_writer_prefetch_rows(&tracks[i + 1]->series);
+    lv_writer_finish_track(finish->writers[worker], tracks[i], finish->builder->info.end);
+  }
 }
 
 static int compare_tracks(const void *first, const void *second) {
@@ -216,8 +226,7 @@ static void store_problems(Finish *finish) {
   }
 }
 
-/* The summaries bring the peak of memory, and lie in the store, so they reuse nothing of the heap.
- */
+/* The summaries bring the peak of memory. They lie in the store, and reuse nothing of the heap. */
 static void return_freed_memory(void) {
 #ifdef __GLIBC__
   malloc_trim(0);
@@ -235,7 +244,8 @@ void lv_builder_finish(LvBuilder *builder) {
   lv_builder_pair_deferred_halves(builder);
   lv_builder_finish_links(builder, writers[0]);
   find_extent(builder, writers[0]);
-  lv_parallel_for(builder->tracks->len, finish_track, &finish);
+  finish.n_jobs = MIN(builder->tracks->len, MOST_JOBS);
+  lv_parallel_for(finish.n_jobs, finish_tracks, &finish);
   builder->info.properties = lv_builder_attributes(
       builder, (const LvAttribute *)builder->properties->data, builder->properties->len);
 

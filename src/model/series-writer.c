@@ -129,6 +129,11 @@ void lv_series_writer_add(LvSeriesWriter *writer, LvSlab *slab, const int64_t *v
     row[i] = values[i];
 }
 
+void lv_series_writer_prefetch_rows(const LvSeriesWriter *writer) {
+  for (size_t i = 0; i < (size_t)writer->n_staged * writer->n_columns; i += 64 / sizeof(int64_t))
+    __builtin_prefetch(writer->staged + i);
+}
+
 void lv_series_writer_absorb(LvSeriesWriter *writer, LvSlab *slab, LvSeriesWriter *other) {
   if (other->blocks.items)
     add_blocks(writer, other->blocks.items, other->blocks.n_items);

@@ -43,6 +43,9 @@ static inline int64_t *lv_series_writer_last_row(const LvSeriesWriter *writer) {
   return writer->staged + (size_t)(writer->n_staged - 1) * writer->n_columns;
 }
 
+/* A hint that the waiting rows are packed soon. */
+void lv_series_writer_prefetch_rows(const LvSeriesWriter *writer);
+
 /* Moves all rows of `other` over, in no set order. */
 void lv_series_writer_absorb(LvSeriesWriter *writer, LvSlab *slab, LvSeriesWriter *other);
 
