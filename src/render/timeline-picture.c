@@ -2,6 +2,7 @@
 
 #include "analysis/names.h"
 #include "analysis/units.h"
+#include "model/parallel.h"
 #include "render/counter-scales.h"
 #include "render/figure.h"
 #include "render/frame-private.h"
@@ -262,7 +263,7 @@ static void draw(const LvPicture *base, const LvSheet *sheet, cairo_t *cr) {
 }
 
 /* Messages are left out, since a slice might draw as arrows what the whole only counts. */
-static void paint_slice(const LvLayout *whole, int slice, int n_columns, cairo_t *cr, int top) {
+static LvLayout *lay_out_slice(const LvLayout *whole, int slice, int n_columns) {
   g_autoptr(LvView) view = lv_view_copy(whole->view);
   const LvTime from = view->from + (view->to - view->from) / (2L * N_SLICES) * (2 * slice + 1);
   lv_view_set_range(view, from, from + (LvTime)(n_columns / whole->columns_per_tick));
@@ -271,12 +272,31 @@ static void paint_slice(const LvLayout *whole, int slice, int n_columns, cairo_t
   paper.is_vector = false;
   paper.label_width = whole->plot.x;
   const double width = whole->width - whole->plot.width + n_columns / whole->scale;
-  g_autoptr(LvLayout) layout =
-      lv_layout_new_for_paper(whole->timeline, view, width, whole->height, whole->scale, &paper);
-  g_autoptr(LvFrame) frame = lv_frame_paint(layout, NULL);
-  cairo_set_source_surface(cr, frame->image, slice * n_columns, top);
-  cairo_paint(cr);
-  cairo_set_source_rgb(cr, 0, 0, 0); /* lets go of the frame's image */
+  return lv_layout_new_for_paper(whole->timeline, view, width, whole->height, whole->scale, &paper);
+}
+
+typedef struct {
+  LvLayout *layout;
+  LvFrame *frame;
+} Slice;
+
+static void paint_slice(size_t item, unsigned worker, void *data) {
+  Slice *slices = data;
+  slices[item].frame = lv_frame_paint(slices[item].layout, NULL);
+}
+
+/* A slice is too narrow to be shared among the cores, so each core paints whole ones. */
+static void draw_slices(const LvLayout *whole, int n_columns, cairo_t *cr, int top) {
+  Slice slices[N_SLICES];
+  for (int i = 0; i < N_SLICES; i++)
+    slices[i].layout = lay_out_slice(whole, i, n_columns);
+  lv_parallel_for(N_SLICES, paint_slice, slices);
+  for (int i = 0; i < N_SLICES; i++) {
+    cairo_set_source_surface(cr, slices[i].frame->image, i * n_columns, top);
+    cairo_paint(cr);
+    lv_frame_free(slices[i].frame);
+    lv_layout_unref(slices[i].layout);
+  }
 }
 
 static cairo_surface_t *paint_sample(const LvPicture *base, const LvSheet *sheet, double *share) {
@@ -293,9 +313,7 @@ static cairo_surface_t *paint_sample(const LvPicture *base, const LvSheet *sheet
                                                        (int)ceil(sheet->height * sheet->scale));
   cairo_t *cr = cairo_create(sample);
   for (size_t i = 0; i < page.n_runs; i++)
-    for (int slice = 0; slice < N_SLICES; slice++)
-      paint_slice(page.printed[i].layout, slice, n_columns, cr,
-                  (int)(page.panels[i].top * sheet->scale));
+    draw_slices(page.printed[i].layout, n_columns, cr, (int)(page.panels[i].top * sheet->scale));
   cairo_destroy(cr);
   clear_page(&page);
   return sample;
