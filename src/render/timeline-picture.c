@@ -242,7 +242,6 @@ static Page make_page(const Picture *picture, const LvSheet *sheet) {
     page.panels[i] = new_panel(&page, &picture->runs[i]);
   if (page.panels->paper.is_grey)
     turn_grey(&page);
-  lay_out(&page);
   return page;
 }
 
@@ -258,6 +257,7 @@ static void clear_page(Page *page) {
 
 static void draw(const LvPicture *base, const LvSheet *sheet, cairo_t *cr) {
   Page page = make_page((const Picture *)base, sheet);
+  lay_out(&page);
   draw_page(&page, cr);
   clear_page(&page);
 }
@@ -307,6 +307,9 @@ static cairo_surface_t *paint_sample(const LvPicture *base, const LvSheet *sheet
   if (n_records < MIN_SAMPLED_RECORDS)
     return NULL;
   Page page = make_page(picture, sheet);
+  /* To fill the legend would cost more than the sample, so it is taken for one of middling size. */
+  const bool has_legend = sheet->settings->shows_legend && !page.is_bare;
+  lay_out_panels(&page, sheet->height * (has_legend ? 1 - MAX_LEGEND_SHARE / 2 : 1));
   const int n_columns = page.printed->layout->n_columns / SLICES_PER_PLOT + 1;
   *share = (double)N_SLICES * n_columns / page.printed->layout->n_columns;
   cairo_surface_t *sample = cairo_image_surface_create(CAIRO_FORMAT_RGB24, N_SLICES * n_columns,
