@@ -42,10 +42,14 @@ static uint64_t checksum_footer(const Footer *footer, const GArray *extents, con
 }
 
 bool lv_index_file_finish(int fd, uint64_t store_size, const GArray *extents,
-                          const LvIndexOrigin *origin, const char *source_list) {
+                          const LvIndexOrigin *origin, const char *source_list,
+                          const char *const *options) {
+  g_autoptr(GString) list = g_string_new(source_list);
+  for (const char *const *option = options; option && *option; option++)
+    g_string_append(g_string_append_c(list, '\0'), *option);
   Footer footer = {.store_size = store_size,
                    .n_extents = extents->len,
-                   .list_size = strlen(source_list),
+                   .list_size = list->len,
                    .origin = *origin,
                    .version = LV_INDEX_VERSION,
                    .magic = LV_TRACE_MAGIC};
@@ -54,11 +58,11 @@ bool lv_index_file_finish(int fd, uint64_t store_size, const GArray *extents,
       !checksum_tables(fd, &header, &footer.tables_checksum))
     return false;
   footer.header_checksum = lv_checksum(&header, sizeof header, 0);
-  footer.checksum = checksum_footer(&footer, extents, source_list);
+  footer.checksum = checksum_footer(&footer, extents, list->str);
 
   g_autoptr(GString) tail = g_string_new(NULL);
   g_string_append_len(tail, extents->data, (gssize)(extents->len * sizeof(LvExtent)));
-  g_string_append(tail, source_list);
+  g_string_append_len(tail, list->str, (gssize)list->len);
   g_string_append_len(tail, (const char *)&footer, sizeof footer);
   return lv_file_reserve(fd, store_size, tail->len) &&
          lv_file_write_at(fd, tail->str, tail->len, store_size) &&
@@ -74,6 +78,14 @@ static bool read_footer(int fd, Footer *footer) {
          footer->version == LV_INDEX_VERSION && footer->store_size <= offset &&
          footer->n_extents <= G_MAXINT32 && footer->list_size <= G_MAXINT32 &&
          footer->store_size + footer->n_extents * sizeof(LvExtent) + footer->list_size == offset;
+}
+
+/* They follow the sources, each after a zero. */
+static GStrv dup_options(const char *list, uint64_t size) {
+  g_autoptr(GStrvBuilder) options = g_strv_builder_new();
+  for (uint64_t at = strlen(list) + 1; at < size; at += strlen(list + at) + 1)
+    g_strv_builder_add(options, list + at);
+  return g_strv_builder_end(options);
 }
 
 LvIndexFile *lv_index_file_read(int fd) {
@@ -95,12 +107,14 @@ LvIndexFile *lv_index_file_read(int fd) {
       lv_checksum(&header, sizeof header, 0) != footer.header_checksum ||
       !checksum_tables(fd, &header, &tables_checksum) || tables_checksum != footer.tables_checksum)
     return NULL;
+  index->options = dup_options(index->source_list, footer.list_size);
   index->has_problems = header.problems.n_items > 0;
   return g_steal_pointer(&index);
 }
 
 void lv_index_file_free(LvIndexFile *index) {
   g_free(index->source_list);
+  g_strfreev(index->options);
   g_array_unref(index->extents);
   g_free(index);
 }

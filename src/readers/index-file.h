@@ -21,13 +21,16 @@ typedef struct {
   LvIndexOrigin origin;
   bool has_problems;
   char *source_list;
+  GStrv options; /* the reader's */
   GArray *extents;
 } LvIndexFile;
 
 /* Completes `fd`, whose first `store_size` bytes are a finished store. `extents` have their
- * checksums, come in any order, and cover all that the store refers to. Sets errno on failure. */
+ * checksums, come in any order, and cover all that the store refers to. `options` may be NULL.
+ * Sets errno on failure. */
 bool lv_index_file_finish(int fd, uint64_t store_size, const GArray *extents,
-                          const LvIndexOrigin *origin, const char *source_list);
+                          const LvIndexOrigin *origin, const char *source_list,
+                          const char *const *options);
 
 /* NULL unless it is of this version, and its footer, directory, header and tables are sound. */
 LvIndexFile *lv_index_file_read(int fd);

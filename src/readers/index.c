@@ -36,6 +36,7 @@ static bool refuse_file(const LvIndex *index, GError **error) {
 bool lv_index_init(LvIndex *index, const char *file, const LvReader *reader,
                    const LvLoadOptions *options, GError **error) {
   *index = (LvIndex){.file = file,
+                     .reader = reader,
                      .options = options,
                      .recipe = digest_recipe(file, reader, options->options),
                      .language = digest_language()};
@@ -84,7 +85,13 @@ static bool has_same_sources(const LvIndex *index, const LvIndexOrigin *origin,
 static bool can_trust(const LvIndex *index, const char *path, int fd) {
   struct stat status;
   g_autoptr(LvIndexFile) found = fstat(fd, &status) == 0 ? lv_index_file_read(fd) : NULL;
-  if (!found || found->origin.recipe != index->recipe || !suits_language(index, found))
+  if (!found || !suits_language(index, found))
+    return false;
+  const LvLoadOptions *options = index->options;
+  const bool adopts_options = options->index_path && options->index_options && !options->options;
+  if (found->origin.recipe != (adopts_options ? digest_recipe(index->file, index->reader,
+                                                              (const char *const *)found->options)
+                                              : index->recipe))
     return false;
   g_autoptr(LvSources) sources = lv_sources_new_from_list(index->file, found->source_list);
   const LvSeal old = lv_index_cache_read_seal(path);
@@ -99,6 +106,8 @@ static bool can_trust(const LvIndex *index, const char *path, int fd) {
       return false;
   }
   lv_index_cache_write_seal(path, seal);
+  if (adopts_options)
+    *options->index_options = g_steal_pointer(&found->options);
   return true;
 }
 
@@ -151,7 +160,8 @@ static bool complete(const LvIndex *index, int fd, const LvStore *store, const L
   g_autoptr(GArray) extents = lv_extents_new(size);
   if (!lv_extents_measure(fd, (LvExtent *)extents->data, extents->len, &watcher))
     return fail_to_write(index, EIO, error);
-  return lv_index_file_finish(fd, size, extents, &origin, lv_sources_list(sources)) ||
+  return lv_index_file_finish(fd, size, extents, &origin, lv_sources_list(sources),
+                              index->options->options) ||
          fail_to_write(index, errno, error);
 }
 

@@ -7,6 +7,7 @@
 
 typedef struct {
   const char *file; /* the trace's */
+  const LvReader *reader;
   const LvLoadOptions *options;
   uint64_t recipe;
   uint64_t language;

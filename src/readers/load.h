@@ -18,6 +18,9 @@ typedef struct {
   bool only_reads_index;  /* an `index_path` that does not fit is left alone, and the cache used */
   uint64_t cache_bound;   /* see lv_index_cache_trim */
   char **index_note;      /* if not NULL, it may be given a sentence on why none is kept, to free */
+  /* If not NULL, and there are no `options`, `index_path` fits whichever it was made with. If it is
+   * used, they are given here, to free. */
+  GStrv *index_options;
 } LvLoadOptions;
 
 /* "time-unit=s|ms|us|ns" and "event-type=TYPE=MEANING,…". Either argument, and so the result, may

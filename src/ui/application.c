@@ -30,6 +30,8 @@ static const GOptionEntry options[] = {
     {"new-window", 0, 0, G_OPTION_ARG_NONE, NULL,
      N_("Open a separate window, even if Loomview is running"), NULL},
     {"sample", 0, 0, G_OPTION_ARG_NONE, NULL, N_("Open the sample trace"), NULL},
+    {"time-unit", 0, 0, G_OPTION_ARG_STRING, NULL, N_("The unit of the times in a Pajé file"),
+     "s|ms|us|ns"},
     {"version", 0, 0, G_OPTION_ARG_NONE, NULL, N_("Print the version and exit"), NULL},
     {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, NULL, N_("[TRACE…]")},
     {0},
@@ -56,6 +58,15 @@ static GStrv dup_traces(GVariantDict *given, const char *folder) {
 static bool start_jobs(GVariantDict *given, const char *folder, GPtrArray *jobs, GError **error) {
   g_autofree const char **event_types = NULL;
   g_variant_dict_lookup(given, "event-type", "^a&s", &event_types);
+  static const char *const time_units[] = {"s", "ms", "us", "ns", NULL};
+  const char *time_unit = NULL;
+  g_variant_dict_lookup(given, "time-unit", "&s", &time_unit);
+  if (time_unit && !g_strv_contains(time_units, time_unit)) {
+    g_autofree char *known = g_strjoinv(", ", (char **)time_units);
+    g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
+                _("--%s cannot be “%s”. Choose from: %s."), "time-unit", time_unit, known);
+    return false;
+  }
   g_auto(GStrv) traces = dup_traces(given, folder);
   const char *index = NULL;
   if (g_variant_dict_lookup(given, "index", "^&ay", &index) && g_strv_length(traces) != 1) {
@@ -71,7 +82,7 @@ static bool start_jobs(GVariantDict *given, const char *folder, GPtrArray *jobs,
     g_ptr_array_add(jobs, lv_load_job_start_full(path, NULL, NULL, NULL));
   }
   for (char **path = traces; *path; path++)
-    g_ptr_array_add(jobs, lv_load_job_start_full(*path, NULL, event_types, index_path));
+    g_ptr_array_add(jobs, lv_load_job_start_full(*path, time_unit, event_types, index_path));
   return true;
 }
 

@@ -92,6 +92,14 @@ static bool handle_report(LvLoadJob *self, LvReport kind, const char *text) {
     g_free(self->index_note);
     self->index_note = g_utf8_make_valid(text, -1);
     return true;
+  case LV_REPORT_TIME_UNIT:
+    g_free(self->time_unit);
+    self->time_unit = g_strdup(text);
+    return true;
+  case LV_REPORT_EVENT_TYPES:
+    g_strfreev(self->event_types);
+    self->event_types = g_strsplit(text, ",", -1);
+    return true;
   case LV_REPORT_LOADED:
     g_free(self->path);
     self->path = g_strdup(text);
@@ -181,7 +189,7 @@ LvLoadJob *lv_load_job_start(const char *path, const char *time_unit) {
 }
 
 LvLoadJob *lv_load_job_start_indexed(const char *path, const char *index_path) {
-  return lv_load_job_start_full(path, NULL, (const char *const *)default_event_types, index_path);
+  return lv_load_job_start_full(path, NULL, NULL, index_path);
 }
 
 /* Not canonicalised: "link/.." must keep the meaning that it has for the kernel. */

@@ -24,7 +24,8 @@ void lv_load_job_set_event_types(const char *const *choices);
 LvLoadJob *lv_load_job_start(const char *path, const char *time_unit);
 
 /* The same with TYPE=MEANING choices of its own, or NULL for none. `index_path`, unless NULL, is
- * mapped if it fits the trace, and never written. */
+ * mapped if it fits the trace, and never written. Where neither a unit nor choices are given, the
+ * job takes those of that index. */
 LvLoadJob *lv_load_job_start_full(const char *path, const char *time_unit,
                                   const char *const *event_types, const char *index_path);
 

@@ -75,6 +75,7 @@ int main(int argc, char **argv) {
   int reported = 0;
   g_autofree char *file = NULL;
   g_autofree char *note = NULL;
+  g_auto(GStrv) index_options = NULL;
   g_auto(GStrv) reader_options = lv_reader_options_new(
       *argv[3] ? argv[3] : NULL, argv[5] ? (const char *const *)argv + 5 : NULL);
   LvLoadOptions options = {.options = (const char *const *)reader_options,
@@ -83,7 +84,8 @@ int main(int argc, char **argv) {
                            .file_read = &file,
                            .index_path = *argv[4] ? argv[4] : NULL,
                            .only_reads_index = true,
-                           .index_note = &note};
+                           .index_note = &note,
+                           .index_options = &index_options};
   g_autoptr(GError) error = NULL;
   if (!load_and_send(argv[1], &options, &error)) {
     report(LV_REPORT_FAILED, error->message);
@@ -91,6 +93,10 @@ int main(int argc, char **argv) {
   }
   if (note)
     report(LV_REPORT_NOTE, note);
+  if (g_environ_getenv(index_options, "time-unit"))
+    report(LV_REPORT_TIME_UNIT, g_environ_getenv(index_options, "time-unit"));
+  if (g_environ_getenv(index_options, "event-type"))
+    report(LV_REPORT_EVENT_TYPES, g_environ_getenv(index_options, "event-type"));
   report(LV_REPORT_LOADED, file);
   return EXIT_SUCCESS;
 }

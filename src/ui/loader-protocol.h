@@ -12,9 +12,11 @@ enum {
 
 /* A report is a line: one of these letters, then a text escaped by g_strescape. */
 typedef enum {
-  LV_REPORT_PROGRESS = 'p',  /* steps done, of LV_PROGRESS_STEPS */
-  LV_REPORT_CANDIDATE = 'c', /* one of the traces in a folder that holds several */
-  LV_REPORT_NOTE = 'n',      /* why an index was not used, or not kept */
+  LV_REPORT_PROGRESS = 'p',    /* steps done, of LV_PROGRESS_STEPS */
+  LV_REPORT_CANDIDATE = 'c',   /* one of the traces in a folder that holds several */
+  LV_REPORT_NOTE = 'n',        /* why an index was not used, or not kept */
+  LV_REPORT_TIME_UNIT = 'u',   /* that of the chosen index */
+  LV_REPORT_EVENT_TYPES = 'e', /* likewise, joined by commas */
   /* The last report is one of: */
   LV_REPORT_LOADED = 'L',    /* the file that was read; the descriptor has been sent */
   LV_REPORT_AMBIGUOUS = 'A', /* the user has to choose among the candidates */

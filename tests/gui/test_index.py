@@ -143,12 +143,44 @@ def test_the_menu_asks_for_trace_and_index(launch, write, build_index, home):
 
 
 def test_another_traces_index_is_neither_shown_nor_overwritten(launch, write, build_index, home):
-    build_index(write("other.paje", three_phases(3)), "--index", home / "other.index")
+    build_index(write("other.paje", three_phases(3)), "--index", home / "other.index",
+                "--time-unit=ms")
     before = (home / "other.index").read_bytes()
     app = launch("--index", "other.index", write("phases.paje"))
     app.find("label", "4 containers.*")
     app.find("alert", ".*other.index.*")
+    app.wait_range(0, 10)
     assert (home / "other.index").read_bytes() == before
+
+
+@pytest.mark.parametrize("options", [[], ["--time-unit=ms"]])
+def test_an_index_brings_its_time_unit(launch, write, build_index, home, options):
+    trace = write("phases.paje")
+    build_index(trace, "--index", home / "run.index", "--time-unit=ms")
+    app = launch("--index", "run.index", *options, trace)
+    app.find("label", "4 containers · 10.0 ms.*")
+    old_timeline = app.timeline()
+    app.key("F5")
+    app.until(lambda: app.timeline() != old_timeline, "the reload")
+    app.find("label", "4 containers · 10.0 ms.*")
+    assert is_mapped(app, home / "run.index") and not app.showing("alert")
+
+
+def test_an_index_brings_its_event_types(launch, write, build_index, home):
+    trace = write("run.prv", "#Paraver (01/01/2027 at 00:00):100_ns:1(1):1:1(1:1)\n"
+                  "2:1:1:1:1:10:7:1:8:1\n2:1:1:1:1:90:7:0:8:0\n")
+    build_index(trace, "--index", home / "run.index", "--event-type=7=state", "--event-type=8=event")
+    app = launch("--index", "run.index", trace)
+    app.until(lambda: is_mapped(app, home / "run.index"), "the index")
+    assert not app.showing("alert")
+
+
+def test_a_given_time_unit_counts_before_that_of_an_index(launch, write, build_index, home):
+    trace = write("phases.paje")
+    build_index(trace, "--index", home / "run.index", "--time-unit=ms")
+    app = launch("--index", "run.index", "--time-unit=s", trace)
+    app.wait_range(0, 10)
+    app.find("alert", ".*run.index.*")
 
 
 def test_an_index_needs_one_trace(desktop):

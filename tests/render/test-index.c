@@ -90,8 +90,8 @@ static void test_ranges_are_written_independently(void) {
   }
   const LvExtent tables = write_tables(fd, run, tracks);
   g_array_append_val(extents, tables);
-  g_assert_true(
-      lv_index_file_finish(fd, (1 + N_WRITERS) * RANGE_SIZE, extents, &(LvIndexOrigin){0}, ""));
+  g_assert_true(lv_index_file_finish(fd, (1 + N_WRITERS) * RANGE_SIZE, extents, &(LvIndexOrigin){0},
+                                     "", NULL));
 
   g_autoptr(LvIndexFile) index = lv_index_file_read(fd);
   g_assert_true(lv_index_file_verify(index, fd, &(LvWatcher){0}));
