@@ -6,11 +6,23 @@
 #include "cli/console.h"
 #include "cli/option-entries.h"
 #include "cli/progress.h"
+#include "model/work.h"
+
+typedef struct {
+  const LvAnalysis *analysis;
+  LvRequest request;
+} Order;
+
+static void *analyse(void *data, GCancellable *cancellable, GError **error) {
+  Order *order = data;
+  order->request.cancellable = cancellable;
+  return lv_analysis_run(order->analysis, &order->request, error);
+}
 
 static LvTable *run_in_sight(const LvAnalysis *analysis, LvRequest request, GError **error) {
-  g_autoptr(GCancellable) cancellable = request.cancellable = g_cancellable_new();
+  g_autoptr(GCancellable) cancellable = g_cancellable_new();
   LvProgressWatch *watch = lv_progress_watch_new(_("Computing"), cancellable);
-  LvTable *table = lv_analysis_run(analysis, &request, error);
+  LvTable *table = lv_work_run(analyse, &(Order){analysis, request}, (GDestroyNotify)lv_table_free, cancellable, error);
   lv_progress_watch_free(watch);
   return table;
 }

@@ -1,6 +1,8 @@
 #include "headway.h"
 
-#include <stdatomic.h>
+/* Most analyses have one or two long loops, and many quick ones that must not use up the bar. */
+#define LOOP_SHARE 0.8
+#define LEAST_LOOP_TIME (200 * G_TIME_SPAN_MILLISECOND)
 
 struct LvHeadway {
   GMutex lock;
@@ -9,6 +11,11 @@ struct LvHeadway {
   double ceiling;
   uint64_t n_steps;
   atomic_uint_least64_t n_done;
+  bool has_phases;
+
+  const atomic_size_t *n_taken; /* of the loop at hand; or NULL */
+  size_t n_items;
+  int64_t loop_due;
 };
 
 static G_DEFINE_QUARK(lv_headway, headway)
@@ -37,27 +44,61 @@ void lv_headway_attach(LvHeadway *headway, GCancellable *cancellable) {
                           (GDestroyNotify)lv_headway_unref);
 }
 
-static LvHeadway *headway_of(GCancellable *cancellable) {
+LvHeadway *lv_headway_of(GCancellable *cancellable) {
   return cancellable ? g_object_get_qdata(G_OBJECT(cancellable), headway_quark()) : NULL;
+}
+
+/* How far the loop at hand leads when it is over. */
+static double loop_width(const LvHeadway *headway) {
+  const bool counts = headway->n_taken && g_get_monotonic_time() >= headway->loop_due;
+  return counts ? LOOP_SHARE * MAX(0, headway->ceiling - headway->to) : 0;
+}
+
+static void leave_loop(LvHeadway *headway) {
+  if (headway->n_taken)
+    headway->from = headway->to += loop_width(headway);
+  headway->n_taken = NULL;
+}
+
+bool lv_headway_begin_loop(LvHeadway *headway, const atomic_size_t *n_taken, size_t n_items) {
+  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&headway->lock);
+  if (headway->has_phases || headway->n_taken || n_items == 0)
+    return false;
+  headway->n_taken = n_taken;
+  headway->n_items = n_items;
+  headway->loop_due = g_get_monotonic_time() + LEAST_LOOP_TIME;
+  return true;
+}
+
+void lv_headway_end_loop(LvHeadway *headway) {
+  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&headway->lock);
+  leave_loop(headway);
 }
 
 double lv_headway_fraction(LvHeadway *headway) {
   g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&headway->lock);
+  if (headway->n_taken) {
+    /* Each worker is still busy with the last one that it took. */
+    const double n_over = (double)*headway->n_taken - lv_parallel_n_workers();
+    return headway->to + CLAMP(n_over / (double)headway->n_items, 0, 1) * loop_width(headway);
+  }
   const double done = (double)headway->n_done / (double)MAX(headway->n_steps, 1);
   return MIN(headway->from + done * (headway->to - headway->from), headway->to);
 }
 
 void lv_phases_end_at(GCancellable *cancellable, double fraction) {
-  LvHeadway *headway = headway_of(cancellable);
+  LvHeadway *headway = lv_headway_of(cancellable);
   if (headway)
     headway->ceiling = fraction;
 }
 
 void lv_phase_begin(GCancellable *cancellable, double share, uint64_t n_steps) {
-  LvHeadway *headway = headway_of(cancellable);
+  LvHeadway *headway = lv_headway_of(cancellable);
   if (!headway)
     return;
   g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&headway->lock);
+  leave_loop(headway);
+  headway->has_phases = true;
   headway->from = headway->to;
   headway->to += share * MAX(0, headway->ceiling - headway->to);
   headway->n_steps = n_steps;
@@ -65,7 +106,7 @@ void lv_phase_begin(GCancellable *cancellable, double share, uint64_t n_steps) {
 }
 
 bool lv_phase_advance(GCancellable *cancellable, uint64_t n_steps) {
-  LvHeadway *headway = headway_of(cancellable);
+  LvHeadway *headway = lv_headway_of(cancellable);
   if (headway)
     headway->n_done += n_steps;
   return !g_cancellable_is_cancelled(cancellable);
@@ -90,5 +131,5 @@ static void run_item(size_t item, unsigned worker, void *data) {
 void lv_phase_for(GCancellable *cancellable, double share, size_t n_items, LvParallelFunc func,
                   void *data) {
   lv_phase_begin(cancellable, share, n_items);
-  lv_parallel_for(n_items, run_item, &(Loop){cancellable, headway_of(cancellable), func, data});
+  lv_parallel_for(n_items, run_item, &(Loop){cancellable, lv_headway_of(cancellable), func, data});
 }

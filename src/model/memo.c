@@ -1,5 +1,7 @@
 #include "memo.h"
 
+#include "work.h"
+
 #define CANCEL_CHECK_INTERVAL (20 * G_TIME_SPAN_MILLISECOND)
 
 typedef struct {
@@ -46,6 +48,16 @@ static Entry *get_entry(LvMemos *memos, const LvMemo *memo) {
   return entry;
 }
 
+typedef struct {
+  const LvMemo *memo;
+  LvTrace *trace;
+} Order;
+
+static void *make(void *data, GCancellable *cancellable, GError **error) {
+  const Order *order = data;
+  return order->memo->make(order->trace, cancellable, error);
+}
+
 const void *lv_memo_get(const LvMemo *memo, LvTrace *trace, GCancellable *cancellable,
                         GError **error) {
   LvMemos *memos = trace->memos;
@@ -59,7 +71,7 @@ const void *lv_memo_get(const LvMemo *memo, LvTrace *trace, GCancellable *cancel
   if (made == NULL && !g_cancellable_set_error_if_cancelled(cancellable, error)) {
     entry->is_being_made = true;
     g_mutex_unlock(&memos->lock);
-    made = memo->make(trace, cancellable, error);
+    made = lv_work_run(make, &(Order){memo, trace}, memo->free, cancellable, error);
     g_mutex_lock(&memos->lock);
     *entry = (Entry){memo, made, false};
     g_cond_broadcast(&memos->changed);

@@ -11,7 +11,8 @@ typedef struct {
   GDestroyNotify free;
 } LvMemo;
 
-/* Any thread may ask. While one makes it the others wait; if it fails, the next tries. */
+/* Any thread may ask. While one makes it the others wait; if it fails, the next tries.
+ * Making it is work (work.h), so nothing is kept of a try that ran out of room. */
 const void *lv_memo_get(const LvMemo *memo, LvTrace *trace, GCancellable *cancellable,
                         GError **error);
 

@@ -5,6 +5,9 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "headway.h"
+#include "work.h"
+
 #define MAX_WORKERS 64
 
 /* Counted, because a helper may start only after the loop is over. */
@@ -12,6 +15,7 @@ typedef struct {
   LvParallelFunc func;
   void *data;
   size_t n_items;
+  LvWork *work;
   atomic_size_t next_item;
   atomic_uint next_worker;
   GMutex lock;
@@ -59,7 +63,9 @@ static void work(Loop *loop, unsigned worker) {
 
 static void help(void *data, void *pool_data) {
   Loop *loop = data;
+  lv_work_join(loop->work);
   work(loop, ++loop->next_worker);
+  lv_work_join(NULL);
   g_atomic_rc_box_release_full(loop, clear_loop);
 }
 
@@ -80,8 +86,11 @@ void lv_parallel_for(size_t n_items, LvParallelFunc func, void *data) {
   loop->func = func;
   loop->data = data;
   loop->n_items = n_items;
+  loop->work = lv_work_current();
   g_mutex_init(&loop->lock);
   g_cond_init(&loop->all_done);
+  LvHeadway *headway = lv_headway_of(lv_work_cancellable(loop->work));
+  const bool is_watched = headway && lv_headway_begin_loop(headway, &loop->next_item, n_items);
 
   for (size_t i = 1; i < MIN(n_items, lv_parallel_n_workers()); i++)
     g_thread_pool_push(get_pool(), g_atomic_rc_box_acquire(loop), NULL);
@@ -91,5 +100,7 @@ void lv_parallel_for(size_t n_items, LvParallelFunc func, void *data) {
   while (loop->n_done < n_items)
     g_cond_wait(&loop->all_done, &loop->lock);
   g_mutex_unlock(&loop->lock);
+  if (is_watched)
+    lv_headway_end_loop(headway);
   g_atomic_rc_box_release_full(loop, clear_loop);
 }

@@ -10,10 +10,15 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
+#include "work.h"
+
 /* The rest is for all else in the process, and for the pages of mapped files. */
 #define SHARE_DIVISOR 3
+/* Once the disk is full, this part of the limit is still kept from working data. */
+#define RESERVE_DIVISOR 4
 
 static atomic_uint_least64_t n_claimed;
+static atomic_bool allows_overdraft;
 
 /* The number after `label`; UINT64_MAX if there is none. */
 static uint64_t read_number(const char *path, const char *label) {
@@ -121,34 +126,62 @@ static uint64_t disk_room(char **folder) {
   return room;
 }
 
-static char *dup_complaint(uint64_t size, const char *folder) {
+static GError *new_complaint(uint64_t size, const char *folder) {
   g_autofree char *amount = g_format_size(size);
   g_autofree char *name = g_filename_display_name(folder);
-  return g_strdup_printf(_("There is no room for %s of working data, in memory or in %s."), amount,
-                         name);
+  return g_error_new(G_IO_ERROR, G_IO_ERROR_NO_SPACE,
+                     _("There is no room for %s of working data, in memory or in %s."), amount, name);
+}
+
+static bool spares_reserve(uint64_t size) {
+  return n_claimed + size <= lv_memory_limit() - lv_memory_limit() / RESERVE_DIVISOR;
+}
+
+/* Only the kernel knows what all else in the process has taken of its limit. */
+static bool can_spare(uint64_t size) {
+  if (!spares_reserve(size))
+    return false;
+  const uint64_t wanted = size + lv_memory_limit() / RESERVE_DIVISOR / 2;
+  void *trial = mmap(NULL, wanted, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  return trial != MAP_FAILED && munmap(trial, wanted) == 0;
 }
 
 bool lv_scratch_check_room(uint64_t size, GError **error) {
-  const uint64_t claimed = n_claimed;
   g_autofree char *folder = NULL;
-  if (claimed + size <= lv_memory_limit() || size <= lv_scratch_private_room() + disk_room(&folder))
+  if (spares_reserve(size) || size <= lv_scratch_private_room() + disk_room(&folder))
     return true;
-  g_autofree char *complaint = dup_complaint(size, folder);
-  g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_NO_SPACE, complaint);
+  g_propagate_error(error, new_complaint(size, folder));
   return false;
+}
+
+static void *map_shared(void *address, uint64_t size, int flags, int fd) {
+  void *mapping = mmap(address, size, PROT_READ | PROT_WRITE,
+                       MAP_SHARED | (address ? MAP_FIXED : 0) | flags, fd, 0);
+  return mapping == MAP_FAILED ? NULL : mapping;
+}
+
+static void *map_on_disk(void *address, uint64_t size, char **folder) {
+  const int fd = open_file(folder);
+  if (fd < 0)
+    return NULL;
+  const bool fits = size <= room_in(fd) && posix_fallocate(fd, 0, (off_t)size) == 0;
+  void *mapping = fits ? map_shared(address, size, 0, fd) : NULL;
+  close(fd);
+  return mapping;
 }
 
 void *lv_scratch_map_file(void *address, uint64_t size) {
   g_autofree char *folder = NULL;
-  const int fd = open_file(&folder);
-  if (fd < 0)
-    return NULL;
-  void *mapping = MAP_FAILED;
-  if (size <= room_in(fd) && posix_fallocate(fd, 0, (off_t)size) == 0)
-    mapping =
-        mmap(address, size, PROT_READ | PROT_WRITE, MAP_SHARED | (address ? MAP_FIXED : 0), fd, 0);
-  close(fd);
-  return mapping == MAP_FAILED ? NULL : mapping;
+  void *mapping = map_on_disk(address, size, &folder);
+  if (mapping || !(lv_work_current() || allows_overdraft) || can_spare(size))
+    return mapping;
+  g_autoptr(GError) complaint = new_complaint(size, folder);
+  lv_work_stop(lv_work_current(), complaint);
+  return map_shared(address, size, MAP_ANONYMOUS | MAP_NORESERVE, -1);
+}
+
+void lv_scratch_allow_overdraft(void) {
+  allows_overdraft = true;
 }
 
 void lv_scratch_give_up(uint64_t size) {
@@ -156,6 +189,6 @@ void lv_scratch_give_up(uint64_t size) {
   g_mutex_lock(&only_once);
   char *folder = NULL;
   disk_room(&folder);
-  g_printerr("%s: %s\n", g_get_prgname() ?: "loomview", dup_complaint(size, folder));
+  g_printerr("%s: %s\n", g_get_prgname() ?: "loomview", new_complaint(size, folder)->message);
   _exit(EXIT_FAILURE);
 }

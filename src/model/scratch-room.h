@@ -20,8 +20,16 @@ uint64_t lv_scratch_private_room(void);
 bool lv_scratch_check_room(uint64_t size, GError **error);
 
 /* Maps a new file of zeros, at `address` unless that is NULL. Its blocks are reserved but not
- * written, so a full disk gives NULL here and never a fault later. munmap deletes it. */
+ * written, so a full disk shows here and never as a fault later. munmap deletes it.
+ *
+ * On a full disk it gives NULL while private memory can spare `size`. After that it stops the work
+ * at hand (work.h), and gives an overdraft to wind down with: shared memory that is not reserved,
+ * and costs only what is written. Without work to stop, it gives NULL. */
 void *lv_scratch_map_file(void *address, uint64_t size);
+
+/* For a process that has the user's work to lose: from now on, what cannot be stopped gets an
+ * overdraft too. */
+void lv_scratch_allow_overdraft(void);
 
 /* Says that neither memory nor the disk has `size` bytes, and ends the process. */
 G_NORETURN void lv_scratch_give_up(uint64_t size);

@@ -93,8 +93,10 @@ static uint64_t with_header(uint64_t size) {
 
 void *lv_scratch_alloc(uint64_t size) {
   size = with_header(size);
-  Header *header = alloc_privately(size, size < LEAST_IN_FILE)
-                       ?: alloc_in_file(size) ?: alloc_privately(size, true);
+  Header *header = alloc_privately(size, size < LEAST_IN_FILE);
+  /* Another thread may take the memory that was spare a moment ago. */
+  for (int round = 0; round < 2 && !header; round++)
+    header = alloc_in_file(size) ?: alloc_privately(size, true);
   if (!header)
     lv_scratch_give_up(size);
   ask_for_huge_pages((char *)header, size);

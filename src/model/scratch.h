@@ -4,8 +4,9 @@
 #include "basics.h"
 
 /* Zeroed, and costing nothing until it is written, so it may be sized for the worst case. It
- * lies in a file where memory is short (scratch-room.h). As g_malloc does, it ends the process when
- * there is no room at all; work that needs much asks lv_scratch_check_room first. */
+ * lies in a file where memory is short (scratch-room.h). Where there is no room at all, it still
+ * gives the array but stops the work at hand (work.h), which should soon look at its cancellable.
+ * Outside of any work it then ends the process, as g_malloc does. */
 void *lv_scratch_alloc(uint64_t size);
 #define lv_scratch_new(type, n) ((type *)lv_scratch_alloc(sizeof(type) * (uint64_t)(n)))
 

@@ -15,6 +15,7 @@ struct LvErrand {
   void *running; /* the inputs */
   void *waiting;
   GCancellable *cancellable; /* of the running one */
+  LvHeadway *headway;
   bool has_low_priority;
   void *result;          /* of the running one */
   GAsyncQueue *returned; /* has an item from when that is there until it is delivered */
@@ -73,6 +74,7 @@ static void start_waiting(LvErrand *errand) {
     return;
   errand->running = g_steal_pointer(&errand->waiting);
   errand->cancellable = g_cancellable_new();
+  lv_headway_attach(errand->headway, errand->cancellable);
   g_autoptr(GTask) task =
       g_task_new(NULL, errand->cancellable, on_finished, g_rc_box_acquire(errand));
   g_task_set_check_cancellable(task, FALSE);
@@ -90,7 +92,13 @@ void lv_errand_lower_priority(LvErrand *errand) {
 void lv_errand_request(LvErrand *errand, void *input) {
   lv_errand_cancel(errand);
   errand->waiting = input;
+  g_clear_pointer(&errand->headway, lv_headway_unref);
+  errand->headway = lv_headway_new();
   start_waiting(errand);
+}
+
+LvHeadway *lv_errand_get_headway(const LvErrand *errand) {
+  return errand->headway;
 }
 
 void lv_errand_cancel(LvErrand *errand) {
@@ -100,5 +108,6 @@ void lv_errand_cancel(LvErrand *errand) {
 
 void lv_errand_free(LvErrand *errand) {
   lv_errand_cancel(errand);
+  g_clear_pointer(&errand->headway, lv_headway_unref);
   g_rc_box_release_full(errand, clear);
 }

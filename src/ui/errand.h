@@ -4,6 +4,8 @@
 
 #include <gio/gio.h>
 
+#include "model/headway.h"
+
 typedef struct LvErrand LvErrand;
 
 /* On a worker. `input` must hold references to all that it reads. */
@@ -24,6 +26,9 @@ void lv_errand_request(LvErrand *errand, void *input);
 /* Holds the main thread until the work under way is done, and then tells the owner at once; but
  * only until `deadline`, on the monotonic clock. */
 void lv_errand_await(LvErrand *errand, int64_t deadline);
+
+/* That of the latest request; NULL before the first. */
+LvHeadway *lv_errand_get_headway(const LvErrand *errand);
 
 void lv_errand_cancel(LvErrand *errand);
 

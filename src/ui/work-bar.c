@@ -26,7 +26,7 @@ static void show(LvWorkBar *self) {
 
 static gboolean update(void *data) {
   LvWorkBar *self = data;
-  /* Work that has no phases, or that waits for another's, tells nothing. */
+  /* Work that waits for another's tells nothing. */
   const double fraction = lv_headway_fraction(self->headway);
   if (fraction > 0)
     gtk_progress_bar_set_fraction(GTK_PROGRESS_BAR(self->bar), fraction);
@@ -65,8 +65,12 @@ void lv_work_bar_end(LvWorkBar *self) {
 static void on_clicked(LvWorkBar *self) {
   const bool cancels = self->headway != NULL;
   g_signal_emit_by_name(self, cancels ? "cancelled" : "started");
-  if (cancels)
+  if (!cancels)
+    return;
+  if (g_signal_has_handler_pending(self, g_signal_lookup("started", LV_TYPE_WORK_BAR), 0, FALSE))
     lv_work_bar_offer(self);
+  else
+    lv_work_bar_end(self);
 }
 
 static void lv_work_bar_dispose(GObject *object) {

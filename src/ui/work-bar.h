@@ -1,5 +1,5 @@
 /* A progress bar with a Cancel button, which shows only once work has lasted a while. After Cancel
- * it offers to start again.
+ * it offers to start again, if anyone listens for that.
  *
  * Signals: cancelled(), started(), both for the user's clicks */
 #pragma once

@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "analysis/waiting/clock-choice.h"
+#include "model/work.h"
 #include "render/text.h"
 
 #define MESSAGE_MARGIN 16.0
@@ -15,8 +16,18 @@ const LvChartKind *lv_chart_kind_find(const char *name) {
   return *kind;
 }
 
-LvChart *lv_chart_new(const LvChartKind *kind, const LvRequest *request, double width,
-                      double height, GError **error) {
+typedef struct {
+  const LvChartKind *kind;
+  LvRequest request;
+  double width;
+  double height;
+} Order;
+
+static void *compute(void *data, GCancellable *cancellable, GError **error) {
+  Order *order = data;
+  const LvChartKind *kind = order->kind;
+  LvRequest *request = &order->request;
+  request->cancellable = cancellable;
   g_autoptr(LvChart) chart = g_atomic_rc_box_alloc0(kind->size);
   chart->kind = kind;
   chart->options = g_strdupv((char **)request->options);
@@ -24,10 +35,16 @@ LvChart *lv_chart_new(const LvChartKind *kind, const LvRequest *request, double 
   chart->to = request->scope->to;
   g_auto(LvTimedRequest) timed = {0};
   if (!lv_timed_request_init(&timed, request, kind->corrects_clocks, error) ||
-      !kind->compute(chart, &timed.request, width, height, error))
+      !kind->compute(chart, &timed.request, order->width, order->height, error))
     return NULL;
   lv_timed_request_add_notes(&timed, chart->table);
   return g_steal_pointer(&chart);
+}
+
+LvChart *lv_chart_new(const LvChartKind *kind, const LvRequest *request, double width,
+                      double height, GError **error) {
+  return lv_work_run(compute, &(Order){kind, *request, width, height},
+                     (GDestroyNotify)lv_chart_unref, request->cancellable, error);
 }
 
 LvChart *lv_chart_ref(LvChart *chart) {
