@@ -22,7 +22,7 @@ struct _LvDocument {
   LvErrand *correction;
   bool is_derived; /* its times are then final */
   bool is_correcting;
-  bool knows_clocks; /* or has failed to find out */
+  bool knows_clocks;
   LvView *view;
   LvBookmarks *saved_bookmarks;
   LvFigureSettings *figure;
@@ -79,16 +79,20 @@ static void take_view(LvDocument *self, const LvView *view) {
 }
 
 static void *correct_clocks(void *trace, GCancellable *cancellable) {
-  lv_clocks_get(trace, cancellable, NULL);
-  return lv_trace_ref(trace);
+  GError *error = NULL;
+  lv_clocks_get(trace, cancellable, &error);
+  return error;
 }
 
-static void on_corrected(void *document, void *trace) {
+static void on_corrected(void *document, void *result) {
   LvDocument *self = document;
-  timeline_for(self, self->view);
-  self->knows_clocks = true;
+  const GError *error = result;
+  g_autoptr(LvView) view = lv_view_copy(self->view);
+  view->has_corrected_clocks = error == NULL;
   self->is_correcting = false;
-  take_view(self, self->view);
+  take_view(self, view);
+  if (error)
+    g_signal_emit_by_name(self, "correction-failed", error->message);
 }
 
 LvDocument *lv_document_new(const char *path, LvTrace *trace, const LvView *view) {
@@ -196,6 +200,10 @@ bool lv_document_has_bad_clocks(LvDocument *self) {
 
 bool lv_document_is_correcting(LvDocument *self) {
   return self->is_correcting && lv_document_has_bad_clocks(self);
+}
+
+LvHeadway *lv_document_get_headway(LvDocument *self) {
+  return lv_errand_get_headway(self->correction);
 }
 
 LvTrace *lv_document_use_corrected_times(LvDocument *self, LvView *view) {
@@ -325,9 +333,11 @@ static void lv_document_class_init(LvDocumentClass *class) {
   view_changed_signal = add_signal("view-changed");
   pick_changed_signal = add_signal("pick-changed");
   trace_changed_signal = add_signal("trace-changed");
+  g_signal_new("correction-failed", LV_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+               G_TYPE_NONE, 1, G_TYPE_STRING);
 }
 
 static void lv_document_init(LvDocument *self) {
   self->correction = lv_errand_new(correct_clocks, (GDestroyNotify)lv_trace_unref,
-                                   (GDestroyNotify)lv_trace_unref, on_corrected, self);
+                                   (GDestroyNotify)g_error_free, on_corrected, self);
 }

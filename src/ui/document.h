@@ -3,11 +3,13 @@
  * Where the clocks disagree, the view's `has_corrected_clocks` chooses between two traces with the
  * same ids. The corrected one is made on a worker, and the recorded one shows until then.
  *
- * Signals: view-changed(), pick-changed(), trace-changed()   which view-changed follows */
+ * Signals: view-changed(), pick-changed(), trace-changed()   which view-changed follows
+ *   correction-failed(const char *message)   the view is back at the recorded times */
 #pragma once
 
 #include <glib-object.h>
 
+#include "model/headway.h"
 #include "render/figure-settings.h"
 #include "render/pick.h"
 #include "render/saved-view.h"
@@ -43,6 +45,9 @@ LvTrace *lv_document_get_recorded_trace(LvDocument *self);
 /* As far as is known without waiting. */
 bool lv_document_has_bad_clocks(LvDocument *self);
 bool lv_document_is_correcting(LvDocument *self);
+
+/* That of the correction, while it is under way. */
+LvHeadway *lv_document_get_headway(LvDocument *self);
 
 /* Call it on a copy of the view before leading that to a time which an analysis of corrected times
  * has given. Returns the trace that the view is then of. */
