@@ -40,14 +40,14 @@ void lv_io_crowd_free(LvIoCrowd *crowd) {
   g_free(crowd);
 }
 
-void lv_io_crowd_add(LvIoCrowd *crowd, LvId container, const GArray *spans) {
+void lv_io_crowd_add(LvIoCrowd *crowd, LvId container, const LvIoSpan *spans, uint64_t n_spans) {
   const LvThread *thread = lv_useful_find_thread(crowd->useful, container);
   const LvId rank = thread ? crowd->useful->ranks[thread->rank].container : container;
-  lv_autoscratch Change *changes = lv_scratch_new(Change, 2 * (size_t)spans->len);
-  guint n_changes = 0;
-  for (guint i = 0; i < spans->len; i++) {
-    const uint64_t begin = g_array_index(spans, LvIoSpan, i).begin - crowd->scope->from;
-    const uint64_t end = g_array_index(spans, LvIoSpan, i).end - crowd->scope->from;
+  lv_autoscratch Change *changes = lv_scratch_new(Change, 2 * n_spans);
+  uint64_t n_changes = 0;
+  for (uint64_t i = 0; i < n_spans; i++) {
+    const uint64_t begin = spans[i].begin - crowd->scope->from;
+    const uint64_t end = spans[i].end - crowd->scope->from;
     if (n_changes > 0 && begin <= changes[n_changes - 1].offset) {
       changes[n_changes - 1].offset = MAX(changes[n_changes - 1].offset, end);
     } else if (begin < end) {

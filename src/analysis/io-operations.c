@@ -3,6 +3,9 @@
 #include "analysis/matcher.h"
 #include "analysis/units.h"
 #include "model/records.h"
+#include "model/scratch-sort.h"
+
+#define STEPS_PER_CANCEL_CHECK 4096
 
 struct LvIoSource {
   const LvTrace *trace;
@@ -16,11 +19,24 @@ struct LvIoSource {
 /* One container's spans, at first with their whole times and bytes. */
 typedef struct {
   const LvIoSource *source;
+  GCancellable *cancellable;
   LvStateTrack states;
   const LvTrack *main; /* or NULL */
-  GArray *calls;       /* of LvCall */
-  GArray *spans;       /* at first, one for each call */
+  LvScratchList calls; /* of LvCall */
+  LvScratchList spans; /* at first, one for each call */
 } Listing;
+
+static const LvCall *call_at(const Listing *listing, uint64_t index) {
+  return (const LvCall *)listing->calls.items + index;
+}
+
+static LvIoSpan *span_at(const Listing *listing, uint64_t index) {
+  return (LvIoSpan *)listing->spans.items + index;
+}
+
+static bool goes_on(const Listing *listing, uint64_t step) {
+  return step % STEPS_PER_CANCEL_CHECK != 0 || !g_cancellable_is_cancelled(listing->cancellable);
+}
 
 static bool is_of_category(const LvTrace *trace, LvId path, LvCategory category) {
   return path != LV_EMPTY_PATH && trace->values[trace->paths[path].value].category == category;
@@ -73,7 +89,9 @@ static const LvTrack *choose_track(const LvIoSource *source, const LvContainer *
 }
 
 static void keep_call(const LvCall *call, void *data) {
-  g_array_append_vals(data, call, 1);
+  Listing *listing = data;
+  if (!g_cancellable_is_cancelled(listing->cancellable))
+    *lv_scratch_list_add(&listing->calls, LvCall, 1) = *call;
 }
 
 static int compare_calls(const void *a, const void *b) {
@@ -82,17 +100,6 @@ static int compare_calls(const void *a, const void *b) {
 
 static int compare_spans(const void *a, const void *b) {
   return LV_COMPARE(((const LvIoSpan *)a)->begin, ((const LvIoSpan *)b)->begin);
-}
-
-/* Most lists are in order already. */
-static void sort(GArray *array, GCompareFunc compare) {
-  const size_t size = g_array_get_element_size(array);
-  for (size_t i = 1; i < array->len; i++) {
-    if (compare(array->data + (i - 1) * size, array->data + i * size) > 0) {
-      g_array_sort(array, compare);
-      return;
-    }
-  }
 }
 
 static LvId find_main_path(const Listing *listing, LvMoment moment, uint64_t *row) {
@@ -107,12 +114,12 @@ static void list_calls(Listing *listing, const LvTrack *track) {
   const LvIoSource *source = listing->source;
   const LvTrace *trace = source->trace;
   g_autoptr(LvMatcher) matcher = lv_matcher_new(source->query);
-  lv_matcher_visit(matcher, track, keep_call, listing->calls);
-  sort(listing->calls, compare_calls);
+  lv_matcher_visit(matcher, track, keep_call, listing);
+  lv_scratch_sort(listing->calls.items, listing->calls.n_items, sizeof(LvCall), compare_calls);
   lv_state_track_init(&listing->states, trace, track);
   const LvSeries *series = &listing->states.series;
-  for (guint i = 0; i < listing->calls->len; i++) {
-    LvCall call = g_array_index(listing->calls, LvCall, i);
+  for (uint64_t i = 0; i < listing->calls.n_items && goes_on(listing, i); i++) {
+    LvCall call = *call_at(listing, i);
     if (call.begin == source->scope->from || call.end == source->scope->to) {
       call.begin = lv_series_get(series, call.begin_row, LV_STATE_TIME);
       call.end = lv_series_get(series, call.end_row, LV_STATE_TIME);
@@ -128,17 +135,18 @@ static void list_calls(Listing *listing, const LvTrack *track) {
         .bytes = LV_UNKNOWN, .name = trace->values[trace->paths[call.path].value].name,
         .path = call.path,   .caller = source->caller[place],
         .is_call = true};
-    g_array_append_val(listing->spans, span);
+    *lv_scratch_list_add(&listing->spans, LvIoSpan, 1) = span;
   }
 }
 
 /* The I/O call of the main track that is open at `depth` after `row`; NULL if out of range. */
 static LvIoSpan *find_call(const Listing *listing, uint64_t row, uint32_t depth) {
   const LvCall wanted = {.begin_row = lv_state_track_call_begin(&listing->states, row, depth)};
-  guint index = 0;
-  return g_array_binary_search(listing->calls, &wanted, compare_calls, &index)
-             ? &g_array_index(listing->spans, LvIoSpan, index)
-             : NULL;
+  const LvScratchList *calls = &listing->calls;
+  const LvCall *found =
+      calls->items ? bsearch(&wanted, calls->items, calls->n_items, sizeof wanted, compare_calls)
+                   : NULL;
+  return found ? span_at(listing, (uint64_t)(found - call_at(listing, 0))) : NULL;
 }
 
 static bool is_other_file(LvId a, LvId b) {
@@ -173,19 +181,20 @@ static void add_record(Listing *listing, const LvIoOperation *record) {
                          .path = path,
                          .caller = source->caller[path]};
   if (lv_scope_meets(source->scope, source->trace, span.begin, span.end))
-    g_array_append_val(listing->spans, span);
+    *lv_scratch_list_add(&listing->spans, LvIoSpan, 1) = span;
 }
 
 /* A call that the range cuts needs also its records outside the range. */
 static void add_records(Listing *listing, const LvTrack *track) {
   LvTime from = listing->source->scope->from;
   LvTime to = listing->source->scope->to;
-  for (guint i = 0; i < listing->spans->len; i++) {
-    from = MIN(from, g_array_index(listing->spans, LvIoSpan, i).begin);
-    to = MAX(to, g_array_index(listing->spans, LvIoSpan, i).end);
+  for (uint64_t i = 0; i < listing->spans.n_items; i++) {
+    from = MIN(from, span_at(listing, i)->begin);
+    to = MAX(to, span_at(listing, i)->end);
   }
   const LvSeries series = lv_track_series(listing->source->trace, track);
-  for (uint64_t row = 0, end = lv_series_seek(&series, 0, to + 1); row < end; row++) {
+  for (uint64_t row = 0, end = lv_series_seek(&series, 0, to + 1);
+       row < end && goes_on(listing, row); row++) {
     const LvIoOperation record = lv_io_operation_get(&series, row);
     if (MAX(record.done.time, record.begun.time) >= from)
       add_record(listing, &record);
@@ -195,9 +204,9 @@ static void add_records(Listing *listing, const LvTrack *track) {
 /* As POSIX calls under MPI-IO move the same bytes again. */
 static void drop_repeated_bytes(const Listing *listing) {
   uint64_t covered_to = 0;
-  for (guint i = 0; i < listing->calls->len; i++) {
-    const LvCall *call = &g_array_index(listing->calls, LvCall, i);
-    LvIoSpan *span = &g_array_index(listing->spans, LvIoSpan, i);
+  for (uint64_t i = 0; i < listing->calls.n_items; i++) {
+    const LvCall *call = call_at(listing, i);
+    LvIoSpan *span = span_at(listing, i);
     if (call->begin_row < covered_to)
       span->bytes = LV_UNKNOWN;
     else if (span->bytes != LV_UNKNOWN)
@@ -225,12 +234,12 @@ static void clip(LvIoSpan *span, const LvScope *scope) {
 }
 
 /* Gives each moment to the open span that began last. */
-static void share_out_time(GArray *spans) {
-  g_autofree LvIoSpan **open = g_new(LvIoSpan *, spans->len);
+static void share_out_time(LvIoSpan *spans, uint64_t n_spans) {
+  lv_autoscratch LvIoSpan **open = lv_scratch_new(LvIoSpan *, n_spans);
   size_t n_open = 0;
   LvTime now = -LV_TIME_LIMIT;
-  for (guint i = 0; i <= spans->len; i++) {
-    LvIoSpan *next = i < spans->len ? &g_array_index(spans, LvIoSpan, i) : NULL;
+  for (uint64_t i = 0; i <= n_spans; i++) {
+    LvIoSpan *next = i < n_spans ? &spans[i] : NULL;
     const LvTime until = next ? next->begin : LV_TIME_LIMIT;
     for (; n_open > 0; n_open--) {
       LvIoSpan *top = open[n_open - 1];
@@ -246,34 +255,36 @@ static void share_out_time(GArray *spans) {
   }
 }
 
-GArray *lv_io_source_list(const LvIoSource *source, LvId id) {
+LvScratchList lv_io_source_list(const LvIoSource *source, LvId id, GCancellable *cancellable) {
   const LvTrace *trace = source->trace;
   const LvContainer *container = &trace->containers[id];
   if (container->n_tracks == 0 || !lv_scope_has_container(source->scope, id))
-    return NULL;
-  g_autoptr(GArray) calls = g_array_new(FALSE, FALSE, sizeof(LvCall));
-  g_autoptr(GArray) spans = g_array_new(FALSE, FALSE, sizeof(LvIoSpan));
+    return (LvScratchList){0};
   Listing listing = {
       .source = source,
       .main = container->main_track != LV_NONE ? &trace->tracks[container->main_track] : NULL,
-      .calls = calls,
-      .spans = spans};
+      .cancellable = cancellable};
   const LvTrack *track = choose_track(source, container);
   if (track)
     list_calls(&listing, track);
 
   /* Records lie in the calls of the main track, so beside another they would count twice. */
-  if (track ? track == listing.main : !listing.main || !source->type_has_io[listing.main->type]) {
+  const bool takes_records =
+      track ? track == listing.main : !listing.main || !source->type_has_io[listing.main->type];
+  if (takes_records && !g_cancellable_is_cancelled(cancellable)) {
     for (LvId i = container->first_track; i < container->first_track + container->n_tracks; i++)
       if (trace->tracks[i].kind == LV_KIND_IO)
         add_records(&listing, &trace->tracks[i]);
     drop_repeated_bytes(&listing);
   }
-  if (spans->len == 0)
-    return NULL;
-  sort(spans, compare_spans);
-  for (guint i = 0; i < spans->len; i++)
-    clip(&g_array_index(spans, LvIoSpan, i), source->scope);
-  share_out_time(spans);
-  return g_steal_pointer(&spans);
+  lv_scratch_list_clear(&listing.calls);
+  if (listing.spans.n_items == 0 || g_cancellable_is_cancelled(cancellable)) {
+    lv_scratch_list_clear(&listing.spans);
+    return listing.spans;
+  }
+  lv_scratch_sort(listing.spans.items, listing.spans.n_items, sizeof(LvIoSpan), compare_spans);
+  for (uint64_t i = 0; i < listing.spans.n_items; i++)
+    clip(span_at(&listing, i), source->scope);
+  share_out_time(listing.spans.items, listing.spans.n_items);
+  return listing.spans;
 }

@@ -2,7 +2,10 @@
  * with the file and bytes of the I/O records within it, or else a record by itself. */
 #pragma once
 
+#include <gio/gio.h>
+
 #include "analysis/scope.h"
+#include "model/scratch.h"
 
 typedef struct {
   LvTime begin; /* both clipped to the range */
@@ -26,7 +29,7 @@ typedef struct LvIoSource LvIoSource;
 LvIoSource *lv_io_source_new(LvTrace *trace, const LvScope *scope);
 void lv_io_source_free(LvIoSource *source);
 
-/* A container's LvIoSpans, in order of their beginning; NULL if there is none in the scope. */
-GArray *lv_io_source_list(const LvIoSource *source, LvId id);
+/* A container's LvIoSpans, in order of their beginning; none once it is cancelled. */
+LvScratchList lv_io_source_list(const LvIoSource *source, LvId id, GCancellable *cancellable);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LvIoSource, lv_io_source_free)

@@ -82,15 +82,17 @@ static void tally_container(size_t item, unsigned worker, void *data) {
   const Tally *tally = data;
   if (g_cancellable_is_cancelled(tally->request->cancellable))
     return;
-  g_autoptr(GArray) spans = lv_io_source_list(tally->source, (LvId)item);
-  if (!spans)
+  g_auto(LvScratchList) list =
+      lv_io_source_list(tally->source, (LvId)item, tally->request->cancellable);
+  const LvIoSpan *spans = list.items;
+  if (list.n_items == 0)
     return;
-  for (guint i = 0; i < spans->len; i++) {
-    const Sum sum = sum_of(tally, &g_array_index(spans, LvIoSpan, i), (LvId)item);
+  for (uint64_t i = 0; i < list.n_items; i++) {
+    const Sum sum = sum_of(tally, &spans[i], (LvId)item);
     add_sum(tally->sums[worker], &sum);
   }
   if (tally->crowd)
-    lv_io_crowd_add(tally->crowd, (LvId)item, spans);
+    lv_io_crowd_add(tally->crowd, (LvId)item, spans, list.n_items);
 }
 
 /* The set still owns them. */

@@ -4,6 +4,7 @@
 
 #include "analysis/namesakes.h"
 #include "model/parallel.h"
+#include "model/scratch.h"
 
 #define CALLS_PER_BATCH 1024
 
@@ -37,7 +38,8 @@ typedef struct {
 typedef struct {
   const Job *job;
   const LvRank *rank;
-  GArray *calls;
+  RegionCall *calls;
+  uint64_t n_calls;
 } Team;
 
 /* Steps through a track's transitions, decoding each block's columns once. */
@@ -103,15 +105,14 @@ static Place *find_places(const LvTrace *trace) {
   return has_region ? g_steal_pointer(&places) : NULL;
 }
 
-static void end_call(GArray *calls, RegionCall call, LvTime time) {
+static void end_call(LvScratchList *calls, RegionCall call, LvTime time) {
   call.end = time;
   if (call.end > call.begin)
-    g_array_append_val(calls, call);
+    *lv_scratch_list_add(calls, RegionCall, 1) = call;
 }
 
-static GArray *list_calls(const Job *job, const LvThread *master) {
+static void list_calls(const Job *job, const LvThread *master, LvScratchList *calls) {
   const LvTrace *trace = job->useful->trace;
-  GArray *calls = g_array_new(FALSE, FALSE, sizeof(RegionCall));
   Cursor cursor = cursor_after(trace, master->calls, job->from);
   uint32_t depth = job->places[cursor.path].depth;
   RegionCall call = {.begin = job->from, .path = job->places[cursor.path].named_by};
@@ -130,7 +131,6 @@ static GArray *list_calls(const Job *job, const LvThread *master) {
   }
   if (depth > 0)
     end_call(calls, call, job->to);
-  return calls;
 }
 
 static bool is_waiting(const LvTrace *trace, LvId path) {
@@ -169,9 +169,8 @@ static void measure_batch(size_t batch, unsigned worker, void *data) {
   const size_t first = batch * CALLS_PER_BATCH;
   for (uint32_t i = 0; i < team->rank->n_threads; i++) {
     if (!g_cancellable_is_cancelled(team->job->cancellable))
-      add_thread(useful->trace, &useful->threads[team->rank->first_thread + i],
-                 &g_array_index(team->calls, RegionCall, first),
-                 MIN(team->calls->len - first, CALLS_PER_BATCH));
+      add_thread(useful->trace, &useful->threads[team->rank->first_thread + i], team->calls + first,
+                 MIN(team->n_calls - first, CALLS_PER_BATCH));
   }
 }
 
@@ -204,13 +203,14 @@ static void measure_rank(size_t index, unsigned worker, void *data) {
   job->of_rank[index] = g_array_new(FALSE, FALSE, sizeof(LvRegionSum));
   if (!master->is_master || g_cancellable_is_cancelled(job->cancellable))
     return;
-  g_autoptr(GArray) calls = list_calls(job, master);
-  lv_parallel_for((calls->len + CALLS_PER_BATCH - 1) / CALLS_PER_BATCH, measure_batch,
-                  &(Team){job, rank, calls});
+  g_auto(LvScratchList) calls = {0};
+  list_calls(job, master, &calls);
+  Team team = {job, rank, calls.items, calls.n_items};
+  lv_parallel_for((team.n_calls + CALLS_PER_BATCH - 1) / CALLS_PER_BATCH, measure_batch, &team);
 
   g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
-  for (guint i = 0; i < calls->len; i++) {
-    const RegionCall *call = &g_array_index(calls, RegionCall, i);
+  for (uint64_t i = 0; i < team.n_calls; i++) {
+    const RegionCall *call = &team.calls[i];
     const LvTickSum time = call->end - call->begin;
     const LvRegionSum sum = {.path = job->namesakes[call->path],
                              .most_threads = call->n_members,

@@ -121,7 +121,7 @@ struct LvTrackWriter {
    * so they are reported only in the end. */
   uint64_t n_misfits;
   LvPlace first_misfit;
-  GArray *late_intervals;
+  LvScratchList late_intervals;
   GArray *members;       /* counters: the types after the track's own */
   GHashTable *instances; /* collectives: how many each group has had */
   LvTrackWriter *older;  /* of the same container */

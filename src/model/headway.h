@@ -2,8 +2,8 @@
  * can report; without one, reporting does nothing.
  *
  * Work is a row of phases. Which of them are still to run depends on what is kept with the trace,
- * so each takes a share of what is left, and the fraction never falls. In work (work.h) that names no
- * phases, each lv_parallel_for that lasts a while is one. */
+ * so each takes a share of what is left, and the fraction never falls. In work (work.h) that names
+ * no phases, each lv_parallel_for that lasts a while is one. */
 #pragma once
 
 #include <gio/gio.h>

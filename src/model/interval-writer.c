@@ -4,6 +4,8 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "scratch-sort.h"
+
 typedef struct {
   LvTime begin;
   LvTime end;
@@ -82,9 +84,7 @@ void lv_writer_interval(LvWriter *writer, LvTrackWriter *track, LvTime begin, Lv
     write_interval(writer, track, &next);
     return;
   }
-  if (!track->late_intervals)
-    track->late_intervals = g_array_new(FALSE, FALSE, sizeof(Interval));
-  g_array_append_val(track->late_intervals, next);
+  *lv_scratch_list_add(&track->late_intervals, Interval, 1) = next;
 }
 
 static void close_all(LvWriter *writer, LvTrackWriter *track, LvTime end) {
@@ -94,30 +94,30 @@ static void close_all(LvWriter *writer, LvTrackWriter *track, LvTime end) {
   }
 }
 
-/* Takes all that was written off the track again. */
-static GArray *take_written(LvWriter *writer, LvTrackWriter *track) {
+/* Takes all that was written off the track again, and returns how many that is. */
+static uint64_t take_written(LvWriter *writer, LvTrackWriter *track, Interval *intervals) {
   const LvSeries series =
       lv_series_open(writer->slab.base, lv_series_writer_finish(&track->series, &writer->slab));
-  GArray *intervals = g_array_new(FALSE, FALSE, sizeof(Interval));
-  g_autofree guint *open = g_new0(guint, track->n_frames);
+  uint64_t n_intervals = 0;
+  g_autofree uint64_t *open = g_new0(uint64_t, track->n_frames);
   uint32_t depth = 0;
   for (uint64_t i = 0; i < series.n_rows; i++) {
     int64_t row[DEPTH_ERROR + 1];
     lv_series_get_row(&series, i, G_N_ELEMENTS(row), row);
     const int64_t code = row[LV_STATE_CODE];
     if (lv_code_step(code) != LV_STEP_PUSH)
-      g_array_index(intervals, Interval, open[--depth]).end = row[LV_STATE_TIME];
+      intervals[open[--depth]].end = row[LV_STATE_TIME];
     if (lv_code_enters(code)) {
       const Interval interval = {row[LV_STATE_TIME], 0, (int)(depth + row[DEPTH_ERROR]),
                                  lv_builder_path_value(writer->builder, lv_code_path(code)),
                                  (LvId)row[LV_STATE_ATTRIBUTES]};
-      open[depth++] = intervals->len;
-      g_array_append_val(intervals, interval);
+      open[depth++] = n_intervals;
+      intervals[n_intervals++] = interval;
     }
   }
   track->n_calls = 0;
   track->n_misfits = 0;
-  return intervals;
+  return n_intervals;
 }
 
 /* At one time: the outer before the inner, and a zero-length state before its sibling. */
@@ -135,12 +135,16 @@ static int compare_intervals(const void *first, const void *second) {
 
 void lv_intervals_finish(LvWriter *writer, LvTrackWriter *track, LvTime end) {
   close_all(writer, track, end);
-  if (!track->late_intervals)
+  LvScratchList *late = &track->late_intervals;
+  if (late->n_items == 0)
     return;
-  g_autoptr(GArray) intervals = take_written(writer, track);
-  g_array_append_vals(intervals, track->late_intervals->data, track->late_intervals->len);
-  g_array_sort(intervals, compare_intervals);
-  for (guint i = 0; i < intervals->len; i++)
-    write_interval(writer, track, &g_array_index(intervals, Interval, i));
+  lv_autoscratch Interval *intervals = lv_scratch_new(Interval, track->n_calls + late->n_items);
+  const uint64_t n_written = take_written(writer, track, intervals);
+  const uint64_t n_intervals = n_written + late->n_items;
+  memcpy(intervals + n_written, late->items, late->n_items * sizeof *intervals);
+  lv_scratch_list_clear(late);
+  lv_scratch_sort(intervals, n_intervals, sizeof *intervals, compare_intervals);
+  for (uint64_t i = 0; i < n_intervals; i++)
+    write_interval(writer, track, &intervals[i]);
   close_all(writer, track, end);
 }

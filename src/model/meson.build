@@ -25,6 +25,7 @@ model_sources = files(
   'retime-records.c',
   'retime.c',
   'scratch-room.c',
+  'scratch-sort.c',
   'scratch.c',
   'series-writer.c',
   'series.c',
@@ -37,6 +38,7 @@ model_sources = files(
   'time-warp.c',
   'trace.c',
   'track-writer.c',
+  'work.c',
   'writer.c',
 )
 

@@ -130,7 +130,8 @@ static GError *new_complaint(uint64_t size, const char *folder) {
   g_autofree char *amount = g_format_size(size);
   g_autofree char *name = g_filename_display_name(folder);
   return g_error_new(G_IO_ERROR, G_IO_ERROR_NO_SPACE,
-                     _("There is no room for %s of working data, in memory or in %s."), amount, name);
+                     _("There is no room for %s of working data, in memory or in %s."), amount,
+                     name);
 }
 
 static bool spares_reserve(uint64_t size) {

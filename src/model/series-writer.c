@@ -1,7 +1,5 @@
 #include "series-writer.h"
 
-#include <stdlib.h>
-
 #include "vectorised.h"
 
 /* Staging starts small, so that 100,000 nearly empty tracks stay cheap. */
@@ -195,18 +193,4 @@ LvBlock lv_series_copy_block(const LvSeries *series, uint64_t block, const LvTim
   if (rest_size > 0)
     memcpy(out, old + head_size + n_rows * old[1], rest_size);
   return (LvBlock){times[0], ref};
-}
-
-static int compare_rows(const void *first, const void *second) {
-  const LvRowOrder *a = first;
-  const LvRowOrder *b = second;
-  return a->time != b->time ? LV_COMPARE(a->time, b->time) : LV_COMPARE(a->row, b->row);
-}
-
-LvRowOrder *lv_series_dup_order(const LvSeries *series) {
-  LvRowOrder *order = g_new(LvRowOrder, series->n_rows);
-  for (uint64_t row = 0; row < series->n_rows; row++)
-    order[row] = (LvRowOrder){lv_series_get(series, row, 0), row};
-  qsort(order, series->n_rows, sizeof *order, compare_rows);
-  return order;
 }

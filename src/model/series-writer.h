@@ -59,11 +59,3 @@ LvStoredSeries lv_series_allocate(LvSlab *slab, uint64_t n_rows, LvBlock **block
 /* A block with other `times`, which never decrease. The other columns are not unpacked. */
 LvBlock lv_series_copy_block(const LvSeries *series, uint64_t block, const LvTime *times,
                              LvSlab *slab);
-
-typedef struct {
-  LvTime time;
-  uint64_t row;
-} LvRowOrder;
-
-/* The rows of a series, sorted stably by time. Free it with g_free. */
-LvRowOrder *lv_series_dup_order(const LvSeries *series);

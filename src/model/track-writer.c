@@ -4,6 +4,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "records-private.h"
+#include "scratch-sort.h"
 
 /* A container's newest tracks are found in its list, and only the others in the builder's set. */
 #define N_UNHASHED_TRACKS 4
@@ -48,7 +49,7 @@ LvTrackWriter *lv_writer_track(LvWriter *writer, LvId container, LvId type) {
 
 void lv_track_writer_clear(LvTrackWriter *track) {
   lv_series_writer_clear(&track->series);
-  g_clear_pointer(&track->late_intervals, g_array_unref);
+  lv_scratch_list_clear(&track->late_intervals);
   g_clear_pointer(&track->members, g_array_unref);
   g_clear_pointer(&track->instances, g_hash_table_unref);
 }
@@ -144,11 +145,23 @@ void lv_writer_end_container(LvWriter *writer, LvId container, LvTime time) {
   }
 }
 
+typedef struct {
+  LvTime time;
+  uint64_t row;
+} Place;
+
+static int compare_places(const void *a, const void *b) {
+  return LV_COMPARE(((const Place *)a)->time, ((const Place *)b)->time);
+}
+
 static void sort_track(LvWriter *writer, LvTrackWriter *track) {
   const unsigned n_columns = MAX(track->series.n_columns, LV_STATE_N_COLUMNS);
   const LvSeries unsorted =
       lv_series_open(writer->slab.base, lv_series_writer_finish(&track->series, &writer->slab));
-  g_autofree LvRowOrder *order = lv_series_dup_order(&unsorted);
+  lv_autoscratch Place *order = lv_scratch_new(Place, unsorted.n_rows);
+  for (uint64_t row = 0; row < unsorted.n_rows; row++)
+    order[row] = (Place){lv_series_get(&unsorted, row, 0), row};
+  lv_scratch_sort(order, unsorted.n_rows, sizeof *order, compare_places);
   track->depth = 0;
   track->n_calls = 0;
   track->n_misfits = 0;

@@ -1,10 +1,11 @@
 """Commands under a cap on private memory give what they give without one."""
 import os
+import random
 import resource
 import subprocess
 
 import pytest
-from harness import output, paje, run, write
+from harness import CLI, output, paje, run, write
 
 CAP = 24 << 20
 # Thread stacks count as private memory.
@@ -63,6 +64,60 @@ def test_clocks_are_corrected_under_a_cap(tmp_path):
     result = capped(tmp_path / "cache", "causes", trace, "--format=csv")
     assert result.returncode == 0 and "are corrected" in result.stderr
     assert result.stdout == output("causes", trace, "--format=csv")
+
+
+def shuffled(lines):
+    lines = list(lines)
+    random.Random(1).shuffle(lines)
+    return lines
+
+
+def assert_cap_changes_nothing(folder, *arguments):
+    result = capped(folder / "cache", *arguments)
+    assert result.returncode == 0, result.stderr
+    assert result.stdout == output(*arguments)
+    return result.stdout
+
+
+def test_a_track_out_of_order_is_sorted_under_a_cap(tmp_path):
+    lines = [f"SetState {t} S a {'xy'[t % 3 == 0]}\n" for t in range(1_500_001)]
+    trace = write(tmp_path / "shuffled.paje", paje("".join(shuffled(lines))))
+    profile = assert_cap_changes_nothing(tmp_path, "profile", trace, "--format=csv")
+    assert "x,1000000," in profile and ",1000000.0" in profile and ",500000.0" in profile
+
+
+def test_intervals_out_of_order_are_sorted_under_a_cap(tmp_path):
+    lines = [f"State, a, Call, {t}, {t + 3 - depth}, {3 - depth}, {depth}, {'xy'[depth]}\n"
+             for t in range(0, 1_500_000, 5) for depth in (0, 1)]
+    head = "Container, 0, 0, 0, 1500000, 1500000, 0\nContainer, 0, Rank, 0, 1500000, 1500000, a\n"
+    trace = write(tmp_path / "shuffled.csv", head + "".join(shuffled(lines)))
+    in_order = write(tmp_path / "sorted.csv", head + "".join(lines))
+    assert (assert_cap_changes_nothing(tmp_path, "calltree", trace, "--format=csv") ==
+            output("calltree", in_order, "--format=csv"))
+
+
+@pytest.mark.parametrize("command", ["io", "io --by=time", "efficiency"])
+def test_the_calls_of_one_container_are_listed_under_a_cap(tmp_path, command):
+    names = ["!$omp parallel", "solve"] if command == "efficiency" else ["H5Dwrite", "write"]
+    trace = write(tmp_path / "calls.paje", paje("".join(
+        f'PushState {t} S a "{names[0]}"\nPushState {t + 1} S a {names[1]}\n'
+        f"PopState {t + 2} S a\nPopState {t + 3} S a\n" for t in range(0, 1_600_000, 4))))
+    assert_cap_changes_nothing(tmp_path, *command.split(), trace, "--format=csv")
+
+
+@pytest.mark.parametrize("megabytes", [8, 34, 40, 48, 200])
+def test_a_disk_that_fills_gives_the_result_or_the_reason(trace, tmp_path, megabytes):
+    script = f'mount -t tmpfs -o size={megabytes}m none "$XDG_CACHE_HOME" && exec "$@"'
+    on_small_disk = ["-rm", "sh", "-c", script, "sh"]
+    env = {"XDG_CACHE_HOME": str(tmp_path), "LOOMVIEW_THREADS": "2"}
+    limited = [*on_small_disk, "prlimit", f"--data={CAP}", f"--stack={STACK}", CLI]
+    if run(*limited, "--version", program="unshare", env=env).returncode != 0:
+        pytest.skip("needs a file system of its own, and no sanitizer")
+    result = run(*limited, "findings", trace, program="unshare", env=env)
+    if result.returncode == 0 or megabytes == 200:
+        assert result.stdout == output("findings", trace)
+    else:
+        assert result.returncode == 1 and result.stdout == "" and "no room" in result.stderr
 
 
 def test_no_room_on_the_disk_is_an_error(trace, tmp_path):

@@ -4,6 +4,7 @@ unit_tests = [
   'counters',
   'links',
   'retime',
+  'scratch-sort',
   'states',
   'text',
 ]
