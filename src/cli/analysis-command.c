@@ -22,7 +22,8 @@ static void *analyse(void *data, GCancellable *cancellable, GError **error) {
 static LvTable *run_in_sight(const LvAnalysis *analysis, LvRequest request, GError **error) {
   g_autoptr(GCancellable) cancellable = g_cancellable_new();
   LvProgressWatch *watch = lv_progress_watch_new(_("Computing"), cancellable);
-  LvTable *table = lv_work_run(analyse, &(Order){analysis, request}, (GDestroyNotify)lv_table_free, cancellable, error);
+  LvTable *table = lv_work_run(analyse, &(Order){analysis, request}, (GDestroyNotify)lv_table_free,
+                               cancellable, error);
   lv_progress_watch_free(watch);
   return table;
 }

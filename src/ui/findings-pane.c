@@ -4,6 +4,7 @@
 
 #include "analysis/findings/findings.h"
 #include "analysis/waiting/graph.h"
+#include "model/work.h"
 #include "render/origin-view.h"
 #include "ui/errand.h"
 #include "ui/overlay-keeper.h"
@@ -104,11 +105,16 @@ static void free_order(void *data) {
   g_free(order);
 }
 
+static void *find(void *trace, GCancellable *cancellable, GError **error) {
+  return lv_findings_new(trace, cancellable, error);
+}
+
 static void *look(void *data, GCancellable *cancellable) {
   const Order *order = data;
   lv_headway_attach(order->headway, cancellable);
   Outcome *outcome = g_new0(Outcome, 1);
-  outcome->findings = lv_findings_new(order->trace, cancellable, &outcome->error);
+  outcome->findings = lv_work_run(find, order->trace, (GDestroyNotify)lv_findings_free, cancellable,
+                                  &outcome->error);
   return outcome;
 }
 

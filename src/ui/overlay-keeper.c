@@ -4,6 +4,7 @@
 #include "render/chain-view.h"
 #include "ui/errand.h"
 #include "ui/run-pane.h"
+#include "ui/window.h"
 #include "ui/work-bar.h"
 
 typedef struct {
@@ -39,7 +40,8 @@ static void on_started(Keeper *self) {
   follow_view(self);
 }
 
-static LvHeadway *begin_work(Keeper *self) {
+static void begin_work(Keeper *self, LvErrand *errand, void *input) {
+  lv_errand_request(errand, input);
   GtkWidget *pane = gtk_widget_get_ancestor(GTK_WIDGET(self->canvas), LV_TYPE_RUN_PANE);
   if (pane && !self->bar) {
     g_set_weak_pointer(&self->bar, g_object_new(LV_TYPE_WORK_BAR, NULL));
@@ -48,10 +50,8 @@ static LvHeadway *begin_work(Keeper *self) {
     gtk_container_add(GTK_CONTAINER(lv_run_pane_get_parts(LV_RUN_PANE(pane))->status_line),
                       GTK_WIDGET(self->bar));
   }
-  LvHeadway *headway = lv_headway_new();
   if (self->bar)
-    lv_work_bar_begin(self->bar, headway);
-  return headway;
+    lv_work_bar_begin(self->bar, lv_errand_get_headway(errand));
 }
 
 /* Preparing */
@@ -60,28 +60,30 @@ typedef struct {
   LvLayout *layout;
   LvTimeline *timeline;
   bool wants_waits;
-  LvHeadway *headway;
 } Order;
 
 static void free_order(void *data) {
   Order *order = data;
   lv_layout_unref(order->layout);
-  lv_headway_unref(order->headway);
   g_free(order);
 }
 
 static void *prepare(void *data, GCancellable *cancellable) {
   const Order *order = data;
-  lv_headway_attach(order->headway, cancellable);
-  const bool is_done = lv_overlays_prepare(order->timeline, lv_layout_view(order->layout),
-                                           order->wants_waits, cancellable, NULL);
-  return g_memdup2(&is_done, sizeof is_done);
+  GError *error = NULL;
+  lv_overlays_prepare(order->timeline, lv_layout_view(order->layout), order->wants_waits,
+                      cancellable, &error);
+  return error;
 }
 
-static void on_prepared(void *owner, void *is_done) {
+static void on_prepared(void *owner, void *result) {
   Keeper *self = owner;
+  const GError *error = result;
   end_work(self);
-  if (!*(bool *)is_done)
+  /* Without overlays, the user has not asked for this. */
+  if (error && lv_view_has_overlays(lv_document_get_view(lv_canvas_get_document(self->canvas))))
+    lv_window_tell_error(GTK_WIDGET(self->canvas), error->message);
+  if (error)
     return;
   g_clear_pointer(&self->asked, lv_view_free);
   lv_canvas_renew_layout(self->canvas);
@@ -106,8 +108,8 @@ static void follow_view(Keeper *self) {
   lv_view_free(self->asked);
   self->asked = lv_view_copy(view);
   const Order order = {lv_layout_ref(lv_canvas_get_layout(self->canvas)), timeline,
-                       self->wants_waits && !lv_view_has_overlays(view), begin_work(self)};
-  lv_errand_request(self->preparing, g_memdup2(&order, sizeof order));
+                       self->wants_waits && !lv_view_has_overlays(view)};
+  begin_work(self, self->preparing, g_memdup2(&order, sizeof order));
 }
 
 static void on_trace_changed(Keeper *self) {
@@ -129,32 +131,31 @@ typedef struct {
   LvTrace *trace;
   LvCallSpot spot;
   uint32_t stop; /* or LV_NONE for the one at `spot` */
-  LvHeadway *headway;
 } Question;
 
 typedef struct {
   const LvWaitStates *waits;
   LvWaitChain *chain; /* or NULL */
+  GError *error;
 } Answer;
 
 static void free_question(void *data) {
   Question *question = data;
   lv_trace_unref(question->trace);
-  lv_headway_unref(question->headway);
   g_free(question);
 }
 
 static void free_answer(void *data) {
   Answer *answer = data;
   g_clear_pointer(&answer->chain, lv_wait_chain_free);
+  g_clear_error(&answer->error);
   g_free(answer);
 }
 
 static void *explain(void *data, GCancellable *cancellable) {
   const Question *question = data;
-  lv_headway_attach(question->headway, cancellable);
   Answer *answer = g_new0(Answer, 1);
-  answer->waits = lv_overlays_get_corrected_waits(question->trace, cancellable, NULL);
+  answer->waits = lv_overlays_get_corrected_waits(question->trace, cancellable, &answer->error);
   if (!answer->waits)
     return answer;
   const uint32_t stop =
@@ -169,6 +170,8 @@ static void on_explained(void *owner, void *result) {
   const Answer *answer = result;
   GtkWidget *widget = GTK_WIDGET(self->canvas);
   end_work(self);
+  if (answer->error)
+    lv_window_tell_error(widget, answer->error->message);
   if (!answer->chain) {
     gtk_widget_error_bell(widget);
     return;
@@ -189,9 +192,9 @@ static void on_explained(void *owner, void *result) {
 
 static void ask(LvCanvas *canvas, LvCallSpot spot, uint32_t stop) {
   const Question question = {
-      lv_trace_ref(lv_document_get_recorded_trace(lv_canvas_get_document(canvas))), spot, stop,
-      begin_work(keeper_of(canvas))};
-  lv_errand_request(keeper_of(canvas)->explaining, g_memdup2(&question, sizeof question));
+      lv_trace_ref(lv_document_get_recorded_trace(lv_canvas_get_document(canvas))), spot, stop};
+  begin_work(keeper_of(canvas), keeper_of(canvas)->explaining,
+             g_memdup2(&question, sizeof question));
 }
 
 void lv_canvas_explain_call(LvCanvas *canvas, LvPick call) {
@@ -218,7 +221,8 @@ static void detach(Keeper *self) {
 void lv_overlay_keeper_attach(LvCanvas *canvas) {
   Keeper *self = g_new0(Keeper, 1);
   self->canvas = canvas;
-  self->preparing = lv_errand_new(prepare, free_order, g_free, on_prepared, self);
+  self->preparing =
+      lv_errand_new(prepare, free_order, (GDestroyNotify)g_error_free, on_prepared, self);
   self->explaining = lv_errand_new(explain, free_question, free_answer, on_explained, self);
   g_object_set_data_full(G_OBJECT(canvas), "overlay-keeper", self, g_free);
   /* Only after a picture, so that the first one has the cores to itself. */

@@ -3,19 +3,23 @@
 #include <glib/gi18n.h>
 
 #include "analysis/waiting/what-if.h"
+#include "model/work.h"
 #include "ui/errand.h"
 #include "ui/window.h"
+#include "ui/work-bar.h"
 
-struct _LvPredictionButton {
-  GtkButton parent_instance;
-  GtkWidget *spinner;
+struct _LvPredictionButtons {
+  GtkBox parent_instance;
+  GtkWidget *buttons;
+  LvWorkBar *bar;
   LvDocument *document;
   LvChartFollower *follower;
   LvErrand *errand;
-  bool compares;
+  bool is_busy;
+  bool compares; /* the prediction that is being made */
 };
 
-G_DEFINE_FINAL_TYPE(LvPredictionButton, lv_prediction_button, GTK_TYPE_BUTTON)
+G_DEFINE_FINAL_TYPE(LvPredictionButtons, lv_prediction_buttons, GTK_TYPE_BOX)
 
 typedef struct {
   LvChartJob *job;
@@ -31,16 +35,21 @@ static void free_prediction(void *data) {
   g_free(prediction);
 }
 
+static void *make_trace(void *job, GCancellable *cancellable, GError **error) {
+  const LvChart *chart = ((const LvChartJob *)job)->chart;
+  return lv_what_if_make_trace(chart->table->trace, (LvOptionValues)chart->options, cancellable,
+                               error);
+}
+
 static void *predict(void *job, GCancellable *cancellable) {
   Prediction *prediction = g_new0(Prediction, 1);
   prediction->job = lv_chart_job_ref(job);
-  const LvChart *chart = prediction->job->chart;
-  prediction->trace = lv_what_if_make_trace(chart->table->trace, (LvOptionValues)chart->options,
-                                            cancellable, &prediction->error);
+  prediction->trace =
+      lv_work_run(make_trace, job, (GDestroyNotify)lv_trace_unref, cancellable, &prediction->error);
   return prediction;
 }
 
-static void update(LvPredictionButton *self) {
+static void update(LvPredictionButtons *self) {
   if (!self->follower)
     return;
   const LvChartJob *job = lv_chart_follower_get_job(self->follower);
@@ -49,20 +58,25 @@ static void update(LvPredictionButton *self) {
       job && !g_strv_equal(
                  (LvOptionValues)job->options,
                  lv_view_get_chart_options(lv_document_get_view(self->document), job->kind->name));
-  gtk_widget_set_sensitive(GTK_WIDGET(self),
-                           is_ready && !is_stale && !gtk_widget_get_visible(self->spinner));
+  gtk_widget_set_sensitive(self->buttons, is_ready && !is_stale && !self->is_busy);
 }
 
-static void set_busy(LvPredictionButton *self, bool is_busy) {
-  g_object_set(self->spinner, "visible", is_busy, "active", is_busy, NULL);
+static void end_work(LvPredictionButtons *self) {
+  self->is_busy = false;
+  lv_work_bar_end(self->bar);
   update(self);
 }
 
+static void on_cancelled(LvPredictionButtons *self) {
+  lv_errand_cancel(self->errand);
+  end_work(self);
+}
+
 static void on_predicted(void *owner, void *result) {
-  LvPredictionButton *self = owner;
+  LvPredictionButtons *self = owner;
   const Prediction *prediction = result;
   LvWindow *window = LV_WINDOW(gtk_widget_get_toplevel(GTK_WIDGET(self)));
-  set_busy(self, false);
+  end_work(self);
   if (!prediction->trace) {
     lv_notice_show_error(lv_window_get_notice(window), prediction->error->message);
     return;
@@ -88,58 +102,68 @@ static void on_predicted(void *owner, void *result) {
   lv_tab_add_runs(tab, loads, LV_TO_COMPARE);
 }
 
-static void lv_prediction_button_clicked(GtkButton *button) {
-  LvPredictionButton *self = LV_PREDICTION_BUTTON(button);
-  if (!gtk_widget_get_sensitive(GTK_WIDGET(self)))
+static void start(LvPredictionButtons *self, bool compares) {
+  if (!gtk_widget_get_sensitive(self->buttons))
     return;
-  set_busy(self, true);
+  self->is_busy = true;
+  self->compares = compares;
+  update(self);
   lv_errand_request(self->errand,
                     lv_chart_job_ref((LvChartJob *)lv_chart_follower_get_job(self->follower)));
+  lv_work_bar_begin(self->bar, lv_errand_get_headway(self->errand));
 }
 
-static GtkWidget *new_button(LvDocument *document, LvChartFollower *follower, bool compares) {
-  LvPredictionButton *self =
-      g_object_new(LV_TYPE_PREDICTION_BUTTON, "visible", TRUE, "valign", GTK_ALIGN_CENTER, NULL);
+static void start_comparison(LvPredictionButtons *self) {
+  start(self, true);
+}
+
+static void start_alone(LvPredictionButtons *self) {
+  start(self, false);
+}
+
+static GtkWidget *add_button(LvPredictionButtons *self, const char *title,
+                             void (*on_clicked)(LvPredictionButtons *)) {
+  GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "visible", TRUE, "valign", GTK_ALIGN_CENTER,
+                                   "label", title, NULL);
+  gtk_label_set_ellipsize(GTK_LABEL(gtk_bin_get_child(GTK_BIN(button))), PANGO_ELLIPSIZE_END);
+  g_signal_connect_swapped(button, "clicked", G_CALLBACK(on_clicked), self);
+  gtk_container_add(GTK_CONTAINER(self->buttons), button);
+  return button;
+}
+
+GtkWidget *lv_prediction_button_new(LvDocument *document, LvChartFollower *follower) {
+  LvPredictionButtons *self = g_object_new(LV_TYPE_PREDICTION_BUTTONS, "visible", TRUE, NULL);
   self->document = g_object_ref(document);
   self->follower = g_object_ref(follower);
   g_signal_connect_object(follower, "busy-changed", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
-  self->compares = compares;
-  const char *title = compares ? _("Compare with the Prediction") : _("Open the Predicted Run");
-  GtkContainer *content = g_object_new(GTK_TYPE_BOX, "visible", TRUE, "spacing", 6, NULL);
-  gtk_container_add(content, self->spinner);
-  gtk_container_add(content, g_object_new(GTK_TYPE_LABEL, "visible", TRUE, "label", title,
-                                          "ellipsize", PANGO_ELLIPSIZE_END, NULL));
-  gtk_container_add(GTK_CONTAINER(self), GTK_WIDGET(content));
-  atk_object_set_name(gtk_widget_get_accessible(GTK_WIDGET(self)), title);
-  if (compares)
-    gtk_style_context_add_class(gtk_widget_get_style_context(GTK_WIDGET(self)),
-                                GTK_STYLE_CLASS_SUGGESTED_ACTION);
   update(self);
   return GTK_WIDGET(self);
 }
 
-GtkWidget *lv_prediction_button_new(LvDocument *document, LvChartFollower *follower) {
-  GtkContainer *box = g_object_new(GTK_TYPE_BOX, "visible", TRUE, "spacing", 6, NULL);
-  gtk_container_add(box, new_button(document, follower, true));
-  gtk_container_add(box, new_button(document, follower, false));
-  return GTK_WIDGET(box);
-}
-
-static void lv_prediction_button_destroy(GtkWidget *widget) {
-  LvPredictionButton *self = LV_PREDICTION_BUTTON(widget);
+static void lv_prediction_buttons_destroy(GtkWidget *widget) {
+  LvPredictionButtons *self = LV_PREDICTION_BUTTONS(widget);
   g_clear_pointer(&self->errand, lv_errand_free);
   g_clear_object(&self->follower);
   g_clear_object(&self->document);
-  GTK_WIDGET_CLASS(lv_prediction_button_parent_class)->destroy(widget);
+  GTK_WIDGET_CLASS(lv_prediction_buttons_parent_class)->destroy(widget);
 }
 
-static void lv_prediction_button_class_init(LvPredictionButtonClass *class) {
-  GTK_WIDGET_CLASS(class)->destroy = lv_prediction_button_destroy;
-  GTK_BUTTON_CLASS(class)->clicked = lv_prediction_button_clicked;
+static void lv_prediction_buttons_class_init(LvPredictionButtonsClass *class) {
+  GTK_WIDGET_CLASS(class)->destroy = lv_prediction_buttons_destroy;
 }
 
-static void lv_prediction_button_init(LvPredictionButton *self) {
+static void lv_prediction_buttons_init(LvPredictionButtons *self) {
   self->errand = lv_errand_new(predict, (GDestroyNotify)lv_chart_job_unref, free_prediction,
                                on_predicted, self);
-  self->spinner = gtk_spinner_new();
+  self->buttons = g_object_new(GTK_TYPE_BOX, "visible", TRUE, "spacing", 6, NULL);
+  GtkWidget *comparer = add_button(self, _("Compare with the Prediction"), start_comparison);
+  gtk_style_context_add_class(gtk_widget_get_style_context(comparer),
+                              GTK_STYLE_CLASS_SUGGESTED_ACTION);
+  add_button(self, _("Open the Predicted Run"), start_alone);
+  self->bar = g_object_new(LV_TYPE_WORK_BAR, NULL);
+  g_signal_connect_swapped(self->bar, "cancelled", G_CALLBACK(on_cancelled), self);
+  /* It takes their place, so that the page grows no wider. */
+  g_object_bind_property(self->bar, "visible", self->buttons, "visible", G_BINDING_INVERT_BOOLEAN);
+  gtk_container_add(GTK_CONTAINER(self), self->buttons);
+  gtk_container_add(GTK_CONTAINER(self), GTK_WIDGET(self->bar));
 }

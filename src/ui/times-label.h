@@ -1,4 +1,5 @@
-/* Says, in the status line, whether the times shown are recorded, corrected or predicted. */
+/* Says, in the status line, whether the times shown are recorded, corrected or predicted, and
+ * shows the progress of correcting them. */
 #pragma once
 
 #include <gtk/gtk.h>

@@ -1,6 +1,7 @@
 #include "ui/view-errand.h"
 
 #include "analysis/waiting/clocks.h"
+#include "model/work.h"
 #include "render/saved-view.h"
 
 typedef struct {
@@ -26,12 +27,17 @@ static void free_transfer(void *data) {
   g_free(transfer);
 }
 
+static void *replay(void *data, GCancellable *cancellable, GError **error) {
+  const Transfer *transfer = data;
+  return lv_saved_view_replay(&(LvSavedView){.hypothesis = transfer->changes}, transfer->trace,
+                              cancellable, error);
+}
+
 static void *transfer_view(void *input, GCancellable *cancellable) {
   const Transfer *transfer = input;
   LvViewed *viewed = g_new0(LvViewed, 1);
   g_autoptr(GError) error = NULL;
-  viewed->trace = lv_saved_view_replay(&(LvSavedView){.hypothesis = transfer->changes},
-                                       transfer->trace, cancellable, &error);
+  viewed->trace = lv_work_run(replay, input, (GDestroyNotify)lv_trace_unref, cancellable, &error);
   if (!viewed->trace) {
     viewed->mismatch = g_strdup(error->message);
     return viewed;

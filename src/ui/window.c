@@ -44,6 +44,12 @@ LvTracePage *lv_window_get_page(LvWindow *self) {
   return self->page;
 }
 
+void lv_window_tell_error(GtkWidget *widget, const char *text) {
+  GtkWidget *top = gtk_widget_get_toplevel(widget);
+  if (LV_IS_WINDOW(top))
+    lv_notice_show_error(LV_WINDOW(top)->notice, text);
+}
+
 LvNotice *lv_window_get_notice(LvWindow *self) {
   return self->notice;
 }

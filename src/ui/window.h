@@ -26,3 +26,6 @@ LvTab *lv_window_get_tab(LvWindow *self);
 LvTracePage *lv_window_get_page(LvWindow *self);
 
 LvNotice *lv_window_get_notice(LvWindow *self);
+
+/* In the notice of the window that holds `widget`, if any does. */
+void lv_window_tell_error(GtkWidget *widget, const char *text);

@@ -43,6 +43,8 @@ static void stop_following(LvWorkBar *self) {
 }
 
 void lv_work_bar_begin(LvWorkBar *self, LvHeadway *headway) {
+  if (headway == self->headway)
+    return;
   stop_following(self);
   self->headway = lv_headway_ref(headway);
   self->due = g_get_monotonic_time() + QUIET_TIME;

@@ -11,7 +11,7 @@
 #define LV_TYPE_WORK_BAR (lv_work_bar_get_type())
 G_DECLARE_FINAL_TYPE(LvWorkBar, lv_work_bar, LV, WORK_BAR, GtkBox)
 
-/* Follows work that begins now. */
+/* Follows work that begins now, unless it follows that already. */
 void lv_work_bar_begin(LvWorkBar *self, LvHeadway *headway);
 
 /* Shows only the Start button. */
