@@ -83,7 +83,7 @@ def test_a_track_out_of_order_is_sorted_under_a_cap(tmp_path):
     lines = [f"SetState {t} S a {'xy'[t % 3 == 0]}\n" for t in range(1_500_001)]
     trace = write(tmp_path / "shuffled.paje", paje("".join(shuffled(lines))))
     profile = assert_cap_changes_nothing(tmp_path, "profile", trace, "--format=csv")
-    assert "x,1000000," in profile and ",1000000.0" in profile and ",500000.0" in profile
+    assert "x,useful,1000000,1000000.0" in profile and "y,useful,500001,500000.0" in profile
 
 
 def test_intervals_out_of_order_are_sorted_under_a_cap(tmp_path):

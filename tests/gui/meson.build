@@ -20,6 +20,7 @@ gui_tests = [
   'index',
   'instances',
   'languages',
+  'long_work',
   'navigation',
   'opening',
   'overlays',

@@ -129,7 +129,7 @@ static void test_work_without_room_can_be_retried(void) {
   g_autofree char *expected = dup_findings(untouched, 1);
   const uint64_t room = lv_scratch_private_room();
   unsigned n_stopped = 0;
-  for (uint64_t spare = 15 << 20;; spare += 1 << 20, n_stopped++) {
+  for (uint64_t spare = 16 << 20;; spare += 1 << 18, n_stopped++) {
     g_autoptr(LvTrace) trace = make_run();
     g_autofree char *first = dup_findings_within(trace, spare);
     g_autofree char *second = dup_findings(trace, 1);
