@@ -10,6 +10,7 @@ from harness import CLI, output, paje, run, write
 CAP = 24 << 20
 # Thread stacks count as private memory.
 STACK = 1 << 20
+DUMP_HEAD = "Container, 0, 0, 0, 1, 1, 0\nContainer, 0, Rank, 0, 1, 1, a\n"
 COMMANDS = ["profile", "calltree", "activity", "messages", "histogram", "treemap", "overview",
             "efficiency", "waits", "causes", "critical-path", "findings", "clocks",
             "whatif --balance=useful", "whatif --ideal-network"]
@@ -89,11 +90,25 @@ def test_a_track_out_of_order_is_sorted_under_a_cap(tmp_path):
 def test_intervals_out_of_order_are_sorted_under_a_cap(tmp_path):
     lines = [f"State, a, Call, {t}, {t + 3 - depth}, {3 - depth}, {depth}, {'xy'[depth]}\n"
              for t in range(0, 1_500_000, 5) for depth in (0, 1)]
-    head = "Container, 0, 0, 0, 1500000, 1500000, 0\nContainer, 0, Rank, 0, 1500000, 1500000, a\n"
-    trace = write(tmp_path / "shuffled.csv", head + "".join(shuffled(lines)))
-    in_order = write(tmp_path / "sorted.csv", head + "".join(lines))
+    trace = write(tmp_path / "shuffled.csv", DUMP_HEAD + "".join(shuffled(lines)))
+    in_order = write(tmp_path / "sorted.csv", DUMP_HEAD + "".join(lines))
     assert (assert_cap_changes_nothing(tmp_path, "calltree", trace, "--format=csv") ==
             output("calltree", in_order, "--format=csv"))
+
+
+def test_the_variables_of_a_dump_load_under_a_cap(tmp_path):
+    lines = [f"Variable, a, Load, {t}, {t + 1}, 1, {t % 7}\n" for t in range(600_000)]
+    trace = write(tmp_path / "load.csv", DUMP_HEAD + "".join(shuffled(lines)))
+    assert assert_cap_changes_nothing(tmp_path, "dump", trace).count("Variable") == len(lines)
+
+
+def test_paraver_regions_out_of_order_load_under_a_cap(tmp_path):
+    lines = [f"2:1:1:1:1:{t}:60000001:{t % 2}:60000018:{t % 2}\n" for t in range(1, 600_001)]
+    head = "#Paraver (01/02/2024 at 10:30):600000_ns:1(1):1:1(1:1)\n"
+    trace = write(tmp_path / "shuffled.prv", head + "".join(shuffled(lines)))
+    in_order = write(tmp_path / "sorted.prv", head + "".join(lines))
+    assert (assert_cap_changes_nothing(tmp_path, "profile", trace, "--format=csv") ==
+            output("profile", in_order, "--format=csv"))
 
 
 @pytest.mark.parametrize("command", ["io", "io --by=time", "efficiency"])

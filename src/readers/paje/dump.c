@@ -7,6 +7,8 @@
 #include <glib/gi18n-lib.h>
 
 #include "dump-rows.h"
+#include "model/scratch-sort.h"
+#include "model/scratch.h"
 
 #define MOST_STRAY_LINES 3
 #define FEWEST_COMMAS 4
@@ -33,7 +35,7 @@ typedef struct {
   bool is_first_pass;
   GArray *containers; /* of ContainerRow */
   guint n_containers_passed;
-  GArray *variables;                 /* of VariableRow */
+  LvScratchList variables;           /* of VariableRow */
   GHashTable *types[LV_KIND_IO + 1]; /* by kind, then by name; ids plus one */
 } Dump;
 
@@ -198,7 +200,7 @@ static void apply_to_track(Dump *dump, const PajeRow *row) {
                     row->attributes);
   } else {
     const VariableRow variable = {track, row->start, row->end, row->number};
-    g_array_append_val(dump->variables, variable);
+    *lv_scratch_list_add(&dump->variables, VariableRow, 1) = variable;
   }
 }
 
@@ -211,9 +213,10 @@ static int compare_variables(const void *first, const void *second) {
 
 static void write_variables(Dump *dump) {
   LvWriter *writer = dump->session->names->writer;
-  g_array_sort(dump->variables, compare_variables);
-  const VariableRow *rows = (const VariableRow *)dump->variables->data;
-  for (guint i = 0, count = dump->variables->len; i < count; i++) {
+  VariableRow *rows = dump->variables.items;
+  const uint64_t count = dump->variables.n_items;
+  lv_scratch_sort(rows, count, sizeof *rows, compare_variables);
+  for (uint64_t i = 0; i < count; i++) {
     const VariableRow *row = &rows[i];
     lv_writer_sample(writer, row->track, row->start, 1, &(LvNumber){.real = row->level});
     if (i + 1 == count || row[1].track != row->track || row[1].start > row->end)
@@ -293,13 +296,12 @@ static bool read_passes(Dump *dump, GError **error) {
 
 bool paje_read_dump(PajeSession *session, GError **error) {
   g_autoptr(GArray) containers = g_array_new(FALSE, FALSE, sizeof(ContainerRow));
-  g_autoptr(GArray) variables = g_array_new(FALSE, FALSE, sizeof(VariableRow));
-  Dump dump = {
-      .session = session, .is_first_pass = true, .containers = containers, .variables = variables};
+  Dump dump = {.session = session, .is_first_pass = true, .containers = containers};
   for (size_t kind = 0; kind < G_N_ELEMENTS(dump.types); kind++)
     dump.types[kind] = g_hash_table_new(NULL, NULL);
   const bool is_read = read_passes(&dump, error);
   for (size_t kind = 0; kind < G_N_ELEMENTS(dump.types); kind++)
     g_hash_table_unref(dump.types[kind]);
+  lv_scratch_list_clear(&dump.variables);
   return is_read;
 }

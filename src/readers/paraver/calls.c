@@ -80,7 +80,7 @@ static void complete(PrvSession *session, const PrvThread *thread, const PrvCall
   } else {
     const PrvTeamSpan span = {call->begun, done, session->objects.task_of_thread[thread->index],
                               thread->index, role == PRV_FORK};
-    g_array_append_val(session->team_spans, span);
+    *lv_scratch_list_add(&session->team_spans, PrvTeamSpan, 1) = span;
   }
 }
 

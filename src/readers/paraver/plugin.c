@@ -18,7 +18,6 @@ static void init_session(PrvSession *session, PrvInput *input) {
                           .communicators = prv_communicators_new(),
                           .open_files = g_hash_table_new(NULL, NULL),
                           .patterns = g_array_new(FALSE, TRUE, sizeof(LvCollectivePattern)),
-                          .team_spans = g_array_new(FALSE, FALSE, sizeof(PrvTeamSpan)),
                           .numeric_types = g_array_new(FALSE, FALSE, sizeof(uint64_t)),
                           .disordered = g_array_new(FALSE, FALSE, sizeof(uint32_t))};
   lv_builder_set_clock(builder, input->header->ticks_per_second, input->header->ticks_per_second);
@@ -30,7 +29,11 @@ static void init_session(PrvSession *session, PrvInput *input) {
 
 static void clear_thread(PrvThread *thread) {
   g_clear_pointer(&thread->counters, prv_counters_free);
-  g_clear_pointer(&thread->held_events, g_array_unref);
+  if (thread->held) {
+    lv_scratch_list_clear(&thread->held->events);
+    lv_scratch_list_clear(&thread->held->pairs);
+    g_free(thread->held);
+  }
 }
 
 static void clear_session(PrvSession *session) {
@@ -46,7 +49,7 @@ static void clear_session(PrvSession *session) {
   g_hash_table_unref(session->communicators);
   g_hash_table_unref(session->open_files);
   g_array_unref(session->patterns);
-  g_array_unref(session->team_spans);
+  lv_scratch_list_clear(&session->team_spans);
   g_array_unref(session->numeric_types);
   g_array_unref(session->disordered);
 }

@@ -3,6 +3,8 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "model/scratch-sort.h"
+
 #define TASK_CREATION_TAG 60000000
 /* With more threads than this, their tracks do not stay in the cache. */
 #define FEW_THREADS 256
@@ -15,13 +17,10 @@ typedef struct {
 } Worker;
 
 typedef struct {
-  PrvRecord record; /* it owns the pairs */
+  PrvRecord record;
+  uint64_t first_pair; /* among those that are held */
   uint64_t line;
 } HeldEvents;
-
-static void clear_held(void *held) {
-  g_free((PrvPair *)((HeldEvents *)held)->record.pairs);
-}
 
 static PrvThread *add_thread(PrvSession *session, uint32_t index) {
   PrvThread *thread = session->threads[index] = lv_pool_take(session->pool, sizeof *thread);
@@ -30,8 +29,7 @@ static PrvThread *add_thread(PrvSession *session, uint32_t index) {
   thread->first_state = INT64_MAX;
   if (g_hash_table_contains(session->input->disordered, GUINT_TO_POINTER(index))) {
     session->holds_events = true;
-    thread->held_events = g_array_new(FALSE, FALSE, sizeof(HeldEvents));
-    g_array_set_clear_func(thread->held_events, clear_held);
+    thread->held = g_new0(PrvHeld, 1);
   }
   return thread;
 }
@@ -138,13 +136,15 @@ static void apply_events(PrvSession *session, PrvThread *thread, const PrvRecord
 static void take_events(PrvSession *session, const PrvRecord *record) {
   PrvThread *thread = thread_of(session, record);
   session->latest = MAX(session->latest, record->time);
-  if (G_LIKELY(!session->holds_events || !thread->held_events)) {
+  if (G_LIKELY(!session->holds_events || !thread->held)) {
     apply_events(session, thread, record);
     return;
   }
-  HeldEvents held = {*record, lv_writer_place(session->writer)->line};
-  held.record.pairs = g_memdup2(record->pairs, record->n_pairs * sizeof *record->pairs);
-  g_array_append_val(thread->held_events, held);
+  PrvHeld *held = thread->held;
+  *lv_scratch_list_add(&held->events, HeldEvents, 1) =
+      (HeldEvents){*record, held->pairs.n_items, lv_writer_place(session->writer)->line};
+  memcpy(lv_scratch_list_add(&held->pairs, PrvPair, record->n_pairs), record->pairs,
+         record->n_pairs * sizeof *record->pairs);
 }
 
 static void report_malformed(PrvSession *session, LvToken line) {
@@ -254,12 +254,14 @@ static int compare_held(const void *first, const void *second) {
 }
 
 static void finish_thread(PrvSession *session, PrvThread *thread) {
-  if (thread->held_events) {
-    g_array_sort(thread->held_events, compare_held);
-    for (guint i = 0; i < thread->held_events->len; i++) {
-      const HeldEvents *held = &g_array_index(thread->held_events, HeldEvents, i);
-      lv_writer_place(session->writer)->line = held->line;
-      apply_events(session, thread, &held->record);
+  if (thread->held) {
+    HeldEvents *events = thread->held->events.items;
+    lv_scratch_sort(events, thread->held->events.n_items, sizeof *events, compare_held);
+    for (uint64_t i = 0; i < thread->held->events.n_items; i++) {
+      PrvRecord record = events[i].record;
+      record.pairs = (const PrvPair *)thread->held->pairs.items + events[i].first_pair;
+      lv_writer_place(session->writer)->line = events[i].line;
+      apply_events(session, thread, &record);
     }
   }
   prv_finish_counters(session, thread);

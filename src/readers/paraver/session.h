@@ -3,6 +3,7 @@
 
 #include "decoder.h"
 #include "model/pool.h"
+#include "model/scratch.h"
 #include "objects.h"
 
 /* What one pass finds out for the next, and what both start from. */
@@ -17,6 +18,12 @@ typedef struct {
 
 typedef struct PrvCall PrvCall;
 typedef struct PrvCounters PrvCounters;
+
+/* A thread's event records, until they can be sorted; see records.c. */
+typedef struct {
+  LvScratchList events;
+  LvScratchList pairs;
+} PrvHeld;
 
 typedef struct {
   LvId container;
@@ -33,7 +40,7 @@ typedef struct {
       last_call; /* the time of the latest event of the call stack; INT64_MAX once one came late */
 
   /* The rest is seldom read, and lies in a second cache line. */
-  GArray *held_events; /* NULL unless they have to be sorted */
+  PrvHeld *held; /* NULL unless its events come out of order */
   PrvCounters *counters;
   LvTime first_state; /* when it begins */
   bool is_in_implied_application;
@@ -64,7 +71,7 @@ typedef struct {
   GHashTable *communicators; /* see communicators.c */
   GHashTable *open_files;    /* names, by task and descriptor */
   GArray *patterns;          /* of LvCollectivePattern, by value */
-  GArray *team_spans;        /* see teams.c */
+  LvScratchList team_spans;  /* see teams.c */
 
   GArray *numeric_types; /* of uint64_t: taken for states, but with too many values */
   GArray *disordered;    /* of uint32_t: threads whose calls stepped back in time */

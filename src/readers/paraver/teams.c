@@ -2,6 +2,8 @@
  * is the threads that ran a function during a fork. A nested region counts as part of its outer. */
 #include "session.h"
 
+#include "model/scratch-sort.h"
+
 typedef struct {
   PrvSession *session;
   LvId value;
@@ -94,7 +96,8 @@ static const PrvTeamSpan *write_team(Teams *teams, const PrvTeamSpan *fork,
 }
 
 void prv_finish_teams(PrvSession *session) {
-  if (session->team_spans->len == 0)
+  const LvScratchList *spans = &session->team_spans;
+  if (spans->n_items == 0)
     return;
   const LvValue value = {.type = session->team_type,
                          .name = lv_builder_string(session->builder, "OpenMP parallel", -1),
@@ -103,8 +106,8 @@ void prv_finish_teams(PrvSession *session) {
       g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
   g_autoptr(GArray) parts = g_array_new(FALSE, FALSE, sizeof(PrvTeamSpan));
   Teams teams = {session, lv_builder_add_value(session->builder, &value), groups, parts};
-  g_array_sort(session->team_spans, compare_spans);
-  const PrvTeamSpan *span = (const PrvTeamSpan *)session->team_spans->data;
-  for (const PrvTeamSpan *end = span + session->team_spans->len; span < end;)
+  lv_scratch_sort(spans->items, spans->n_items, sizeof(PrvTeamSpan), compare_spans);
+  const PrvTeamSpan *span = spans->items;
+  for (const PrvTeamSpan *end = span + spans->n_items; span < end;)
     span = span->is_fork ? write_team(&teams, span, end) : span + 1;
 }
