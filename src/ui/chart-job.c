@@ -121,12 +121,17 @@ bool lv_chart_job_equal(const LvChartJob *a, const LvChartJob *b) {
          is_same_scope(&a->scope, &b->scope, a->trace);
 }
 
+static bool covers(LvTime from, LvTime to, const LvTraceInfo *run) {
+  return from <= run->start && to >= run->end;
+}
+
 static void append_range(GString *text, const LvChartJob *job) {
   const LvTrace *trace = job->trace;
   const LvTime from = job->chart ? job->chart->from : job->scope.from;
   const LvTime to = job->chart ? job->chart->to : job->scope.to;
-  if (!job->is_of_selection && from <= trace->info.start && to >= trace->info.end) {
-    const LvTraceInfo *run = job->chart ? &job->chart->table->trace->info : &trace->info;
+  /* Correcting the clocks may have moved the run. */
+  const LvTraceInfo *run = job->chart ? &job->chart->table->trace->info : &trace->info;
+  if (!job->is_of_selection && (covers(from, to, &trace->info) || covers(from, to, run))) {
     g_autofree char *length = lv_format_duration(trace, run->end - run->start);
     g_string_append_printf(text, _("%s: %s"), _("Whole run"), length);
     return;
@@ -153,7 +158,7 @@ static void append_containers(GString *text, const LvTrace *trace, const LvScope
 }
 
 static bool is_whole(const LvScope *scope, const LvTrace *trace) {
-  bool has_all = scope->from <= trace->info.start && scope->to >= trace->info.end;
+  bool has_all = covers(scope->from, scope->to, &trace->info);
   for (LvId id = 0; scope->containers && id < trace->n_containers; id++)
     has_all &= scope->containers[id] || trace->containers[id].n_tracks == 0;
   return has_all;
