@@ -18,6 +18,7 @@
 #define MOST_RESERVED (MIB << 18)
 #define LEAST_RESERVED (64 * MIB)
 #define GROWTH_STEP (MIB / 2)
+#define HUGE_PAGE (2 * MIB)
 #define SPILL_STEP (16 * MIB)
 #define SLAB_SIZE ((uint64_t)64 << 10)
 #define SLACK 8
@@ -73,8 +74,13 @@ LvStore *lv_store_open(int fd, GError **error) {
   if (fstat(fd, &status) == 0)
     mapping = mmap(NULL, status.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
   LvStore *store = new_store(mapping, status.st_size, -1, error);
-  if (store)
-    store->used = status.st_size;
+  if (!store)
+    return NULL;
+  store->used = status.st_size;
+  /* A picture reads a little from all over the file, and small pages are slow to fetch and to map.
+   * Where the file cannot stay in memory, huge ones would be fetched again and again. */
+  if (store->used < (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE) / 2)
+    madvise(store->base, store->mapped, MADV_HUGEPAGE);
   return store;
 }
 
@@ -166,10 +172,23 @@ static bool spill(LvStore *store, uint64_t least) {
   return true;
 }
 
-/* Page faults are much of a load's cost, so they are taken in batches. Huge pages would save
- * little, and in a virtual machine that hands free ones back to its host they double the time. */
+/* A file's pages keep their size in the cache, and huge ones are far quicker to map for all who
+ * open it later. Linux gives up on them after 100 unless the access is called sequential. The
+ * advice is taken back, since scattered reads of a file beyond memory must stay small. */
+static void populate_file(uint8_t *added, uint64_t size) {
+  madvise(added, size, MADV_HUGEPAGE);
+  madvise(added, size, MADV_SEQUENTIAL);
+  madvise(added, size, MADV_POPULATE_WRITE);
+  madvise(added, size, MADV_NORMAL);
+  madvise(added, size, MADV_NOHUGEPAGE);
+}
+
+/* Page faults are much of a load's cost, so they are taken in batches. In private memory huge pages
+ * would save little, and in a virtual machine that hands free ones back to its host they double the
+ * time. */
 static bool grow(LvStore *store, uint64_t needed) {
-  const uint64_t usable = round_up(needed, GROWTH_STEP);
+  const bool is_large_file = store->fd >= 0 && needed > HUGE_PAGE;
+  const uint64_t usable = round_up(needed, is_large_file ? HUGE_PAGE : GROWTH_STEP);
   uint8_t *added = store->base + store->usable;
   const uint64_t size = usable - store->usable;
   if (usable > store->mapped)
@@ -182,7 +201,9 @@ static bool grow(LvStore *store, uint64_t needed) {
     if (!add_private_memory(store, size, true))
       return false;
   }
-  if (store->usable > 0)
+  if (is_large_file && store->fd >= 0)
+    populate_file(added, size);
+  else if (store->usable > 0)
     madvise(added, size, MADV_POPULATE_WRITE);
   store->usable = usable;
   return true;
