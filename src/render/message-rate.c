@@ -21,16 +21,34 @@ static inline uint32_t bin_of(const Counter *counter, LvTime time) {
              counter->rate->n_bins - 1);
 }
 
-static void count_block(Counter counter, const LvLinks *links, uint64_t block, uint64_t mask) {
-  const LvLinkNode *node = &links->nodes[block];
-  LvMessageRate *rate = counter.rate;
-  if (node->first_send >= counter.from && node->last_send <= counter.to &&
-      bin_of(&counter, node->first_send) == bin_of(&counter, node->last_send)) {
-    const int count = mask == UINT64_MAX ? (int)LV_BLOCK_ROWS : __builtin_popcountll(mask);
-    rate->counts[bin_of(&counter, node->first_send)] += count;
-    rate->n_messages += count;
-    return;
+static bool is_in_one_bin(const Counter *counter, const LvLinkNode *node) {
+  return node->first_send >= counter->from && node->last_send <= counter->to &&
+         bin_of(counter, node->first_send) == bin_of(counter, node->last_send);
+}
+
+/* Counts the largest node that starts at `block` and lies in one bin, and returns the block after
+ * it, or else `block`. */
+static uint64_t count_node(Counter counter, const LvLinks *links, uint64_t block,
+                           const uint64_t *masks) {
+  const LvPyramid *pyramid = &links->pyramid;
+  for (int level = lv_pyramid_fit(pyramid, block, pyramid->n_blocks); level >= 0; level--) {
+    const LvLinkNode *node = &links->nodes[lv_pyramid_node(pyramid, level, block)];
+    if (!is_in_one_bin(&counter, node))
+      continue;
+    const uint64_t end = lv_pyramid_node_end(pyramid, level, block);
+    uint64_t count =
+        masks ? 0 : MIN(end << LV_BLOCK_SHIFT, links->series.n_rows) - (block << LV_BLOCK_SHIFT);
+    for (; masks && block < end; block++)
+      count += __builtin_popcountll(masks[block]);
+    counter.rate->counts[bin_of(&counter, node->first_send)] += count;
+    counter.rate->n_messages += count;
+    return end;
   }
+  return block;
+}
+
+static void count_block(Counter counter, const LvLinks *links, uint64_t block, uint64_t mask) {
+  LvMessageRate *rate = counter.rate;
   const LvColumn times = lv_series_column(&links->series, block, LV_LINK_SEND_TIME);
   const LvColumn flights = lv_series_column(&links->series, block, LV_LINK_FLIGHT);
   for (; mask != 0; mask &= mask - 1) {
@@ -60,12 +78,11 @@ LvMessageRate lv_message_rate_count(const LvLayout *layout, const uint64_t *mask
                            rate.n_bins / (double)(view->to - view->from)};
   for (uint64_t block = lv_links_next_block(&links, 0, view->from, view->to);
        block < links.series.n_blocks;) {
+    const uint64_t end = count_node(counter, &links, block, masks);
     const uint64_t mask = masks ? masks[block] : lv_links_whole_block(&links, block);
-    if (mask != 0)
+    if (end == block && mask != 0)
       count_block(counter, &links, block, mask);
-    if (++block < links.series.n_blocks &&
-        (links.nodes[block].latest < view->from || links.nodes[block].earliest > view->to))
-      block = lv_links_next_block(&links, block, view->from, view->to);
+    block = lv_links_next_block(&links, MAX(end, block + 1), view->from, view->to);
   }
   return rate;
 }
