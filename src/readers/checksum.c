@@ -9,7 +9,10 @@
 #define N_LANES 4
 #define PIECE_SIZE ((uint64_t)256 << 10)
 #define EXTENT_SIZE ((uint64_t)16 << 20)
-#define FINE_TIME_STEP (12 * G_TIME_SPAN_MILLISECOND)
+#define SECOND_NS INT64_C(1000000000)
+#define HUNDREDTH_NS (SECOND_NS / 100)
+#define LONGEST_TICK (12 * G_TIME_SPAN_MILLISECOND)
+#define NAP (G_TIME_SPAN_MILLISECOND / 2)
 
 uint64_t lv_checksum(const void *bytes, size_t size, uint64_t seed) {
   const uint8_t *next = bytes;
@@ -70,10 +73,19 @@ uint64_t lv_file_stamp(const struct stat *status) {
   return lv_checksum(facts, sizeof facts, 0);
 }
 
+static int64_t nanoseconds_of(struct timespec time) {
+  return time.tv_sec * SECOND_NS + time.tv_nsec;
+}
+
+/* The kernel stamps files by its coarse clock, and a round time tells of a coarser file system. */
 void lv_wait_until_after(struct timespec changed) {
-  const int64_t step = FINE_TIME_STEP + (changed.tv_nsec == 0 ? G_TIME_SPAN_SECOND : 0);
-  const int64_t age =
-      g_get_real_time() - (changed.tv_sec * G_TIME_SPAN_SECOND + changed.tv_nsec / 1000);
-  if (age < step)
-    g_usleep((gulong)(step - MAX(age, 0)));
+  const int64_t step = changed.tv_nsec == 0                  ? SECOND_NS
+                       : changed.tv_nsec % HUNDREDTH_NS == 0 ? HUNDREDTH_NS
+                                                             : 1;
+  /* A file server's clock may be ahead. */
+  const int64_t deadline = g_get_monotonic_time() + step / 1000 + LONGEST_TICK;
+  struct timespec now;
+  while (clock_gettime(CLOCK_REALTIME_COARSE, &now) == 0 &&
+         nanoseconds_of(now) < nanoseconds_of(changed) + step && g_get_monotonic_time() < deadline)
+    g_usleep(NAP);
 }
