@@ -12,11 +12,14 @@ typedef struct {
   uint64_t lent; /* counts for this cell, and against the next */
 } Amount;
 
+/* In place of a level: the node's running shares. */
+#define RUNNING (-1)
+
 /* A summary node that enters a cell's amounts. */
 typedef struct {
   const LvStateNode *node;
   uint64_t block; /* its first */
-  int16_t level;
+  int16_t level;  /* or RUNNING */
   int16_t sign;
   bool is_lent;
 } Term;
@@ -45,6 +48,7 @@ struct LvSweep {
   Exact *exact; /* or NULL */
   LvCellRun *runs;
   Edge *edges;
+  Edge **sought;
   uint32_t cell_room;
   LvPart *parts;
   size_t part_room;

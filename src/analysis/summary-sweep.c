@@ -1,13 +1,15 @@
 /* Sweeps a track with many transitions to a cell: move each edge to the nearest start of a block,
  * and from there to the nearest start of a node about as long as a cell. Add up the nodes between
  * those, and make up for each move once, for the cells on both sides. A cell then reads a quarter
- * of a block and a node or so of each level. */
+ * of a block and a node or so of each level, or one list of running shares in place of the lower
+ * levels. */
 #include "analysis/state-sweep-private.h"
 
 /* How far ahead memory is asked for. */
-#define PREFETCH_EDGES 8
-#define PREFETCH_TERMS 16
-#define MAX_LISTED_PER_CELL 32
+#define PREFETCH_EDGES 4
+#define PREFETCH_NODES 24
+#define PREFETCH_TERMS 8
+#define NEAR_BLOCKS 16
 #define CACHE_LINE 64
 
 G_ALWAYS_INLINE static inline uint64_t *field_of(Walk walk, uint32_t key, const Term *term) {
@@ -32,11 +34,12 @@ G_ALWAYS_INLINE static inline uint64_t add_block(Walk walk, const LvSeries *seri
 }
 
 G_ALWAYS_INLINE static inline uint64_t add_shares(Walk walk, const LvStateTrack *states,
-                                                  const LvStateNode *node, Term term) {
+                                                  const LvStateNode *node, uint32_t n_shares,
+                                                  Term term) {
   const uint64_t factor = (uint64_t)term.sign << walk.shift;
   uint64_t mask = 0;
   const LvShare *share = states->shares + node->first_share;
-  for (const LvShare *end = share + node->n_shares; share < end; share++) {
+  for (const LvShare *end = share + n_shares; share < end; share++) {
     const uint32_t key = walk.key_of_path[share->path];
     *field_of(walk, key, &term) += (uint64_t)share->ticks * factor;
     mask |= meet(walk, key);
@@ -57,8 +60,9 @@ G_ALWAYS_INLINE static inline const LvStateNode *node_at(const LvStateTrack *sta
 
 /* For a node that keeps no shares, what lies below it stands in. */
 G_ALWAYS_INLINE static inline uint64_t add_term(Walk walk, const LvStateTrack *states, Term term) {
-  if (G_LIKELY(term.node->n_shares != LV_NOT_KEPT))
-    return add_shares(walk, states, term.node, term);
+  const uint32_t n_shares = term.level == RUNNING ? term.node->n_running : term.node->n_shares;
+  if (G_LIKELY(n_shares != LV_NOT_KEPT))
+    return add_shares(walk, states, term.node, n_shares, term);
   uint64_t mask = 0;
   const uint64_t end = term.block + lv_pyramid_span(term.level);
   for (uint64_t block = term.block; block < end;) {
@@ -67,7 +71,7 @@ G_ALWAYS_INLINE static inline uint64_t add_term(Walk walk, const LvStateTrack *s
       level--;
     const LvStateNode *node = node_at(states, level, block);
     mask |= node->n_shares == LV_NOT_KEPT ? add_block(walk, &states->series, block, term)
-                                          : add_shares(walk, states, node, term);
+                                          : add_shares(walk, states, node, node->n_shares, term);
     block += lv_pyramid_span(level);
   }
   return mask;
@@ -128,10 +132,18 @@ G_ALWAYS_INLINE static inline Term term_at(const LvStateTrack *states, int level
   return term;
 }
 
-/* Moves `boundary` to the start of a node of `n_levels`, and writes the terms that it passes. */
+/* Moves `boundary` to the start of a node of `n_levels`, or of its segment, and writes the terms
+ * that it passes. */
 G_ALWAYS_INLINE static inline Term *round_boundary(Term *term, const LvStateTrack *states,
                                                    uint64_t *boundary, int n_levels) {
-  for (int level = 0; level < n_levels; level++) {
+  int level = 0;
+  if (*boundary > 0 && states->nodes[*boundary - 1].n_running != LV_NOT_KEPT) {
+    if (*boundary != lv_segment_start(*boundary))
+      *term++ = (Term){&states->nodes[*boundary - 1], *boundary - 1, RUNNING, 1, true};
+    *boundary = lv_segment_start(*boundary);
+    level = LV_SEGMENT_LEVEL;
+  }
+  for (; level < n_levels; level++) {
     const uint64_t span = lv_pyramid_span(level);
     const uint64_t digit = *boundary >> (LV_PYRAMID_SHIFT * level) & (LV_PYRAMID_FAN - 1);
     if (digit == LV_PYRAMID_FAN - 1 && *boundary + span < states->series.n_blocks) {
@@ -147,20 +159,43 @@ G_ALWAYS_INLINE static inline Term *round_boundary(Term *term, const LvStateTrac
   return term;
 }
 
-/* Bisects for all edges in step, so that none waits for another's memory. */
-static void find_edges(Edge *edges, const LvBlock *blocks, uint64_t first, uint64_t count,
+/* Bisects `count` blocks for all edges in step, so that none waits for another's memory. */
+static void bisect_edges(Edge *const *edges, size_t n_edges, const LvBlock *blocks,
+                         uint64_t count) {
+  for (; count > 1; count -= count / 2)
+    for (size_t i = 0; i < n_edges; i++)
+      edges[i]->block +=
+          -(uint64_t)(blocks[edges[i]->block + count / 2].start <= edges[i]->tick) & count / 2;
+}
+
+/* A whole search reads from all over the list. So it first looks only near where even spacing would
+ * put an edge, counting from the first block and then again from where that leads. */
+static void find_edges(LvSweep *sweep, const LvBlock *blocks, uint64_t first, uint64_t last,
                        const LvCells *cells) {
   const LvCells own = *cells;
-  /* Where the search reads most of the list anyway, it comes faster in order. */
-  for (uint64_t i = 0; i < count && count < (uint64_t)MAX_LISTED_PER_CELL * own.n_cells;
-       i += CACHE_LINE / sizeof *blocks)
-    __builtin_prefetch(&blocks[first + i]);
-  for (uint32_t edge = 0; edge <= own.n_cells; edge++)
-    edges[edge] = (Edge){first, lv_cells_tick(&own, edge), 0};
-  for (; count > 1; count -= count / 2) {
-    for (Edge *edge = edges; edge <= edges + own.n_cells; edge++)
-      edge->block += -(uint64_t)(blocks[edge->block + count / 2].start <= edge->tick) & count / 2;
+  const uint64_t n_near = MIN(NEAR_BLOCKS, last - first + 1);
+  const double per_tick =
+      (double)(last - first) / (double)MAX(blocks[last].start - blocks[first].start, 1);
+  for (uint32_t i = 0; i <= own.n_cells; i++) {
+    const LvTime tick = lv_cells_tick(&own, i);
+    const double rough = (double)first + (double)(tick - blocks[first].start) * per_tick;
+    const uint64_t guess = (uint64_t)CLAMP(rough, (double)first, (double)last);
+    const double near =
+        (double)guess + (double)(tick - blocks[guess].start) * per_tick - NEAR_BLOCKS / 2.0;
+    sweep->edges[i] =
+        (Edge){(uint64_t)CLAMP(near, (double)first, (double)(last + 1 - n_near)), tick, 0};
+    sweep->sought[i] = &sweep->edges[i];
   }
+  bisect_edges(sweep->sought, own.n_cells + 1, blocks, n_near);
+
+  size_t n_sought = 0;
+  for (Edge *edge = sweep->edges; edge <= sweep->edges + own.n_cells; edge++)
+    if ((edge->block > first && blocks[edge->block].start > edge->tick) ||
+        (edge->block < last && blocks[edge->block + 1].start <= edge->tick)) {
+      edge->block = first;
+      sweep->sought[n_sought++] = edge;
+    }
+  bisect_edges(sweep->sought, n_sought, blocks, last - first + 1);
 }
 
 /* Moving edges pays only if it leads to nodes that keep their shares, as that of `block` tells. */
@@ -189,6 +224,8 @@ static void plan_terms(LvSweep *sweep, const LvStateTrack *states, uint64_t bloc
       sweep->term_room = 2 * (n_terms + most_per_edge);
       sweep->terms = g_renew(Term, sweep->terms, sweep->term_room);
     }
+    __builtin_prefetch(
+        &states->nodes[sweep->edges[MIN(edge + PREFETCH_NODES, cells->n_cells)].block]);
     const uint64_t block = sweep->edges[edge].block;
     uint64_t boundary = block + is_in_tail(series, block, sweep->edges[edge].tick);
     Term *term = round_boundary(sweep->terms + n_terms, states, &boundary, n_levels);
@@ -251,9 +288,20 @@ LV_VECTORISED static void sweep_dense(LvSweep *sweep, const LvStateTrack *states
   WITH_WALK(sweep_summaries, sweep, cells, states);
 }
 
+/* In a large trace each block and list is on a page of its own. The processor translates many
+ * addresses at once only if their reads are this close together. */
+static void touch_pages(const LvSweep *sweep, const LvStateTrack *states, uint32_t n_cells) {
+  const LvSeries *series = &states->series;
+  for (const Edge *edge = sweep->edges; edge <= sweep->edges + n_cells; edge++)
+    (void)*(const volatile uint8_t *)(series->store + series->blocks[edge->block].bytes);
+  for (size_t term = 0; term < sweep->edges[n_cells].end_term; term++)
+    (void)*(const volatile uint8_t *)(states->shares + sweep->terms[term].node->first_share);
+}
+
 void lv_sweep_summaries(LvSweep *sweep, const LvStateTrack *states, uint64_t first, uint64_t last,
                         const LvCells *cells) {
-  find_edges(sweep->edges, states->series.blocks, first, last - first + 1, cells);
+  find_edges(sweep, states->series.blocks, first, last, cells);
   plan_terms(sweep, states, (last - first) / cells->n_cells, cells);
+  touch_pages(sweep, states, cells->n_cells);
   sweep_dense(sweep, states, cells);
 }

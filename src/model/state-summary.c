@@ -14,6 +14,9 @@
 /* A node with more paths than this is given up, with all above it: a million distinct names would
  * otherwise be merged again at each level, to no end. */
 #define MOST_PATHS 8192
+/* A shorter track has too few blocks to a pixel to repay the longer lists of running shares. */
+#define LEAST_BLOCKS_RUNNING 4096
+#define MOST_RUNNING (LV_BLOCK_ROWS / WORTH_KEEPING)
 
 typedef struct {
   GArray *totals;      /* of LvPathTotal, from the children so far */
@@ -56,17 +59,38 @@ static uint32_t keep_tallies(Build *build) {
   return (uint32_t)(build->tallies.n_items - first);
 }
 
+/* Makes a block's totals running ones, if those are worth keeping. */
+static bool add_running_shares(Build *build, uint64_t block) {
+  if (build->states.series.n_blocks < LEAST_BLOCKS_RUNNING || build->sums->n_entries > MOST_RUNNING)
+    return false;
+  if (block == lv_segment_start(block))
+    return true;
+  const LvStateNode *before = &build->nodes[block - 1];
+  if (before->n_running > MOST_RUNNING) /* as LV_NOT_KEPT is */
+    return false;
+  const LvShare *shares = (const LvShare *)build->shares.items + before->first_share;
+  for (uint32_t i = 0; i < before->n_running; i++)
+    lv_path_totals_entry(build->sums, shares[i].path)->exclusive += shares[i].ticks;
+  return true;
+}
+
 /* The node's totals are in `build->sums`. */
 static void complete_node(Build *build, int level_index, uint64_t block) {
   Level *level = &build->levels[level_index];
   Level *above = level + 1;
   const uint64_t n_paths = build->sums->n_entries;
-  LvStateNode node = {(uint32_t)build->shares.n_items, LV_NOT_KEPT,
+  above->is_given_up |= level->is_given_up || n_paths > MOST_PATHS;
+  if (!above->is_given_up && above->totals)
+    g_array_append_vals(above->totals, build->sums->entries + 1, (guint)n_paths);
+
+  LvStateNode node = {(uint32_t)build->shares.n_items,  LV_NOT_KEPT, LV_NOT_KEPT,
                       (uint32_t)build->tallies.n_items, LV_NOT_KEPT, level->floor};
   const uint64_t tally_worth = n_paths > FEW_PATHS ? MANY_TALLIES_WORTH_KEEPING : WORTH_KEEPING;
   const bool keeps_tallies = !level->is_given_up && level_index >= FIRST_TALLY_LEVEL &&
                              n_paths * tally_worth <= level->tally_cost;
-  if (keeps_tallies || (!level->is_given_up && n_paths * WORTH_KEEPING <= level->share_cost))
+  if (level_index == 0 && add_running_shares(build, block))
+    node.n_running = keep_shares(build);
+  else if (keeps_tallies || (!level->is_given_up && n_paths * WORTH_KEEPING <= level->share_cost))
     level->share_cost = node.n_shares = keep_shares(build);
   if (keeps_tallies)
     level->tally_cost = node.n_tallies = keep_tallies(build);
@@ -75,9 +99,6 @@ static void complete_node(Build *build, int level_index, uint64_t block) {
   above->share_cost += level->share_cost;
   above->tally_cost += level->tally_cost;
   above->floor = MIN(above->floor, level->floor);
-  above->is_given_up |= level->is_given_up || n_paths > MOST_PATHS;
-  if (!above->is_given_up && above->totals)
-    g_array_append_vals(above->totals, build->sums->entries + 1, (guint)n_paths);
   lv_path_totals_empty(build->sums);
   *level = (Level){.totals = level->totals, .floor = UINT32_MAX};
 }

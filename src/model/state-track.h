@@ -55,10 +55,20 @@ typedef struct {
 /* A node keeps a list only where it is much shorter than what lies below. */
 #define LV_NOT_KEPT UINT32_MAX
 
+/* In a long track, a block may keep running shares in place of its own: those from the start of its
+ * segment up to its end. One list then stands for a node of each level below the segment's. The
+ * blocks that do so come first in their segment. */
+#define LV_SEGMENT_LEVEL 5
+
+static inline uint64_t lv_segment_start(uint64_t block) {
+  return block & ~(lv_pyramid_span(LV_SEGMENT_LEVEL) - 1);
+}
+
 /* Covers the time from its first block's start to the start of the block after it. */
 typedef struct {
   uint32_t first_share;
-  uint32_t n_shares; /* or LV_NOT_KEPT */
+  uint32_t n_shares;  /* or LV_NOT_KEPT */
+  uint32_t n_running; /* or LV_NOT_KEPT, as at least one of the two is */
   uint32_t first_tally;
   uint32_t n_tallies; /* or LV_NOT_KEPT; of the calls that end here, with their whole durations */
   uint32_t floor;     /* the least lv_code_floor of its transitions */

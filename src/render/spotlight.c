@@ -15,7 +15,7 @@ typedef struct {
   bool lights_gaps; /* of which the summary has no shares */
   GArray *shares;
   LvTime *sums; /* by path, unlit and then lit */
-  LvId *summed; /* the entries of `sums` that are not 0 */
+  LvId *summed; /* the entries of `sums` that may not be 0 */
   size_t n_summed;
 } Split;
 
@@ -43,9 +43,21 @@ static void add_block(Split *split, uint64_t block) {
   }
 }
 
-static void add_shares(Split *split, const LvShare *shares, const LvStateNode *node, LvId offset) {
-  for (uint32_t i = node->first_share; i < node->first_share + node->n_shares; i++)
+static void add_shares(Split *split, const LvShare *shares, uint32_t n_shares, LvId offset) {
+  for (uint32_t i = 0; i < n_shares; i++)
     add_ticks(split, shares[i].path + offset, shares[i].ticks);
+}
+
+/* For a block that keeps its own shares or running ones. */
+static void add_kept_block(Split *split, uint64_t block, LvId offset) {
+  const LvStateNode *node = &split->states.nodes[block];
+  add_shares(split, split->states.shares + node->first_share, MIN(node->n_shares, node->n_running),
+             offset);
+  if (node->n_running == LV_NOT_KEPT || block == lv_segment_start(block))
+    return;
+  const LvShare *before = split->states.shares + node[-1].first_share;
+  for (uint32_t i = 0; i < node[-1].n_running; i++)
+    split->sums[before[i].path + offset] -= before[i].ticks;
 }
 
 /* From the largest nodes below it that are already split. */
@@ -56,32 +68,36 @@ static void add_below(Split *split, int level, uint64_t block) {
     while (below >= 0 &&
            split->lit->nodes[lv_pyramid_node(pyramid, below, block)].n_shares == LV_NOT_KEPT)
       below--;
+    const LvStateNode *node = &split->lit->nodes[lv_pyramid_node(pyramid, MAX(below, 0), block)];
     if (below < 0)
       add_block(split, block);
     else
-      add_shares(split, (const LvShare *)split->shares->data,
-                 &split->lit->nodes[lv_pyramid_node(pyramid, below, block)], 0);
+      add_shares(split, (const LvShare *)split->shares->data + node->first_share, node->n_shares,
+                 0);
     block += lv_pyramid_span(MAX(below, 0));
   }
 }
 
 static void split_node(Split *split, int level, uint64_t block) {
   LvStateNode *node = &split->lit->nodes[lv_pyramid_node(&split->states.pyramid, level, block)];
-  if (node->n_shares == LV_NOT_KEPT)
+  if (node->n_shares == LV_NOT_KEPT && node->n_running == LV_NOT_KEPT)
     return;
   const uint64_t inside = split->lit->inside[block];
   if (level == 0 && (inside == 0 || (inside == UINT64_MAX && !split->lights_gaps)))
-    add_shares(split, split->states.shares, node, inside ? split->states.trace->n_paths : 0);
+    add_kept_block(split, block, inside ? split->states.trace->n_paths : 0);
   else
     add_below(split, level, block);
   node->first_share = split->shares->len;
-  node->n_shares = split->n_summed;
-  g_array_set_size(split->shares, node->first_share + node->n_shares);
+  node->n_shares = 0;
+  node->n_running = LV_NOT_KEPT;
+  g_array_set_size(split->shares, node->first_share + split->n_summed);
   LvShare *shares = &g_array_index(split->shares, LvShare, node->first_share);
   for (size_t i = 0; i < split->n_summed; i++) {
-    shares[i] = (LvShare){split->summed[i], split->sums[split->summed[i]]};
+    shares[node->n_shares] = (LvShare){split->summed[i], split->sums[split->summed[i]]};
+    node->n_shares += split->sums[split->summed[i]] > 0;
     split->sums[split->summed[i]] = 0;
   }
+  g_array_set_size(split->shares, node->first_share + node->n_shares);
   split->n_summed = 0;
 }
 

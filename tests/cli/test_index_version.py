@@ -17,6 +17,7 @@ FILES_WITH_COLUMNS = ["state-track.h", "counter-track.h", "links.h", "records.h"
 # Add a line for each new version, and change none.
 LAYOUTS = {
     1: "363c0a92d05458ed",
+    2: "71f0d2f16095b8e2",
 }
 
 

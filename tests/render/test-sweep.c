@@ -2,13 +2,15 @@
 #include <math.h>
 
 #include "analysis/state-sweep.h"
+#include "render/spotlight.h"
 #include "sketch.h"
 
 typedef struct {
   uint32_t n_values;
   uint32_t n_steps;
   LvTime start;
-  int32_t longest; /* step */
+  int32_t longest;    /* step */
+  uint32_t rare_step; /* unless 0, only one step in this many may take any but the first 3 values */
 } Shape;
 
 /* Nested calls, gaps, ties, bursts and long pauses. */
@@ -28,9 +30,10 @@ static LvTrace *random_trace(GRand *random, const Shape *shape) {
         g_rand_int_range(random, 0, 4) == 0 ? 0 : g_rand_int_range(random, 1, shape->longest + 1);
     time += g_rand_int_range(random, 0, 5000) == 0 ? (LvTime)shape->longest * 2000 : 0;
     const bool pushes = depth == 0 || (depth < 2 && g_rand_boolean(random));
+    const uint32_t n_values = shape->rare_step && i % shape->rare_step ? 3 : shape->n_values;
     if (pushes)
       lv_writer_push(sketch.writer, track, time,
-                     values[g_rand_int_range(random, 0, (int32_t)shape->n_values)], 0);
+                     values[g_rand_int_range(random, 0, (int32_t)n_values)], 0);
     else
       lv_writer_pop(sketch.writer, track, time, 0);
     depth += pushes ? 1 : -1;
@@ -102,16 +105,59 @@ static void test_shape(const void *data) {
   }
 }
 
+static GArray *add_up_lit_block(const LvStateTrack *states, uint64_t block, uint64_t inside) {
+  const LvId n_paths = states->trace->n_paths;
+  GArray *ticks = g_array_new(FALSE, TRUE, sizeof(LvTime));
+  g_array_set_size(ticks, 2 * n_paths);
+  for (uint64_t row = block << LV_BLOCK_SHIFT; row < (block + 1) << LV_BLOCK_SHIFT; row++) {
+    const LvId path = lv_state_track_path(states, row) + (inside >> row % 64 & 1) * n_paths;
+    g_array_index(ticks, LvTime, path) += lv_series_get(&states->series, row + 1, LV_STATE_TIME) -
+                                          lv_series_get(&states->series, row, LV_STATE_TIME);
+  }
+  return ticks;
+}
+
+/* A search makes each block's own shares from the running ones. */
+static void test_lit_shares(const void *shape) {
+  g_autoptr(GRand) random = g_rand_new_with_seed(1);
+  g_autoptr(LvTrace) trace = random_trace(random, shape);
+  g_autoptr(LvQuery) query = lv_query_new(trace, "f >20us", NULL);
+  LvSpotlight *spotlight = lv_spotlight_new(query);
+  const LvLitTrack *lit = lv_spotlight_track(spotlight, &trace->tracks[0], LV_ANY_DEPTH);
+  g_assert_nonnull(lit->inside);
+  LvStateTrack states;
+  lv_state_track_init(&states, trace, &trace->tracks[0]);
+  g_assert_cmpuint(states.nodes[1].n_running, !=, LV_NOT_KEPT);
+  lv_lit_track_apply(lit, &states);
+  for (uint64_t block = 0; block + 1 < states.series.n_blocks; block++) {
+    const LvStateNode *node = &states.nodes[block];
+    g_assert_cmpuint(node->n_running, ==, LV_NOT_KEPT);
+    g_assert_cmpuint(node->n_shares, !=, LV_NOT_KEPT);
+    g_autoptr(GArray) ticks = add_up_lit_block(&states, block, lit->inside[block]);
+    for (uint32_t i = node->first_share; i < node->first_share + node->n_shares; i++) {
+      g_assert_cmpint(states.shares[i].ticks, >, 0);
+      g_array_index(ticks, LvTime, states.shares[i].path) -= states.shares[i].ticks;
+    }
+    for (guint path = LV_EMPTY_PATH + 1; path < ticks->len; path++)
+      g_assert_cmpint(g_array_index(ticks, LvTime, path), ==, 0);
+  }
+  lv_spotlight_free(spotlight);
+}
+
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
-  g_test_add_data_func("/sweep/one-block", &(Shape){3, 40, 0, 1000}, test_shape);
-  g_test_add_data_func("/sweep/full-blocks", &(Shape){3, 1024, -5000, 50}, test_shape);
-  g_test_add_data_func("/sweep/summaries", &(Shape){3, 60000, 0, 1000}, test_shape);
-  g_test_add_data_func("/sweep/coarse-clock", &(Shape){2, 30000, 0, 1}, test_shape);
-  g_test_add_data_func("/sweep/some-summaries", &(Shape){12, 40000, 0, 100}, test_shape);
-  g_test_add_data_func("/sweep/dozens-of-names", &(Shape){40, 40000, 0, 100}, test_shape);
-  g_test_add_data_func("/sweep/many-names", &(Shape){500, 40000, 0, 100}, test_shape);
-  g_test_add_data_func("/sweep/epoch", &(Shape){4, 20000, INT64_C(1700000000000000000), 100000},
+  g_test_add_data_func("/sweep/one-block", &(Shape){3, 40, 0, 1000, 0}, test_shape);
+  g_test_add_data_func("/sweep/full-blocks", &(Shape){3, 1024, -5000, 50, 0}, test_shape);
+  g_test_add_data_func("/sweep/summaries", &(Shape){3, 60000, 0, 1000, 0}, test_shape);
+  g_test_add_data_func("/sweep/coarse-clock", &(Shape){2, 30000, 0, 1, 0}, test_shape);
+  g_test_add_data_func("/sweep/some-summaries", &(Shape){12, 40000, 0, 100, 0}, test_shape);
+  g_test_add_data_func("/sweep/dozens-of-names", &(Shape){40, 40000, 0, 100, 0}, test_shape);
+  g_test_add_data_func("/sweep/many-names", &(Shape){500, 40000, 0, 100, 0}, test_shape);
+  g_test_add_data_func("/sweep/epoch", &(Shape){4, 20000, INT64_C(1700000000000000000), 100000, 0},
                        test_shape);
+  g_test_add_data_func("/sweep/running-shares", &(Shape){3, 280000, 0, 1000, 0}, test_shape);
+  const Shape outgrown = {30, 280000, 0, 1000, 4001};
+  g_test_add_data_func("/sweep/outgrown-running-shares", &outgrown, test_shape);
+  g_test_add_data_func("/sweep/lit-running-shares", &outgrown, test_lit_shares);
   return g_test_run();
 }
