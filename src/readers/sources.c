@@ -7,11 +7,15 @@
 #include "folder.h"
 #include "index-need.h"
 #include "model/hash.h"
+#include "model/parallel.h"
 #include "plugins.h"
 
 /* Each line of the list is one of these, and an escaped name. */
 #define FILE_MARK '='
 #define GLOB_MARK '*'
+
+#define FILES_PER_JOB 256
+#define JOBS_PER_ROUND 64
 
 struct LvSources {
   char *path;
@@ -55,21 +59,19 @@ static char *dup_name(const LvSources *sources, const char *path) {
   return g_strdup(relative_name(sources, real));
 }
 
-static void add_file(LvSources *sources, const char *path, bool may_be_packed) {
-  struct stat status;
-  if (stat(path, &status) != 0)
-    return;
+static void add_file(LvSources *sources, const char *path, const struct stat *status,
+                     bool may_be_packed) {
   const char *name = relative_name(sources, path);
-  const uint64_t size = S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0;
+  const uint64_t size = S_ISREG(status->st_mode) ? (uint64_t)status->st_size : 0;
   LvSourceDigests *digests = &sources->digests;
   digests->names = lv_hash_bytes(name, strlen(name), lv_hash_step(digests->names, size));
-  digests->stamps = lv_hash_step(digests->stamps, lv_file_stamp(&status));
+  digests->stamps = lv_hash_step(digests->stamps, lv_file_stamp(status));
   g_ptr_array_add(sources->files, g_strdup(path));
   sources->size += may_be_packed && sources->alarm ? lv_index_unpacked_size(path, size) : size;
   const struct timespec last = sources->last_change;
-  if (status.st_ctim.tv_sec > last.tv_sec ||
-      (status.st_ctim.tv_sec == last.tv_sec && status.st_ctim.tv_nsec > last.tv_nsec))
-    sources->last_change = status.st_ctim;
+  if (status->st_ctim.tv_sec > last.tv_sec ||
+      (status->st_ctim.tv_sec == last.tv_sec && status->st_ctim.tv_nsec > last.tv_nsec))
+    sources->last_change = status->st_ctim;
 }
 
 static bool matches(const char *glob, const char *path) {
@@ -77,12 +79,34 @@ static bool matches(const char *glob, const char *path) {
                               strrchr(path, G_DIR_SEPARATOR) + 1);
 }
 
+/* Some of a folder's files. An archive may have hundreds of thousands. */
+typedef struct {
+  const char *glob;
+  char **paths;
+  size_t n_paths;
+  struct stat *statuses; /* with a mode of 0 for those that are no source */
+} Round;
+
+static void examine_files(size_t job, unsigned worker, void *data) {
+  const Round *round = data;
+  for (size_t i = job * FILES_PER_JOB; i < MIN((job + 1) * FILES_PER_JOB, round->n_paths); i++)
+    if (!matches(round->glob, round->paths[i]) || stat(round->paths[i], &round->statuses[i]) != 0)
+      round->statuses[i].st_mode = 0;
+}
+
 static void add_matches(LvSources *sources, const char *glob) {
   g_autofree char *folder = g_path_get_dirname(glob);
   g_auto(GStrv) paths = lv_folder_list(folder, NULL);
-  for (char **path = paths; path && *path; path++)
-    if (matches(glob, *path))
-      add_file(sources, *path, false);
+  const size_t n_paths = paths ? g_strv_length(paths) : 0;
+  const size_t most = MIN(n_paths, (size_t)JOBS_PER_ROUND * FILES_PER_JOB);
+  g_autofree struct stat *statuses = g_new(struct stat, most);
+  for (size_t first = 0; first < n_paths; first += most) {
+    Round round = {glob, paths + first, MIN(most, n_paths - first), statuses};
+    lv_parallel_for((round.n_paths + FILES_PER_JOB - 1) / FILES_PER_JOB, examine_files, &round);
+    for (size_t i = 0; i < round.n_paths; i++)
+      if (statuses[i].st_mode != 0)
+        add_file(sources, round.paths[i], &statuses[i], false);
+  }
 }
 
 static void add_name(LvSources *sources, const char *name, bool is_glob) {
@@ -92,10 +116,11 @@ static void add_name(LvSources *sources, const char *name, bool is_glob) {
     return;
   g_string_append(sources->list, line);
   g_autofree char *path = dup_path(sources, name);
+  struct stat status;
   if (is_glob)
     add_matches(sources, path);
-  else
-    add_file(sources, path, true);
+  else if (stat(path, &status) == 0)
+    add_file(sources, path, &status, true);
   if (sources->is_careful)
     lv_wait_until_after(sources->last_change);
 }
