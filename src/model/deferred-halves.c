@@ -1,6 +1,7 @@
 #include "builder-private.h"
 
 #include "parallel.h"
+#include "scratch-sort.h"
 
 enum {
   BEGUN,
@@ -194,8 +195,7 @@ static LvScratchList list_runs(const LvBuilder *builder, size_t share, LvSeries 
       *lv_scratch_list_add(&runs, Run, 1) = found;
     }
   }
-  if (runs.items)
-    qsort(runs.items, runs.n_items, sizeof(Run), compare_runs);
+  lv_scratch_sort(runs.items, runs.n_items, sizeof(Run), compare_runs);
   return runs;
 }
 

@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "links.h"
+#include "scratch-sort.h"
 
 /* Translated once: with bad clocks, half of all messages come here. */
 static const char *skew_message(void) {
@@ -73,7 +74,7 @@ static void sort_links(LvSeriesWriter *links, LvSlab *slab) {
   lv_autoscratch int64_t *rows = lv_scratch_new(int64_t, unsorted.n_rows * LV_LINK_N_COLUMNS);
   for (uint64_t row = 0; row < unsorted.n_rows; row++)
     lv_series_get_row(&unsorted, row, LV_LINK_N_COLUMNS, rows + row * LV_LINK_N_COLUMNS);
-  qsort(rows, unsorted.n_rows, LV_LINK_N_COLUMNS * sizeof *rows, compare_links);
+  lv_scratch_sort(rows, unsorted.n_rows, LV_LINK_N_COLUMNS * sizeof *rows, compare_links);
   for (uint64_t row = 0; row < unsorted.n_rows; row++)
     lv_series_writer_add(links, slab, rows + row * LV_LINK_N_COLUMNS, LV_LINK_N_COLUMNS);
 }

@@ -1,6 +1,6 @@
 #include "handovers.h"
 
-#include <stdlib.h>
+#include "model/scratch-sort.h"
 
 static const char *const NAMES[] = {
     [OTF_HANDOVER_THREAD_START] = "Thread start",
@@ -24,7 +24,7 @@ static int compare_keys(const OtfHandover *a, const OtfHandover *b) {
 static int compare_sides(const void *first, const void *second) {
   const OtfHandover *a = first;
   const OtfHandover *b = second;
-  return compare_keys(a, b) ?: LV_COMPARE(a->takes, b->takes) ?: LV_COMPARE(a->moment.time, b->moment.time) ?: LV_COMPARE(a->container, b->container) ?: LV_COMPARE(a->moment.tie, b->moment.tie);
+  return compare_keys(a, b) ?: LV_COMPARE(a->takes, b->takes) ?: LV_COMPARE(a->moment.time, b->moment.time);
 }
 
 static LvLinkEnd end_of(const OtfHandover *side) {
@@ -33,7 +33,7 @@ static LvLinkEnd end_of(const OtfHandover *side) {
 
 /* Of several, as with a nested lock or a resumed task, the last giver meets the first taker. */
 void otf_settle_handovers(OtfCursor *cursor, LvScratchList *handovers) {
-  qsort(handovers->items, handovers->n_items, sizeof(OtfHandover), compare_sides);
+  lv_scratch_sort(handovers->items, handovers->n_items, sizeof(OtfHandover), compare_sides);
   for (uint64_t i = 0; i + 1 < handovers->n_items; i++) {
     const OtfHandover *side = (OtfHandover *)handovers->items + i;
     if (side[0].takes || !side[1].takes || compare_keys(&side[0], &side[1]) != 0 ||

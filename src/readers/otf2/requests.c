@@ -1,8 +1,7 @@
 #include "requests.h"
 
-#include <stdlib.h>
-
 #include "attributes.h"
+#include "model/scratch-sort.h"
 
 #define FIRST_SIZE 16
 
@@ -149,13 +148,13 @@ void otf_finish_requests(OtfCursor *cursor) {
       open[n_open++] = open[i];
   make_slots(requests, FIRST_SIZE);
   requests->n_open = 0;
-  qsort(open, n_open, sizeof *open, compare_requests);
+  lv_scratch_sort(open, n_open, sizeof *open, compare_requests);
   for (size_t i = 0; i < n_open; i++)
     let_go(cursor, &open[i]);
 }
 
 void otf_settle_requests(OtfCursor *cursor, LvScratchList *loose) {
-  qsort(loose->items, loose->n_items, sizeof(OtfRequest), compare_requests);
+  lv_scratch_sort(loose->items, loose->n_items, sizeof(OtfRequest), compare_requests);
   for (uint64_t i = 0; i < loose->n_items; i++) {
     const OtfRequest *request = (OtfRequest *)loose->items + i;
     if (request->is_end)
