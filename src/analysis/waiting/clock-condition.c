@@ -5,6 +5,7 @@
 #include "model/scratch.h"
 
 #define EXCHANGES_PER_TASK 16384
+#define MEETINGS_PER_TASK 64
 
 typedef struct {
   const LvGraph *graph;
@@ -49,8 +50,11 @@ LvInset lv_insets_of_stop(const LvGraph *graph, const LvInset *insets, uint32_t 
 typedef struct {
   const LvGraph *graph;
   const LvSpan *spans;
+  const LvInset *insets;
   uint64_t *by_container;
-  LvViolations found;
+  size_t n_exchange_tasks; /* those of the meetings follow */
+  LvViolations *by_task;
+  LvViolations found; /* in a task's own copy */
 } Counting;
 
 static inline void check(Counting *counting, uint32_t cause, uint32_t stop, LvTime delay) {
@@ -65,7 +69,8 @@ static inline void check(Counting *counting, uint32_t cause, uint32_t stop, LvTi
   }
   counting->found.depth -= (double)delay;
   if (counting->by_container != NULL)
-    counting->by_container[counting->graph->stops[stop].container]++;
+    __atomic_fetch_add(&counting->by_container[counting->graph->stops[stop].container], 1,
+                       __ATOMIC_RELAXED);
 }
 
 static void check_meeting(Counting *counting, const LvMeeting *meeting) {
@@ -85,16 +90,50 @@ static void check_meeting(Counting *counting, const LvMeeting *meeting) {
   }
 }
 
+static void check_exchanges(Counting *counting, size_t task) {
+  const LvGraph *graph = counting->graph;
+  const size_t end = MIN((task + 1) * EXCHANGES_PER_TASK, graph->n_exchanges);
+  for (size_t i = task * EXCHANGES_PER_TASK; i < end; i++)
+    check(counting, graph->exchanges[i].starts_send, graph->exchanges[i].completes_receive,
+          lv_exchange_delay(graph, counting->spans, counting->insets, (uint32_t)i));
+}
+
+static void check_meetings(Counting *counting, size_t task) {
+  const LvGraph *graph = counting->graph;
+  const size_t end = MIN((task + 1) * MEETINGS_PER_TASK, graph->n_meetings);
+  for (size_t i = task * MEETINGS_PER_TASK; i < end; i++)
+    if (lv_meeting_binds_clocks(&graph->meetings[i]))
+      check_meeting(counting, &graph->meetings[i]);
+}
+
+static void count_task(size_t task, unsigned worker, void *data) {
+  Counting counting = *(const Counting *)data;
+  if (task < counting.n_exchange_tasks)
+    check_exchanges(&counting, task);
+  else
+    check_meetings(&counting, task - counting.n_exchange_tasks);
+  counting.by_task[task] = counting.found;
+}
+
 LvViolations lv_violations_count(const LvGraph *graph, const LvSpan *spans, const LvInset *insets,
                                  uint64_t *by_container) {
-  Counting counting = {.graph = graph, .spans = spans};
+  Counting counting = {.graph = graph,
+                       .spans = spans,
+                       .insets = insets,
+                       .n_exchange_tasks = graph->n_exchanges / EXCHANGES_PER_TASK + 1};
   counting.by_container = by_container;
-  for (uint32_t i = 0; i < graph->n_exchanges; i++)
-    check(&counting, graph->exchanges[i].starts_send, graph->exchanges[i].completes_receive,
-          lv_exchange_delay(graph, spans, insets, i));
-  for (uint32_t i = 0; i < graph->n_meetings; i++) {
-    if (lv_meeting_binds_clocks(&graph->meetings[i]))
-      check_meeting(&counting, &graph->meetings[i]);
+  const size_t n_tasks = counting.n_exchange_tasks + graph->n_meetings / MEETINGS_PER_TASK + 1;
+  lv_autoscratch LvViolations *by_task = counting.by_task = lv_scratch_new(LvViolations, n_tasks);
+  lv_parallel_for(n_tasks, count_task, &counting);
+  LvViolations all = {0};
+  for (const LvViolations *part = by_task; part < by_task + n_tasks; part++) {
+    const LvViolations *worst = part->deepest > all.deepest ? part : &all;
+    all = (LvViolations){all.n_checked + part->n_checked,
+                         all.count + part->count,
+                         worst->deepest,
+                         worst->cause,
+                         worst->effect,
+                         all.depth + part->depth};
   }
-  return counting.found;
+  return all;
 }
