@@ -4,6 +4,8 @@
 #include <math.h>
 
 #include "analysis/filter-file.h"
+#include "analysis/path-ranks.h"
+#include "analysis/radix-sort.h"
 #include "model/state-totals.h"
 
 /* In OTF2, a time stamp takes 9 bytes and an entry or exit about 3. Counters that are read together
@@ -170,11 +172,15 @@ static GArray *gather_regions(Sums *sums, bool *is_fixed) {
   return regions;
 }
 
-static int compare_regions(const void *first, const void *second, void *trace) {
+static uint64_t key_of_region(const void *region, void *data) {
+  return ~((const LvFilterRegion *)region)->records;
+}
+
+static int compare_regions(const void *first, const void *second, void *data) {
+  const uint32_t *ranks = data;
   const LvFilterRegion *a = first;
   const LvFilterRegion *b = second;
-  return LV_COMPARE(b->records, a->records)
-             ?: strcmp(lv_trace_string(trace, a->name), lv_trace_string(trace, b->name));
+  return LV_COMPARE(b->records, a->records) ?: LV_COMPARE(ranks[a->name], ranks[b->name]);
 }
 
 static void take_candidates(LvFilterPlan *plan, GArray *called, const bool *is_fixed) {
@@ -190,8 +196,8 @@ static void take_candidates(LvFilterPlan *plan, GArray *called, const bool *is_f
     else
       has_unwritable = true;
   }
-  g_qsort_with_data(plan->regions, (int)plan->n_regions, sizeof *plan->regions, compare_regions,
-                    plan->trace);
+  lv_sort_by_key(plan->regions, plan->n_regions, sizeof *plan->regions, key_of_region,
+                 compare_regions, (void *)lv_name_ranks_get(plan->trace));
   if (has_unwritable)
     g_ptr_array_add(plan->notes, g_strdup(_("Some regions stay because a filter cannot spell their "
                                             "names, such as those with control characters.")));

@@ -5,6 +5,7 @@
 
 #include "analysis/counterparts.h"
 #include "analysis/numbering.h"
+#include "analysis/radix-sort.h"
 
 #define MAX_COLUMNS (LV_JOIN_MAX_KEYS + 2 * LV_JOIN_MAX_FIGURES + 4)
 
@@ -203,6 +204,10 @@ static long double change_of(const Join *join, const Pair *pair) {
   return pair->amounts[1][join->plan->main_figure] - pair->amounts[0][join->plan->main_figure];
 }
 
+static uint64_t key_of_pair(const void *pair, void *join) {
+  return lv_sort_key_of_real((double)fabsl(change_of(join, pair)));
+}
+
 static int compare_pairs(const void *first, const void *second, void *join) {
   const long double a = fabsl(change_of(join, first));
   const long double b = fabsl(change_of(join, second));
@@ -328,7 +333,7 @@ LvTable *lv_table_join(const LvJoinPlan *plan, const LvJoinPart *parts, size_t n
     return NULL;
   /* The sort is stable, so ties keep the order of the runs' own tables. */
   if (!plan->keeps_order)
-    g_array_sort_with_data(pairs, compare_pairs, &join);
+    lv_sort_by_key(pairs->data, pairs->len, sizeof(Pair), key_of_pair, compare_pairs, &join);
   for (guint i = 0; i < pairs->len; i++) {
     const Pair *pair = &g_array_index(pairs, Pair, i);
     Line line;

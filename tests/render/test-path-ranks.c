@@ -1,5 +1,4 @@
 /* The ranks of names and paths, and the numbers of pairs, against plain comparing. */
-#include "analysis/namesakes.h"
 #include "analysis/numbering.h"
 #include "analysis/path-ranks.h"
 #include "sketch.h"
@@ -35,17 +34,35 @@ static LvTrace *make_trace(GRand *random, int n_names, double share_of_pushes) {
   return sketch_finish(&sketch);
 }
 
+static int compare_names(const LvTrace *trace, LvId a, LvId b) {
+  return strcmp(lv_trace_string(trace, a), lv_trace_string(trace, b));
+}
+
+static int compare_paths(const LvTrace *trace, LvId a, LvId b) {
+  for (; a != LV_EMPTY_PATH && b != LV_EMPTY_PATH;
+       a = trace->paths[a].parent, b = trace->paths[b].parent) {
+    const LvValue *first = &trace->values[trace->paths[a].value];
+    const LvValue *second = &trace->values[trace->paths[b].value];
+    const int order = compare_names(trace, first->name, second->name)
+                          ?: compare_names(trace, trace->types[first->type].name,
+                                           trace->types[second->type].name);
+    if (order != 0)
+      return order;
+  }
+  return LV_COMPARE(trace->paths[a].depth, trace->paths[b].depth);
+}
+
 static void check_ranks(GRand *random, const LvTrace *trace) {
   const uint32_t *names = lv_name_ranks_get(trace);
   const uint32_t *paths = lv_path_ranks_get(trace);
   for (int i = 0; i < N_CHECKS / 10; i++) {
     LvId a = trace->values[g_rand_int_range(random, 0, (int)trace->n_values)].name;
     LvId b = trace->values[g_rand_int_range(random, 0, (int)trace->n_values)].name;
-    int order = lv_namesakes_compare_strings(trace, a, b);
+    int order = compare_names(trace, a, b);
     g_assert_cmpint(LV_COMPARE(names[a], names[b]), ==, LV_COMPARE(order, 0));
     a = g_rand_int_range(random, 0, (int)trace->n_paths);
     b = g_rand_int_range(random, 0, (int)trace->n_paths);
-    order = lv_namesakes_compare(trace, a, b);
+    order = compare_paths(trace, a, b);
     g_assert_cmpint(LV_COMPARE(paths[a], paths[b]), ==, LV_COMPARE(order, 0));
   }
 }

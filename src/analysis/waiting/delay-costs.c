@@ -249,9 +249,17 @@ typedef struct {
   LvTickSum given;
 } Rounder;
 
+/* As roundl, which is slow, as is the conversion to 128 bits. */
+static LvTickSum round_ticks(long double ticks) {
+  if (!(ticks >= 0 && ticks < LV_TIME_LIMIT))
+    return (LvTickSum)roundl(ticks);
+  const LvTime whole = (LvTime)ticks;
+  return whole + (ticks - whole >= 0.5L);
+}
+
 static LvTickSum round_next(Rounder *rounder, double amount) {
   rounder->sum += amount * rounder->scale;
-  const LvTickSum ticks = (LvTickSum)roundl(rounder->sum) - rounder->given;
+  const LvTickSum ticks = round_ticks(rounder->sum) - rounder->given;
   rounder->given += ticks;
   return ticks;
 }
