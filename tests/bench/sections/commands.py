@@ -1,8 +1,9 @@
-"""Every command on small, growing and oddly shaped traces, with the worst gaps first"""
+"""Every command and view on small, growing and oddly shaped traces, with the worst gaps first"""
+import re
 import subprocess
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from measure import Command, Cost, run_once, take_turns
@@ -20,7 +21,7 @@ SMALL_RECORDS = 200  # about 10 kB
 RECORDS = 2_000_000
 RANKS = 100_000
 RECORDS_PER_RANK = 25
-SHAPE_RECORDS = 1_000_000
+SHAPE_RECORDS = 2_000_000
 RECORDS_FOR_A_MILLION_NAMES = 10_000_000
 COMPRESSORS = {"gzip": ".gz", "zstd": ".zst"}
 OPENING = "info"
@@ -38,27 +39,34 @@ class Figure:
     detail: str = ""
 
 
+def read_help(*command: str | Path) -> str:
+    return subprocess.run([*command, "--help"], env={"LC_ALL": "C"}, capture_output=True,
+                          text=True, check=True).stdout
+
+
 def list_help_section(program: Path, heading: str) -> list[str]:
     """Returns the first word of each line under a heading of --help."""
-    text = subprocess.run([program, "--help"], env={"LC_ALL": "C"}, capture_output=True, text=True,
-                          check=True).stdout
-    lines = text.partition(f"\n{heading}:\n")[2].partition("\n\n")[0].splitlines()
+    lines = read_help(program).partition(f"\n{heading}:\n")[2].partition("\n\n")[0].splitlines()
     if not lines:
         raise BenchError(f"{program} --help lists no {heading}")
     return [line.split()[0] for line in lines]
 
 
-def list_commands(workspace: Workspace, trace: Path, picture: Path) -> dict[str, Command]:
-    cli = workspace.program("src/cli/loomview-cli")
+def list_commands(cli: Path, trace: Path, picture: Path, with_views: bool) -> dict[str, Command]:
     needs: dict[str, Command] = {"render": ["-o", picture], "compare": [trace],
                                  "whatif": ["--scale=useful=0.5"]}
-    return {name: [cli, name, trace, *needs.get(name, [])]
-            for name in list_help_section(cli, "Commands")}
+    commands: dict[str, Command] = {name: [cli, name, trace, *needs.get(name, [])]
+                                    for name in list_help_section(cli, "Commands")}
+    if with_views:
+        for view in re.findall(r"^Options of --view (\S+):", read_help(cli, "render"), re.M):
+            commands[f"view {view}"] = [*commands["render"], f"--view={view}", *needs.get(view, [])]
+    return commands
 
 
-def measure(workspace: Workspace, trace: Path) -> Costs:
+def measure(workspace: Workspace, trace: Path, with_views: bool = False) -> Costs:
     with workspace.fresh_home() as environment:
-        commands = list_commands(workspace, trace, Path(environment["HOME"]) / "picture.png")
+        commands = list_commands(workspace.program("src/cli/loomview-cli"), trace,
+                                 Path(environment["HOME"]) / "picture.png", with_views)
         return dict(zip(commands, take_turns(workspace, run_once, *commands.values())))
 
 
@@ -106,18 +114,22 @@ def when_growing(workspace: Workspace) -> Iterator[Figure]:
 
 def against_opening(case: str, costs: Costs) -> Iterator[Figure]:
     for command, cost in costs.items():
-        opening = costs[OPENING].seconds * (2 if command == "compare" else 1)
+        opening = costs[OPENING].seconds * (2 if command.endswith("compare") else 1)
         if command != OPENING:
             yield Figure(case, command, cost.seconds / opening, MOST_OPENINGS, "x",
                          f"{cost.seconds:.3f} s, opening {opening:.3f} s")
 
 
 def when_shaped(workspace: Workspace) -> Iterator[Figure]:
+    workspace = replace(workspace, runs=1)  # there are over a thousand cases
     for shape in list_help_section(workspace.program("tests/generator/loomview-generate"),
                                    "Shapes"):
-        records = RECORDS_FOR_A_MILLION_NAMES if shape == "names" else SHAPE_RECORDS
-        with simulated(workspace, shape, records) as trace:
-            yield from against_opening(shape, measure(workspace, trace))
+        for file_format in FILES:
+            has_most_names = (shape, file_format) == ("names", "paje")
+            records = RECORDS_FOR_A_MILLION_NAMES if has_most_names else SHAPE_RECORDS
+            with simulated(workspace, shape, records, file_format) as trace:
+                yield from against_opening(f"{shape}, {file_format}",
+                                           measure(workspace, trace, with_views=True))
     with simulated(workspace, "ring", SHAPE_RECORDS) as trace:
         for compressor, suffix in COMPRESSORS.items():
             packed = trace.with_name(trace.name + suffix)
@@ -136,7 +148,7 @@ def print_worst_first(title: str, figures: Iterator[Figure], is_target: bool = T
               f"{worst.limit:g}{worst.unit}", f"{worst.value:.1f}{worst.unit}", n_over == 0)
     for figure in ranked[:n_over + ROWS_WITHIN_TARGET]:
         verdict = "OVER" if figure.value > figure.limit else ""
-        print(f"  {figure.command:<15}{figure.case:<30}{figure.value:>7.1f}{figure.unit:<5}"
+        print(f"  {figure.command:<20}{figure.case:<30}{figure.value:>7.1f}{figure.unit:<5}"
               f"{verdict:<6}{figure.detail}".rstrip())
 
 
