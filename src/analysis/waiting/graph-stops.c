@@ -1,6 +1,7 @@
 /* Finds each thread's stops: one pass counts them, so that a second can write them in place. */
 #include "analysis/waiting/graph-draft.h"
 #include "model/headway.h"
+#include "model/scratch-sort.h"
 #include "model/state-track.h"
 
 #define BLOCKS_PER_CHECK 1024
@@ -51,7 +52,7 @@ static void sort_anchors(size_t container, unsigned worker, void *data) {
   const Finder *finder = data;
   LvAnchor *anchors = finder->draft->anchors + finder->first_anchor[container];
   const uint64_t count = finder->first_anchor[container + 1] - finder->first_anchor[container];
-  qsort(anchors, count, sizeof *anchors, compare_anchors);
+  lv_scratch_sort(anchors, count, sizeof *anchors, compare_anchors);
   for (uint64_t i = 0; i < count; i++)
     mark_holder(finder->draft, &anchors[i]);
 }
