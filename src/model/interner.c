@@ -22,6 +22,7 @@ typedef struct {
 typedef struct Table {
   struct Table *outgrown; /* kept, since a thread may still be searching it */
   uint64_t mask;
+  _Atomic LvRef *refs; /* by id, 0 beyond the last; half as many as the slots, which they follow */
   _Atomic uint64_t slots[];
 } Table;
 
@@ -31,13 +32,30 @@ struct LvInterner {
   bool is_text;
   GMutex lock;
   LvSlab slab;
-  GArray *refs;
+  uint32_t n_ids;
 };
 
+static uint64_t count_refs(const Table *table) {
+  return table->mask / 2 + 1;
+}
+
+/* On the whole pages among `n_words`. */
+static void advise(void *words, uint64_t n_words, int advice) {
+  const size_t page = (size_t)sysconf(_SC_PAGESIZE);
+  const size_t size = n_words * sizeof(uint64_t);
+  const size_t skipped = -(uintptr_t)words % page;
+  if (size >= skipped + page)
+    madvise((char *)words + skipped, (size - skipped) / page * page, advice);
+}
+
 static Table *new_table(uint64_t n_slots, Table *outgrown) {
-  Table *table = g_malloc0(sizeof(Table) + n_slots * sizeof table->slots[0]);
+  Table *table = g_malloc0(sizeof(Table) + (n_slots + n_slots / 2) * sizeof table->slots[0]);
   table->outgrown = outgrown;
   table->mask = n_slots - 1;
+  table->refs = table->slots + n_slots;
+  /* A fresh page that is read before it is written faults twice, and interrupts the other cores. */
+  if (outgrown)
+    advise(table->slots, n_slots, MADV_POPULATE_WRITE);
   return table;
 }
 
@@ -48,7 +66,6 @@ LvInterner *lv_interner_new(LvStore *store, bool is_text) {
   interner->is_text = is_text;
   g_mutex_init(&interner->lock);
   interner->slab = lv_slab_new(store);
-  interner->refs = g_array_new(FALSE, FALSE, sizeof(LvRef));
   return interner;
 }
 
@@ -58,7 +75,6 @@ void lv_interner_free(LvInterner *interner) {
     g_free(table);
   }
   g_mutex_clear(&interner->lock);
-  g_array_unref(interner->refs);
   g_free(interner);
 }
 
@@ -83,23 +99,16 @@ static void place(Table *table, uint64_t slot) {
   atomic_store_explicit(&table->slots[i & table->mask], slot, memory_order_release);
 }
 
-/* The pages then read as empty slots, so a thread that still searches them takes the lock. */
-static void release_slots(Table *table) {
-  const size_t page = (size_t)sysconf(_SC_PAGESIZE);
-  const size_t size = (table->mask + 1) * sizeof table->slots[0];
-  const size_t skipped = -(uintptr_t)table->slots % page;
-  if (size >= skipped + page)
-    madvise((char *)table->slots + skipped, (size - skipped) / page * page, MADV_DONTNEED);
-}
-
 static void grow(LvInterner *interner) {
   Table *old = interner->table;
   Table *table = new_table(2 * (old->mask + 1), old);
   for (uint64_t i = 0; i <= old->mask; i++)
     if (old->slots[i] != 0)
       place(table, old->slots[i]);
+  memcpy((void *)table->refs, (const void *)old->refs, interner->n_ids * sizeof(LvRef));
   interner->table = table;
-  release_slots(old);
+  /* The pages then read as empty, so a thread that still searches them takes the lock. */
+  advise(old->slots, old->mask + 1 + count_refs(old), MADV_DONTNEED);
 }
 
 static LvRef store_entry(LvSlab *slab, LvId id, const void *bytes, size_t length) {
@@ -112,17 +121,17 @@ static LvRef store_entry(LvSlab *slab, LvId id, const void *bytes, size_t length
 }
 
 static LvId insert(LvInterner *interner, uint64_t tag, const void *bytes, size_t length) {
-  const LvId id = interner->refs->len;
-  if (id > interner->table->mask / 2)
+  const LvId id = interner->n_ids;
+  if (id == count_refs(interner->table))
     grow(interner);
+  interner->n_ids++;
   const LvRef key = store_entry(&interner->slab, id, bytes, length);
   LvRef shown = key;
   if (interner->is_text && !g_utf8_validate_len(bytes, length, NULL)) {
     g_autofree char *valid = g_utf8_make_valid(bytes, (gssize)length);
     shown = store_entry(&interner->slab, id, valid, strlen(valid));
   }
-  shown += sizeof(Entry);
-  g_array_append_val(interner->refs, shown);
+  atomic_store_explicit(&interner->table->refs[id], shown + sizeof(Entry), memory_order_release);
   place(interner->table, tag << OFFSET_BITS | key / 8);
   return id;
 }
@@ -185,17 +194,24 @@ void lv_interner_add_many(LvInterner *interner, const char *const *texts, const 
     add_group(interner, texts + i, lengths + i, MIN(count - i, GROUP_SIZE), ids + i);
 }
 
+static LvRef find_ref(const LvInterner *interner, LvId id) {
+  const Table *table = atomic_load_explicit(&interner->table, memory_order_acquire);
+  return id < count_refs(table) ? atomic_load_explicit(&table->refs[id], memory_order_acquire) : 0;
+}
+
 const void *lv_interner_get(LvInterner *interner, LvId id) {
-  g_mutex_lock(&interner->lock);
-  const void *bytes =
-      id < interner->refs->len ? interner->base + g_array_index(interner->refs, LvRef, id) : NULL;
-  g_mutex_unlock(&interner->lock);
-  return bytes;
+  LvRef ref = find_ref(interner, id);
+  if (G_UNLIKELY(ref == 0)) {
+    g_mutex_lock(&interner->lock);
+    ref = find_ref(interner, id);
+    g_mutex_unlock(&interner->lock);
+  }
+  return ref != 0 ? interner->base + ref : NULL;
 }
 
 const LvRef *lv_interner_refs(const LvInterner *interner, uint32_t *n_refs) {
-  *n_refs = interner->refs->len;
-  return (const LvRef *)interner->refs->data;
+  *n_refs = interner->n_ids;
+  return (const LvRef *)interner->table->refs;
 }
 
 LvRef lv_interned_store(LvSlab *slab, const void *bytes, size_t length) {
