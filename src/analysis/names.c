@@ -41,11 +41,11 @@ char *lv_name_dup_printable(const char *text) {
 /* gfortran spells a module's procedure "__module_MOD_name", and Intel Fortran "module_mp_name_". */
 static char *demangle_fortran(const char *name) {
   const char *end = name + strlen(name);
-  const char *mark = strstr(name, "_MOD_");
-  if (mark != NULL && g_str_has_prefix(name, "__") && mark > name + 2 && mark + 5 < end)
+  const char *mark = name[0] == '_' && name[1] == '_' ? strstr(name, "_MOD_") : NULL;
+  if (mark != NULL && mark > name + 2 && mark + 5 < end)
     return g_strdup_printf("%.*s::%s", (int)(mark - name - 2), name + 2, mark + 5);
-  mark = strstr(name, "_mp_");
-  if (mark != NULL && g_ascii_islower(name[0]) && mark + 5 < end && end[-1] == '_')
+  mark = g_ascii_islower(name[0]) && end[-1] == '_' ? strstr(name, "_mp_") : NULL;
+  if (mark != NULL && mark + 5 < end)
     return g_strdup_printf("%.*s::%.*s", (int)(mark - name), name, (int)(end - mark - 5), mark + 4);
   return NULL;
 }
@@ -53,13 +53,20 @@ static char *demangle_fortran(const char *name) {
 /* NULL for a name that is no symbol. */
 static char *demangle(const char *name) {
   /* Without the prefix, the demangler would take a state called "i" for the type int. */
-  return g_str_has_prefix(name, "_Z") ? __cxa_demangle(name, NULL, NULL, NULL)
-                                      : demangle_fortran(name);
+  return name[0] == '_' && name[1] == 'Z' ? __cxa_demangle(name, NULL, NULL, NULL)
+                                          : demangle_fortran(name);
 }
 
 char *lv_name_dup_display(const char *name) {
   g_autofree char *demangled = demangle(name);
   return lv_name_dup_printable(demangled != NULL ? demangled : name);
+}
+
+void lv_name_append_display(GString *out, const char *name) {
+  g_autofree char *demangled = demangle(name);
+  const char *text = demangled != NULL ? demangled : name;
+  g_autofree char *escaped = lv_name_is_plain(text) ? NULL : lv_name_dup_printable(text);
+  g_string_append(out, escaped != NULL ? escaped : text);
 }
 
 bool lv_name_matches(const char *name, const char *glob) {

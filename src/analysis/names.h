@@ -20,6 +20,7 @@ char *lv_name_dup_printable(const char *text);
 
 /* The same, with a C++ or Fortran symbol demangled. */
 char *lv_name_dup_display(const char *name);
+void lv_name_append_display(GString *out, const char *name);
 
 /* Whether `name` is `glob` itself, or matches its *, ? and […]. A backslash is an ordinary
  * character. */

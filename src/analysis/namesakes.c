@@ -1,6 +1,14 @@
 #include "analysis/namesakes.h"
 
 #include "analysis/numbering.h"
+#include "analysis/path-ranks.h"
+
+/* Paths that agree for longer are ranked once, or sorting deep recursion would be quadratic. */
+#define MOST_STEPS 32
+
+static const LvValue *top_of(const LvTrace *trace, LvId path) {
+  return &trace->values[trace->paths[path].value];
+}
 
 /* The first `path`, never the empty one, that was given with `a` and `b`. */
 static LvId first_with(LvNumbering *pairs, LvId *firsts, LvId a, LvId b, LvId path) {
@@ -10,14 +18,20 @@ static LvId first_with(LvNumbering *pairs, LvId *firsts, LvId a, LvId b, LvId pa
   return *first;
 }
 
+/* Most names belong to one type, and so need no look-up of the pair. */
 static LvId *list_by_top(const LvTrace *trace, bool by_category) {
   g_autoptr(LvNumbering) pairs = lv_numbering_new();
   g_autofree LvId *firsts = g_new0(LvId, trace->n_paths);
+  g_autofree LvId *first_named = g_new0(LvId, by_category ? LV_N_CATEGORIES : trace->n_strings);
   LvId *namesakes = g_new0(LvId, trace->n_paths);
   for (LvId path = 1; path < trace->n_paths; path++) {
-    const LvValue *value = &trace->values[trace->paths[path].value];
-    namesakes[path] = first_with(pairs, firsts, trace->types[value->type].name,
-                                 by_category ? value->category : value->name, path);
+    const LvValue *value = top_of(trace, path);
+    const LvId name = by_category ? value->category : value->name;
+    const LvId type_name = trace->types[value->type].name;
+    const LvId first = first_named[name] = first_named[name] ?: path;
+    namesakes[path] = trace->types[top_of(trace, first)->type].name == type_name
+                          ? first
+                          : first_with(pairs, firsts, type_name, name, path);
   }
   return namesakes;
 }
@@ -45,10 +59,14 @@ int lv_namesakes_compare_strings(const LvTrace *trace, LvId a, LvId b) {
 }
 
 int lv_namesakes_compare(const LvTrace *trace, LvId a, LvId b) {
-  for (; a != b && a != LV_EMPTY_PATH && b != LV_EMPTY_PATH;
+  for (int n_steps = 0; a != b && a != LV_EMPTY_PATH && b != LV_EMPTY_PATH;
        a = trace->paths[a].parent, b = trace->paths[b].parent) {
-    const LvValue *first = &trace->values[trace->paths[a].value];
-    const LvValue *second = &trace->values[trace->paths[b].value];
+    if (n_steps++ == MOST_STEPS) {
+      const uint32_t *ranks = lv_path_ranks_get(trace);
+      return LV_COMPARE(ranks[a], ranks[b]);
+    }
+    const LvValue *first = top_of(trace, a);
+    const LvValue *second = top_of(trace, b);
     const int order = lv_namesakes_compare_strings(trace, first->name, second->name)
                           ?: lv_namesakes_compare_strings(trace, trace->types[first->type].name,
                                                           trace->types[second->type].name);

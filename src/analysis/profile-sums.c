@@ -4,27 +4,35 @@
 #include "model/parallel.h"
 #include "model/state-totals.h"
 
+/* With more paths, workers share a ledger, since filling and merging several costs more. */
+#define MOST_PATHS_APART 65536
+#define PREFETCH_DISTANCE 16
+
 typedef LvProfileSum Sum;
 
-/* One subject's exclusive time in the container at hand, and the most in any so far. */
-typedef struct {
-  LvTickSum own;
-  LvTickSum most;
-  const LvContainer *owner;
-  const LvContainer *busiest; /* NULL until one has it */
-} Peak;
+/* Until it becomes a row, a path's sum has other uses for two members. */
+typedef union {
+  Sum sum;
+  struct {
+    LvId owner; /* the container at hand */
+    char others[offsetof(Sum, inclusive) - sizeof(LvId)];
+    LvTickSum own; /* the exclusive time there of the subject that the path stands for */
+  };
+} Entry;
 
-/* Sums keyed by path. Emptying it costs by what it holds, not by the trace's paths. */
+/* Emptying it costs by what it holds, not by the trace's paths. */
 typedef struct {
-  GArray *sums;
-  uint32_t *places; /* for each path, 1 + its index in `sums`, or 0 */
+  GMutex lock;
+  Entry *entries; /* by path */
+  LvId *paths;    /* those in use */
+  bool *is_used;
+  uint32_t n_used;
 } Ledger;
 
 typedef struct {
-  LvStateTotals *totals;
-  Ledger paths;
-  Ledger rows;
-  Peak *peaks; /* by the path that stands for a subject */
+  _Alignas(64) LvStateTotals *totals;
+  Ledger ledger;
+  LvScratchList rows;
 } Worker;
 
 typedef struct {
@@ -36,59 +44,54 @@ typedef struct {
   Worker *workers;
 } Profile;
 
-static Sum *sum_at(const Ledger *ledger, size_t index) {
-  return &g_array_index(ledger->sums, Sum, index);
+/* Workers that get no container allocate nothing. */
+static void open_ledger(Ledger *ledger, const LvTrace *trace) {
+  if (ledger->entries != NULL)
+    return;
+  ledger->entries = lv_scratch_new(Entry, trace->n_paths);
+  ledger->paths = lv_scratch_new(LvId, trace->n_paths);
+  ledger->is_used = lv_scratch_new(bool, trace->n_paths);
 }
 
-static void ledger_add(Ledger *ledger, const Sum *part) {
-  uint32_t *place = &ledger->places[part->path];
-  if (*place == 0) {
-    *place = g_array_append_vals(ledger->sums, part, 1)->len;
-    return;
+static void clear_worker(Worker *worker) {
+  g_clear_pointer(&worker->totals, lv_state_totals_free);
+  g_mutex_clear(&worker->ledger.lock);
+  lv_scratch_free(worker->ledger.entries);
+  lv_scratch_free(worker->ledger.paths);
+  lv_scratch_free(worker->ledger.is_used);
+  lv_scratch_list_clear(&worker->rows);
+}
+
+static inline Entry *get_entry(Ledger *ledger, LvId path) {
+  if (!ledger->is_used[path]) {
+    ledger->is_used[path] = true;
+    ledger->paths[ledger->n_used++] = path;
+    ledger->entries[path].sum = (Sum){LV_NONE, LV_NONE, .shortest = INT64_MAX};
   }
-  Sum *sum = sum_at(ledger, *place - 1);
+  return &ledger->entries[path];
+}
+
+static inline void add_calls(Sum *sum, const Sum *part) {
   sum->calls += part->calls;
   sum->exclusive += part->exclusive;
-  sum->inclusive += part->inclusive;
-  sum->call_time += part->call_time;
   sum->shortest = MIN(sum->shortest, part->shortest);
   sum->longest = MAX(sum->longest, part->longest);
 }
 
-/* The sums from `first` on stay, but nothing more is added to them. */
-static void ledger_close(Ledger *ledger, size_t first) {
-  for (size_t i = first; i < ledger->sums->len; i++)
-    ledger->places[sum_at(ledger, i)->path] = 0;
+static int compare_paths(const void *a, const void *b) {
+  return LV_COMPARE(*(const LvId *)a, *(const LvId *)b);
 }
 
-/* Workers that get no container allocate nothing. */
-static Worker *get_worker(Profile *profile, unsigned index) {
-  const LvTrace *trace = profile->request->trace;
-  Worker *worker = &profile->workers[index];
-  if (worker->totals == NULL) {
-    worker->totals = lv_state_totals_new(trace);
-    worker->peaks = g_new0(Peak, trace->n_paths);
-    worker->paths =
-        (Ledger){g_array_new(FALSE, FALSE, sizeof(Sum)), g_new0(uint32_t, trace->n_paths)};
-    worker->rows =
-        (Ledger){g_array_new(FALSE, FALSE, sizeof(Sum)), g_new0(uint32_t, trace->n_paths)};
-  }
-  return worker;
-}
-
-static void worker_clear(Worker *worker) {
-  if (worker->totals == NULL)
+/* Callers and namesakes then come first. */
+static void sort_paths(Ledger *ledger, const LvTrace *trace) {
+  if (ledger->n_used < trace->n_paths / 32) {
+    qsort(ledger->paths, ledger->n_used, sizeof(LvId), compare_paths);
     return;
-  g_clear_pointer(&worker->totals, lv_state_totals_free);
-  g_array_unref(worker->paths.sums);
-  g_array_unref(worker->rows.sums);
-  g_free(worker->paths.places);
-  g_free(worker->rows.places);
-  g_free(worker->peaks);
-}
-
-static int compare_deepest_first(const void *a, const void *b) {
-  return LV_COMPARE(*(const LvId *)b, *(const LvId *)a);
+  }
+  for (LvId path = 0, n_found = 0; n_found < ledger->n_used; path++) {
+    ledger->paths[n_found] = path;
+    n_found += ledger->is_used[path];
+  }
 }
 
 /* Whether a call further down already counts the path's time towards its subject. */
@@ -98,103 +101,134 @@ static bool is_nested(const Profile *profile, LvId path) {
   return profile->subject == LV_PROFILE_STATES && profile->request->trace->paths[path].is_recursive;
 }
 
-/* Turns the worker's sums for each path into rows, and empties them. */
-static void make_rows(const Profile *profile, Worker *worker, LvId container) {
+static void add_up_callees(const Profile *profile, Ledger *ledger) {
   const LvPath *paths = profile->request->trace->paths;
-  Ledger *ledger = &worker->paths;
-  const size_t n_sums = ledger->sums->len;
-  if (n_sums == 0)
-    return;
-  g_autofree LvId *order = g_new(LvId, n_sums);
-  for (size_t i = 0; i < n_sums; i++)
-    order[i] = sum_at(ledger, i)->path;
-  qsort(order, n_sums, sizeof *order, compare_deepest_first);
-
-  const size_t first_row = worker->rows.sums->len;
-  for (size_t i = 0; i < n_sums; i++) {
-    const LvPath *path = &paths[order[i]];
-    Sum row = *sum_at(ledger, ledger->places[order[i]] - 1);
-    row.call_time += row.exclusive;
-    if (ledger->places[path->parent] != 0)
-      sum_at(ledger, ledger->places[path->parent] - 1)->call_time += row.call_time;
-    if (!is_nested(profile, order[i]))
-      row.inclusive = row.call_time;
-    row.path = profile->namesakes[row.path];
-    row.container = container;
-    ledger_add(&worker->rows, &row);
-  }
-  ledger_close(&worker->rows, first_row);
-  ledger_close(ledger, 0);
-  g_array_set_size(ledger->sums, 0);
-}
-
-static void raise_peak(Peak *peak, LvTickSum time, const LvContainer *container) {
-  if (peak->busiest == NULL || time > peak->most ||
-      (time == peak->most && container->position < peak->busiest->position)) {
-    peak->most = time;
-    peak->busiest = container;
+  for (uint32_t i = ledger->n_used; i-- > 0;) {
+    const LvId path = ledger->paths[i];
+    Sum *sum = &ledger->entries[path].sum;
+    sum->call_time = sum->calls > 0 ? sum->call_time + sum->exclusive : 0;
+    if (ledger->is_used[paths[path].parent])
+      ledger->entries[paths[path].parent].sum.call_time += sum->call_time;
+    sum->inclusive = is_nested(profile, path) ? 0 : sum->call_time;
   }
 }
 
-static void measure_track(const Profile *profile, Worker *worker, const LvTrack *track) {
-  const LvScope *scope = profile->request->scope;
-  const LvContainer *container = &profile->request->trace->containers[track->container];
-  size_t n_totals = 0;
-  const LvPathTotal *totals =
-      lv_state_totals_measure(worker->totals, track, scope->from, scope->to, &n_totals);
-  for (const LvPathTotal *total = totals; total < totals + n_totals; total++) {
-    ledger_add(&worker->paths, &(Sum){.path = total->path,
-                                      .calls = total->calls,
-                                      .exclusive = total->exclusive,
-                                      .shortest = total->shortest,
-                                      .longest = total->longest});
-    Peak *peak = &worker->peaks[profile->namesakes[total->path]];
-    peak->own = (peak->owner == container ? peak->own : 0) + total->exclusive;
-    peak->owner = container;
-    raise_peak(peak, peak->own, container);
+/* Turns the sums for each path into one row for each subject, and empties the ledger. `rows` has
+ * room for all its paths, or is its own entries. Returns their number. */
+static size_t make_rows(const Profile *profile, Ledger *ledger, Sum *rows) {
+  sort_paths(ledger, profile->request->trace);
+  add_up_callees(profile, ledger);
+  for (uint32_t i = 0; i < ledger->n_used; i++) {
+    const LvId path = ledger->paths[i];
+    if (profile->namesakes[path] == path)
+      continue;
+    const Sum *part = &ledger->entries[path].sum;
+    Sum *sum = &ledger->entries[profile->namesakes[path]].sum;
+    add_calls(sum, part);
+    sum->inclusive += part->inclusive;
+    sum->call_time += part->call_time;
+  }
+  size_t n_rows = 0;
+  for (uint32_t i = 0; i < ledger->n_used; i++) {
+    const LvId path = ledger->paths[i];
+    ledger->is_used[path] = false;
+    if (profile->namesakes[path] == path) {
+      rows[n_rows] = ledger->entries[path].sum;
+      rows[n_rows++].path = path;
+    }
+  }
+  ledger->n_used = 0;
+  return n_rows;
+}
+
+static inline void raise_peak(const LvTrace *trace, Sum *sum, LvTickSum time, LvId container) {
+  if (sum->container == LV_NONE || time > sum->peak ||
+      (time == sum->peak &&
+       trace->containers[container].position < trace->containers[sum->container].position)) {
+    sum->peak = time;
+    sum->container = container;
+  }
+}
+
+static void add_totals(const Profile *profile, Ledger *ledger, LvId container,
+                       const LvPathTotal *totals, size_t n_totals) {
+  for (size_t i = 0; i < n_totals; i++) {
+    const LvId coming = totals[MIN(i + PREFETCH_DISTANCE, n_totals - 1)].path;
+    __builtin_prefetch(&ledger->entries[coming]);
+    __builtin_prefetch(&ledger->entries[coming].own);
+    __builtin_prefetch(&profile->namesakes[coming]);
+
+    const LvPathTotal *total = &totals[i];
+    add_calls(&get_entry(ledger, total->path)->sum, &(Sum){.calls = total->calls,
+                                                           .exclusive = total->exclusive,
+                                                           .shortest = total->shortest,
+                                                           .longest = total->longest});
+    Entry *subject = get_entry(ledger, profile->namesakes[total->path]);
+    subject->own = (subject->owner == container ? subject->own : 0) + total->exclusive;
+    subject->owner = container;
+    raise_peak(profile->request->trace, &subject->sum, subject->own, container);
   }
 }
 
 static void measure_container(size_t item, unsigned worker_index, void *data) {
   Profile *profile = data;
-  const LvRequest *request = profile->request;
-  const LvContainer *container = &request->trace->containers[item];
-  if (container->n_tracks == 0 || g_cancellable_is_cancelled(request->cancellable))
+  const LvTrace *trace = profile->request->trace;
+  const LvScope *scope = profile->request->scope;
+  const LvContainer *container = &trace->containers[item];
+  if (container->n_tracks == 0 || g_cancellable_is_cancelled(profile->request->cancellable))
     return;
 
-  Worker *worker = get_worker(profile, worker_index);
+  Worker *worker = &profile->workers[worker_index];
+  worker->totals = worker->totals ?: lv_state_totals_new(trace);
+  const bool is_shared = !profile->per_container && trace->n_paths > MOST_PATHS_APART;
+  Ledger *ledger = is_shared ? &profile->workers[0].ledger : &worker->ledger;
+  g_autoptr(GMutexLocker) locker = NULL;
   for (uint32_t i = 0; i < container->n_tracks; i++) {
-    const LvTrack *track = &request->trace->tracks[container->first_track + i];
-    if (track->kind == LV_KIND_STATE && lv_scope_has_track(request->scope, request->trace, track))
-      measure_track(profile, worker, track);
+    const LvTrack *track = &trace->tracks[container->first_track + i];
+    if (track->kind != LV_KIND_STATE || !lv_scope_has_track(scope, trace, track))
+      continue;
+    size_t n_totals = 0;
+    const LvPathTotal *totals =
+        lv_state_totals_measure(worker->totals, track, scope->from, scope->to, &n_totals);
+    locker = locker ?: g_mutex_locker_new(&ledger->lock);
+    open_ledger(ledger, trace);
+    add_totals(profile, ledger, (LvId)item, totals, n_totals);
   }
-  if (profile->per_container)
-    make_rows(profile, worker, (LvId)item);
+  if (profile->per_container && ledger->n_used > 0) {
+    const uint64_t n_before = worker->rows.n_items;
+    Sum *rows = lv_scratch_list_add(&worker->rows, Sum, ledger->n_used);
+    worker->rows.n_items = n_before + make_rows(profile, ledger, rows);
+  }
+}
+
+static void merge_ledgers(const LvTrace *trace, Ledger *ledger, const Ledger *other) {
+  for (uint32_t i = 0; i < other->n_used; i++) {
+    const Sum *part = &other->entries[other->paths[i]].sum;
+    Sum *sum = &get_entry(ledger, other->paths[i])->sum;
+    add_calls(sum, part);
+    if (part->container != LV_NONE)
+      raise_peak(trace, sum, part->peak, part->container);
+  }
 }
 
 /* Moves everything to the first worker, and returns all rows. */
-static GArray *gather_rows(Profile *profile, unsigned n_workers) {
-  Worker *first = get_worker(profile, 0);
+static LvScratchList gather_rows(Profile *profile, unsigned n_workers) {
+  Worker *first = profile->workers;
+  open_ledger(&first->ledger, profile->request->trace);
   for (Worker *other = first + 1; other < first + n_workers; other++) {
-    if (other->totals == NULL)
-      continue;
-    for (size_t i = 0; i < other->paths.sums->len; i++) {
-      const Sum *sum = sum_at(&other->paths, i);
-      const LvId subject = profile->namesakes[sum->path];
-      ledger_add(&first->paths, sum);
-      raise_peak(&first->peaks[subject], other->peaks[subject].most, other->peaks[subject].busiest);
-    }
-    g_array_append_vals(first->rows.sums, other->rows.sums->data, other->rows.sums->len);
-    worker_clear(other);
+    merge_ledgers(profile->request->trace, &first->ledger, &other->ledger);
+    if (other->rows.n_items > 0)
+      memcpy(lv_scratch_list_add(&first->rows, Sum, other->rows.n_items), other->rows.items,
+             other->rows.n_items * sizeof(Sum));
+    clear_worker(other);
   }
-  make_rows(profile, first, LV_NONE);
-  for (size_t i = 0; !profile->per_container && i < first->rows.sums->len; i++) {
-    Sum *row = sum_at(&first->rows, i);
-    row->peak = first->peaks[row->path].most;
-    row->busiest = (LvId)(first->peaks[row->path].busiest - profile->request->trace->containers);
+  LvScratchList rows = first->rows;
+  first->rows = (LvScratchList){0};
+  if (!profile->per_container) {
+    rows.n_items = make_rows(profile, &first->ledger, &first->ledger.entries->sum);
+    rows.items = g_steal_pointer(&first->ledger.entries);
   }
-  GArray *rows = g_array_ref(first->rows.sums);
-  worker_clear(first);
+  clear_worker(first);
   return rows;
 }
 
@@ -211,7 +245,8 @@ static bool *list_nested_categories(const LvTrace *trace) {
   return is_nested;
 }
 
-GArray *lv_profile_sums(const LvRequest *request, LvProfileSubject subject, bool per_container) {
+LvScratchList lv_profile_sums(const LvRequest *request, LvProfileSubject subject,
+                              bool per_container) {
   static LvId *(*const list_namesakes[])(const LvTrace *) = {
       [LV_PROFILE_STATES] = lv_namesakes_by_state,
       [LV_PROFILE_CATEGORIES] = lv_namesakes_by_category,
@@ -222,8 +257,12 @@ GArray *lv_profile_sums(const LvRequest *request, LvProfileSubject subject, bool
   g_autofree LvId *namesakes = list_namesakes[subject](trace);
   g_autofree bool *is_nested =
       subject == LV_PROFILE_CATEGORIES ? list_nested_categories(trace) : NULL;
-  g_autofree Worker *workers = g_new0(Worker, n_workers);
+  Worker *workers = g_aligned_alloc0(n_workers, sizeof(Worker), _Alignof(Worker));
+  for (unsigned i = 0; i < n_workers; i++)
+    g_mutex_init(&workers[i].ledger.lock);
   Profile profile = {request, subject, per_container, namesakes, is_nested, workers};
   lv_parallel_for(trace->n_containers, measure_container, &profile);
-  return gather_rows(&profile, n_workers);
+  const LvScratchList rows = gather_rows(&profile, n_workers);
+  g_aligned_free(workers);
+  return rows;
 }

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "analysis/analysis.h"
+#include "model/scratch.h"
 
 typedef enum {
   LV_PROFILE_STATES,
@@ -13,16 +14,16 @@ typedef enum {
 
 typedef struct {
   LvId path;      /* stands for the subject: equal subjects have the same one */
-  LvId container; /* or LV_NONE */
+  LvId container; /* overall: the first that has the `peak` */
   uint64_t calls;
-  LvTickSum exclusive;
-  LvTickSum inclusive;
-  LvTickSum call_time; /* as `inclusive`, but with the calls that recur within another */
   LvTime shortest;
   LvTime longest;
-  LvTickSum peak; /* overall: the most exclusive time in one container, */
-  LvId busiest;   /* and the first container that has it */
+  LvTickSum exclusive;
+  LvTickSum peak; /* overall: the most exclusive time in one container */
+  LvTickSum inclusive;
+  LvTickSum call_time; /* as `inclusive`, but with the calls that recur within another */
 } LvProfileSum;
 
 /* The LvProfileSums, in no set order; only some of them if the request was cancelled. */
-GArray *lv_profile_sums(const LvRequest *request, LvProfileSubject subject, bool per_container);
+LvScratchList lv_profile_sums(const LvRequest *request, LvProfileSubject subject,
+                              bool per_container);

@@ -5,8 +5,6 @@
 #include "analysis/namesakes.h"
 #include "analysis/radix-sort.h"
 
-#define PREFETCH_DISTANCE 8
-
 enum {
   TYPE,
   STATE,
@@ -44,14 +42,16 @@ typedef struct {
   LvTrace *trace;
   LvProfileSubject subject;
   bool per_container;
-  const LvProfileSum *sums;
-  const uint32_t *n_containers; /* by the name of a state type */
-  const LvTickSum *totals;      /* of exclusive time, by the path that stands for a subject */
+  LvProfileSum *sums;
+  uint32_t *order;        /* the sum of each row */
+  uint32_t *n_containers; /* by state type */
+  LvTickSum *totals; /* per container: of exclusive time, by the path that stands for a subject */
+  uint8_t columns[N_COLUMNS]; /* what each of the table's is */
 } Profile;
 
-/* By string: how many of the scope's containers have a state type of that name. */
+/* By type: how many of the scope's containers have a state type of its name. */
 static uint32_t *count_containers(const LvTrace *trace, const LvScope *scope) {
-  uint32_t *counts = g_new0(uint32_t, trace->n_strings);
+  g_autofree uint32_t *counts = g_new0(uint32_t, trace->n_strings);
   g_autofree LvId *last_counted = g_new0(LvId, trace->n_strings); /* 1 + the container */
   for (LvId id = 0; id < trace->n_containers; id++) {
     const LvContainer *container = &trace->containers[id];
@@ -64,7 +64,32 @@ static uint32_t *count_containers(const LvTrace *trace, const LvScope *scope) {
       last_counted[name] = id + 1;
     }
   }
-  return counts;
+  uint32_t *by_type = g_new(uint32_t, trace->n_types);
+  for (LvId type = 0; type < trace->n_types; type++)
+    by_type[type] = counts[trace->types[type].name];
+  return by_type;
+}
+
+static const LvValue *value_of(const Profile *profile, const LvProfileSum *sum) {
+  return &profile->trace->values[profile->trace->paths[sum->path].value];
+}
+
+/* A sum leads to a path, that to a value, and that to a name, each anywhere in the memory. Taking
+ * each step for all rows before the next lets their waits overlap. */
+static void fetch_rows(const void *items, size_t n_rows, const void *data) {
+  const Profile *profile = data;
+  const uint32_t *rows = items;
+  for (size_t i = 0; i < n_rows; i++) {
+    __builtin_prefetch(&profile->sums[rows[i]]);
+    __builtin_prefetch(&profile->sums[rows[i]].inclusive);
+  }
+  for (size_t i = 0; i < n_rows; i++)
+    __builtin_prefetch(&profile->trace->paths[profile->sums[rows[i]].path]);
+  for (size_t i = 0; i < n_rows; i++)
+    __builtin_prefetch(value_of(profile, &profile->sums[rows[i]]));
+  for (size_t i = 0; i < n_rows; i++)
+    __builtin_prefetch(
+        lv_trace_string(profile->trace, value_of(profile, &profile->sums[rows[i]])->name));
 }
 
 /* Ties go by name, since ids may depend on how threads shared the loading. */
@@ -77,14 +102,14 @@ static int compare_rows(const void *first, const void *second, void *data) {
     return LV_COMPARE(b->exclusive, a->exclusive);
   if (a->inclusive != b->inclusive)
     return LV_COMPARE(b->inclusive, a->inclusive);
-  if (a->container != b->container)
+  if (profile->per_container && a->container != b->container)
     return LV_COMPARE(trace->containers[a->container].position,
                       trace->containers[b->container].position);
 
   if (profile->subject != LV_PROFILE_CATEGORIES)
     return lv_namesakes_compare(trace, a->path, b->path);
-  const LvValue *value_a = &trace->values[trace->paths[a->path].value];
-  const LvValue *value_b = &trace->values[trace->paths[b->path].value];
+  const LvValue *value_a = value_of(profile, a);
+  const LvValue *value_b = value_of(profile, b);
   return LV_COMPARE(value_a->category, value_b->category)
              ?: lv_namesakes_compare_strings(trace, trace->types[value_a->type].name,
                                              trace->types[value_b->type].name);
@@ -98,7 +123,7 @@ static uint32_t *sort_rows(Profile *profile, uint32_t n_rows) {
   uint32_t *order = g_new(uint32_t, n_rows);
   for (uint32_t i = 0; i < n_rows; i++)
     order[i] = i;
-  lv_sort_by_key(order, n_rows, sizeof *order, key_of_row, compare_rows, profile);
+  lv_sort_by_key_full(order, n_rows, sizeof *order, key_of_row, compare_rows, fetch_rows, profile);
   return order;
 }
 
@@ -122,70 +147,117 @@ static long double divide(LvTickSum ticks, uint64_t count) {
   return (ticks == (int64_t)ticks ? (long double)(int64_t)ticks : (long double)ticks) / count;
 }
 
-/* `places` has each column's index in the table, or N_COLUMNS. */
-static void add_row(LvTable *table, const Profile *profile, const unsigned *places,
-                    const LvProfileSum *sum) {
-  const LvTrace *trace = profile->trace;
-  const LvId value_id = trace->paths[sum->path].value;
-  const LvValue *value = &trace->values[value_id];
-  const LvId type_name = trace->types[value->type].name;
-  const uint32_t n_containers = profile->n_containers[type_name];
-  const LvTickSum own = profile->per_container ? sum->exclusive : sum->peak;
-  LvCell cells[N_COLUMNS + 1];
-  cells[places[TYPE]].id = type_name;
-  cells[places[STATE]].id = value->name;
-  cells[places[CATEGORY]].id = value->category;
-  cells[places[CALLS]].count = sum->calls;
-  cells[places[INCLUSIVE]].ticks = sum->inclusive;
-  cells[places[EXCLUSIVE]].ticks = sum->exclusive;
-  cells[places[SHORTEST]].ticks = sum->shortest;
-  cells[places[MEAN]].mean = divide(sum->call_time, sum->calls);
-  cells[places[LONGEST]].ticks = sum->longest;
-  cells[places[PATH]].id = sum->path;
-  cells[places[CONTAINER]].id = sum->container;
-  cells[places[IMBALANCE]].mean =
-      divide(own * n_containers - profile->totals[sum->path], n_containers);
-  cells[places[BUSIEST]].id = sum->busiest;
-  LvRowOrigin origin = LV_NO_ORIGIN;
-  origin.container = sum->container;
-  origin.value = profile->subject != LV_PROFILE_CATEGORIES ? value_id : LV_NONE;
-  origin.path = profile->subject == LV_PROFILE_PATHS ? sum->path : LV_NONE;
-  lv_table_add_row(table, cells, origin);
+static long double imbalance_of(const Profile *profile, const LvProfileSum *sum) {
+  const uint32_t n_containers = profile->n_containers[value_of(profile, sum)->type];
+  return divide(profile->per_container ? sum->exclusive * n_containers - profile->totals[sum->path]
+                                       : sum->peak * n_containers - sum->exclusive,
+                n_containers);
 }
 
-static LvTable *tabulate(const Profile *profile, const uint32_t *order, size_t n_rows) {
+static inline void compute_cell(const Profile *profile, const LvProfileSum *sum, unsigned column,
+                                LvCell *cell) {
+  switch (column) {
+  case TYPE:
+    cell->id = profile->trace->types[value_of(profile, sum)->type].name;
+    break;
+  case STATE:
+    cell->id = value_of(profile, sum)->name;
+    break;
+  case CATEGORY:
+    cell->id = value_of(profile, sum)->category;
+    break;
+  case CALLS:
+    cell->count = sum->calls;
+    break;
+  case INCLUSIVE:
+    cell->ticks = sum->inclusive;
+    break;
+  case EXCLUSIVE:
+    cell->ticks = sum->exclusive;
+    break;
+  case SHORTEST:
+    cell->ticks = sum->shortest;
+    break;
+  case MEAN:
+    cell->mean = divide(sum->call_time, sum->calls);
+    break;
+  case LONGEST:
+    cell->ticks = sum->longest;
+    break;
+  case PATH:
+    cell->id = sum->path;
+    break;
+  case IMBALANCE:
+    cell->mean = imbalance_of(profile, sum);
+    break;
+  default:
+    cell->id = sum->container;
+  }
+}
+
+static void compute_cells(const void *data, unsigned column, size_t first, size_t n_rows,
+                          LvCell *cells) {
+  const Profile *profile = data;
+  if (column == 0)
+    fetch_rows(profile->order + first, n_rows, data);
+  for (size_t i = 0; i < n_rows; i++)
+    compute_cell(profile, &profile->sums[profile->order[first + i]], profile->columns[column],
+                 &cells[i]);
+}
+
+static LvRowOrigin compute_origin(const void *data, size_t row) {
+  const Profile *profile = data;
+  const LvProfileSum *sum = &profile->sums[profile->order[row]];
+  LvRowOrigin origin = LV_NO_ORIGIN;
+  if (profile->per_container)
+    origin.container = sum->container;
+  if (profile->subject != LV_PROFILE_CATEGORIES)
+    origin.value = profile->trace->paths[sum->path].value;
+  if (profile->subject == LV_PROFILE_PATHS)
+    origin.path = sum->path;
+  return origin;
+}
+
+static void free_profile(void *data) {
+  Profile *profile = data;
+  lv_scratch_free(profile->sums);
+  lv_scratch_free(profile->totals);
+  g_free(profile->order);
+  g_free(profile->n_containers);
+  g_free(profile);
+}
+
+/* With a million rows, copying the sums into cells would cost as much as finding them. */
+static LvTable *tabulate(Profile *profile, size_t n_rows) {
+  static const LvTableSource source = {compute_cells, compute_origin, free_profile};
   LvTableColumn columns[N_COLUMNS];
-  unsigned places[N_COLUMNS];
   unsigned n_columns = 0;
   for (unsigned column = 0; column < N_COLUMNS; column++) {
-    places[column] = has_column(profile, column) ? n_columns++ : N_COLUMNS;
-    if (places[column] < N_COLUMNS)
-      columns[places[column]] = all_columns[column];
+    if (has_column(profile, column)) {
+      profile->columns[n_columns] = (uint8_t)column;
+      columns[n_columns++] = all_columns[column];
+    }
   }
-  LvTable *table = lv_table_new(profile->trace, columns, n_columns);
-  for (size_t i = 0; i < n_rows; i++) {
-    const LvProfileSum *coming = &profile->sums[order[MIN(i + PREFETCH_DISTANCE, n_rows - 1)]];
-    __builtin_prefetch(coming);
-    __builtin_prefetch(&coming->call_time);
-    __builtin_prefetch(&coming->busiest);
-    add_row(table, profile, places, &profile->sums[order[i]]);
-  }
-  return table;
+  return lv_table_new_computed(profile->trace, columns, n_columns, n_rows, &source, profile);
 }
 
 LvTable *lv_profile_table(const LvRequest *request, LvProfileSubject subject, bool per_container,
                           GError **error) {
-  g_autoptr(GArray) sums = lv_profile_sums(request, subject, per_container);
-  if (g_cancellable_set_error_if_cancelled(request->cancellable, error))
+  LvScratchList sums = lv_profile_sums(request, subject, per_container);
+  if (g_cancellable_set_error_if_cancelled(request->cancellable, error)) {
+    lv_scratch_list_clear(&sums);
     return NULL;
-  g_autofree uint32_t *n_containers = count_containers(request->trace, request->scope);
-  g_autofree LvTickSum *totals = g_new0(LvTickSum, request->trace->n_paths);
-  const LvProfileSum *all = (const LvProfileSum *)sums->data;
-  for (guint i = 0; i < sums->len; i++)
-    totals[all[i].path] += all[i].exclusive;
-  Profile profile = {request->trace, subject, per_container, all, n_containers, totals};
-  g_autofree uint32_t *order = sort_rows(&profile, sums->len);
-  return tabulate(&profile, order, sums->len);
+  }
+  Profile *profile = g_new(Profile, 1);
+  *profile = (Profile){request->trace, subject, per_container, sums.items,
+                       .n_containers = count_containers(request->trace, request->scope)};
+  if (per_container) {
+    profile->totals = lv_scratch_new(LvTickSum, request->trace->n_paths);
+    for (size_t i = 0; i < sums.n_items; i++)
+      profile->totals[profile->sums[i].path] += profile->sums[i].exclusive;
+  }
+  profile->order = sort_rows(profile, (uint32_t)sums.n_items);
+  return tabulate(profile, sums.n_items);
 }
 
 LvProfileSubject lv_profile_subject(LvProfileGrouping grouping) {

@@ -8,7 +8,7 @@
 #define N_DIGITS (1U << DIGIT_BITS)
 
 #define LEAST_ITEMS_FOR_KEYS 512
-#define ITEMS_PER_JOB 4096
+#define ITEMS_PER_JOB 1024
 
 typedef struct {
   char *items;
@@ -16,6 +16,7 @@ typedef struct {
   size_t n_items;
   size_t size;
   GCompareDataFunc compare;
+  LvSortFetchFunc fetch;
   void *data;
 } Ties;
 
@@ -59,6 +60,8 @@ static void sort_ties(size_t job, unsigned worker, void *data) {
   size_t first = job * ITEMS_PER_JOB;
   while (first > 0 && first < limit && order[first].key == order[first - 1].key)
     first++;
+  if (ties->fetch)
+    ties->fetch(ties->items + first * ties->size, limit - first, ties->data);
   for (size_t end = first; first < limit; first = end) {
     while (end < ties->n_items && order[end].key == order[first].key)
       end++;
@@ -70,6 +73,11 @@ static void sort_ties(size_t job, unsigned worker, void *data) {
 
 void lv_sort_by_key(void *items, size_t n_items, size_t size, LvSortKeyFunc key,
                     GCompareDataFunc compare, void *data) {
+  lv_sort_by_key_full(items, n_items, size, key, compare, NULL, data);
+}
+
+void lv_sort_by_key_full(void *items, size_t n_items, size_t size, LvSortKeyFunc key,
+                         GCompareDataFunc compare, LvSortFetchFunc fetch, void *data) {
   if (n_items < LEAST_ITEMS_FOR_KEYS) {
     g_qsort_with_data(items, (int)n_items, size, compare, data);
     return;
@@ -83,5 +91,5 @@ void lv_sort_by_key(void *items, size_t n_items, size_t size, LvSortKeyFunc key,
   for (size_t i = 0; i < n_items; i++)
     memcpy(bytes + i * size, unsorted + order[i].index * size, size);
   lv_parallel_for((n_items + ITEMS_PER_JOB - 1) / ITEMS_PER_JOB, sort_ties,
-                  &(Ties){bytes, order, n_items, size, compare, data});
+                  &(Ties){bytes, order, n_items, size, compare, fetch, data});
 }

@@ -19,6 +19,13 @@ typedef uint64_t (*LvSortKeyFunc)(const void *item, void *data);
 void lv_sort_by_key(void *items, size_t n_items, size_t size, LvSortKeyFunc key,
                     GCompareDataFunc compare, void *data);
 
+/* Asks for the memory that comparing these items will read. */
+typedef void (*LvSortFetchFunc)(const void *items, size_t n_items, const void *data);
+
+/* The same, for items that stand for something which lies elsewhere. `fetch` may be NULL. */
+void lv_sort_by_key_full(void *items, size_t n_items, size_t size, LvSortKeyFunc key,
+                         GCompareDataFunc compare, LvSortFetchFunc fetch, void *data);
+
 /* The keys that put the greatest amount first. */
 static inline uint64_t lv_sort_key_of_ticks(LvTickSum ticks) {
   return ~(uint64_t)CLAMP(ticks, 0, UINT64_MAX);

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "analysis/decimal-digits.h"
 #include "analysis/units.h"
 
 /* Between these, a mantissa times a power of ten fits an LvTickSum, and so does the shift. */
@@ -11,17 +12,17 @@
 #define LEAST_WITHOUT_EXPONENT 1e-4
 
 static int64_t power_of_ten(int exponent) {
-  int64_t power = 1;
-  while (exponent-- > 0)
-    power *= 10;
-  return power;
+  return (int64_t)lv_powers_of_ten[exponent];
 }
 
-/* `size` × `scale`, rounded from its exact value, with ties to even. */
+/* `size` × `scale`, rounded from its exact value, with ties to even. `size` is no subnormal. */
 static LvTickSum round_scaled(double size, int64_t scale) {
-  int exponent = 0;
-  const int64_t mantissa = (int64_t)(frexp(size, &exponent) * 0x1p53);
-  const int shift = DBL_MANT_DIG - exponent;
+  if (size == 0)
+    return 0;
+  const GDoubleIEEE754 parts = {size};
+  const int64_t mantissa = ((int64_t)1 << (DBL_MANT_DIG - 1)) |
+                           (int64_t)parts.mpn.mantissa_high << 32 | parts.mpn.mantissa_low;
+  const int shift = DBL_MANT_DIG - 1 + G_IEEE754_DOUBLE_BIAS - parts.mpn.biased_exponent;
   const LvTickSum product = (LvTickSum)mantissa * scale;
   return (product + ((LvTickSum)1 << (shift - 1)) - 1 + (product >> shift & 1)) >> shift;
 }

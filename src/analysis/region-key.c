@@ -55,7 +55,24 @@ static bool is_fortran_symbol(const char *name) {
          name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_")] == '\0';
 }
 
+/* Whether none of the above applies, as for most names. */
+static bool is_own_key(const char *name) {
+  const char *end = name;
+  while (*end >= ' ' && *end <= '~' && *end != '.' && *end != '(')
+    end++;
+  if (*end != '\0' || end == name || *name == '_' || end[-1] == '_')
+    return false;
+  static const char *const prefixes[] = {"pmpi_", "mpi_", "!$omp ", "openmp ", "stdio_"};
+  for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++)
+    if ((*name | ' ') == *prefixes[i] &&
+        g_ascii_strncasecmp(name, prefixes[i], strlen(prefixes[i])) == 0)
+      return false;
+  return true;
+}
+
 char *lv_region_dup_key(const char *name) {
+  if (is_own_key(name))
+    return g_strdup(name);
   GString *key = g_string_new(name);
   drop_clone_marks(key);
   g_autofree char *shown = lv_name_dup_display(key->str);

@@ -3,8 +3,10 @@
 #include <math.h>
 
 #include "analysis/names.h"
+#include "analysis/radix-sort.h"
+#include "model/parallel.h"
 
-#define ROWS_BETWEEN_CHECKS 256
+#define ROWS_PER_JOB 1024
 
 /* Node 0 is the top, and node `row + 1` is that row, so LV_TABLE_TOP + 1 wraps round to it. */
 struct LvTableOrder {
@@ -16,9 +18,13 @@ struct LvTableOrder {
 };
 
 typedef struct {
+  const LvTable *table;
+  unsigned column;
+  bool is_descending;
+  GCancellable *cancellable;
   double *numbers; /* or else `texts`, where NULL is no data */
-  GPtrArray *texts;
-  int direction;
+  char **texts;
+  size_t n_shared; /* bytes with which all texts begin */
 } Keys;
 
 char *lv_table_dup_listed(const LvTable *table, size_t row, unsigned column) {
@@ -53,31 +59,77 @@ static int compare_rows(const void *first, const void *second, void *data) {
     const double y = keys->numbers[b];
     if (isnan(x) || isnan(y))
       return (isnan(x) != 0) - (isnan(y) != 0);
-    return keys->direction * ((x > y) - (x < y));
+    return keys->is_descending ? LV_COMPARE(y, x) : LV_COMPARE(x, y);
   }
-  const char *x = keys->texts->pdata[a];
-  const char *y = keys->texts->pdata[b];
+  const char *x = keys->texts[a];
+  const char *y = keys->texts[b];
   if (x == NULL || y == NULL)
     return (x == NULL) - (y == NULL);
-  return keys->direction > 0 ? strcmp(x, y) : strcmp(y, x);
+  return keys->is_descending ? strcmp(y, x) : strcmp(x, y);
+}
+
+/* A whole number that agrees with compare_rows, but may tie where that does not. */
+static uint64_t rank_row(const void *item, void *data) {
+  const Keys *keys = data;
+  const uint32_t row = *(const uint32_t *)item;
+  if (keys->numbers != NULL ? isnan(keys->numbers[row]) : keys->texts[row] == NULL)
+    return UINT64_MAX;
+  uint64_t rank = 0;
+  if (keys->numbers != NULL) {
+    const double number = keys->numbers[row];
+    rank = number > 0 ? ~lv_sort_key_of_real(number) | UINT64_C(1) << 63
+                      : lv_sort_key_of_real(-number) & INT64_MAX;
+  } else {
+    const char *rest = keys->texts[row] + keys->n_shared;
+    memcpy(&rank, rest, strnlen(rest, sizeof rank));
+    rank = GUINT64_FROM_BE(rank);
+  }
+  return keys->is_descending ? ~rank : rank;
+}
+
+static void make_keys(size_t job, unsigned worker, void *data) {
+  const Keys *keys = data;
+  if (g_cancellable_is_cancelled(keys->cancellable))
+    return;
+  for (size_t row = job * ROWS_PER_JOB; row < MIN((job + 1) * ROWS_PER_JOB, keys->table->n_rows);
+       row++) {
+    if (keys->numbers != NULL)
+      keys->numbers[row] = number_key(keys->table, row, keys->column);
+    else
+      keys->texts[row] = dup_text_key(keys->table, row, keys->column);
+  }
+}
+
+static size_t count_shared_bytes(char *const *texts, size_t n_texts) {
+  const char *first = NULL;
+  size_t n_shared = 0;
+  for (size_t i = 0; i < n_texts; i++) {
+    if (texts[i] == NULL)
+      continue;
+    if (first == NULL)
+      n_shared = strlen(first = texts[i]);
+    while (strncmp(first, texts[i], n_shared) != 0)
+      n_shared--;
+  }
+  return n_shared;
 }
 
 static bool sort_rows(uint32_t *rows, const LvTable *table, unsigned column, bool is_descending,
                       GCancellable *cancellable) {
   const bool is_number = lv_cell_kind_is_number(table->columns[column].kind);
+  const size_t n_texts = is_number ? 0 : table->n_rows;
   g_autofree double *numbers = is_number ? g_new(double, table->n_rows) : NULL;
-  g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
-  for (size_t row = 0; row < table->n_rows; row++) {
-    if (row % ROWS_BETWEEN_CHECKS == 0 && g_cancellable_is_cancelled(cancellable))
-      return false;
-    if (is_number)
-      numbers[row] = number_key(table, row, column);
-    else
-      g_ptr_array_add(texts, dup_text_key(table, row, column));
+  g_autofree char **texts = g_new0(char *, n_texts);
+  Keys keys = {table, column, is_descending, cancellable, numbers, texts, 0};
+  lv_parallel_for((table->n_rows + ROWS_PER_JOB - 1) / ROWS_PER_JOB, make_keys, &keys);
+  const bool is_complete = !g_cancellable_is_cancelled(cancellable);
+  if (is_complete) {
+    keys.n_shared = count_shared_bytes(texts, n_texts);
+    lv_sort_by_key(rows, table->n_rows, sizeof *rows, rank_row, compare_rows, &keys);
   }
-  Keys keys = {numbers, texts, is_descending ? -1 : 1};
-  g_qsort_with_data(rows, (int)table->n_rows, sizeof *rows, compare_rows, &keys);
-  return true;
+  for (size_t i = 0; i < n_texts; i++)
+    g_free(texts[i]);
+  return is_complete;
 }
 
 static uint32_t depth_of(const LvTable *table, uint32_t row) {

@@ -3,15 +3,13 @@
 #include <glib/gi18n.h>
 
 #include "analysis/names.h"
+#include "analysis/ordered-output.h"
+#include "analysis/table-cells.h"
+#include "analysis/table-speller.h"
 #include "model/parallel.h"
 
 /* A longer cell sticks out, so that one long name does not push every row off the screen. */
 #define MAX_ALIGNED_WIDTH 64
-#define COLUMN_GAP 2
-
-#define ROWS_PER_BLOCK 1024
-#define BLOCKS_PER_ROUND 32
-#define SPELLING_BITS 6
 
 const char *const lv_table_format_names[] = {"text", "csv", "json", "latex", NULL};
 
@@ -19,209 +17,161 @@ static bool is_number(const LvTable *table, unsigned column) {
   return lv_cell_kind_is_number(table->columns[column].kind);
 }
 
-/* Writes `line` with its ending, and empties it. */
-static void end_line(GString *line, const char *ending, FILE *out) {
-  g_string_append(line, ending);
-  fwrite(line->str, 1, line->len, out);
-  g_string_truncate(line, 0);
+/* Takes the end of `text` away, to be appended again with escapes. */
+static char *cut_from(GString *text, size_t start) {
+  char *end = g_strdup(text->str + start);
+  g_string_truncate(text, start);
+  return end;
 }
 
-/* Rows are formatted in blocks, on all cores, and written in order. */
+/* Lines are made in blocks, on all cores, of cells and what stands between them. */
 
 typedef struct {
   const LvTable *table;
-  size_t index;
-  size_t first;
-  size_t end;
-} Block;
+  LvSpellFunc spell;
+  const char *between;
+  const char *line_end;
+  size_t *widths;            /* text: of the columns, and then as each worker has found them */
+  LvTableSpeller **spellers; /* by worker; NULL until it has work */
+} Writer;
 
-typedef void (*BlockFunc)(Block block, GString *text, void *data);
+static Writer make_writer(const LvTable *table, LvSpellFunc spell, const char *between,
+                          const char *line_end) {
+  return (Writer){table, spell, between, line_end, NULL,
+                  g_new0(LvTableSpeller *, lv_parallel_n_workers())};
+}
 
-typedef struct {
-  const LvTable *table;
-  BlockFunc append;
-  void *data;
-  size_t first_block;
-  GString *texts[BLOCKS_PER_ROUND];
-} Round;
+static void clear_writer(Writer *writer) {
+  for (unsigned i = 0; i < lv_parallel_n_workers(); i++)
+    g_clear_pointer(&writer->spellers[i], lv_table_speller_free);
+  g_free(writer->spellers);
+  g_free(writer->widths);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Writer, clear_writer)
 
 static size_t count_blocks(const LvTable *table) {
-  return (table->n_rows + ROWS_PER_BLOCK - 1) / ROWS_PER_BLOCK;
+  return (table->n_rows + LV_SPELLER_ROWS - 1) / LV_SPELLER_ROWS;
 }
 
-static Block block_at(const LvTable *table, size_t index) {
-  return (Block){table, index, index * ROWS_PER_BLOCK,
-                 MIN((index + 1) * ROWS_PER_BLOCK, table->n_rows)};
+static size_t count_rows(const LvTable *table, size_t block) {
+  return MIN(table->n_rows - block * LV_SPELLER_ROWS, LV_SPELLER_ROWS);
 }
 
-static void format_block(size_t item, unsigned worker, void *data) {
-  Round *round = data;
-  round->texts[item] = round->texts[item] ?: g_string_new(NULL);
-  round->append(block_at(round->table, round->first_block + item), round->texts[item], round->data);
+static const LvSpeltColumn *spell_block(const Writer *writer, size_t block, unsigned worker) {
+  LvTableSpeller **speller = &writer->spellers[worker];
+  *speller = *speller ?: lv_table_speller_new(writer->table, writer->spell);
+  return lv_table_speller_spell(*speller, block * LV_SPELLER_ROWS,
+                                count_rows(writer->table, block));
 }
 
-static void write_blocks(const LvTable *table, BlockFunc append, void *data, FILE *out) {
-  Round round = {.table = table, .append = append, .data = data};
-  for (; round.first_block < count_blocks(table) && !ferror(out);
-       round.first_block += BLOCKS_PER_ROUND) {
-    const size_t n_blocks = MIN(count_blocks(table) - round.first_block, BLOCKS_PER_ROUND);
-    lv_parallel_for(n_blocks, format_block, &round);
-    for (size_t i = 0; i < n_blocks; i++)
-      end_line(round.texts[i], "", out);
+/* Copying a fixed size needs no call, so both places have LV_SPELLING_SLACK. */
+static inline char *put(char *out, const char *text, size_t length) {
+  if (G_LIKELY(length <= LV_SPELLING_SLACK))
+    return (char *)memcpy(out, text, LV_SPELLING_SLACK) + length;
+  return mempcpy(out, text, length);
+}
+
+static inline char *put_blanks(char *out, size_t n_blanks) {
+  memset(out, ' ', LV_SPELLING_SLACK);
+  if (G_UNLIKELY(n_blanks > LV_SPELLING_SLACK))
+    memset(out, ' ', n_blanks);
+  return out + n_blanks;
+}
+
+static void append_lines(const Writer *writer, const LvSpeltColumn *columns, size_t n_rows,
+                         GString *text) {
+  const LvTable *table = writer->table;
+  char between[4] = {0};
+  const size_t n_between = g_strlcpy(between, writer->between, sizeof between);
+  const size_t n_end = strlen(writer->line_end);
+  size_t room = n_rows * n_end + LV_SPELLING_SLACK;
+  for (unsigned i = 0; i < table->n_columns; i++) {
+    room += n_rows * (n_between + (writer->widths ? writer->widths[i] : 0));
+    for (size_t row = 0; row < n_rows; row++)
+      room += columns[i].rows[row].length;
   }
-  for (size_t i = 0; i < BLOCKS_PER_ROUND && round.texts[i]; i++)
-    g_string_free(round.texts[i], TRUE);
-}
-
-/* Where a cell's text lies in that of its block. */
-typedef struct {
-  size_t start;
-  size_t length;
-} Span;
-
-/* Long tables repeat their names and figures, and spelling one out costs more than copying. */
-typedef struct {
-  uint64_t bits[2]; /* of the cell */
-  Span span;        /* empty until it is spelt out */
-} Spelling;
-
-/* Also fetches the block's names, which lie all over the memory, side by side. */
-static Spelling *new_spellings(Block block) {
-  const LvTable *table = block.table;
-  for (unsigned column = 0; column < table->n_columns; column++) {
-    for (size_t row = block.first; table->columns[column].kind == LV_CELL_NAME && row < block.end;
-         row++) {
-      const LvId name = lv_table_cell(table, row, column).id;
-      if (name != LV_NONE)
-        __builtin_prefetch(lv_trace_string(table->trace, name));
+  char *out = g_string_set_size(text, room)->str;
+  for (size_t row = 0; row < n_rows; row++) {
+    for (unsigned i = 0; i < table->n_columns; i++) {
+      const LvSpelling cell = columns[i].rows[row];
+      const size_t n_spare = writer->widths ? writer->widths[i] - cell.width : 0;
+      if (is_number(table, i))
+        out = put_blanks(out, n_spare);
+      out = put(out, columns[i].text + cell.start, cell.length);
+      if (i + 1 < table->n_columns)
+        out = (char *)memcpy(is_number(table, i) ? out : put_blanks(out, n_spare), between, sizeof between) + n_between;
     }
+    out = mempcpy(out, writer->line_end, n_end);
   }
-  return g_new0(Spelling, (size_t)table->n_columns << SPELLING_BITS);
+  g_string_truncate(text, out - text->str);
 }
 
-/* That of an equal cell above, or else an empty one for the caller to set. */
-static Span *find_span(Spelling *spellings, const LvTable *table, size_t row, unsigned column) {
-  const LvCell cell = lv_table_cell(table, row, column);
-  uint64_t bits[2];
-  G_STATIC_ASSERT(sizeof bits == sizeof cell);
-  memcpy(bits, &cell, sizeof bits);
-  const size_t hash = bits[0] * UINT64_C(0x9e3779b97f4a7c15) >> (64 - SPELLING_BITS);
-  Spelling *spelling = &spellings[((size_t)column << SPELLING_BITS) + hash];
-  if (spelling->bits[0] != bits[0] || spelling->bits[1] != bits[1] ||
-      (table->row_traces != NULL && !is_number(table, column)))
-    *spelling = (Spelling){{bits[0], bits[1]}, {0, 0}};
-  return &spelling->span;
-}
-
-static void append_again(GString *text, Span span) {
-  const size_t length = text->len;
-  g_string_set_size(text, length + span.length);
-  memcpy(text->str + length, text->str + span.start, span.length);
-}
-
-/* Line 0 is the header. */
-static char *dup_display(const LvTable *table, size_t line, unsigned column) {
-  return line == 0 ? g_strdup(_(table->columns[column].title))
-                   : lv_table_dup_display(table, line - 1, column);
+static void append_block(size_t block, unsigned worker, GString *text, void *data) {
+  const Writer *writer = data;
+  append_lines(writer, spell_block(writer, block, worker), count_rows(writer->table, block), text);
 }
 
 /* Text */
 
 size_t lv_text_width(const char *text) {
   size_t width = 0;
-  for (; *text != '\0'; text = g_utf8_next_char(text)) {
-    const gunichar c = (guchar)*text < 0x80 ? ' ' : g_utf8_get_char(text);
-    width += c == ' ' ? 1 : !g_unichar_iszerowidth(c) + g_unichar_iswide(c);
+  for (; *text != '\0'; text++) {
+    /* No character before the combining marks is wide, or without width. */
+    if (G_LIKELY((guchar)*text < 0xcc)) {
+      width += ((guchar)*text & 0xc0) != 0x80;
+    } else {
+      const gunichar c = g_utf8_get_char(text);
+      width += !g_unichar_iszerowidth(c) + g_unichar_iswide(c);
+    }
   }
   return width;
 }
 
-typedef struct {
-  const LvTable *table;
-  GString **cells; /* of each block: row after row, each as append_cell writes it */
-  size_t *widths;  /* of the columns: for all rows, and then for those of each block */
-} Layout;
-
-/* Its width in a byte, then its text with the NUL. Widens the column to fit. */
-static void append_cell(GString *cells, const char *text, size_t *column_width) {
-  const size_t own = lv_text_width(text);
-  const size_t width = MIN(own, MAX_ALIGNED_WIDTH);
-  *column_width = MAX(*column_width, width);
-  g_string_append_c(cells, (char)width);
-  g_string_append_len(cells, text, (gssize)strlen(text) + 1);
+static size_t measure(const char *text) {
+  const size_t width = lv_text_width(text);
+  return MIN(width, MAX_ALIGNED_WIDTH);
 }
 
-static void measure_block(size_t index, unsigned worker, void *data) {
-  const Layout *layout = data;
-  const LvTable *table = layout->table;
-  const Block block = block_at(table, index);
-  GString *cells = layout->cells[index] = g_string_new(NULL);
-  g_autofree Spelling *spellings = new_spellings(block);
-  g_autofree size_t *widths = g_new0(size_t, table->n_columns);
-  for (size_t row = block.first; row < block.end; row++) {
-    for (unsigned column = 0; column < table->n_columns; column++) {
-      Span *span = find_span(spellings, table, row, column);
-      if (span->length > 0) {
-        append_again(cells, *span);
-        continue;
-      }
-      g_autofree char *cell = lv_table_dup_display(table, row, column);
-      span->start = cells->len;
-      append_cell(cells, cell, &widths[column]);
-      span->length = cells->len - span->start;
-    }
+static size_t spell_text(const LvTable *table, size_t row, unsigned column, LvCell cell,
+                         GString *out) {
+  const size_t start = out->len;
+  lv_table_append_cell_display(table, row, column, cell, out);
+  return measure(out->str + start);
+}
+
+static void measure_block(size_t block, unsigned worker, void *data) {
+  const Writer *writer = data;
+  const LvTable *table = writer->table;
+  const LvSpeltColumn *columns = spell_block(writer, block, worker);
+  const size_t n_rows = count_rows(table, block);
+  size_t *widths = writer->widths + (size_t)(worker + 1) * table->n_columns;
+  for (unsigned i = 0; i < table->n_columns; i++) {
+    size_t widest = widths[i];
+    for (size_t row = 0; row < n_rows; row++)
+      widest = MAX(widest, columns[i].rows[row].width);
+    widths[i] = widest;
   }
-  memcpy(&layout->widths[(index + 1) * table->n_columns], widths,
-         table->n_columns * sizeof *widths);
 }
 
-/* The lines are made of blanks first, and the cells are laid over them. */
-static void append_aligned(const Layout *layout, const GString *cells, size_t n_lines,
-                           GString *text) {
-  const LvTable *table = layout->table;
-  size_t room = cells->len;
-  for (unsigned column = 0; column < table->n_columns; column++)
-    room += n_lines * (layout->widths[column] + COLUMN_GAP);
-  const size_t start = text->len;
-  char *out = memset(g_string_set_size(text, start + room)->str + start, ' ', room);
-  for (const char *cell = cells->str; cell < cells->str + cells->len;) {
-    size_t n_owed = 0;
-    for (unsigned column = 0; column < table->n_columns; column++, cell++) {
-      const size_t n_spare = layout->widths[column] - (guchar)*cell++;
-      const bool is_right = is_number(table, column);
-      const size_t length = strlen(cell);
-      out = mempcpy(out + n_owed + (is_right ? n_spare : 0), cell, length);
-      cell += length;
-      n_owed = COLUMN_GAP + (is_right ? 0 : n_spare);
-    }
-    *out++ = '\n';
-  }
-  g_string_truncate(text, out - text->str);
-}
-
-static void append_text_block(Block block, GString *text, void *data) {
-  const Layout *layout = data;
-  append_aligned(layout, layout->cells[block.index], block.end - block.first, text);
-}
-
+/* Cells are spelt out twice, first for their widths: keeping them all would cost more. */
 static void write_text(const LvTable *table, FILE *out) {
-  const size_t n_blocks = count_blocks(table);
-  g_autofree GString **cells = g_new(GString *, n_blocks);
-  g_autofree size_t *widths = g_new0(size_t, (n_blocks + 1) * table->n_columns);
-  Layout layout = {table, cells, widths};
-  lv_parallel_for(n_blocks, measure_block, &layout);
-  g_autoptr(GString) titles = g_string_new(NULL);
-  for (unsigned column = 0; column < table->n_columns; column++) {
-    append_cell(titles, _(table->columns[column].title), &widths[column]);
-    for (size_t i = 1; i <= n_blocks; i++)
-      widths[column] = MAX(widths[column], widths[i * table->n_columns + column]);
+  const unsigned n_workers = lv_parallel_n_workers();
+  g_auto(Writer) writer = make_writer(table, spell_text, "  ", "\n");
+  size_t *widths = writer.widths = g_new0(size_t, (size_t)(n_workers + 1) * table->n_columns);
+  lv_parallel_for(count_blocks(table), measure_block, &writer);
+  for (unsigned i = 0; i < table->n_columns; i++) {
+    const char *title = _(table->columns[i].title);
+    widths[i] = measure(title);
+    for (size_t worker = 0; worker < n_workers; worker++)
+      widths[i] = MAX(widths[i], widths[(worker + 1) * table->n_columns + i]);
+    const int n_spare = (int)(widths[i] - measure(title));
+    const bool is_last = i + 1 == table->n_columns;
+    fprintf(out, "%*s%s%*s%s", is_number(table, i) ? n_spare : 0, "", title,
+            is_number(table, i) || is_last ? 0 : n_spare, "",
+            is_last ? writer.line_end : writer.between);
   }
-  g_autoptr(GString) header = g_string_new(NULL);
-  append_aligned(&layout, titles, 1, header);
-  end_line(header, "", out);
-  write_blocks(table, append_text_block, &layout, out);
-  for (size_t i = 0; i < n_blocks; i++)
-    g_string_free(cells[i], TRUE);
+  lv_write_in_order(count_blocks(table), append_block, &writer, out);
 }
 
 /* CSV */
@@ -248,34 +198,23 @@ static void append_csv_text(GString *line, const char *text) {
   g_string_append_printf(line, "\"%s\"", field->str);
 }
 
-static void append_csv_block(Block block, GString *text, void *unused) {
-  const LvTable *table = block.table;
-  g_autoptr(GString) cell = g_string_new(NULL);
-  g_autofree Spelling *spellings = new_spellings(block);
-  for (size_t row = block.first; row < block.end; row++) {
-    for (unsigned column = 0; column < table->n_columns; column++) {
-      const size_t start = text->len;
-      Span *span = find_span(spellings, table, row, column);
-      if (span->length > 0) {
-        append_again(text, *span);
-      } else if (is_number(table, column)) {
-        lv_table_append_exact(table, row, column, text);
-      } else {
-        lv_table_append_exact(table, row, column, g_string_truncate(cell, 0));
-        append_csv_text(text, cell->str);
-      }
-      *span = (Span){start, text->len - start};
-      g_string_append_c(text, column + 1 < table->n_columns ? ',' : '\n');
-    }
+static size_t spell_csv(const LvTable *table, size_t row, unsigned column, LvCell cell,
+                        GString *out) {
+  const size_t start = out->len;
+  lv_table_append_cell_exact(table, row, column, cell, out);
+  if (!is_number(table, column)) {
+    g_autofree char *text = cut_from(out, start);
+    append_csv_text(out, text);
   }
+  return 0;
 }
 
 static void write_csv(const LvTable *table, FILE *out) {
-  g_autoptr(GString) line = g_string_new(NULL);
   for (unsigned column = 0; column < table->n_columns; column++)
-    g_string_append_printf(line, "%s%s", column > 0 ? "," : "", table->columns[column].id);
-  end_line(line, "\n", out);
-  write_blocks(table, append_csv_block, NULL, out);
+    fprintf(out, "%s%s", column > 0 ? "," : "", table->columns[column].id);
+  fputs("\n", out);
+  g_auto(Writer) writer = make_writer(table, spell_csv, ",", "\n");
+  lv_write_in_order(count_blocks(table), append_block, &writer, out);
 }
 
 /* JSON, written directly: a JSON library's doubles cannot hold an epoch-sized time. */
@@ -296,31 +235,42 @@ static void append_json_string(GString *out, const char *text) {
   g_string_append_c(out, '"');
 }
 
-void lv_table_append_json_members(const LvTable *table, size_t row, GString *out) {
-  g_autoptr(GString) cell = g_string_new(NULL);
-  for (unsigned column = 0; column < table->n_columns; column++) {
-    if (column > 0)
-      g_string_append(out, ", ");
-    append_json_string(out, table->columns[column].id);
-    g_string_append(out, ": ");
-    lv_table_append_exact(table, row, column, g_string_truncate(cell, 0));
-    if (is_number(table, column))
-      g_string_append(out, cell->len > 0 ? cell->str : "null");
-    else
-      append_json_string(out, cell->str);
+static void append_json_member(const LvTable *table, size_t row, unsigned column, LvCell cell,
+                               GString *out) {
+  append_json_string(out, table->columns[column].id);
+  g_string_append_len(out, ": ", 2);
+  const size_t start = out->len;
+  lv_table_append_cell_exact(table, row, column, cell, out);
+  if (!is_number(table, column)) {
+    g_autofree char *text = cut_from(out, start);
+    append_json_string(out, text);
+  } else if (out->len == start) {
+    g_string_append(out, "null");
   }
 }
 
-static void append_json_block(Block block, GString *text, void *unused) {
-  for (size_t row = block.first; row < block.end; row++) {
-    lv_table_append_json_members(block.table, row, g_string_append(text, "\n  {"));
-    g_string_append(text, row + 1 < block.table->n_rows ? "}," : "}\n");
-  }
+void lv_table_append_json_members(const LvTable *table, size_t row, GString *out) {
+  for (unsigned column = 0; column < table->n_columns; column++)
+    append_json_member(table, row, column, lv_table_own_cell(table, row, column),
+                       g_string_append(out, column > 0 ? ", " : ""));
+}
+
+static size_t spell_json(const LvTable *table, size_t row, unsigned column, LvCell cell,
+                         GString *out) {
+  append_json_member(table, row, column, cell, column == 0 ? g_string_append(out, "\n  {") : out);
+  return 0;
+}
+
+static void append_json_block(size_t block, unsigned worker, GString *text, void *data) {
+  append_block(block, worker, text, data);
+  if (block + 1 == count_blocks(((const Writer *)data)->table))
+    text->str[text->len - 1] = '\n'; /* in place of the comma */
 }
 
 static void write_json(const LvTable *table, FILE *out) {
   fputs("[", out);
-  write_blocks(table, append_json_block, NULL, out);
+  g_auto(Writer) writer = make_writer(table, spell_json, ", ", "},");
+  lv_write_in_order(count_blocks(table), append_json_block, &writer, out);
   fputs("]\n", out);
 }
 
@@ -373,20 +323,27 @@ static void append_latex_text(GString *line, const char *text) {
   }
 }
 
+static size_t spell_latex(const LvTable *table, size_t row, unsigned column, LvCell cell,
+                          GString *out) {
+  const size_t start = out->len;
+  lv_table_append_cell_display(table, row, column, cell, out);
+  g_autofree char *text = cut_from(out, start);
+  append_latex_text(out, text);
+  return 0;
+}
+
 static void write_latex(const LvTable *table, FILE *out) {
+  g_auto(Writer) writer = make_writer(table, spell_latex, " & ", " \\\\\n");
   g_autoptr(GString) text = g_string_new("\\begin{tabular}{");
   for (unsigned column = 0; column < table->n_columns; column++)
     g_string_append_c(text, is_number(table, column) ? 'r' : 'l');
-  end_line(text, "}\n\\hline\n", out);
-
-  for (size_t line = 0; line <= table->n_rows && !ferror(out); line++) {
-    for (unsigned column = 0; column < table->n_columns; column++) {
-      g_autofree char *cell = dup_display(table, line, column);
-      append_latex_text(g_string_append(text, column > 0 ? " & " : ""), cell);
-    }
-    end_line(text, line == 0 ? " \\\\\n\\hline\n" : " \\\\\n", out);
-  }
-  end_line(text, "\\hline\n\\end{tabular}\n", out);
+  g_string_append(text, "}\n\\hline\n");
+  for (unsigned column = 0; column < table->n_columns; column++)
+    append_latex_text(g_string_append(text, column > 0 ? writer.between : ""),
+                      _(table->columns[column].title));
+  fprintf(out, "%s%s\\hline\n", text->str, writer.line_end);
+  lv_write_in_order(count_blocks(table), append_block, &writer, out);
+  fputs("\\hline\n\\end{tabular}\n", out);
 }
 
 void lv_table_write(const LvTable *table, LvTableFormat format, FILE *out) {

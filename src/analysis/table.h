@@ -72,6 +72,14 @@ typedef struct {
 
 #define LV_NO_ORIGIN ((LvRowOrigin){LV_NONE, LV_NONE, LV_NONE, LV_NONE, 0, 0, 0, 0})
 
+/* Works out a table's rows whenever they are read, on any thread, from data that never changes. */
+typedef struct {
+  /* Sets a column's `cells`, which are zeroed, for the rows from `first` on. */
+  void (*read)(const void *data, unsigned column, size_t first, size_t n_rows, LvCell *cells);
+  LvRowOrigin (*origin)(const void *data, size_t row);
+  GDestroyNotify free;
+} LvTableSource;
+
 /* Read the members directly. */
 typedef struct {
   LvTrace *trace;
@@ -82,14 +90,18 @@ typedef struct {
   GPtrArray *notes; /* translated sentences: what was assumed, or why there is no data */
 
   /*< private >*/
-  GArray **cells;
-  GArray *origins;
-  GStringChunk *texts;
+  const LvTableSource *source;
+  void *data;
   GPtrArray *row_traces; /* NULL while all rows are of `trace` */
 } LvTable;
 
 /* Keeps a reference to `trace` and a copy of `columns`, whose strings must be static. */
 LvTable *lv_table_new(LvTrace *trace, const LvTableColumn *columns, unsigned n_columns);
+
+/* The same for one that stores no rows, and takes none: it has `n_rows` from the static `source`.
+ * It takes `data`. */
+LvTable *lv_table_new_computed(LvTrace *trace, const LvTableColumn *columns, unsigned n_columns,
+                               size_t n_rows, const LvTableSource *source, void *data);
 
 /* A table lasts until it has been freed once more than it has been referenced. */
 LvTable *lv_table_ref(LvTable *table);

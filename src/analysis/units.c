@@ -6,24 +6,22 @@
 #include <langinfo.h>
 #include <math.h>
 
+#include "analysis/decimal-digits.h"
 #include "analysis/real-digits.h"
 
-#define MAX_DECIMALS 18
 #define MAX_DIGITS 36 /* of a typed number; an LvTickSum holds 38 */
 #define MAX_EXPONENT 1000
 
+G_STATIC_ASSERT(LV_DURATION_SIZE >= LV_REAL_SIZE + sizeof " µs");
+
 typedef struct {
-  const char *symbol;
+  char symbol[sizeof "µs"];
+  uint8_t length;
   int64_t per_second;
 } TimeUnit;
 
 static const TimeUnit time_units[] = {
-    {"s", 1}, {"ms", 1000}, {"µs", 1000000}, {"ns", 1000000000}, {"ps", 1000000000000},
-};
-
-static const uint64_t powers_of_ten[MAX_DECIMALS + 1] = {
-    1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,
-    1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18,
+    {"s", 1, 1}, {"ms", 2, 1000}, {"µs", 3, 1000000}, {"ns", 2, 1000000000}, {"ps", 2, 1000000000000},
 };
 
 /* The largest unit of which `seconds` makes at least `least`. */
@@ -36,25 +34,35 @@ static const TimeUnit *unit_for(double seconds, double least) {
 }
 
 /* In a unit of `whole_per_second` there are no decimals. */
-static char *format_seconds(double seconds, int64_t whole_per_second) {
+static char *write_seconds(char *out, double seconds, int64_t whole_per_second) {
   const TimeUnit *unit = unit_for(seconds, 0.9995);
   const double value = seconds * (double)unit->per_second;
-  int decimals = 0;
-  if (seconds != 0 && unit->per_second != whole_per_second && fabs(value) < 99.95)
-    decimals = fabs(value) < 9.995 ? 2 : 1;
-  char text[LV_REAL_SIZE + sizeof " µs"];
-  char *end = lv_write_fixed(text, value, decimals, nl_langinfo(RADIXCHAR));
-  g_stpcpy(g_stpcpy(end, " "), unit->symbol);
-  return g_strdup(text);
+  const int decimals =
+      seconds != 0 && unit->per_second != whole_per_second
+          ? (fabs(value) < 99.95) + (fabs(value) < 9.995)
+          : 0;
+  out = lv_write_fixed(out, value, decimals, nl_langinfo(RADIXCHAR));
+  *out++ = ' ';
+  return (char *)memcpy(out, unit->symbol, sizeof unit->symbol) + unit->length;
+}
+
+char *lv_write_duration(char *out, const LvTrace *trace, LvTickSum ticks) {
+  const int64_t per_second = trace->info.ticks_per_second;
+  /* Converting 128 bits is slow, and seldom needed. */
+  const double real = ticks == (int64_t)ticks ? (double)(int64_t)ticks : (double)ticks;
+  return write_seconds(out, real / (double)per_second, per_second);
 }
 
 char *lv_format_duration(const LvTrace *trace, LvTickSum ticks) {
-  const int64_t per_second = trace->info.ticks_per_second;
-  return format_seconds((double)ticks / (double)per_second, per_second);
+  char text[LV_DURATION_SIZE];
+  lv_write_duration(text, trace, ticks);
+  return g_strdup(text);
 }
 
 char *lv_format_seconds(double seconds) {
-  return format_seconds(seconds, 0);
+  char text[LV_DURATION_SIZE];
+  write_seconds(text, seconds, 0);
+  return g_strdup(text);
 }
 
 char *lv_format_real(double number) {
@@ -74,7 +82,7 @@ char *lv_format_time(const LvTrace *trace, LvTime time, LvTime resolution) {
 
   char number[LV_DECIMAL_SIZE];
   *lv_write_decimal(number, (LvTickSum)time * unit->per_second, trace->info.ticks_per_second,
-                    CLAMP(decimals, 0, MAX_DECIMALS)) = '\0';
+                    CLAMP(decimals, 0, LV_MAX_DECIMALS)) = '\0';
   GString *text = g_string_new(number);
   g_string_replace(text, ".", nl_langinfo(RADIXCHAR), 1);
   g_string_append_printf(text, " %s", unit->symbol);
@@ -148,44 +156,16 @@ char *lv_format_ratio(double ratio) {
   return g_strdup(text);
 }
 
-/* Writes the last `n_digits` of `number`. Pairs halve the chain of divisions. */
-static char *write_digits(char *out, uint64_t number, int n_digits) {
-  int left = n_digits;
-  for (; left >= 2; left -= 2, number /= 100) {
-    const unsigned pair = number % 100;
-    out[left - 2] = (char)('0' + pair / 10);
-    out[left - 1] = (char)('0' + pair % 10);
-  }
-  if (left == 1)
-    out[0] = (char)('0' + number % 10);
-  return out + n_digits;
-}
-
-static char *write_short_whole(char *out, uint64_t number) {
-  int n_digits = 1;
-  while (n_digits <= MAX_DECIMALS && number >= powers_of_ten[n_digits])
-    n_digits++;
-  return write_digits(out, number, n_digits);
-}
-
-static char *write_whole(char *out, LvTickSum number) {
-  const uint64_t split = 10 * powers_of_ten[MAX_DECIMALS];
-  if (G_LIKELY(number < split))
-    return write_short_whole(out, (uint64_t)number);
-  out = write_short_whole(out, (uint64_t)(number / split));
-  return write_digits(out, (uint64_t)(number % split), MAX_DECIMALS + 1);
-}
-
 static LvTickSum divide(LvTickSum dividend, uint64_t divisor) {
   return G_LIKELY(dividend <= UINT64_MAX) ? (uint64_t)dividend / divisor : dividend / divisor;
 }
 
 char *lv_write_decimal(char *out, LvTickSum ticks, int64_t ticks_per_unit, int decimals) {
   const LvTickSum size = ticks < 0 ? -ticks : ticks;
-  const uint64_t scale = powers_of_ten[decimals];
+  const uint64_t scale = lv_powers_of_ten[decimals];
   LvTickSum whole = divide(size, ticks_per_unit);
   uint64_t fraction = (uint64_t)(size - whole * ticks_per_unit);
-  if (scale != (uint64_t)ticks_per_unit)
+  if (scale != (uint64_t)ticks_per_unit && fraction != 0)
     fraction = (uint64_t)divide((LvTickSum)fraction * scale + ticks_per_unit / 2, ticks_per_unit);
   if (fraction == scale) {
     whole++;
@@ -194,17 +174,22 @@ char *lv_write_decimal(char *out, LvTickSum ticks, int64_t ticks_per_unit, int d
 
   if (ticks < 0 && (whole != 0 || fraction != 0))
     *out++ = '-';
-  out = write_whole(out, whole);
+  const uint64_t split = 10 * lv_powers_of_ten[LV_MAX_DECIMALS];
+  if (G_LIKELY(whole < split))
+    out = lv_write_whole(out, (uint64_t)whole);
+  else
+    out = lv_write_digits(lv_write_whole(out, (uint64_t)(whole / split)),
+                          (uint64_t)(whole % split), LV_MAX_DECIMALS + 1);
   if (decimals == 0)
     return out;
   *out++ = '.';
-  return write_digits(out, fraction, decimals);
+  return lv_write_digits(out, fraction, decimals);
 }
 
 int lv_exact_decimals(const LvTrace *trace) {
   int decimals = 9;
-  while (decimals < MAX_DECIMALS &&
-         powers_of_ten[decimals] < (uint64_t)trace->info.ticks_per_second)
+  while (decimals < LV_MAX_DECIMALS &&
+         lv_powers_of_ten[decimals] < (uint64_t)trace->info.ticks_per_second)
     decimals++;
   return decimals;
 }

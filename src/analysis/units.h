@@ -11,6 +11,10 @@ __extension__ typedef __int128 LvTickSum;
 char *lv_format_duration(const LvTrace *trace, LvTickSum ticks);
 char *lv_format_seconds(double seconds);
 
+/* Room for any duration, and lv_format_duration into such room. Returns the NUL. */
+#define LV_DURATION_SIZE 352
+char *lv_write_duration(char *out, const LvTrace *trace, LvTickSum ticks);
+
 /* Three digits or more: "1.25", "0.0031", "12,400". */
 char *lv_format_real(double number);
 
@@ -44,7 +48,7 @@ char *lv_format_ratio(double ratio);
 #define LV_DECIMAL_SIZE 64
 
 /* Writes `ticks / ticks_per_unit`, rounded to 0 to 18 `decimals`, whatever the locale and without
- * a NUL. Returns the end of what it wrote. */
+ * a NUL. Returns the end of the number; the rest of the room may have changed too. */
 char *lv_write_decimal(char *out, LvTickSum ticks, int64_t ticks_per_unit, int decimals);
 
 /* The decimals of a second that show every tick, and at least 9. */

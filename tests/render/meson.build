@@ -31,6 +31,7 @@ render_tests = [
   'slices',
   'stacks',
   'sweep',
+  'tables',
   'timeline',
   'transfer',
   'treemap-matrix',

@@ -2,6 +2,7 @@
 #include <glib.h>
 #include <math.h>
 
+#include "analysis/decimal-digits.h"
 #include "analysis/real-digits.h"
 
 static void check(double number) {
@@ -52,10 +53,37 @@ static void test_other_points(void) {
   g_assert_cmpstr(text, ==, "1٫5e-09");
 }
 
+static void check_whole(uint64_t number) {
+  char ours[32];
+  char theirs[32];
+  *lv_write_whole(ours, number) = '\0';
+  const int length = g_snprintf(theirs, sizeof theirs, "%" G_GUINT64_FORMAT, number);
+  g_assert_cmpstr(ours, ==, theirs);
+  for (int n_digits = length; n_digits <= 20; n_digits++) {
+    *lv_write_digits(ours, number, n_digits) = '\0';
+    g_snprintf(theirs, sizeof theirs, "%0*" G_GUINT64_FORMAT, n_digits, number);
+    g_assert_cmpstr(ours, ==, theirs);
+  }
+}
+
+static void test_whole(void) {
+  for (uint64_t group = 0; group < 10000; group++)
+    check_whole(group * 10001);
+  for (int i = 0; i <= LV_MAX_DECIMALS; i++) {
+    check_whole(lv_powers_of_ten[i]);
+    check_whole(10 * lv_powers_of_ten[i] - 1);
+  }
+  for (int bit = 0; bit < 64; bit++) {
+    check_whole(UINT64_C(1) << bit);
+    check_whole((UINT64_C(1) << bit) - 1);
+  }
+}
+
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/real-digits/edges", test_edges);
   g_test_add_func("/real-digits/random", test_random);
   g_test_add_func("/real-digits/other-points", test_other_points);
+  g_test_add_func("/real-digits/whole", test_whole);
   return g_test_run();
 }
