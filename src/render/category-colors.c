@@ -68,27 +68,27 @@ static const Tone tones[LV_N_CATEGORIES][MAX_TONES] = {
 char *lv_category_colors_dup_key(const char *name) {
   char *key = lv_region_dup_key(name);
   for (char *c = key; *c != '\0'; c++)
-    *c = g_ascii_tolower(*c);
+    *c = (char)(g_ascii_isupper(*c) ? *c - 'A' + 'a' : *c);
   return key;
 }
 
 static unsigned count_tones(LvCategory category) {
-  unsigned count = 1;
-  while (count < MAX_TONES && tones[category][count].rgb != 0)
-    count++;
+  unsigned count = MAX_TONES;
+  while (count > 1 && tones[category][count - 1].rgb == 0)
+    count--;
   return count;
 }
 
 static bool has_word(const char *words, const char *word) {
-  const size_t length = strlen(word);
-  for (const char *space = words; space; space = strchr(space + 1, ' '))
-    if (space[1] == *word && strncmp(space + 1, word, length) == 0 && space[length + 1] == ' ')
+  for (const char *found = strstr(words + 1, word); found && *found; found = strstr(found + 1, word))
+    if (found[-1] == ' ' && found[strlen(word)] == ' ')
       return true;
   return false;
 }
 
 static int find_reserved(LvCategory category, const char *key) {
-  for (int i = 0; i < MAX_TONES; i++)
+  /* Reserved tones come first. */
+  for (int i = 0; i < MAX_TONES && tones[category][i].names; i++)
     if (has_word(tones[category][i].names, key))
       return i;
   return -1;

@@ -4,7 +4,9 @@
 #include "model/parallel.h"
 #include "render/category-colors.h"
 
-#define NAMES_PER_ITEM 4096
+#define NAMES_PER_ITEM 32768
+#define LEAST_TO_SORT 256
+#define N_KINDS (LV_KIND_COUNTER + 1)
 
 /* A value or type that waits for a colour by category. */
 typedef struct {
@@ -17,16 +19,24 @@ typedef struct {
   size_t name;
 } Request;
 
+/* The requests that may still find a free colour, and what they left when last granted. */
+typedef struct {
+  GArray *requests;
+  guint n_granted; /* they come first */
+  LvCategoryColors colors[N_KINDS];
+  Request last[N_KINDS][LV_N_CATEGORIES]; /* to find a free one; its key is one of `requests` */
+} Queue;
+
 typedef struct {
   const LvView *view;
-  const GArray *own; /* of LvColoredName; or NULL for the shared names */
+  const LvColoredNames *own; /* or NULL for the shared names */
   size_t n_names;
   LvColor *colors;
-  GArray **firsts; /* of Request: for each item, those that may still find a free colour */
+  Queue *queues; /* by worker */
 } Job;
 
 LvColor lv_name_colors_given(const LvView *view, const GSList *spellings, LvColor declared) {
-  for (guint i = g_strv_length(view->color_rules); i-- > 0;) {
+  for (guint i = *view->color_rules ? g_strv_length(view->color_rules) : 0; i-- > 0;) {
     const char *rule = view->color_rules[i];
     const char *equals = strrchr(rule, '=');
     g_autofree char *glob = g_strndup(rule, equals - rule);
@@ -58,11 +68,32 @@ static int compare_requests(const void *a, const void *b) {
   return strcmp(first->key, second->key);
 }
 
-static void clear_request(void *request) {
-  g_free(((Request *)request)->key);
+/* In an order that does not depend on the file's. States, events and counters each have the whole
+ * palette to themselves. Only those stay in the queue that came when colours were still free. */
+static void grant(const Job *job, Queue *queue) {
+  g_array_sort(queue->requests, compare_requests);
+  memset(queue->colors, 0, sizeof queue->colors);
+  Request *all = (Request *)queue->requests->data;
+  queue->n_granted = 0;
+  for (guint i = 0; i < queue->requests->len; i++) {
+    const Request request = all[i];
+    const Request *kept = queue->n_granted > 0 ? &all[queue->n_granted - 1] : NULL;
+    LvCategoryColors *colors = &queue->colors[request.kind];
+    const bool is_repeat = kept && compare_requests(&request, kept) == 0;
+    const bool stays = is_repeat || lv_category_colors_has_free(colors, request.category);
+    job->colors[request.name] =
+        is_repeat ? job->colors[kept->name]
+                  : lv_category_colors_pick(colors, request.category, request.key, job->view->theme);
+    if (stays)
+      all[queue->n_granted++] = queue->last[request.kind][request.category] = request;
+    else
+      g_free(request.key);
+  }
+  g_array_set_size(queue->requests, queue->n_granted);
 }
 
-static void ask(const Job *job, size_t index, const LvSharedName *name, GArray *requests) {
+/* A name that finds no free colour among a few others finds none among all, and gets the same. */
+static void ask(const Job *job, Queue *queue, size_t index, const LvSharedName *name) {
   const LvColoredName *first = &name->first;
   job->colors[index] = lv_name_colors_given(job->view, name->spellings, first->declared);
   if (job->colors[index] != 0)
@@ -75,77 +106,53 @@ static void ask(const Job *job, size_t index, const LvSharedName *name, GArray *
                            .is_prominent = first->is_prominent,
                            .run = name->run,
                            .name = index};
-  g_array_append_val(requests, request);
-}
-
-/* In an order that does not depend on the file's. States, events and counters each have the whole
- * palette to themselves. Those that came when colours were still free are added to `firsts`. */
-static void grant(const Job *job, GArray *requests, GArray *firsts) {
-  g_array_sort(requests, compare_requests);
-  LvCategoryColors colors = {0};
-  const Request *all = (const Request *)requests->data;
-  bool is_first = true;
-  for (const Request *request = all; request < all + requests->len; request++) {
-    if (request > all && request->kind != request[-1].kind)
-      colors = (LvCategoryColors){0};
-    if (request > all && compare_requests(request, request - 1) == 0) {
-      job->colors[request->name] = job->colors[request[-1].name];
-    } else {
-      is_first = lv_category_colors_has_free(&colors, request->category);
-      job->colors[request->name] =
-          lv_category_colors_pick(&colors, request->category, request->key, job->view->theme);
-    }
-    if (firsts && is_first) {
-      Request copy = *request;
-      copy.key = g_strdup(request->key);
-      g_array_append_val(firsts, copy);
-    }
+  LvCategoryColors *colors = &queue->colors[request.kind];
+  if (!lv_category_colors_has_free(colors, request.category) &&
+      compare_requests(&request, &queue->last[request.kind][request.category]) > 0) {
+    job->colors[index] = lv_category_colors_pick(colors, request.category, key, job->view->theme);
+    g_free(key);
+  } else if (g_array_append_val(queue->requests, request)->len >=
+             2 * queue->n_granted + LEAST_TO_SORT) {
+    grant(job, queue);
   }
 }
 
-/* A name that finds no free colour among a few others finds none among all, and gets the same. */
-static void grant_among_few(size_t item, unsigned worker, void *data) {
+static void ask_for_some(size_t item, unsigned worker, void *data) {
   const Job *job = data;
-  g_autoptr(GArray) requests = g_array_new(FALSE, FALSE, sizeof(Request));
-  g_array_set_clear_func(requests, clear_request);
   for (size_t i = item * NAMES_PER_ITEM; i < MIN((item + 1) * NAMES_PER_ITEM, job->n_names); i++) {
+    GSList spelling = {0};
+    LvSharedName name = {.spellings = &spelling};
     if (!job->own) {
-      ask(job, i, lv_shared_names_get(job->view->compared.names, (uint32_t)i), requests);
-      continue;
+      ask(job, &job->queues[worker], i, lv_shared_names_get(job->view->compared.names, (uint32_t)i));
+    } else if (lv_colored_names_get(job->own, i, &name.first)) {
+      spelling.data = (char *)name.first.name;
+      ask(job, &job->queues[worker], i, &name);
     }
-    const LvColoredName *name = &g_array_index(job->own, LvColoredName, i);
-    GSList spelling = {(char *)name->name, NULL};
-    ask(job, i, &(LvSharedName){*name, 0, &spelling}, requests);
   }
-  job->firsts[item] = g_array_new(FALSE, FALSE, sizeof(Request));
-  grant(job, requests, job->firsts[item]);
 }
 
-static LvColor *dup_colors(const LvView *view, const GArray *own, size_t n_names) {
-  const size_t n_items = (n_names + NAMES_PER_ITEM - 1) / NAMES_PER_ITEM;
-  g_autofree GArray **firsts = g_new(GArray *, n_items);
-  Job job = {view, own, n_names, g_new(LvColor, n_names + 1), firsts};
-  lv_parallel_for(n_items, grant_among_few, &job);
-  g_autoptr(GArray) requests = g_array_new(FALSE, FALSE, sizeof(Request));
-  g_array_set_clear_func(requests, clear_request);
-  for (size_t item = 0; item < n_items; item++) {
-    g_array_append_vals(requests, firsts[item]->data, firsts[item]->len);
-    g_array_unref(firsts[item]);
+static LvColor *dup_colors(const LvView *view, const LvColoredNames *own, size_t n_names) {
+  const unsigned n_workers = lv_parallel_n_workers();
+  g_autofree Queue *queues = g_new0(Queue, n_workers);
+  for (unsigned i = 0; i < n_workers; i++)
+    queues[i].requests = g_array_new(FALSE, FALSE, sizeof(Request));
+  Job job = {view, own, n_names, g_new0(LvColor, n_names + 1), queues};
+  lv_parallel_for((n_names + NAMES_PER_ITEM - 1) / NAMES_PER_ITEM, ask_for_some, &job);
+  g_autoptr(GArray) all = queues->requests;
+  for (unsigned i = 1; i < n_workers; i++) {
+    g_array_append_vals(all, queues[i].requests->data, queues[i].requests->len);
+    g_array_unref(queues[i].requests);
   }
-  grant(&job, requests, NULL);
+  grant(&job, queues);
+  for (guint i = 0; i < all->len; i++)
+    g_free(g_array_index(all, Request, i).key);
   return job.colors;
 }
 
 GBytes *lv_name_colors_new(const LvTrace *trace, const LvView *view) {
-  g_autoptr(GArray) names = lv_colored_names_list(trace);
-  g_autofree LvColor *listed = dup_colors(view, names, names->len);
-  const size_t n_colors = (size_t)trace->n_values + trace->n_types;
-  LvColor *colors = g_new0(LvColor, n_colors + 1);
-  for (guint i = 0; i < names->len; i++) {
-    const LvColoredName *name = &g_array_index(names, LvColoredName, i);
-    colors[name->id + (name->is_type ? trace->n_values : 0)] = listed[i];
-  }
-  return g_bytes_new_take(colors, (n_colors + 1) * sizeof *colors);
+  g_auto(LvColoredNames) names = lv_colored_names_list(trace);
+  return g_bytes_new_take(dup_colors(view, &names, names.n_names),
+                          (names.n_names + 1) * sizeof(LvColor));
 }
 
 LvColor *lv_name_colors_dup_shared(const LvView *view) {

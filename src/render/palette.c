@@ -1,5 +1,6 @@
 #include "render/palette.h"
 
+#include "analysis/numbering.h"
 #include "analysis/radix-sort.h"
 #include "render/category-colors.h"
 #include "render/dimming.h"
@@ -17,14 +18,16 @@ static LvColor *color_of(const LvPalette *palette, const LvColoredName *name) {
 /* Each run of a comparison colours the names of all, and so they agree. */
 static void color_shared_names(LvPalette *palette, const LvTrace *trace, const LvView *view) {
   const LvSharedNames *shared = view->compared.names;
-  g_autoptr(GArray) names = lv_colored_names_list(trace);
+  g_auto(LvColoredNames) names = lv_colored_names_list(trace);
   g_autofree LvColor *colors = lv_name_colors_dup_shared(view);
-  for (guint i = 0; i < names->len; i++) {
-    const LvColoredName *name = &g_array_index(names, LvColoredName, i);
-    const uint32_t index = lv_shared_names_find(shared, name->kind, name->name);
+  LvColoredName name;
+  for (size_t i = 0; i < names.n_names; i++) {
+    const uint32_t index = lv_colored_names_get(&names, i, &name)
+                               ? lv_shared_names_find(shared, name.kind, name.name)
+                               : LV_NONE;
     if (index == LV_NONE)
       continue;
-    LvColor *color = color_of(palette, name);
+    LvColor *color = color_of(palette, &name);
     *color = colors[index];
     for (const GSList *spelling = lv_shared_names_get(shared, index)->spellings; spelling;
          spelling = spelling->next)
@@ -57,67 +60,109 @@ static LvSwatch swatch_of_category(const LvView *view, LvCategory category) {
   return (LvSwatch){label, given != 0 ? given : lv_category_colors_main(category, view->theme)};
 }
 
-/* By category and colour, and then by the first value of the same name. */
-static uint64_t order_of(LvCategory category, LvColor color, LvId namesake) {
-  return (uint64_t)category << 56 | (uint64_t)(color & 0xffffff) << 32 | namesake;
-}
+/* The states of one category and colour. Their swatches lie side by side. */
+typedef struct {
+  uint32_t n_swatches;
+  uint32_t first_swatch;
+  LvId latest_name;
+} Group;
 
-static void list_swatches(LvPalette *palette, const LvTrace *trace, const LvView *view) {
+typedef struct {
+  LvId value;
+  uint32_t group;
+} Member;
+
+/* The states, with namesakes together at the place of the first. */
+static Member *list_states(const LvTrace *trace, uint32_t *n_states) {
   g_autofree bool *is_state = g_new0(bool, trace->n_values + 1);
   for (LvId path = 1; path < trace->n_paths; path++)
     is_state[trace->paths[path].value] = true;
-  const bool is_by_category = view->color_by == LV_COLOR_BY_CATEGORY;
-
-  g_autofree LvSortEntry *states = g_new(LvSortEntry, trace->n_values + 1);
-  g_autofree LvId *first_named = g_new0(LvId, trace->n_strings);
-  uint32_t n_states = 0;
+  Member *states = g_new(Member, trace->n_values + 1);
+  g_autofree bool *is_named = g_new0(bool, trace->n_strings);
+  bool has_namesakes = false;
+  *n_states = 0;
   for (LvId id = 0; id < trace->n_values; id++) {
     if (!is_state[id])
       continue;
-    const LvValue *value = &trace->values[id];
-    LvId *first = &first_named[value->name];
-    *first = *first ?: id + 1;
-    states[n_states++] =
-        (LvSortEntry){is_by_category ? value->category
-                                     : order_of(value->category, palette->value_colors[id], *first),
-                      id};
+    states[(*n_states)++].value = id;
+    has_namesakes |= is_named[trace->values[id].name];
+    is_named[trace->values[id].name] = true;
   }
-  lv_radix_sort(states, n_states);
+  if (!has_namesakes)
+    return states;
+  g_autofree LvId *first_named = g_new0(LvId, trace->n_strings);
+  g_autofree LvSortEntry *order = g_new(LvSortEntry, *n_states);
+  for (uint32_t i = 0; i < *n_states; i++) {
+    LvId *first = &first_named[trace->values[states[i].value].name];
+    *first = *first ?: i + 1;
+    order[i] = (LvSortEntry){*first, states[i].value};
+  }
+  lv_radix_sort(order, *n_states);
+  for (uint32_t i = 0; i < *n_states; i++)
+    states[i].value = (LvId)order[i].index;
+  return states;
+}
 
-  g_autofree uint32_t *swatch_of_value = g_new0(uint32_t, trace->n_values + 1);
-  palette->swatches = g_new0(LvSwatch, n_states + 1);
-  palette->n_swatches = 1;
-  for (uint32_t i = 0; i < n_states; i++) {
-    const LvId id = states[i].index;
-    const LvValue *value = &trace->values[id];
-    if (i == 0 || states[i].key != states[i - 1].key)
-      palette->swatches[palette->n_swatches++] =
-          is_by_category
-              ? swatch_of_category(view, value->category)
-              : (LvSwatch){lv_trace_string(trace, value->name), palette->value_colors[id]};
-    swatch_of_value[id] = palette->n_swatches - 1;
+/* Gives each state its group, and its place among the swatches of that. Groups go by category and
+ * then colour, so only they need sorting, and not a million states. */
+static Group *group_states(LvPalette *palette, const LvTrace *trace, bool is_by_category,
+                           Member *states, uint32_t n_states, uint32_t *place_of_value) {
+  g_autoptr(LvNumbering) numbers = lv_numbering_new();
+  g_autofree LvSortEntry *order = g_new(LvSortEntry, n_states + 1);
+  Group *groups = g_new0(Group, n_states + 1);
+  for (Member *state = states; state < states + n_states; state++) {
+    const LvValue *value = &trace->values[state->value];
+    const LvColor color = is_by_category ? 0 : palette->value_colors[state->value] & 0xffffff;
+    state->group = lv_numbering_pair(numbers, value->category, color);
+    Group *group = &groups[state->group];
+    order[state->group] = (LvSortEntry){(uint64_t)value->category << 24 | color, state->group};
+    group->n_swatches +=
+        group->n_swatches == 0 || (!is_by_category && group->latest_name != value->name);
+    group->latest_name = value->name;
+    place_of_value[state->value] = group->n_swatches - 1;
   }
-  palette->swatch_of_path = g_new0(uint32_t, trace->n_paths);
+  lv_radix_sort(order, lv_numbering_count(numbers));
+  palette->n_swatches = 1;
+  for (uint32_t i = 0; i < lv_numbering_count(numbers); i++) {
+    groups[order[i].index].first_swatch = palette->n_swatches;
+    palette->n_swatches += groups[order[i].index].n_swatches;
+  }
+  return groups;
+}
+
+static void list_swatches(LvPalette *palette, const LvTrace *trace, const LvView *view) {
+  const bool is_by_category = view->color_by == LV_COLOR_BY_CATEGORY;
+  uint32_t n_states = 0;
+  g_autofree Member *states = list_states(trace, &n_states);
+  g_autofree uint32_t *swatch_of_value = g_new(uint32_t, trace->n_values + 1);
+  g_autofree Group *groups =
+      group_states(palette, trace, is_by_category, states, n_states, swatch_of_value);
+  palette->swatches = g_new0(LvSwatch, palette->n_swatches);
+  for (const Member *state = states; state < states + n_states; state++) {
+    const LvValue *value = &trace->values[state->value];
+    const uint32_t swatch = swatch_of_value[state->value] += groups[state->group].first_swatch;
+    if (!is_by_category)
+      palette->swatches[swatch] =
+          (LvSwatch){lv_trace_string(trace, value->name), palette->value_colors[state->value]};
+    else if (!palette->swatches[swatch].name)
+      palette->swatches[swatch] = swatch_of_category(view, value->category);
+  }
+  palette->swatch_of_path = g_new(uint32_t, trace->n_paths);
+  palette->swatch_of_path[LV_EMPTY_PATH] = 0;
   for (LvId path = 1; path < trace->n_paths; path++)
     palette->swatch_of_path[path] = swatch_of_value[trace->paths[palette->shown_path[path]].value];
 }
 
 static void assign_shades(LvPalette *palette, LvColor mask, uint32_t *shade_of_swatch) {
-  g_autoptr(GHashTable) shade_of_color = g_hash_table_new(g_int_hash, g_int_equal);
-  g_autofree LvColor *keys = g_new(LvColor, palette->n_swatches);
+  g_autoptr(LvNumbering) numbers = lv_numbering_new();
   palette->n_shades = 1;
   for (uint32_t swatch = 1; swatch < palette->n_swatches; swatch++) {
-    keys[swatch] = palette->swatches[swatch].color & mask;
-    const uint32_t *known = swatch > 1 && keys[swatch] == keys[swatch - 1]
-                                ? &shade_of_swatch[swatch - 1]
-                                : g_hash_table_lookup(shade_of_color, &keys[swatch]);
-    if (known) {
-      shade_of_swatch[swatch] = *known;
-      continue;
-    }
-    shade_of_swatch[swatch] = palette->n_shades;
-    palette->shades[palette->n_shades++] = palette->swatches[swatch].color;
-    g_hash_table_insert(shade_of_color, &keys[swatch], &shade_of_swatch[swatch]);
+    const LvColor color = palette->swatches[swatch].color;
+    shade_of_swatch[swatch] = swatch > 1 && color == palette->swatches[swatch - 1].color
+                                  ? shade_of_swatch[swatch - 1]
+                                  : 1 + lv_numbering_pair(numbers, 0, color & mask);
+    if (shade_of_swatch[swatch] == palette->n_shades)
+      palette->shades[palette->n_shades++] = color;
   }
 }
 
@@ -127,7 +172,7 @@ static void list_shades(LvPalette *palette, const LvTrace *trace, const LvNameSt
   assign_shades(palette, UINT32_MAX, shade_of_swatch);
   if (palette->n_shades > MAX_SHADES)
     assign_shades(palette, COARSE_COLOR_MASK, shade_of_swatch);
-  for (uint32_t swatch = 1; swatch < palette->n_swatches; swatch++)
+  for (uint32_t swatch = 1; lv_name_styles_hides_any(styles) && swatch < palette->n_swatches; swatch++)
     if (lv_name_styles_hides(styles, palette->swatches[swatch].name))
       shade_of_swatch[swatch] = 0;
   palette->shade_of_path = g_new(uint32_t, trace->n_paths);

@@ -21,43 +21,42 @@ static bool *list_prominent_names(const LvTrace *trace) {
   return is_prominent;
 }
 
-static void list_values(GArray *names, const LvTrace *trace) {
-  g_autofree bool *is_prominent = list_prominent_names(trace);
+LvColoredNames lv_colored_names_list(const LvTrace *trace) {
   /* States that are declared but never entered must not use up colours. */
-  g_autofree bool *is_state = g_new0(bool, trace->n_values + 1);
+  bool *is_state = g_new0(bool, trace->n_values + 1);
   for (LvId path = 1; path < trace->n_paths; path++)
     is_state[trace->paths[path].value] = true;
-  for (LvId id = 0; id < trace->n_values; id++) {
-    const LvValue *value = &trace->values[id];
-    if (!is_state[id] && trace->types[value->type].kind != LV_KIND_EVENT)
-      continue;
-    const LvColoredName name = {.name = lv_trace_string(trace, value->name),
-                                .kind = is_state[id] ? LV_KIND_STATE : LV_KIND_EVENT,
-                                .category = value->category,
-                                .declared = value->color,
-                                .is_prominent = is_prominent[value->name],
-                                .id = id};
-    g_array_append_val(names, name);
-  }
+  return (LvColoredNames){trace, (size_t)trace->n_values + trace->n_types, is_state,
+                          list_prominent_names(trace)};
 }
 
-GArray *lv_colored_names_list(const LvTrace *trace) {
-  GArray *names = g_array_new(FALSE, FALSE, sizeof(LvColoredName));
-  list_values(names, trace);
-  for (LvId id = 0; id < trace->n_types; id++) {
-    const LvType *type = &trace->types[id];
-    if (type->kind != LV_KIND_COUNTER && type->kind != LV_KIND_EVENT)
-      continue;
-    /* SimGrid declares white for each counter that has no colour of its own. */
-    const LvColoredName name = {.name = lv_trace_string(trace, type->name),
-                                .kind = type->kind,
-                                .category = LV_CATEGORY_USEFUL,
-                                .declared = type->color == LV_RGB(0xffffff) ? 0 : type->color,
-                                .is_type = true,
-                                .id = id};
-    g_array_append_val(names, name);
+void lv_colored_names_clear(LvColoredNames *names) {
+  g_free(names->is_state);
+  g_free(names->is_prominent);
+}
+
+bool lv_colored_names_get(const LvColoredNames *names, size_t index, LvColoredName *name) {
+  const LvTrace *trace = names->trace;
+  if (index < trace->n_values) {
+    const LvValue *value = &trace->values[index];
+    *name = (LvColoredName){.name = lv_trace_string(trace, value->name),
+                            .kind = names->is_state[index] ? LV_KIND_STATE : LV_KIND_EVENT,
+                            .category = value->category,
+                            .declared = value->color,
+                            .is_prominent = names->is_prominent[value->name],
+                            .id = (LvId)index};
+    return names->is_state[index] || trace->types[value->type].kind == LV_KIND_EVENT;
   }
-  return names;
+  const LvId id = (LvId)(index - trace->n_values);
+  const LvType *type = &trace->types[id];
+  /* SimGrid declares white for each counter that has no colour of its own. */
+  *name = (LvColoredName){.name = lv_trace_string(trace, type->name),
+                          .kind = type->kind,
+                          .category = LV_CATEGORY_USEFUL,
+                          .declared = type->color == LV_RGB(0xffffff) ? 0 : type->color,
+                          .is_type = true,
+                          .id = id};
+  return type->kind == LV_KIND_COUNTER || type->kind == LV_KIND_EVENT;
 }
 
 static char *dup_index_key(LvKind kind, const char *name) {
@@ -104,9 +103,11 @@ LvSharedNames *lv_shared_names_new(const LvTrace *const *traces, size_t n_traces
   names->indices = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
   names->texts = g_string_chunk_new(4096);
   for (size_t run = 0; run < n_traces; run++) {
-    g_autoptr(GArray) own = lv_colored_names_list(traces[run]);
-    for (guint i = 0; i < own->len; i++)
-      add(names, g_array_index(own, LvColoredName, i), run);
+    g_auto(LvColoredNames) own = lv_colored_names_list(traces[run]);
+    LvColoredName name;
+    for (size_t i = 0; i < own.n_names; i++)
+      if (lv_colored_names_get(&own, i, &name))
+        add(names, name, run);
   }
   return names;
 }

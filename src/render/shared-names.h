@@ -15,8 +15,21 @@ typedef struct {
   LvId id;
 } LvColoredName;
 
-/* The LvColoredNames of one trace, which owns their texts. */
-GArray *lv_colored_names_list(const LvTrace *trace);
+/* The names of one trace, which owns their texts: an index for each value, and then each type. */
+typedef struct {
+  const LvTrace *trace;
+  size_t n_names;
+  bool *is_state;     /* by value */
+  bool *is_prominent; /* by string */
+} LvColoredNames;
+
+LvColoredNames lv_colored_names_list(const LvTrace *trace);
+void lv_colored_names_clear(LvColoredNames *names);
+
+/* False for one that is never drawn. */
+bool lv_colored_names_get(const LvColoredNames *names, size_t index, LvColoredName *name);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LvColoredNames, lv_colored_names_clear)
 
 typedef struct {
   LvColoredName first; /* as the first run that has it says */
