@@ -37,8 +37,8 @@ typedef struct {
 
 static Writer make_writer(const LvTable *table, LvSpellFunc spell, const char *between,
                           const char *line_end) {
-  return (Writer){table, spell, between, line_end, NULL,
-                  g_new0(LvTableSpeller *, lv_parallel_n_workers())};
+  return (Writer){table,    spell, between,
+                  line_end, NULL,  g_new0(LvTableSpeller *, lv_parallel_n_workers())};
 }
 
 static void clear_writer(Writer *writer) {
@@ -100,7 +100,9 @@ static void append_lines(const Writer *writer, const LvSpeltColumn *columns, siz
         out = put_blanks(out, n_spare);
       out = put(out, columns[i].text + cell.start, cell.length);
       if (i + 1 < table->n_columns)
-        out = (char *)memcpy(is_number(table, i) ? out : put_blanks(out, n_spare), between, sizeof between) + n_between;
+        out = (char *)memcpy(is_number(table, i) ? out : put_blanks(out, n_spare), between,
+                             sizeof between) +
+              n_between;
     }
     out = mempcpy(out, writer->line_end, n_end);
   }

@@ -83,8 +83,9 @@ unsigned lv_table_column(const LvTable *table, const char *id) {
 LvCell lv_table_cell(const LvTable *table, size_t row, unsigned column) {
   const LvCellKind kind = table->columns[column].kind;
   const bool is_id = kind == LV_CELL_NAME || kind == LV_CELL_CONTAINER || kind == LV_CELL_CALL_PATH;
-  return is_id && lv_table_row_trace(table, row) != table->trace ? (LvCell){.id = LV_NONE}
-                                                                 : lv_table_own_cell(table, row, column);
+  return is_id && lv_table_row_trace(table, row) != table->trace
+             ? (LvCell){.id = LV_NONE}
+             : lv_table_own_cell(table, row, column);
 }
 
 LvRowOrigin lv_table_origin(const LvTable *table, size_t row) {

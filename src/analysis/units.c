@@ -21,7 +21,8 @@ typedef struct {
 } TimeUnit;
 
 static const TimeUnit time_units[] = {
-    {"s", 1, 1}, {"ms", 2, 1000}, {"µs", 3, 1000000}, {"ns", 2, 1000000000}, {"ps", 2, 1000000000000},
+    {"s", 1, 1},           {"ms", 2, 1000},          {"µs", 3, 1000000},
+    {"ns", 2, 1000000000}, {"ps", 2, 1000000000000},
 };
 
 /* The largest unit of which `seconds` makes at least `least`. */
@@ -37,10 +38,9 @@ static const TimeUnit *unit_for(double seconds, double least) {
 static char *write_seconds(char *out, double seconds, int64_t whole_per_second) {
   const TimeUnit *unit = unit_for(seconds, 0.9995);
   const double value = seconds * (double)unit->per_second;
-  const int decimals =
-      seconds != 0 && unit->per_second != whole_per_second
-          ? (fabs(value) < 99.95) + (fabs(value) < 9.995)
-          : 0;
+  const int decimals = seconds != 0 && unit->per_second != whole_per_second
+                           ? (fabs(value) < 99.95) + (fabs(value) < 9.995)
+                           : 0;
   out = lv_write_fixed(out, value, decimals, nl_langinfo(RADIXCHAR));
   *out++ = ' ';
   return (char *)memcpy(out, unit->symbol, sizeof unit->symbol) + unit->length;
@@ -178,8 +178,8 @@ char *lv_write_decimal(char *out, LvTickSum ticks, int64_t ticks_per_unit, int d
   if (G_LIKELY(whole < split))
     out = lv_write_whole(out, (uint64_t)whole);
   else
-    out = lv_write_digits(lv_write_whole(out, (uint64_t)(whole / split)),
-                          (uint64_t)(whole % split), LV_MAX_DECIMALS + 1);
+    out = lv_write_digits(lv_write_whole(out, (uint64_t)(whole / split)), (uint64_t)(whole % split),
+                          LV_MAX_DECIMALS + 1);
   if (decimals == 0)
     return out;
   *out++ = '.';

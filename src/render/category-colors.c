@@ -80,7 +80,8 @@ static unsigned count_tones(LvCategory category) {
 }
 
 static bool has_word(const char *words, const char *word) {
-  for (const char *found = strstr(words + 1, word); found && *found; found = strstr(found + 1, word))
+  for (const char *found = strstr(words + 1, word); found && *found;
+       found = strstr(found + 1, word))
     if (found[-1] == ' ' && found[strlen(word)] == ' ')
       return true;
   return false;

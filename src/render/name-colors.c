@@ -81,9 +81,9 @@ static void grant(const Job *job, Queue *queue) {
     LvCategoryColors *colors = &queue->colors[request.kind];
     const bool is_repeat = kept && compare_requests(&request, kept) == 0;
     const bool stays = is_repeat || lv_category_colors_has_free(colors, request.category);
-    job->colors[request.name] =
-        is_repeat ? job->colors[kept->name]
-                  : lv_category_colors_pick(colors, request.category, request.key, job->view->theme);
+    job->colors[request.name] = is_repeat ? job->colors[kept->name]
+                                          : lv_category_colors_pick(colors, request.category,
+                                                                    request.key, job->view->theme);
     if (stays)
       all[queue->n_granted++] = queue->last[request.kind][request.category] = request;
     else
@@ -123,7 +123,8 @@ static void ask_for_some(size_t item, unsigned worker, void *data) {
     GSList spelling = {0};
     LvSharedName name = {.spellings = &spelling};
     if (!job->own) {
-      ask(job, &job->queues[worker], i, lv_shared_names_get(job->view->compared.names, (uint32_t)i));
+      ask(job, &job->queues[worker], i,
+          lv_shared_names_get(job->view->compared.names, (uint32_t)i));
     } else if (lv_colored_names_get(job->own, i, &name.first)) {
       spelling.data = (char *)name.first.name;
       ask(job, &job->queues[worker], i, &name);

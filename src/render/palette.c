@@ -172,7 +172,8 @@ static void list_shades(LvPalette *palette, const LvTrace *trace, const LvNameSt
   assign_shades(palette, UINT32_MAX, shade_of_swatch);
   if (palette->n_shades > MAX_SHADES)
     assign_shades(palette, COARSE_COLOR_MASK, shade_of_swatch);
-  for (uint32_t swatch = 1; lv_name_styles_hides_any(styles) && swatch < palette->n_swatches; swatch++)
+  for (uint32_t swatch = 1; lv_name_styles_hides_any(styles) && swatch < palette->n_swatches;
+       swatch++)
     if (lv_name_styles_hides(styles, palette->swatches[swatch].name))
       shade_of_swatch[swatch] = 0;
   palette->shade_of_path = g_new(uint32_t, trace->n_paths);

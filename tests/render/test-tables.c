@@ -33,8 +33,8 @@ static LvTable *make_table(void) {
   for (size_t row = 0; row < N_ROWS; row++) {
     const int number = g_rand_int_range(random, 0, 3000);
     char words[64];
-    g_snprintf(words, sizeof words, "task%s%d", number % 5 ? "" : "withaverylongandwindingnamebefore",
-               number);
+    g_snprintf(words, sizeof words, "task%s%d",
+               number % 5 ? "" : "withaverylongandwindingnamebefore", number);
     const LvCell cells[] = {{.text = number % 97 ? words : ""},
                             {.ticks = number % 89 ? g_rand_int(random) >> row % 32 : LV_NO_TICKS},
                             {.real = number % 83 ? (number - 1500) / 8.0 : NAN}};
@@ -91,7 +91,8 @@ static void test_text(void) {
     const char *end = strchr(line, '\n');
     g_autofree char *own = g_strndup(line, end - line);
     g_assert_cmpint(g_utf8_strlen(own, -1), ==, width);
-    g_assert_true(g_str_has_prefix(own, words) && strstr(own, ticks) && g_str_has_suffix(own, real));
+    g_assert_true(g_str_has_prefix(own, words) && strstr(own, ticks) &&
+                  g_str_has_suffix(own, real));
     line = end + 1;
   }
   g_assert_cmpstr(line, ==, "");
