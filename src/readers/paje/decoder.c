@@ -166,6 +166,10 @@ LV_VECTORISED static uint32_t add_plain_lines(PajeDecoder *decoder, const LvChun
 void paje_decoder_decode(PajeDecoder *decoder, const LvChunk *chunk, size_t offset,
                          uint32_t first_line) {
   reserve(decoder, chunk->n_lines);
+  /* Only for speed: another core has read the records last, and clearing all at once takes their
+   * cache lines back sooner than filling them one by one. */
+  if (offset == 0 && chunk->n_lines > 0)
+    memset(decoder->records, 0, chunk->n_lines * sizeof *decoder->records);
   uint32_t first_alike[N_CHAINS];
   find_lines(decoder, chunk, offset, first_alike);
   decoder->first_line = first_line;
