@@ -1,5 +1,6 @@
 #include "memo.h"
 
+#include "headway.h"
 #include "work.h"
 
 #define CANCEL_CHECK_INTERVAL (20 * G_TIME_SPAN_MILLISECOND)
@@ -55,6 +56,8 @@ typedef struct {
 
 static void *make(void *data, GCancellable *cancellable, GError **error) {
   const Order *order = data;
+  /* What is worth keeping is long, and names its phases; its first loops must not fill the bar. */
+  lv_phase_begin(cancellable, 0, 0);
   return order->memo->make(order->trace, cancellable, error);
 }
 

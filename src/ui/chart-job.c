@@ -107,7 +107,13 @@ static bool is_same_scope(const LvScope *a, const LvScope *b, const LvTrace *tra
   return a->from == b->from && a->to == b->to && lv_scope_same_rows(a, b, trace);
 }
 
+bool lv_chart_job_lacked_room(const LvChartJob *job) {
+  return g_error_matches(job->error, G_IO_ERROR, G_IO_ERROR_NO_SPACE);
+}
+
 bool lv_chart_job_equal(const LvChartJob *a, const LvChartJob *b) {
+  if (lv_chart_job_lacked_room(a) || lv_chart_job_lacked_room(b))
+    return false;
   if (a->kind != b->kind || a->trace != b->trace || a->others->len != b->others->len)
     return false;
   for (guint i = 0; i < a->others->len; i++)

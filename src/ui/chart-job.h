@@ -37,7 +37,10 @@ void lv_chart_job_unref(LvChartJob *job);
 /* An LvErrandWork, which takes a job and returns a further reference to it. */
 void *lv_chart_job_run(void *data, GCancellable *cancellable);
 
-/* Whether both give the same chart. */
+/* It failed for a full disk, so another try may succeed. */
+bool lv_chart_job_lacked_room(const LvChartJob *job);
+
+/* Whether both give the same chart. Of one that lacked room, that is never known. */
 bool lv_chart_job_equal(const LvChartJob *a, const LvChartJob *b);
 
 /* "Selection: 1.20 s to 1.25 s (50.0 ms) · 4 of 64 containers" */

@@ -67,7 +67,7 @@ def test_a_full_disk_stops_a_correction_which_can_be_tried_again(capped):
     capped.find("label", "Corrected times")
 
 
-def test_a_full_disk_stops_a_prediction_and_an_analysis(capped):
+def test_a_full_disk_stops_a_prediction(capped):
     open_page(capped, "What If")
     add_change(capped)
     opener = capped.find("push button", "Open the Predicted Run")
@@ -75,9 +75,18 @@ def test_a_full_disk_stops_a_prediction_and_an_analysis(capped):
     with without_room(capped):
         capped.click("push button", "Open the Predicted Run")
         capped.find("alert", NO_ROOM)
-        capped.click("push button", "Take back .*")
-        capped.until(lambda: len(capped.showing("label", NO_ROOM)) == 2, "the page's error")
-    add_change(capped)
-    capped.until(lambda: has_state(opener, "SENSITIVE"), "a prediction")
     capped.click("push button", "Open the Predicted Run")
     capped.find("label", "Predicted times")
+    capped.click("push button", "Dismiss")
+    capped.wait_gone("alert")
+
+
+def test_a_full_disk_stops_an_analysis_which_can_be_tried_again(capped):
+    capped.click("check box", "Corrected Times")
+    capped.find("label", "Corrected times")
+    with without_room(capped):
+        capped.click("toggle button", "Waits")
+        capped.find("label", NO_ROOM)
+    open_page(capped, "Profile")
+    capped.click("toggle button", "Waits")
+    capped.find("table cell", "Late sender")
