@@ -133,8 +133,12 @@ OTF2_CallbackCode otf_request_end(OtfCursor *cursor, OtfRequest *end) {
 static int compare_requests(const void *first, const void *second) {
   const OtfRequest *a = first;
   const OtfRequest *b = second;
-  return LV_COMPARE(a->moment.time, b->moment.time) ?: LV_COMPARE(a->is_end, b->is_end)
-         ?: LV_COMPARE(a->moment.tie, b->moment.tie) ?: LV_COMPARE(a->location->container, b->location->container) ?: LV_COMPARE(a->number, b->number);
+  if (a->moment.time != b->moment.time)
+    return LV_COMPARE(a->moment.time, b->moment.time);
+  if (a->is_end != b->is_end || a->moment.tie != b->moment.tie)
+    return LV_COMPARE(a->is_end, b->is_end) ?: LV_COMPARE(a->moment.tie, b->moment.tie);
+  return a->location == b->location ? LV_COMPARE(a->number, b->number)
+                                    : LV_COMPARE(a->location->container, b->location->container);
 }
 
 void otf_finish_requests(OtfCursor *cursor) {
