@@ -2,6 +2,8 @@
  * LOOMVIEW_REPLAY names is "PHASE<tab>VERB<tab>ARGUMENT":
  *   frame ACTION   activates it as a frame starts, and waits for the exact picture of each run
  *   do ACTION      activates it
+ *   start ACTION   activates it, and goes on at once
+ *   dismiss        closes the dialogs and the popover that are open
  *   press NAME     activates the control with that accessible name
  *   type TEXT      replaces the text of the focused entry
  *   page ACTION    activates it, and waits for the analysis pane's table and chart
@@ -9,7 +11,7 @@
  *                  those named and those with a parameter; a switch is also put back
  *   left NAMES     lists the actions that have not had their turn, but for those named
  *   hurry          as the first line: starts without waiting for the work that follows opening
- * Do, press, type, page and each then wait until the program is idle. It prints
+ * Do, dismiss, press, type, page and each then wait until the program is idle. It prints
  * "PHASE<tab>KIND<tab>MILLISECONDS", where KIND is exact, stretched (a stretched picture came
  * first), page, left, hold (the longest time that the main loop was kept from polling during a
  * step), work (the same in processor time), drawn (until the step's last exact picture) or cost
@@ -124,6 +126,16 @@ static void type(const char *text) {
   gtk_entry_set_text(GTK_ENTRY(focus), text);
 }
 
+static void dismiss(void) {
+  GtkWidget *grab = gtk_grab_get_current();
+  if (GTK_IS_POPOVER(grab))
+    gtk_widget_hide(grab);
+  g_autoptr(GList) windows = gtk_window_list_toplevels();
+  for (GList *window = windows; window; window = window->next)
+    if (window->data != replay.window && gtk_widget_get_visible(window->data))
+      gtk_window_close(window->data);
+}
+
 static void play_next(void);
 
 static gboolean start_frame(GtkWidget *window, GdkFrameClock *clock, void *data) {
@@ -184,7 +196,10 @@ static void after_paint(void) {
 static gboolean go_on_if_idle(void *rest_ms) {
   const clock_t used = clock() - replay.cpu_at_last_look;
   replay.cpu_at_last_look += used;
-  if ((double)used > IDLE_CPU_SHARE * GPOINTER_TO_INT(rest_ms) * CLOCKS_PER_SEC / 1000 ||
+  const bool is_loading =
+      g_action_group_get_action_enabled(G_ACTION_GROUP(replay.window), "cancel-loading");
+  if (is_loading ||
+      (double)used > IDLE_CPU_SHARE * GPOINTER_TO_INT(rest_ms) * CLOCKS_PER_SEC / 1000 ||
       !replay.is_exact || replay.page_started_us)
     return G_SOURCE_CONTINUE;
   play_next();
@@ -257,7 +272,14 @@ static void play_next(void) {
     g_idle_add_once((GSourceOnceFunc)play_next, NULL);
     return;
   }
-  if (g_str_equal(verb, "page"))
+  if (g_str_equal(verb, "start")) {
+    activate(replay.step[2]);
+    g_idle_add_once((GSourceOnceFunc)play_next, NULL);
+    return;
+  }
+  if (g_str_equal(verb, "dismiss"))
+    dismiss();
+  else if (g_str_equal(verb, "page"))
     start_page(replay.step[2]);
   else if (g_str_equal(verb, "type"))
     type(replay.step[2]);
