@@ -88,6 +88,19 @@ def test_it_follows_the_range_and_the_selection(app):
     wait_column(app, "Exclusive", "8.00 s", "4.00 s")
 
 
+def test_a_slow_picture_comes_after_the_page_that_it_gave_way_to(launch, home):
+    subprocess.run([os.environ["LOOMVIEW_GENERATE"], "--shape=many", "--records=2000000", "-o",
+                    home / "many.paje"], check=True)
+    app = launch("many.paje", LOOMVIEW_THREADS="1")
+    start, end = app.range()
+    open_page(app, "Profile")
+    app.key("plus")
+    wait_page(app, "Profile", "Range: .*")
+    app.until(lambda: app.range()[0] > start, "the closer picture")
+    app.key("ctrl+0", "ctrl+F9")
+    app.wait_range(start, end, within=(end - start) / 100)
+
+
 def test_sorting_and_copying(app):
     open_page(app, "Profile")
     for order in (["compute", "output", "wait"], ["wait", "output", "compute"],
