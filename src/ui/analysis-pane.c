@@ -153,6 +153,15 @@ void lv_analysis_pane_set_maximized(LvAnalysisPane *self, bool is_maximized) {
   gtk_widget_set_visible(self->timeline, !is_maximized || self->open == FOLDED);
 }
 
+static void drop_if_hidden(GtkWidget *page, void *pages) {
+  if (page != gtk_stack_get_visible_child(pages))
+    gtk_widget_destroy(page);
+}
+
+void lv_analysis_pane_drop_hidden_pages(LvAnalysisPane *self) {
+  gtk_container_foreach(GTK_CONTAINER(self->pages), drop_if_hidden, self->pages);
+}
+
 static void offer_others(GtkWidget *page, void *others) {
   lv_analysis_page_set_others(LV_ANALYSIS_PAGE(page), others);
 }

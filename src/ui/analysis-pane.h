@@ -27,3 +27,6 @@ void lv_analysis_pane_set_maximized(LvAnalysisPane *self, bool is_maximized);
 /* All LvTraces of the window. Pages offer those but their own as further runs, unless runs
  * are compared. */
 void lv_analysis_pane_set_traces(LvAnalysisPane *self, const GPtrArray *traces);
+
+/* They are made afresh if they are opened again. */
+void lv_analysis_pane_drop_hidden_pages(LvAnalysisPane *self);

@@ -292,6 +292,9 @@ static void wait_for(LvTab *self, GPtrArray *loads, LvPurpose purpose) {
     g_signal_connect_swapped(job, "ambiguous", G_CALLBACK(on_ambiguous), self);
     g_signal_connect_swapped(job, "moved", G_CALLBACK(on_moved), self);
   }
+  /* Taking them down is slow, and is better done while the files are read than afterwards. */
+  if (self->page && !lv_arrivals_have_ended(loads))
+    lv_analysis_pane_drop_hidden_pages(lv_trace_page_get_analysis_pane(self->page));
   show_loading(self);
   on_load_ended(self);
 }
