@@ -121,6 +121,7 @@ render_sources = files(
   'text.c',
   'timeline-legend.c',
   'timeline-picture.c',
+  'timeline-start.c',
   'timeline.c',
   'trace-match.c',
   'trail.c',

@@ -1,7 +1,11 @@
 #include "ui/run-load.h"
 
+#include "render/timeline-start.h"
 #include "ui/settings.h"
 #include "ui/view-errand.h"
+
+/* Most runs are prepared within this, and are shown without another frame of progress. */
+#define PATIENCE (20 * G_TIME_SPAN_MILLISECOND)
 
 struct _LvRunLoad {
   GObject parent_instance;
@@ -9,6 +13,7 @@ struct _LvRunLoad {
   LvDocument *old;
   LvSavedView *old_view; /* NULL until it is asked for */
   LvErrand *transfer;
+  LvErrand *preparation;
   LvDocument *loaded;
   char *complaint;
   bool has_ended;
@@ -59,6 +64,29 @@ static void on_failed(LvRunLoad *self, const char *message) {
   end(self);
 }
 
+typedef struct {
+  LvTimeline *timeline;
+  LvView *view;
+} Preparation;
+
+static void free_preparation(void *data) {
+  Preparation *preparation = data;
+  lv_timeline_unref(preparation->timeline);
+  lv_view_free(preparation->view);
+  g_free(preparation);
+}
+
+/* With very many containers or names, rows and colours would hold up the window. */
+static void *prepare(void *data, GCancellable *cancellable) {
+  const Preparation *preparation = data;
+  lv_timeline_prepare(preparation->timeline, preparation->view);
+  return NULL;
+}
+
+static void on_prepared(void *load, void *nothing) {
+  end(load);
+}
+
 static void finish(LvRunLoad *self, LvTrace *trace, const LvView *view) {
   const LvSavedView *saved = lv_load_job_get_saved_view(self->job);
   self->loaded = lv_document_new(lv_load_job_get_path(self->job), trace, view);
@@ -72,7 +100,10 @@ static void finish(LvRunLoad *self, LvTrace *trace, const LvView *view) {
     lv_document_set_figure(self->loaded, &saved->figure);
   else if (self->old)
     lv_document_set_figure(self->loaded, lv_document_get_figure(self->old));
-  end(self);
+  const Preparation preparation = {lv_timeline_ref(lv_document_get_timeline(self->loaded)),
+                                   lv_document_dup_view(self->loaded)};
+  lv_errand_request(self->preparation, g_memdup2(&preparation, sizeof preparation));
+  lv_errand_await(self->preparation, g_get_monotonic_time() + PATIENCE);
 }
 
 static void on_transferred(void *load, void *result) {
@@ -125,6 +156,7 @@ static void lv_run_load_finalize(GObject *object) {
   if (self->job)
     lv_load_job_cancel(self->job);
   lv_errand_free(self->transfer);
+  lv_errand_free(self->preparation);
   g_clear_object(&self->job);
   g_clear_object(&self->old);
   g_clear_pointer(&self->old_view, lv_saved_view_free);
@@ -141,4 +173,5 @@ static void lv_run_load_class_init(LvRunLoadClass *class) {
 
 static void lv_run_load_init(LvRunLoad *self) {
   self->transfer = lv_view_errand_new(on_transferred, self);
+  self->preparation = lv_errand_new(prepare, free_preparation, g_free, on_prepared, self);
 }
