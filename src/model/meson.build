@@ -24,6 +24,7 @@ model_sources = files(
   'retime-definitions.c',
   'retime-records.c',
   'retime.c',
+  'right-of-way.c',
   'scratch-room.c',
   'scratch-sort.c',
   'scratch.c',

@@ -2,10 +2,9 @@
 
 #include <sched.h>
 #include <stdatomic.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 #include "headway.h"
+#include "right-of-way.h"
 #include "work.h"
 
 #define MAX_WORKERS 64
@@ -49,8 +48,11 @@ static void clear_loop(void *data) {
 }
 
 static void work(Loop *loop, unsigned worker) {
+  const bool gives_way = lv_thread_is_low();
   size_t n_done = 0;
   for (size_t item = loop->next_item++; item < loop->n_items; item = loop->next_item++) {
+    if (gives_way)
+      lv_right_of_way_give();
     loop->func(item, worker, loop->data);
     n_done++;
   }
@@ -77,8 +79,7 @@ static void *make_pool(void *data) {
  * the main thread's gets helpers of its own, so that urgent loops never queue behind it. */
 static GThreadPool *get_pool(void) {
   static GOnce pools[] = {G_ONCE_INIT, G_ONCE_INIT};
-  const bool is_low = getpriority(PRIO_PROCESS, 0) > getpriority(PRIO_PROCESS, (id_t)getpid());
-  return g_once(&pools[is_low], make_pool, NULL);
+  return g_once(&pools[lv_thread_is_low()], make_pool, NULL);
 }
 
 void lv_parallel_for(size_t n_items, LvParallelFunc func, void *data) {

@@ -1,5 +1,6 @@
 #include "ui/errand.h"
 
+#include <sched.h>
 #include <stdbool.h>
 #include <sys/resource.h>
 
@@ -43,6 +44,7 @@ static void work_on_thread(GTask *task, void *source, void *data, GCancellable *
 static void *work_at_low_priority(void *data) {
   g_autoptr(GTask) task = data;
   setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + NICENESS);
+  sched_setscheduler(0, SCHED_IDLE, &(struct sched_param){0});
   work_on_thread(task, NULL, g_task_get_task_data(task), g_task_get_cancellable(task));
   return NULL;
 }

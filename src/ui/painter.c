@@ -2,6 +2,8 @@
 
 #include <stdatomic.h>
 
+#include "model/right-of-way.h"
+
 /* Leaves the rest of a 16 ms refresh for the ruler, the labels and the upload. */
 #define PATIENCE_US (14 * G_TIME_SPAN_MILLISECOND)
 /* There is nothing to stretch yet, and an empty first picture would flash. */
@@ -63,6 +65,7 @@ void lv_painter_start(LvPainter *self, LvLayout *layout) {
   g_autoptr(GTask) task = g_task_new(self, self->cancellable, on_painted, NULL);
   g_task_set_task_data(task, lv_layout_ref(layout), (GDestroyNotify)lv_layout_unref);
   self->task = task;
+  lv_right_of_way_take();
   g_task_run_in_thread(task, paint);
   self->deadline_us = g_get_monotonic_time() + (self->frame ? PATIENCE_US : FIRST_PATIENCE_US);
   self->is_awaited = !self->is_slow;

@@ -4,6 +4,7 @@ unit_tests = [
   'counters',
   'links',
   'retime',
+  'right-of-way',
   'scratch-sort',
   'states',
   'text',
