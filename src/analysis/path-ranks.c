@@ -69,6 +69,7 @@ static void *rank_names(LvTrace *trace, GCancellable *cancellable, GError **erro
   return ranks;
 }
 
+/* Nothing here takes scratch space or a cancellable, so neither memo can fail. */
 const uint32_t *lv_name_ranks_get(const LvTrace *trace) {
   static const LvMemo memo = {rank_names, g_free};
   return lv_memo_get(&memo, (LvTrace *)trace, NULL, NULL);

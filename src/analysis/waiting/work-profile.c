@@ -159,17 +159,16 @@ static Milestones *make_milestones(Reader reader, LvId container) {
   return made;
 }
 
-/* Or NULL, while reading is still cheaper, or another thread is making them. */
-static const Milestones *find_milestones(LvWorkMeter *meter, const Reader *reader, LvId container,
-                                         uint64_t n_rows) {
+/* Counts a reading of `n_rows` that met `n_paths`. Milestones could not spare it the transitions
+ * into and out of each of those. */
+static void count_reading(LvWorkMeter *meter, const Reader *reader, LvId container, uint64_t n_rows,
+                          uint64_t n_paths) {
   Thread *thread = &meter->threads[container];
-  if (thread->milestones)
-    return thread->milestones;
+  const uint64_t n_spare = n_rows - MIN(n_rows, 2 * n_paths);
   const uint64_t most = MOST_READINGS * reader->series.n_rows;
-  const uint64_t n_read = atomic_fetch_add(&thread->n_read, n_rows);
-  if (n_read <= most && n_read + n_rows > most)
+  const uint64_t n_read = atomic_fetch_add(&thread->n_read, n_spare);
+  if (n_read <= most && n_read + n_spare > most)
     thread->milestones = make_milestones(*reader, container);
-  return thread->milestones;
 }
 
 /* Reads up to the first milestone after `first_row`, and leaps to the last up to `last_row`. */
@@ -225,12 +224,13 @@ void lv_work_meter_measure(LvWorkMeter *meter, const LvInterval *interval, LvWor
   const uint64_t last_row =
       track != LV_NONE ? find_row(&reader, container, interval->end_stop, interval->to) : 0;
   place(&reader, first_row, interval->first_stop, interval->from);
-  if (last_row > first_row + LONG_INTERVAL) {
-    const Milestones *milestones = find_milestones(meter, &reader, container, last_row - first_row);
-    if (milestones)
-      leap(&reader, milestones, first_row, last_row, interval->end_stop, profile);
-  }
+  const bool is_long = last_row > first_row + LONG_INTERVAL;
+  const Milestones *milestones = is_long ? meter->threads[container].milestones : NULL;
+  if (milestones)
+    leap(&reader, milestones, first_row, last_row, interval->end_stop, profile);
   read_until(&reader, interval->end_stop, interval->to, profile);
+  if (is_long && !milestones)
+    count_reading(meter, &reader, container, last_row - first_row, profile->n_paths);
 }
 
 LvWorkMeter *lv_work_meter_new(const LvWaitStates *waits) {
