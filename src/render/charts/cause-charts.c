@@ -73,15 +73,21 @@ static LvId path_of(const LvTable *table, size_t row) {
 }
 
 static bool *find_shared_states(const LvTable *table) {
-  bool *is_shared = g_new0(bool, table->trace->n_strings);
-  g_autofree LvId *paths = g_new0(LvId, table->trace->n_strings);
+  const LvTrace *trace = table->trace;
+  g_autofree bool *is_listed = g_new0(bool, trace->n_paths);
   for (size_t row = 0; row < table->n_rows; row++) {
     const LvId path = path_of(table, row);
-    if (path == LV_NONE)
+    if (path != LV_NONE)
+      is_listed[path] = true;
+  }
+  bool *is_shared = g_new0(bool, trace->n_strings);
+  g_autofree bool *is_seen = g_new0(bool, trace->n_strings);
+  for (LvId path = LV_EMPTY_PATH + 1; path < trace->n_paths; path++) {
+    if (!is_listed[path])
       continue;
-    const LvId name = top_name(table->trace, path);
-    is_shared[name] |= paths[name] != LV_EMPTY_PATH && paths[name] != path;
-    paths[name] = path;
+    const LvId name = top_name(trace, path);
+    is_shared[name] = is_seen[name];
+    is_seen[name] = true;
   }
   return is_shared;
 }
@@ -93,9 +99,11 @@ static bool compute(Bars *self, const Subject *subject, const LvRequest *request
   self->subject = subject;
   self->segments = g_new(LvPlotSegment, N_PARTS * table->n_rows);
   LvPlotSegment *next = self->segments;
+  const unsigned whole_column = lv_table_column(table, subject->whole);
+  const unsigned part_column = lv_table_column(table, subject->first_part);
   for (; self->n_bars < table->n_rows; self->n_bars++) {
-    const double whole = seconds_of(table, self->n_bars, subject->whole);
-    const double part = seconds_of(table, self->n_bars, subject->first_part);
+    const double whole = lv_table_quantity(table, self->n_bars, whole_column).amount;
+    const double part = lv_table_quantity(table, self->n_bars, part_column).amount;
     if (whole == 0)
       break;
     *next++ = (LvPlotSegment){self->n_bars, 0, part};
