@@ -77,9 +77,25 @@ char *lv_name_dup_folded(const char *name) {
   return g_str_is_ascii(name) ? g_ascii_strdown(name, -1) : g_utf8_casefold(name, -1);
 }
 
+/* False for a name that is too long, or not ASCII. */
+static bool fold_simply(const char *name, char *folded, size_t size) {
+  for (size_t i = 0; i < size && (guchar)name[i] < 0x80; i++) {
+    folded[i] = (char)(name[i] >= 'A' && name[i] <= 'Z' ? name[i] - 'A' + 'a' : name[i]);
+    if (name[i] == '\0')
+      return true;
+  }
+  return false;
+}
+
 static bool holds(const char *name, const char *folded) {
-  g_autofree char *text = lv_name_dup_folded(name);
-  return strstr(text, folded) != NULL || (strpbrk(folded, "*?[") && lv_name_matches(text, folded));
+  char room[128];
+  g_autofree char *copy = fold_simply(name, room, sizeof room) ? NULL : lv_name_dup_folded(name);
+  const char *text = copy != NULL ? copy : room;
+  /* Most names differ before the first wildcard, which spares them the slow match. */
+  const size_t n_plain = strcspn(folded, "*?[");
+  return strstr(text, folded) != NULL ||
+         (folded[n_plain] != '\0' && strncmp(text, folded, n_plain) == 0 &&
+          lv_name_matches(text, folded));
 }
 
 bool lv_name_is_found(const char *name, const char *folded) {

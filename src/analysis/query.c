@@ -6,6 +6,9 @@
 #include "analysis/names.h"
 #include "analysis/query-keywords.h"
 #include "analysis/units.h"
+#include "model/parallel.h"
+
+#define VALUES_PER_JOB 16384
 
 /* The last bit of LvConditions says that a list has been looked at. */
 #define MAX_TERMS 7
@@ -125,6 +128,23 @@ static bool parse(LvQuery *query, const char *text, GString *name, GError **erro
   return false;
 }
 
+typedef struct {
+  LvQuery *query;
+  const char *pattern;
+} Naming;
+
+static void name_values(size_t job, unsigned worker, void *data) {
+  const Naming *naming = data;
+  LvQuery *query = naming->query;
+  const LvTrace *trace = query->trace;
+  for (size_t id = job * VALUES_PER_JOB; id < MIN((job + 1) * VALUES_PER_JOB, trace->n_values);
+       id++) {
+    const LvValue *value = &trace->values[id];
+    query->names_value[id] = query->names_type[value->type] ||
+                             lv_name_is_found(lv_trace_string(trace, value->name), naming->pattern);
+  }
+}
+
 /* Returns whether any state or event has such a name. */
 static bool match_names(LvQuery *query, const char *pattern) {
   const LvTrace *trace = query->trace;
@@ -135,13 +155,9 @@ static bool match_names(LvQuery *query, const char *pattern) {
                             lv_name_is_found(lv_trace_string(trace, type->name), pattern);
     has_any |= query->names_type[id];
   }
-  for (LvId id = 0; id < trace->n_values; id++) {
-    const LvValue *value = &trace->values[id];
-    query->names_value[id] = query->names_type[value->type] ||
-                             lv_name_is_found(lv_trace_string(trace, value->name), pattern);
-    has_any |= query->names_value[id];
-  }
-  return has_any;
+  lv_parallel_for(((size_t)trace->n_values + VALUES_PER_JOB - 1) / VALUES_PER_JOB, name_values,
+                  &(Naming){query, pattern});
+  return has_any || memchr(query->names_value, true, trace->n_values) != NULL;
 }
 
 /* Spares a slip of the finger the look at every call. */
