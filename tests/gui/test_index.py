@@ -169,7 +169,8 @@ def test_an_index_brings_its_time_unit(launch, write, build_index, home, options
 def test_an_index_brings_its_event_types(launch, write, build_index, home):
     trace = write("run.prv", "#Paraver (01/01/2027 at 00:00):100_ns:1(1):1:1(1:1)\n"
                   "2:1:1:1:1:10:7:1:8:1\n2:1:1:1:1:90:7:0:8:0\n")
-    build_index(trace, "--index", home / "run.index", "--event-type=7=state", "--event-type=8=point")
+    build_index(trace, "--index", home / "run.index", "--event-type=7=state",
+                "--event-type=8=point")
     app = launch("--index", "run.index", trace)
     app.until(lambda: is_mapped(app, home / "run.index"), "the index")
     assert not app.showing("alert")
