@@ -98,7 +98,11 @@ static void show_activity(LvAnalysisPage *self) {
 }
 
 static void on_busy_changed(LvAnalysisPage *self) {
-  if (!lv_chart_follower_is_busy(self->follower))
+  const LvChartJob *job = lv_chart_follower_get_job(self->follower);
+  const bool is_busy = lv_chart_follower_is_busy(self->follower);
+  if (!is_busy && job && lv_chart_job_lacked_room(job))
+    lv_work_bar_offer(self->work);
+  else if (!is_busy)
     lv_work_bar_end(self->work);
   show_activity(self);
 }

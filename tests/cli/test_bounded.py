@@ -8,6 +8,8 @@ import pytest
 from harness import CLI, output, paje, run, write
 
 CAP = 24 << 20
+# Short lines make the decoded chunks large. What these traces list would still not fit.
+LOOSER_CAP = 32 << 20
 # Thread stacks count as private memory.
 STACK = 1 << 20
 DUMP_HEAD = "Container, 0, 0, 0, 1, 1, 0\nContainer, 0, Rank, 0, 1, 1, a\n"
@@ -27,9 +29,9 @@ def trace(tmp_path_factory):
     return generate(tmp_path_factory.mktemp("bounded"), "run.paje", "paje")
 
 
-def capped(cache, *arguments, largest_file=None):
+def capped(cache, *arguments, largest_file=None, cap=CAP):
     def limit():
-        resource.setrlimit(resource.RLIMIT_DATA, (CAP, CAP))
+        resource.setrlimit(resource.RLIMIT_DATA, (cap, cap))
         resource.setrlimit(resource.RLIMIT_STACK, (STACK, STACK))
         if largest_file:
             resource.setrlimit(resource.RLIMIT_FSIZE, (largest_file, largest_file))
@@ -74,7 +76,7 @@ def shuffled(lines):
 
 
 def assert_cap_changes_nothing(folder, *arguments):
-    result = capped(folder / "cache", *arguments)
+    result = capped(folder / "cache", *arguments, cap=LOOSER_CAP)
     assert result.returncode == 0, result.stderr
     assert result.stdout == output(*arguments)
     return result.stdout

@@ -87,6 +87,5 @@ def test_a_full_disk_stops_an_analysis_which_can_be_tried_again(capped):
     with without_room(capped):
         capped.click("toggle button", "Waits")
         capped.find("label", NO_ROOM)
-    open_page(capped, "Profile")
-    capped.click("toggle button", "Waits")
+    capped.click("push button", "Start")
     capped.find("table cell", "Late sender")
