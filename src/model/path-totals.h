@@ -4,6 +4,9 @@
 
 #include "state-totals.h"
 
+/* Ranges are asked for far less often than pixels, so tallies begin at 1,024 transitions. */
+#define LV_FIRST_TALLY_LEVEL 2
+
 /* In `begins`: a call that began before the range, and one whose beginning was skipped. */
 #define LV_BEGAN_BEFORE INT64_MIN
 #define LV_BEGAN_UNSEEN (INT64_MIN + 1)

@@ -6,8 +6,6 @@
 
 /* A list is kept if reading what lies below it would cost this many times as much. */
 #define WORTH_KEEPING 3
-/* Ranges are asked for far less often than pixels, so tallies begin at 1,024 transitions. */
-#define FIRST_TALLY_LEVEL 2
 /* With many paths, as deep stacks have, tallies would be larger than the transitions. */
 #define FEW_PATHS 32
 #define MANY_TALLIES_WORTH_KEEPING 12
@@ -86,7 +84,7 @@ static void complete_node(Build *build, int level_index, uint64_t block) {
   LvStateNode node = {(uint32_t)build->shares.n_items,  LV_NOT_KEPT, LV_NOT_KEPT,
                       (uint32_t)build->tallies.n_items, LV_NOT_KEPT, level->floor};
   const uint64_t tally_worth = n_paths > FEW_PATHS ? MANY_TALLIES_WORTH_KEEPING : WORTH_KEEPING;
-  const bool keeps_tallies = !level->is_given_up && level_index >= FIRST_TALLY_LEVEL &&
+  const bool keeps_tallies = !level->is_given_up && level_index >= LV_FIRST_TALLY_LEVEL &&
                              n_paths * tally_worth <= level->tally_cost;
   if (level_index == 0 && add_running_shares(build, block))
     node.n_running = keep_shares(build);

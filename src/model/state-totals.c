@@ -2,7 +2,6 @@
 
 #include "path-totals.h"
 
-#define FIRST_TALLY_LEVEL 2
 #define CACHE_LINE 64
 #define MOST_PREFETCHED 4096
 #define MOST_PARTS 48
@@ -49,9 +48,9 @@ static const LvStateNode *find_node(const LvStateTrack *states, uint64_t row, ui
                                     uint32_t n_clipped, uint64_t *next) {
   const uint64_t block = row >> LV_BLOCK_SHIFT;
   *next = (block + 1) << LV_BLOCK_SHIFT;
-  if (row % (LV_BLOCK_ROWS * lv_pyramid_span(FIRST_TALLY_LEVEL)) != 0)
+  if (row % (LV_BLOCK_ROWS * lv_pyramid_span(LV_FIRST_TALLY_LEVEL)) != 0)
     return NULL;
-  for (int level = lv_pyramid_fit(&states->pyramid, block, end_block); level >= FIRST_TALLY_LEVEL;
+  for (int level = lv_pyramid_fit(&states->pyramid, block, end_block); level >= LV_FIRST_TALLY_LEVEL;
        level--) {
     const LvStateNode *node = &states->nodes[lv_pyramid_node(&states->pyramid, level, block)];
     if (node->n_tallies != LV_NOT_KEPT && node->floor >= n_clipped) {
