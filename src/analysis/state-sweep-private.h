@@ -48,7 +48,7 @@ struct LvSweep {
   Exact *exact; /* or NULL */
   LvCellRun *runs;
   Edge *edges;
-  Edge **sought;
+  Edge *strays;
   uint32_t cell_room;
   LvPart *parts;
   size_t part_room;

@@ -50,7 +50,7 @@ void lv_sweep_free(LvSweep *sweep) {
   g_free(sweep->amounts);
   g_free(sweep->runs);
   g_free(sweep->edges);
-  g_free(sweep->sought);
+  g_free(sweep->strays);
   g_free(sweep->terms);
   g_free(sweep->parts);
   g_free(sweep);
@@ -164,7 +164,7 @@ LvSwept lv_sweep_track(LvSweep *sweep, const LvStateTrack *states, const LvCells
     sweep->cell_room = cells->n_cells;
     sweep->runs = g_renew(LvCellRun, sweep->runs, cells->n_cells);
     sweep->edges = g_renew(Edge, sweep->edges, cells->n_cells + 1);
-    sweep->sought = g_renew(Edge *, sweep->sought, cells->n_cells + 1);
+    sweep->strays = g_renew(Edge, sweep->strays, cells->n_cells + 1);
   }
   sweep->n_runs = sweep->n_parts = 0;
   const LvSeries *series = &states->series;

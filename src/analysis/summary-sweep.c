@@ -9,8 +9,11 @@
 #define PREFETCH_EDGES 4
 #define PREFETCH_NODES 24
 #define PREFETCH_TERMS 8
+#define MAX_LISTED_PER_CELL 24
 #define NEAR_BLOCKS 16
+G_STATIC_ASSERT(NEAR_BLOCKS <= MAX_LISTED_PER_CELL);
 #define CACHE_LINE 64
+#define BLOCKS_PER_PAGE 16
 
 G_ALWAYS_INLINE static inline uint64_t *field_of(Walk walk, uint32_t key, const Term *term) {
   return term->is_lent ? &walk.amounts[key].lent : &walk.amounts[key].own;
@@ -60,9 +63,10 @@ G_ALWAYS_INLINE static inline const LvStateNode *node_at(const LvStateTrack *sta
 
 /* For a node that keeps no shares, what lies below it stands in. */
 G_ALWAYS_INLINE static inline uint64_t add_term(Walk walk, const LvStateTrack *states, Term term) {
-  const uint32_t n_shares = term.level == RUNNING ? term.node->n_running : term.node->n_shares;
-  if (G_LIKELY(n_shares != LV_NOT_KEPT))
-    return add_shares(walk, states, term.node, n_shares, term);
+  if (term.level == RUNNING)
+    return add_shares(walk, states, term.node, term.node->n_running, term);
+  if (G_LIKELY(term.node->n_shares != LV_NOT_KEPT))
+    return add_shares(walk, states, term.node, term.node->n_shares, term);
   uint64_t mask = 0;
   const uint64_t end = term.block + lv_pyramid_span(term.level);
   for (uint64_t block = term.block; block < end;) {
@@ -160,42 +164,52 @@ G_ALWAYS_INLINE static inline Term *round_boundary(Term *term, const LvStateTrac
 }
 
 /* Bisects `count` blocks for all edges in step, so that none waits for another's memory. */
-static void bisect_edges(Edge *const *edges, size_t n_edges, const LvBlock *blocks,
-                         uint64_t count) {
+static void bisect_edges(Edge *edges, size_t n_edges, const LvBlock *blocks, uint64_t count) {
   for (; count > 1; count -= count / 2)
-    for (size_t i = 0; i < n_edges; i++)
-      edges[i]->block +=
-          -(uint64_t)(blocks[edges[i]->block + count / 2].start <= edges[i]->tick) & count / 2;
+    for (Edge *edge = edges; edge < edges + n_edges; edge++)
+      edge->block += -(uint64_t)(blocks[edge->block + count / 2].start <= edge->tick) & count / 2;
 }
 
-/* A whole search reads from all over the list. So it first looks only near where even spacing would
- * put an edge, counting from the first block and then again from where that leads. */
+/* Looks near where even spacing would put each edge, counting from the first block and then again
+ * from where that leads. Only those that are not there take a whole search. */
+static void guess_edges(LvSweep *sweep, size_t n_edges, const LvBlock *blocks, uint64_t first,
+                        uint64_t last) {
+  Edge *const end = sweep->edges + n_edges;
+  const double per_tick =
+      (double)(last - first) / (double)MAX(blocks[last].start - blocks[first].start, 1);
+  for (Edge *edge = sweep->edges; edge < end; edge++) {
+    const double rough = (double)first + (double)(edge->tick - blocks[first].start) * per_tick;
+    const uint64_t guess = (uint64_t)CLAMP(rough, (double)first, (double)last);
+    const double near =
+        (double)guess + (double)(edge->tick - blocks[guess].start) * per_tick - NEAR_BLOCKS / 2.0;
+    edge->block = (uint64_t)CLAMP(near, (double)first, (double)(last + 1 - NEAR_BLOCKS));
+  }
+  bisect_edges(sweep->edges, n_edges, blocks, NEAR_BLOCKS);
+
+  /* A stray's `end_term` is its place among the edges. */
+  size_t n_strays = 0;
+  for (const Edge *edge = sweep->edges; edge < end; edge++)
+    if ((edge->block > first && blocks[edge->block].start > edge->tick) ||
+        (edge->block < last && blocks[edge->block + 1].start <= edge->tick))
+      sweep->strays[n_strays++] = (Edge){first, edge->tick, edge - sweep->edges};
+  bisect_edges(sweep->strays, n_strays, blocks, last - first + 1);
+  for (size_t i = 0; i < n_strays; i++)
+    sweep->edges[sweep->strays[i].end_term].block = sweep->strays[i].block;
+}
+
 static void find_edges(LvSweep *sweep, const LvBlock *blocks, uint64_t first, uint64_t last,
                        const LvCells *cells) {
   const LvCells own = *cells;
-  const uint64_t n_near = MIN(NEAR_BLOCKS, last - first + 1);
-  const double per_tick =
-      (double)(last - first) / (double)MAX(blocks[last].start - blocks[first].start, 1);
-  for (uint32_t i = 0; i <= own.n_cells; i++) {
-    const LvTime tick = lv_cells_tick(&own, i);
-    const double rough = (double)first + (double)(tick - blocks[first].start) * per_tick;
-    const uint64_t guess = (uint64_t)CLAMP(rough, (double)first, (double)last);
-    const double near =
-        (double)guess + (double)(tick - blocks[guess].start) * per_tick - NEAR_BLOCKS / 2.0;
-    sweep->edges[i] =
-        (Edge){(uint64_t)CLAMP(near, (double)first, (double)(last + 1 - n_near)), tick, 0};
-    sweep->sought[i] = &sweep->edges[i];
+  for (uint32_t edge = 0; edge <= own.n_cells; edge++)
+    sweep->edges[edge] = (Edge){first, lv_cells_tick(&own, edge), 0};
+  if (last - first >= (uint64_t)MAX_LISTED_PER_CELL * own.n_cells) {
+    guess_edges(sweep, own.n_cells + 1, blocks, first, last);
+    return;
   }
-  bisect_edges(sweep->sought, own.n_cells + 1, blocks, n_near);
-
-  size_t n_sought = 0;
-  for (Edge *edge = sweep->edges; edge <= sweep->edges + own.n_cells; edge++)
-    if ((edge->block > first && blocks[edge->block].start > edge->tick) ||
-        (edge->block < last && blocks[edge->block + 1].start <= edge->tick)) {
-      edge->block = first;
-      sweep->sought[n_sought++] = edge;
-    }
-  bisect_edges(sweep->sought, n_sought, blocks, last - first + 1);
+  /* Where the search reads most of the list anyway, it comes faster in order. */
+  for (uint64_t block = first; block <= last; block += CACHE_LINE / sizeof *blocks)
+    __builtin_prefetch(&blocks[block]);
+  bisect_edges(sweep->edges, own.n_cells + 1, blocks, last - first + 1);
 }
 
 /* Moving edges pays only if it leads to nodes that keep their shares, as that of `block` tells. */
@@ -288,7 +302,7 @@ LV_VECTORISED static void sweep_dense(LvSweep *sweep, const LvStateTrack *states
   WITH_WALK(sweep_summaries, sweep, cells, states);
 }
 
-/* In a large trace each block and list is on a page of its own. The processor translates many
+/* For blocks and lists that each lie on a page of their own. The processor translates many
  * addresses at once only if their reads are this close together. */
 static void touch_pages(const LvSweep *sweep, const LvStateTrack *states, uint32_t n_cells) {
   const LvSeries *series = &states->series;
@@ -301,7 +315,9 @@ static void touch_pages(const LvSweep *sweep, const LvStateTrack *states, uint32
 void lv_sweep_summaries(LvSweep *sweep, const LvStateTrack *states, uint64_t first, uint64_t last,
                         const LvCells *cells) {
   find_edges(sweep, states->series.blocks, first, last, cells);
-  plan_terms(sweep, states, (last - first) / cells->n_cells, cells);
-  touch_pages(sweep, states, cells->n_cells);
+  const uint64_t blocks_per_cell = (last - first) / cells->n_cells;
+  plan_terms(sweep, states, blocks_per_cell, cells);
+  if (blocks_per_cell >= BLOCKS_PER_PAGE)
+    touch_pages(sweep, states, cells->n_cells);
   sweep_dense(sweep, states, cells);
 }
