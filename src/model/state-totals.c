@@ -50,8 +50,8 @@ static const LvStateNode *find_node(const LvStateTrack *states, uint64_t row, ui
   *next = (block + 1) << LV_BLOCK_SHIFT;
   if (row % (LV_BLOCK_ROWS * lv_pyramid_span(LV_FIRST_TALLY_LEVEL)) != 0)
     return NULL;
-  for (int level = lv_pyramid_fit(&states->pyramid, block, end_block); level >= LV_FIRST_TALLY_LEVEL;
-       level--) {
+  for (int level = lv_pyramid_fit(&states->pyramid, block, end_block);
+       level >= LV_FIRST_TALLY_LEVEL; level--) {
     const LvStateNode *node = &states->nodes[lv_pyramid_node(&states->pyramid, level, block)];
     if (node->n_tallies != LV_NOT_KEPT && node->floor >= n_clipped) {
       *next = lv_pyramid_node_end(&states->pyramid, level, block) << LV_BLOCK_SHIFT;
