@@ -34,6 +34,7 @@ if otf2_dep.found()
 endif
 
 subdir('render')
+subdir('fuzz')
 
 test('po', python, args: [pytest, meson.current_source_dir() / 'po'], kwargs: test_options)
 if get_option('gui')
