@@ -17,6 +17,7 @@ test('fuzz-cases',
 if get_option('c_args').contains('-fsanitize=fuzzer-no-link')
   executable('loomview-fuzz',
     link_whole: fuzz_library,
+    link_depends: reader_plugins,
     link_args: '-fsanitize=fuzzer',
     dependencies: [render_dep, json_dep],
   )

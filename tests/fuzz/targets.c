@@ -49,6 +49,7 @@ static void check_saves_again(const LvTrace *trace, const LvView *view) {
   g_assert_no_error(error);
   g_autoptr(LvSavedView) again = lv_saved_view_read(path, &error);
   g_assert_no_error(error);
+  g_assert_nonnull(again);
 }
 
 static void draw_saved_run(const LvSavedView *saved, GRand *random) {
