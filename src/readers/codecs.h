@@ -1,4 +1,5 @@
-/* The libraries that unpack gzip, zstd, xz and bzip2, behind one interface. */
+/* The libraries that unpack gzip, zstd, xz and bzip2, behind one interface. libarchive has one too,
+ * but drops what it has unpacked last when a file is cut: all of a small trace. */
 #pragma once
 
 #include <stdbool.h>
