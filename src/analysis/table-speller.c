@@ -52,15 +52,25 @@ static Memory *find_memory(const Column *column, LvCell cell) {
   return &column->memories[cell.count * UINT64_C(0x9e3779b97f4a7c15) >> (64 - column->n_bits)];
 }
 
+/* The name that a cell ends in, if it is of a kind that may have very many. */
+static const char *find_name(const LvTrace *trace, LvCellKind kind, LvId id) {
+  if (kind == LV_CELL_NAME)
+    return lv_trace_string(trace, id);
+  if (id == LV_EMPTY_PATH || id >= trace->n_paths)
+    return lv_trace_string(trace, LV_EMPTY_STRING);
+  return lv_trace_string(trace, trace->values[trace->paths[id].value].name);
+}
+
 /* Names may lie all over the memory. In a short loop, the waits for them overlap. */
 static void read_cells(LvTableSpeller *speller, unsigned index, size_t first, size_t n_rows) {
   const LvTable *table = speller->table;
   memset(speller->cells, 0, n_rows * sizeof(LvCell));
   table->source->read(table->data, index, first, n_rows, speller->cells);
-  for (size_t i = 0; table->columns[index].kind == LV_CELL_NAME && i < n_rows; i++) {
+  const LvCellKind kind = table->columns[index].kind;
+  for (size_t i = 0; (kind == LV_CELL_NAME || kind == LV_CELL_CALL_PATH) && i < n_rows; i++) {
     const LvTrace *trace = table->row_traces ? lv_table_row_trace(table, first + i) : table->trace;
     __builtin_prefetch(find_memory(&speller->columns[index], speller->cells[i]));
-    const char *name = lv_trace_string(trace, speller->cells[i].id);
+    const char *name = find_name(trace, kind, speller->cells[i].id);
     __builtin_prefetch(name);
     __builtin_prefetch(name + 31); /* strlen reads that far */
   }
