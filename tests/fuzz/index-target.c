@@ -61,9 +61,9 @@ static size_t describe_anew(int fd, const SoundIndex *sound, const uint8_t *inpu
   g_autoptr(GArray) extents = g_array_copy(sound->description->extents);
   g_array_append_vals(extents, added, n_added);
   LvIndexOrigin origin = sound->description->origin;
-  g_assert_true(lv_index_file_finish(fd, sound->store_size, extents, &origin,
-                                     *list != '\0' ? g_strdelimit(list, "|", '\n')
-                                                   : sound->description->source_list));
+  g_assert_true(lv_index_file_finish(
+      fd, sound->store_size, extents, &origin,
+      *list != '\0' ? g_strdelimit(list, "|", '\n') : sound->description->source_list, NULL));
   return added + n_added * sizeof(LvExtent) - input;
 }
 
