@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/analysis.h"
-#include "analysis/slice-sums.h"
+#include "analysis/overview/slice-sums.h"
 
 /* Read the members directly. The sums have one group. */
 typedef struct {

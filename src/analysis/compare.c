@@ -3,12 +3,12 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-#include "analysis/counters.h"
-#include "analysis/efficiency.h"
-#include "analysis/io.h"
+#include "analysis/counters/counters.h"
+#include "analysis/efficiency/efficiency.h"
+#include "analysis/io/io.h"
 #include "analysis/profile.h"
 #include "analysis/run-names.h"
-#include "analysis/table-join.h"
+#include "analysis/tables/table-join.h"
 #include "analysis/useful.h"
 #include "analysis/waiting/clock-choice.h"
 #include "analysis/waiting/waits.h"

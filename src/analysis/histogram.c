@@ -2,8 +2,8 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "analysis/matcher.h"
 #include "analysis/names.h"
+#include "analysis/search/matcher.h"
 #include "model/parallel.h"
 
 /* Durations that differ by more than this factor get a logarithmic scale. */

@@ -1,8 +1,8 @@
 #include "analysis/table.h"
 
 #include "analysis/names.h"
-#include "analysis/table-cells.h"
-#include "analysis/table-rows.h"
+#include "analysis/tables/table-cells.h"
+#include "analysis/tables/table-rows.h"
 
 LvTable *lv_table_new_computed(LvTrace *trace, const LvTableColumn *columns, unsigned n_columns,
                                size_t n_rows, const LvTableSource *source, void *data) {

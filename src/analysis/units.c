@@ -7,7 +7,7 @@
 #include <math.h>
 
 #include "analysis/decimal-digits.h"
-#include "analysis/real-digits.h"
+#include "analysis/tables/real-digits.h"
 
 #define MAX_DIGITS 36 /* of a typed number; an LvTickSum holds 38 */
 #define MAX_EXPONENT 1000

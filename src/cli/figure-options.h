@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/invocation.h"
-#include "render/figure-settings.h"
+#include "render/figures/figure-settings.h"
 
 /* As typed; NULL or FALSE where absent. */
 typedef struct {

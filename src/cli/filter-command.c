@@ -1,8 +1,8 @@
 #include <errno.h>
 #include <glib/gi18n.h>
 
-#include "analysis/filter-choice.h"
-#include "analysis/filter-file.h"
+#include "analysis/filter/filter-choice.h"
+#include "analysis/filter/filter-file.h"
 #include "analysis/output-guard.h"
 #include "cli/commands.h"
 #include "cli/console.h"

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "analysis/analysis.h"
-#include "analysis/table-writers.h"
+#include "analysis/tables/table-writers.h"
 
 /* The common options that a command takes, besides --time-unit, --clocks and --index. */
 typedef enum {

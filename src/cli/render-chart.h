@@ -3,7 +3,7 @@
 
 #include "cli/invocation.h"
 #include "cli/option-entries.h"
-#include "render/figure.h"
+#include "render/figures/figure.h"
 
 /* lv_invocation_parse, with the options of all charts added to `entries`, which hold the command's
  * own. --help lists them chart by chart, since one name may mean something else to each. */

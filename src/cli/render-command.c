@@ -10,10 +10,10 @@
 #include "cli/render-stack.h"
 #include "render/charts/chart-picture.h"
 #include "render/counter-choice.h"
-#include "render/figure-command.h"
-#include "render/figure.h"
+#include "render/figures/figure-command.h"
+#include "render/figures/figure.h"
 #include "render/overlays.h"
-#include "render/saved-palette.h"
+#include "render/saving/saved-palette.h"
 #include "render/text.h"
 
 #define DEPTH_NOT_GIVEN INT_MIN

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/invocation.h"
-#include "render/saved-view.h"
+#include "render/saving/saved-view.h"
 
 /* If the argument is a saved view, reads it into `saved`, and points the invocation at its trace,
  * or at `other_trace` unless that is NULL. Call it between parsing and opening. */

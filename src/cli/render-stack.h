@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/invocation.h"
-#include "render/saved-view.h"
+#include "render/saving/saved-view.h"
 
 /* Zero it first. */
 typedef struct {

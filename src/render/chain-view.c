@@ -3,9 +3,9 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-#include "render/describe-private.h"
-#include "render/destination.h"
+#include "render/describing/describe-private.h"
 #include "render/highlight.h"
+#include "render/saving/destination.h"
 #include "render/stepping.h"
 #include "render/text.h"
 

@@ -1,7 +1,7 @@
 #include "render/counter-choice.h"
 
-#include "analysis/counter-lookup.h"
-#include "analysis/metrics.h"
+#include "analysis/counters/counter-lookup.h"
+#include "analysis/counters/metrics.h"
 #include "model/counter-track.h"
 
 void lv_view_color_by_counter(LvView *view, LvId name) {

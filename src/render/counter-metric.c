@@ -3,7 +3,7 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-#include "render/describe-private.h"
+#include "render/describing/describe-private.h"
 
 static void add_row(LvMetricSweep *sweep, const LvLayout *layout, const LvRow *row,
                     const LvTime *edges, size_t n_cells, double *sums) {

@@ -1,7 +1,7 @@
 /* A metric, such as IPC, as the colour of the timeline. */
 #pragma once
 
-#include "analysis/metric-sweep.h"
+#include "analysis/counters/metric-sweep.h"
 #include "analysis/state-sweep.h"
 #include "render/hit.h"
 #include "render/layout-private.h"

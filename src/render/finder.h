@@ -2,7 +2,7 @@
  * it at a time; on a large trace that should be a worker. */
 #pragma once
 
-#include "analysis/search.h"
+#include "analysis/search/search.h"
 #include "render/layout.h"
 #include "render/pick.h"
 #include "render/rows.h"

@@ -1,7 +1,7 @@
 #include "render/frame-print.h"
 
+#include "render/figures/png-writer.h"
 #include "render/frame-private.h"
-#include "render/png-writer.h"
 #include "render/state-blocks.h"
 #include "render/state-labels.h"
 #include "render/wait-painter.h"

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "analysis/counter-lookup.h"
+#include "analysis/counters/counter-lookup.h"
 #include "analysis/names.h"
 #include "model/parallel.h"
 

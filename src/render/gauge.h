@@ -2,7 +2,7 @@
  * zoom, so that they compare. */
 #pragma once
 
-#include "analysis/metric-sweep.h"
+#include "analysis/counters/metric-sweep.h"
 #include "model/counter-track.h"
 #include "render/view.h"
 

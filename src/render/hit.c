@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "model/records.h"
-#include "render/describe.h"
+#include "render/describing/describe.h"
 #include "render/frame-private.h"
 #include "render/row-details.h"
 #include "render/stepping.h"

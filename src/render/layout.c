@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "render/counter-scales.h"
-#include "render/figure-settings.h"
+#include "render/figures/figure-settings.h"
 #include "render/ruler.h"
 #include "render/timeline-private.h"
 

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "analysis/matcher.h"
+#include "analysis/search/matcher.h"
 #include "model/parallel.h"
 #include "model/records.h"
 #include "render/finder.h"

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "analysis/query-keywords.h"
+#include "analysis/search/query-keywords.h"
 
 static bool has_durations(LvRowOrigin origin) {
   return origin.longest > origin.shortest;

@@ -1,6 +1,6 @@
 #include "render/spotlight.h"
 
-#include "analysis/matcher.h"
+#include "analysis/search/matcher.h"
 #include "render/palette.h"
 
 struct LvSpotlight {

@@ -2,7 +2,7 @@
  * made on first use, which costs by its records, and is then kept. Any thread may use it. */
 #pragma once
 
-#include "analysis/query.h"
+#include "analysis/search/query.h"
 #include "model/state-track.h"
 
 typedef struct LvSpotlight LvSpotlight;

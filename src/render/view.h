@@ -77,7 +77,7 @@ typedef struct {
   LvTheme theme;
   LvColorScheme colors;
   LvNameStyles styles;
-  char *query;         /* as analysis/query.h reads it, or ""; lv_view_set_query sets it */
+  char *query;         /* as analysis/search/query.h reads it, or ""; lv_view_set_query sets it */
   bool shows_messages; /* without it, no links or collectives are drawn either */
   bool shows_other_links;
   bool shows_collectives;

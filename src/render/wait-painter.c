@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "model/vectorised.h"
-#include "render/hatch.h"
+#include "render/figures/hatch.h"
 #include "render/stack-depth.h"
 
 /* Of a pixel: what rounding leaves, and no eye would see. */

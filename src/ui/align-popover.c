@@ -3,8 +3,8 @@
 #include <glib/gi18n.h>
 
 #include "analysis/names.h"
+#include "ui/analyses/option-field.h"
 #include "ui/errand.h"
-#include "ui/option-field.h"
 
 struct _LvAlignPopover {
   GtkPopover parent_instance;

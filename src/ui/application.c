@@ -4,15 +4,15 @@
 
 #include "config.h"
 #include "readers/load.h"
+#include "ui/actions/page-actions.h"
+#include "ui/actions/tab-actions.h"
+#include "ui/actions/window-actions.h"
 #include "ui/closing.h"
 #include "ui/color-scheme.h"
 #include "ui/open-dialogs.h"
-#include "ui/page-actions.h"
 #include "ui/preferences.h"
 #include "ui/sample.h"
-#include "ui/tab-actions.h"
 #include "ui/view-files.h"
-#include "ui/window-actions.h"
 
 struct _LvApplication {
   GtkApplication parent_instance;

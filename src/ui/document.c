@@ -5,7 +5,7 @@
 #include "analysis/units.h"
 #include "analysis/waiting/clocks.h"
 #include "render/view-times.h"
-#include "ui/change-words.h"
+#include "ui/analyses/change-words.h"
 #include "ui/errand.h"
 #include "ui/trace-name.h"
 

@@ -10,9 +10,9 @@
 #include <glib-object.h>
 
 #include "model/headway.h"
-#include "render/figure-settings.h"
+#include "render/figures/figure-settings.h"
 #include "render/pick.h"
-#include "render/saved-view.h"
+#include "render/saving/saved-view.h"
 #include "render/timeline.h"
 
 #define LV_TYPE_DOCUMENT (lv_document_get_type())

@@ -1,7 +1,7 @@
 /* The bar that edits the view's query, counts its matches and steps through them. */
 #pragma once
 
-#include "ui/canvas.h"
+#include "ui/timeline/canvas.h"
 
 #define LV_TYPE_FIND_BAR (lv_find_bar_get_type())
 G_DECLARE_FINAL_TYPE(LvFindBar, lv_find_bar, LV, FIND_BAR, GtkBox)

@@ -1,6 +1,6 @@
 #include "ui/go-to-popover.h"
 
-#include "render/destination.h"
+#include "render/saving/destination.h"
 
 static void show_error(GtkEntry *entry, const char *message) {
   GtkLabel *label = g_object_get_data(G_OBJECT(entry), "error");

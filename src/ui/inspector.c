@@ -1,11 +1,11 @@
 #include "ui/inspector.h"
 
-#include "render/describe.h"
+#include "render/describing/describe.h"
 #include "render/highlight.h"
 #include "render/stepping.h"
 #include "ui/errand.h"
-#include "ui/overlay-keeper.h"
-#include "ui/pointer.h"
+#include "ui/timeline/overlay-keeper.h"
+#include "ui/timeline/pointer.h"
 
 #define ANNOUNCED_LINES 4
 

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "render/hit.h"
-#include "ui/canvas.h"
+#include "ui/timeline/canvas.h"
 
 #define LV_TYPE_INSPECTOR (lv_inspector_get_type())
 G_DECLARE_FINAL_TYPE(LvInspector, lv_inspector, LV, INSPECTOR, GObject)

@@ -11,7 +11,7 @@
 
 #include <gio/gio.h>
 
-#include "render/saved-view.h"
+#include "render/saving/saved-view.h"
 
 #define LV_TYPE_LOAD_JOB (lv_load_job_get_type())
 G_DECLARE_FINAL_TYPE(LvLoadJob, lv_load_job, LV, LOAD_JOB, GObject)

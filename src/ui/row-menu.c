@@ -2,7 +2,7 @@
 
 #include "analysis/names.h"
 #include "render/stepping.h"
-#include "ui/page-actions.h"
+#include "ui/actions/page-actions.h"
 
 /* Logical pixels. Fitted lanes thinner than the first get the second, and scroll. */
 #define MIN_FITTED_LANE 11.0

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "render/row-spot.h"
-#include "ui/canvas.h"
+#include "ui/timeline/canvas.h"
 
 void lv_row_menu_attach(LvCanvas *canvas);
 bool lv_row_menu_is_open(LvCanvas *canvas);

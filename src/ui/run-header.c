@@ -3,8 +3,8 @@
 #include <glib/gi18n.h>
 
 #include "analysis/units.h"
-#include "ui/pointer.h"
 #include "ui/tab.h"
+#include "ui/timeline/pointer.h"
 
 struct _LvRunHeader {
   GtkEventBox parent_instance;

@@ -3,21 +3,21 @@
 #include <glib/gi18n.h>
 
 #include "render/color.h"
-#include "ui/canvas-input.h"
-#include "ui/counter-sections.h"
-#include "ui/details-pane.h"
-#include "ui/findings-pane.h"
-#include "ui/legend-pane.h"
-#include "ui/marks-pane.h"
-#include "ui/messages-section.h"
-#include "ui/overview-strip.h"
+#include "ui/analyses/findings-pane.h"
 #include "ui/problems-bar.h"
 #include "ui/row-menu.h"
-#include "ui/rows-section.h"
-#include "ui/scrollbars.h"
-#include "ui/stacks-section.h"
+#include "ui/side/counter-sections.h"
+#include "ui/side/details-pane.h"
+#include "ui/side/legend-pane.h"
+#include "ui/side/marks-pane.h"
+#include "ui/side/messages-section.h"
+#include "ui/side/rows-section.h"
+#include "ui/side/stacks-section.h"
+#include "ui/side/waits-section.h"
+#include "ui/timeline/canvas-input.h"
+#include "ui/timeline/overview-strip.h"
+#include "ui/timeline/scrollbars.h"
 #include "ui/times-label.h"
-#include "ui/waits-section.h"
 
 struct _LvRunPane {
   GtkGrid parent_instance;

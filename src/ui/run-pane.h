@@ -2,8 +2,8 @@
  * about that run alone, which its page must find a place for. */
 #pragma once
 
-#include "ui/canvas.h"
 #include "ui/find-bar.h"
+#include "ui/timeline/canvas.h"
 
 #define LV_TYPE_RUN_PANE (lv_run_pane_get_type())
 G_DECLARE_FINAL_TYPE(LvRunPane, lv_run_pane, LV, RUN_PANE, GtkGrid)

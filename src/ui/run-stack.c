@@ -4,7 +4,7 @@
 
 #include "ui/align-popover.h"
 #include "ui/run-header.h"
-#include "ui/shift-drag.h"
+#include "ui/timeline/shift-drag.h"
 
 /* A pointer that only crosses a run, on its way to a pane, does not make it active. */
 #define REST_MS 200

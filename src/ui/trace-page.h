@@ -4,7 +4,7 @@
  * Signal: run-activated() */
 #pragma once
 
-#include "ui/analysis-pane.h"
+#include "ui/analyses/analysis-pane.h"
 #include "ui/run-stack.h"
 
 #define LV_TYPE_TRACE_PAGE (lv_trace_page_get_type())

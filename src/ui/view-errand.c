@@ -2,7 +2,7 @@
 
 #include "analysis/waiting/clocks.h"
 #include "model/work.h"
-#include "render/saved-view.h"
+#include "render/saving/saved-view.h"
 
 typedef struct {
   LvNamedView *named;

@@ -1,7 +1,7 @@
 /* Carries a view over to a trace on a worker, with the corrected clocks that it may ask for. */
 #pragma once
 
-#include "render/view-transfer.h"
+#include "render/saving/view-transfer.h"
 #include "ui/errand.h"
 
 typedef struct {

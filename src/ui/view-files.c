@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "analysis/run-names.h"
-#include "render/saved-palette.h"
+#include "render/saving/saved-palette.h"
 #include "ui/page-saving.h"
 
 typedef struct {

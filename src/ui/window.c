@@ -4,13 +4,13 @@
 
 #include "config.h"
 #include "readers/load.h"
+#include "ui/actions/page-actions.h"
+#include "ui/actions/tab-actions.h"
+#include "ui/actions/window-actions.h"
 #include "ui/closing.h"
 #include "ui/compare-offer.h"
-#include "ui/page-actions.h"
 #include "ui/recent-list.h"
-#include "ui/tab-actions.h"
 #include "ui/view-files.h"
-#include "ui/window-actions.h"
 #include "ui/window-size.h"
 
 struct _LvWindow {

@@ -3,10 +3,10 @@
 #include <json-glib/json-glib.h>
 #include <libxml/parser.h>
 
-#include "analysis/table-writers.h"
+#include "analysis/tables/table-writers.h"
 #include "analysis/waiting/clock-choice.h"
 #include "render/charts/chart-picture.h"
-#include "render/describe.h"
+#include "render/describing/describe.h"
 #include "render/finder.h"
 #include "render/overlays.h"
 #include "render/view-scope.h"

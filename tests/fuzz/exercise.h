@@ -2,7 +2,7 @@
 #pragma once
 
 #include "render/charts/chart.h"
-#include "render/figure-settings.h"
+#include "render/figures/figure-settings.h"
 
 /* Runs it with these options, and writes its table in every format. */
 void exercise_analysis(LvTrace *trace, const LvAnalysis *analysis, LvOptionValues options);

@@ -9,7 +9,7 @@
 #include <glib/gstdio.h>
 #include <unistd.h>
 
-#include "analysis/table-writers.h"
+#include "analysis/tables/table-writers.h"
 #include "exercise.h"
 #include "readers/index-file.h"
 #include "readers/load.h"

@@ -1,7 +1,7 @@
 #include "exercise.h"
 #include "render/counter-choice.h"
-#include "render/saved-palette.h"
-#include "render/saved-view.h"
+#include "render/saving/saved-palette.h"
+#include "render/saving/saved-view.h"
 #include "target.h"
 #include "workroom.h"
 

@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "readers/load.h"
-#include "render/figure.h"
+#include "render/figures/figure.h"
 
 #define TARGET_SECONDS 0.3
 #define TARGET_MEGABYTES 2.0 /* of a PDF or an SVG */

@@ -3,7 +3,7 @@
 #include <time.h>
 
 #include "readers/load.h"
-#include "render/describe.h"
+#include "render/describing/describe.h"
 #include "render/highlight.h"
 #include "render/stepping.h"
 

@@ -1,6 +1,6 @@
 /* Pointing at the flame graph, and the command line that makes it again. */
 #include "render/charts/call-tree-chart.h"
-#include "render/figure-command.h"
+#include "render/figures/figure-command.h"
 #include "sketch.h"
 
 #define WIDTH 800

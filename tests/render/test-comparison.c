@@ -2,8 +2,8 @@
 #include <math.h>
 
 #include "render/color.h"
-#include "render/figure-command.h"
-#include "render/saved-view.h"
+#include "render/figures/figure-command.h"
+#include "render/saving/saved-view.h"
 #include "sketch.h"
 
 #define N_RUNS 2

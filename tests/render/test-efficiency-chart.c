@@ -1,7 +1,7 @@
 /* What the efficiency chart tells under the pointer, and where a click leads. */
 #include <string.h>
 
-#include "analysis/efficiency.h"
+#include "analysis/efficiency/efficiency.h"
 #include "render/charts/efficiency-chart.h"
 #include "sketch.h"
 

@@ -1,5 +1,5 @@
-#include "render/figure-command.h"
-#include "render/figure.h"
+#include "render/figures/figure-command.h"
+#include "render/figures/figure.h"
 #include "render/layout-private.h"
 #include "render/legend.h"
 #include "render/text.h"

@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "analysis/formula.h"
+#include "analysis/counters/formula.h"
 
 /* The counters are 12, 3 and 2 in the order in which they come, over 4 seconds. */
 static double evaluate(const char *text) {

@@ -1,7 +1,7 @@
 /* I/O records that lie in no call, or outlast theirs. */
 #include "sketch.h"
 
-#include "analysis/io.h"
+#include "analysis/io/io.h"
 
 typedef struct {
   const char *operation;

@@ -2,9 +2,9 @@
 #include <math.h>
 
 #include "render/color.h"
-#include "render/destination.h"
 #include "render/history.h"
 #include "render/overview.h"
+#include "render/saving/destination.h"
 #include "render/selecting.h"
 #include "sketch.h"
 

@@ -2,8 +2,8 @@
 #include <math.h>
 
 #include "render/chain-view.h"
-#include "render/describe.h"
-#include "render/hatch.h"
+#include "render/describing/describe.h"
+#include "render/figures/hatch.h"
 #include "render/layout-private.h"
 #include "render/trail.h"
 #include "sketch.h"

@@ -1,7 +1,7 @@
 /* The recurrence against every tiling of small random cases, scored from the definitions. */
 #include <math.h>
 
-#include "analysis/partition.h"
+#include "analysis/overview/partition.h"
 
 #define MAX_ROWS 5
 #define MAX_SLICES 4

@@ -4,7 +4,7 @@
 #include "analysis/source-file.h"
 #include "model/links.h"
 #include "render/call-links.h"
-#include "render/describe.h"
+#include "render/describing/describe.h"
 #include "render/stepping.h"
 #include "sketch.h"
 

@@ -1,7 +1,7 @@
 #include <stdint.h>
 #include <string.h>
 
-#include "render/png-writer.h"
+#include "render/figures/png-writer.h"
 
 static cairo_status_t take_bytes(void *data, unsigned char *bytes, unsigned length) {
   const char **next = data;

@@ -1,7 +1,7 @@
 /* Searches and their pictures against a plain list of calls. */
 #include "sketch.h"
 
-#include "analysis/search.h"
+#include "analysis/search/search.h"
 #include "render/layout-private.h"
 #include "render/legend.h"
 

@@ -1,5 +1,5 @@
 /* Slices and their sums against the calls themselves, on random traces and ranges. */
-#include "analysis/slice-sums.h"
+#include "analysis/overview/slice-sums.h"
 #include "sketch.h"
 
 #define N_ROWS 3

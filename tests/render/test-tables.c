@@ -2,8 +2,8 @@
 #include <errno.h>
 #include <math.h>
 
-#include "analysis/table-order.h"
-#include "analysis/table-writers.h"
+#include "analysis/tables/table-order.h"
+#include "analysis/tables/table-writers.h"
 #include "sketch.h"
 
 /* Enough for several rounds of blocks. */

@@ -3,7 +3,7 @@
 #include <glib/gstdio.h>
 
 #include "render/charts/call-tree-chart.h"
-#include "render/saved-view.h"
+#include "render/saving/saved-view.h"
 #include "sketch.h"
 
 #define ODD_NAME " <a b=\"c'>&amp; 100%41\t\r\n\x01\x7f\xc2\x85\xef\xbf\xbf é ]]> "

@@ -3,8 +3,8 @@
 #include <signal.h>
 #include <sys/resource.h>
 
-#include "render/saved-palette.h"
-#include "render/saved-view.h"
+#include "render/saving/saved-palette.h"
+#include "render/saving/saved-view.h"
 #include "sketch.h"
 
 static LvTrace *trace;

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "analysis/findings/detectors.h"
-#include "analysis/message-sums.h"
+#include "analysis/messages/message-sums.h"
 
 /* Transfer is not told from waiting where this share of the stops are receives without a message.
  */

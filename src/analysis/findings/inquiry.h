@@ -3,8 +3,8 @@
  * What holds up a master outside parallel regions holds up its whole team. */
 #pragma once
 
+#include "analysis/efficiency/run-times.h"
 #include "analysis/findings/findings.h"
-#include "analysis/run-times.h"
 #include "analysis/waiting/clocks.h"
 #include "analysis/waiting/delay-costs.h"
 

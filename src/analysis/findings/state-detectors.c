@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "analysis/findings/detectors.h"
-#include "analysis/io.h"
+#include "analysis/io/io.h"
 #include "analysis/names.h"
 
 /* Clocks are bad if they are off by this share of the run, or spoil this share of the stops. */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "render/charts/chart.h"
-#include "render/figure.h"
+#include "render/figures/figure.h"
 
 /* Computes the chart for the figure's size. `view` gives the colours of states. */
 LvPicture *lv_chart_picture_new(const LvChartKind *kind, const LvRequest *request,

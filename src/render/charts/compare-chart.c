@@ -4,8 +4,8 @@
 #include <math.h>
 
 #include "analysis/compare.h"
-#include "analysis/counters.h"
-#include "analysis/efficiency.h"
+#include "analysis/counters/counters.h"
+#include "analysis/efficiency/efficiency.h"
 #include "analysis/names.h"
 #include "analysis/run-names.h"
 #include "render/charts/compare-bars.h"

@@ -3,8 +3,8 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-#include "analysis/counter-notes.h"
-#include "analysis/counters.h"
+#include "analysis/counters/counter-notes.h"
+#include "analysis/counters/counters.h"
 #include "analysis/names.h"
 #include "render/charts/plots.h"
 

@@ -4,8 +4,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/efficiency-curve.h"
-#include "analysis/efficiency-tables.h"
+#include "analysis/efficiency/efficiency-curve.h"
+#include "analysis/efficiency/efficiency-tables.h"
 #include "analysis/names.h"
 #include "render/charts/plot-factors.h"
 #include "render/charts/plot-pen.h"

@@ -3,7 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "analysis/container-groups.h"
-#include "analysis/io.h"
+#include "analysis/io/io.h"
 #include "render/charts/plots.h"
 
 #define N_SLICES 200

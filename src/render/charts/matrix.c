@@ -3,9 +3,9 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-#include "analysis/message-matrix.h"
-#include "analysis/message-sums.h"
-#include "analysis/messages.h"
+#include "analysis/messages/message-matrix.h"
+#include "analysis/messages/message-sums.h"
+#include "analysis/messages/messages.h"
 #include "render/charts/plots.h"
 #include "render/charts/way-out.h"
 

@@ -2,7 +2,7 @@
  * from a least height that lets one row among thousands be seen and named. */
 #pragma once
 
-#include "analysis/row-roster.h"
+#include "analysis/overview/row-roster.h"
 #include "render/charts/sheet.h"
 
 typedef struct {

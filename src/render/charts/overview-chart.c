@@ -3,7 +3,7 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-#include "analysis/overview.h"
+#include "analysis/overview/overview.h"
 #include "render/charts/overview-bands.h"
 #include "render/charts/plot-pen.h"
 #include "render/charts/plots.h"

@@ -3,7 +3,7 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-#include "render/greys.h"
+#include "render/figures/greys.h"
 
 #define LEGEND_GAP 4.0
 #define MAX_LEGEND_SHARE 0.18

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "render/charts/plots.h"
-#include "render/figure-legend.h"
+#include "render/figures/figure-legend.h"
 
 typedef enum {
   LV_KEY_UNUSED,

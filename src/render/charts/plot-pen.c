@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "render/png-writer.h"
+#include "render/figures/png-writer.h"
 
 #define PAPER_HAIRLINE 0.7
 

@@ -3,7 +3,7 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-#include "analysis/efficiency-curve.h"
+#include "analysis/efficiency/efficiency-curve.h"
 #include "render/charts/plot-line.h"
 
 #define GAP 14.0

@@ -1,6 +1,0 @@
-/* The legend of a canvas's overlays. It hides while there are none. */
-#pragma once
-
-#include "ui/canvas.h"
-
-GtkWidget *lv_overlay_keys_new(LvCanvas *canvas);

@@ -1,7 +1,0 @@
-/* The Display page's section on flame charts, the depth and what decides a colour. */
-#pragma once
-
-#include "ui/canvas.h"
-
-/* NULL for a trace without states. */
-GtkWidget *lv_stacks_section_new(LvCanvas *canvas);

@@ -1,7 +1,0 @@
-/* A check box for each of a trace's state types, which gives it rows. */
-#pragma once
-
-#include "ui/canvas.h"
-
-/* NULL where there is nothing to choose. */
-GtkWidget *lv_state_type_list_new(LvDocument *document);

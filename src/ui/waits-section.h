@@ -1,6 +1,0 @@
-#pragma once
-
-#include "ui/canvas.h"
-
-/* The Display page's switches for the overlays. */
-GtkWidget *lv_waits_section_new(LvCanvas *canvas);
