@@ -3,7 +3,7 @@ import re
 from pathlib import Path
 
 HERE = Path(__file__).parent
-HEADERS = "".join(path.read_text() for path in HERE.parents[1].glob("src/render/*.h"))
+HEADERS = "".join(path.read_text() for path in HERE.parents[1].glob("src/render/**/*.h"))
 FACTS_OF_THE_TRACE = {"start", "end", "n_containers"}
 # Facts of several traces: test-comparison.c saves those.
 OF_A_COMPARISON = "compared."
