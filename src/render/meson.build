@@ -135,6 +135,8 @@ render_sources = files(
   'wait-painter.c',
   'wide-calls.c',
 )
-render_dependencies = [analysis_dep, pangocairo_dep, png_dep, zlib_dep, xml_dep]
+render_dependencies = [core_dep, pangocairo_dep, png_dep, zlib_dep, xml_dep]
 render_library = static_library('render', render_sources, dependencies: render_dependencies)
-render_dep = declare_dependency(link_with: render_library, dependencies: render_dependencies)
+# For a module whose program has the analyses already.
+render_alone_dep = declare_dependency(link_with: render_library, dependencies: render_dependencies)
+render_dep = declare_dependency(dependencies: [render_alone_dep, analysis_dep])
