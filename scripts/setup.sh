@@ -62,18 +62,20 @@ require_packages() {
   fi
 }
 
-# build FOLDER [MESON_OPTION...]; the options apply when the folder is first set up.
+# configure FOLDER [MESON_OPTION...]; the options apply when the folder is first set up.
+configure() {
+  [[ -f $1/build.ninja ]] || meson setup "${@:2}" "$1" "$root"
+}
+
+# build FOLDER [MESON_OPTION...]
 build() {
-  local folder=$1
-  shift
-  [[ -f $folder/build.ninja ]] || meson setup "$@" "$folder" "$root"
-  ninja -C "$folder"
+  configure "$@" && ninja -C "$1"
 }
 
 # Builds the trace generator alone, where scripts/test does, and exports its path.
 build_generator() {
   local folder=$root/build-test target=tests/generator/loomview-generate
-  [[ -f $folder/build.ninja ]] || meson setup -Dwerror=true "$folder" "$root"
+  configure "$folder" -Dwerror=true
   ninja -C "$folder" "$target"
   export LOOMVIEW_GENERATE=$folder/$target
 }

@@ -4,6 +4,7 @@
 #   test(NAME, python, args: [pytest, meson.current_source_dir()], kwargs: test_options)
 
 subdir('generator')
+subdir('sanitizers')
 
 # The distribution's own Python has pytest and the GTK bindings; one earlier on PATH may not.
 python = find_program('/usr/bin/python3', 'python3')

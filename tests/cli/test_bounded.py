@@ -6,6 +6,9 @@ import subprocess
 
 import pytest
 from harness import CLI, output, paje, run, write
+from sanitized import caps_memory
+
+pytestmark = caps_memory
 
 CAP = 24 << 20
 # Short lines make the decoded chunks large. What these traces list would still not fit.
@@ -36,8 +39,6 @@ def capped(cache, *arguments, largest_file=None, cap=CAP):
         if largest_file:
             resource.setrlimit(resource.RLIMIT_FSIZE, (largest_file, largest_file))
 
-    if run("--version", preexec_fn=limit).returncode != 0:
-        pytest.skip("a sanitizer needs more memory than the cap")
     return run(*arguments, preexec_fn=limit,
                env={"XDG_CACHE_HOME": str(cache), "LOOMVIEW_THREADS": "2"})
 
@@ -129,7 +130,7 @@ def test_a_disk_that_fills_gives_the_result_or_the_reason(trace, tmp_path, megab
     env = {"XDG_CACHE_HOME": str(tmp_path), "LOOMVIEW_THREADS": "2"}
     limited = [*on_small_disk, "prlimit", f"--data={CAP}", f"--stack={STACK}", CLI]
     if run(*limited, "--version", program="unshare", env=env).returncode != 0:
-        pytest.skip("needs a file system of its own, and no sanitizer")
+        pytest.skip("needs a file system of its own")
     result = run(*limited, "findings", trace, program="unshare", env=env)
     if result.returncode == 0 or megabytes == 200:
         assert result.stdout == output("findings", trace)

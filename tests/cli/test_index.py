@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 from harness import CLI, SMALL_RUN, assert_refused, generate, output, paje, records, run, write
 from locales import UNINSTALLED, speaking
+from sanitized import caps_memory
 
 ALWAYS = {"LOOMVIEW_INDEX_ABOVE_BYTES": "0"}
 NAMES = {"paje": "run.paje", "paraver": "run.prv", "otf2": "run"}
@@ -256,11 +257,10 @@ def test_two_at_once(long_trace, cache):
     assert output("profile", long_trace) == second
 
 
+@caps_memory
 def test_short_memory_makes_an_index(long_trace, cache):
     expected = output("profile", long_trace)
     room = limit(resource.RLIMIT_DATA, long_trace.stat().st_size * 3 // 2)
-    if "libasan" in Path(CLI).read_text("latin-1"):
-        pytest.skip("the sanitizer needs more")
     assert output("profile", long_trace, env={"LOOMVIEW_THREADS": "2"}, **room) == expected
     assert len(indexes(cache)) == 1
 

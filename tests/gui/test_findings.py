@@ -2,11 +2,10 @@
 import os
 import resource
 import subprocess
-from pathlib import Path
 
-import pytest
 from desktop import xdotool
 from driver import extents
+from sanitized import caps_memory
 from test_access import assert_all_named, has_state
 from test_derived import two_ranks
 
@@ -59,8 +58,7 @@ def test_a_tab_may_close_while_they_are_looked_for(launch, tmp_path):
     app.wait_gone("radio button", "Findings")
 
 
-@pytest.mark.skipif(b"__asan_init" in Path(os.environ["LOOMVIEW_GUI"]).read_bytes(),
-                    reason="a sanitizer needs more memory than the cap")
+@caps_memory
 def test_where_memory_is_short_they_wait_to_be_asked(launch, tmp_path):
     trace = generate(tmp_path, "--records=5.5e6", "--slow-rank=3", "--slow-factor=3")
     before = resource.getrlimit(resource.RLIMIT_DATA)

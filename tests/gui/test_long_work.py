@@ -4,11 +4,11 @@ import os
 import re
 import resource
 import shlex
-import subprocess
 from pathlib import Path
 
 import pytest
 
+from sanitized import caps_memory
 from test_access import has_state
 from test_analyses import open_page
 from test_derived import add_change
@@ -35,8 +35,6 @@ def skewed(tmp_path_factory):
 @pytest.fixture
 def capped(launch, skewed, tmp_path, monkeypatch):
     command = ["prlimit", f"--data={CAP}", "--stack=1048576", os.environ["LOOMVIEW_GUI"]]
-    if subprocess.run([*command, "--version"], capture_output=True).returncode != 0:
-        pytest.skip("a sanitizer needs more memory than the cap")
     script = tmp_path / "capped"
     script.write_text(f'#!/bin/sh\nexec {shlex.join(command)} "$@"\n')
     script.chmod(0o755)
@@ -58,6 +56,7 @@ def without_room(app):
     resource.prlimit(pid, resource.RLIMIT_DATA, (CAP, CAP))
 
 
+@caps_memory
 def test_a_full_disk_stops_a_correction_which_can_be_tried_again(capped):
     with without_room(capped):
         capped.click("check box", "Corrected Times")
@@ -67,6 +66,7 @@ def test_a_full_disk_stops_a_correction_which_can_be_tried_again(capped):
     capped.find("label", "Corrected times")
 
 
+@caps_memory
 def test_a_full_disk_stops_a_prediction(capped):
     open_page(capped, "What If")
     add_change(capped)
@@ -81,6 +81,7 @@ def test_a_full_disk_stops_a_prediction(capped):
     capped.wait_gone("alert")
 
 
+@caps_memory
 def test_a_full_disk_stops_an_analysis_which_can_be_tried_again(capped):
     capped.click("check box", "Corrected Times")
     capped.find("label", "Corrected times")
