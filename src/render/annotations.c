@@ -114,7 +114,7 @@ bool lv_annotations_cover(const GArray *tags, double left, double right) {
 }
 
 static double rows_bottom(const LvLayout *layout) {
-  return layout->plot.y + fmin(layout->plot.height, lv_layout_content_height(layout));
+  return layout->plot.y + lv_layout_rows_height(layout);
 }
 
 /* A bar along the ruler, and a line down from each end that is in sight. */
@@ -128,18 +128,13 @@ static void draw_range(const LvLayout *layout, cairo_t *cr, LvTime from, LvTime 
       continue;
     /* The halo keeps the line visible on states of its own colour. */
     const double x = pixel_of(layout, ends[i]);
-    lv_color_set_source(cr, layout->inks->background, 0.6);
-    cairo_rectangle(cr, x - 1, layout->plot.y, 3, rows_bottom(layout) - layout->plot.y);
-    cairo_fill(cr);
-    lv_color_set_source(cr, color, 1);
-    cairo_rectangle(cr, x, top, 1, rows_bottom(layout) - top);
-    cairo_fill(cr);
+    lv_color_fill(cr, (LvRect){x - 1, layout->plot.y, 3, rows_bottom(layout) - layout->plot.y},
+                  layout->inks->background, 0.6);
+    lv_color_fill(cr, (LvRect){x, top, 1, rows_bottom(layout) - top}, color, 1);
   }
   if (!has_ruler)
     return;
-  lv_color_set_source(cr, color, 1);
-  cairo_rectangle(cr, left, BAR_TOP, pixel_of(layout, to) - left, BAR_HEIGHT);
-  cairo_fill(cr);
+  lv_color_fill(cr, (LvRect){left, BAR_TOP, pixel_of(layout, to) - left, BAR_HEIGHT}, color, 1);
 }
 
 /* One rectangle for each run of selected rows; runs less than a pixel apart are one. */
@@ -203,9 +198,7 @@ void lv_annotations_draw(const LvLayout *layout, const GArray *tags, cairo_t *cr
   g_autoptr(PangoLayout) text = lv_text_new(LV_SMALL_TEXT_SIZE);
   for (guint i = 0; i < tags->len; i++) {
     const Tag *tag = &g_array_index(tags, Tag, i);
-    lv_color_set_source(cr, tag->color, 1);
-    cairo_rectangle(cr, tag->left, TAG_TOP, tag->width, TAG_HEIGHT);
-    cairo_fill(cr);
+    lv_color_fill(cr, (LvRect){tag->left, TAG_TOP, tag->width, TAG_HEIGHT}, tag->color, 1);
     if (!tag->text)
       continue;
     lv_text_set(text, tag->text, tag->width - 2 * TAG_PADDING + 1);

@@ -53,8 +53,7 @@ static inline bool find_segment(const LvLayout *layout, LvId sender, LvId receiv
 static void move_to_call(const LvLayout *layout, LvId container, LvMoment moment, double *line) {
   const uint32_t index = (uint32_t)layout->rows->anchors[container];
   const LvRow *row = &layout->rows->rows[index];
-  if (!row->is_flame || row->container != container || index >= layout->end_row ||
-      (index >= layout->n_fixed && index < layout->first_row))
+  if (!row->is_flame || row->container != container || !lv_layout_has_in_sight(layout, index))
     return;
   LvStateTrack states;
   lv_state_track_init(&states, layout->trace, lv_rows_track(layout->rows, layout->trace, row, 0));
@@ -78,21 +77,15 @@ bool lv_link_segment(const LvLayout *layout, const LvLink *link, LvSegment *segm
 /* Cuts it off just outside the plot, where a head does not show. False if nothing is left. */
 static inline bool clip_to_plot(const LvLayout *layout, LvSegment *segment) {
   const double margin = 1.2 * HEAD_LENGTH * layout->scale;
-  return lv_segment_clip(segment, -margin, -margin, layout->n_columns + margin,
-                         layout->n_lines + margin);
+  return lv_segment_clip_to_plot(segment, layout, margin);
 }
 
 static double length_of(const LvSegment *segment) {
   return MAX(fabs(segment->x1 - segment->x0), fabs(segment->y1 - segment->y0));
 }
 
-static double rows_area(const LvLayout *layout) {
-  return layout->n_columns *
-         fmin(layout->n_lines, lv_layout_content_height(layout) * layout->scale);
-}
-
 double lv_arrows_crossed_share(const LvArrows *arrows, const LvLayout *layout) {
-  return arrows->length * layout->scale / rows_area(layout);
+  return lv_layout_crossed_share(layout, arrows->length);
 }
 
 /* Among many rows, most links lie wholly above or below those in sight. */

@@ -34,5 +34,12 @@ double lv_arrows_crossed_share(const LvArrows *arrows, const LvLayout *layout);
 void lv_arrows_paint(const LvArrows *arrows, const LvLayout *layout, LvLinkClass link_class,
                      const LvRaster *raster);
 
+/* To `margin` device pixels around the plot. False if nothing is left. */
+static inline bool lv_segment_clip_to_plot(LvSegment *segment, const LvLayout *layout,
+                                           double margin) {
+  return lv_segment_clip(segment, -margin, -margin, layout->n_columns + margin,
+                         layout->n_lines + margin);
+}
+
 /* False if either end has no place among the rows. */
 bool lv_link_segment(const LvLayout *layout, const LvLink *link, LvSegment *segment);

@@ -222,7 +222,7 @@ static void draw_note(const LvLayout *layout, const char *sentence, bool is_low,
   int width = 0;
   int height = 0;
   pango_layout_get_pixel_size(text, &width, &height);
-  const double bottom = plot.y + fmin(plot.height, lv_layout_content_height(layout));
+  const double bottom = plot.y + lv_layout_rows_height(layout);
   const double x = round(plot.x + NOTE_MARGIN) + 0.5;
   const double y =
       round(is_low ? bottom - NOTE_MARGIN - height - NOTE_PADDING : plot.y + NOTE_MARGIN) + 0.5;
@@ -242,15 +242,14 @@ void lv_overlays_draw(const LvLayout *layout, cairo_t *cr) {
   if (!lv_view_has_overlays(layout->view))
     return;
   cairo_save(cr);
-  cairo_rectangle(cr, layout->plot.x, layout->plot.y, layout->plot.width, layout->plot.height);
-  cairo_clip(cr);
+  lv_layout_clip(layout, cr);
   g_autofree char *sentence = NULL;
   bool is_low = false;
   if (overlays->chain) {
     draw_chain(layout, cr);
     sentence = lv_chain_dup_conclusion(overlays->waits, overlays->chain);
     is_low = place(layout, overlays->chain->work).y + 1 <
-             layout->plot.y + fmin(layout->plot.height, lv_layout_content_height(layout)) / 2;
+             layout->plot.y + lv_layout_rows_height(layout) / 2;
   } else if (layout->awaits_overlays) {
     sentence = g_strdup(_("Analysing the waits…"));
   } else if (!lv_overlays_has_waits(overlays->waits)) {

@@ -24,26 +24,30 @@ const LvInks *lv_paper_inks(bool is_grey) {
   return &inks[is_grey];
 }
 
-static double channel(LvColor color, int shift) {
-  return (double)(color >> shift & 0xff) / 255;
-}
-
 LvColor lv_color_mix(LvColor a, LvColor b, double amount) {
   LvColor mixed = LV_RGB(0);
   for (int shift = 0; shift < 24; shift += 8) {
-    const double value = channel(a, shift) + (channel(b, shift) - channel(a, shift)) * amount;
+    const double value = lv_color_channel(a, shift) +
+                         (lv_color_channel(b, shift) - lv_color_channel(a, shift)) * amount;
     mixed |= (LvColor)(value * 255 + 0.5) << shift;
   }
   return mixed;
 }
 
 LvColor lv_color_ink_on(LvColor fill) {
-  const double luminance = 0.2126 * pow(channel(fill, 16), 2.2) +
-                           0.7152 * pow(channel(fill, 8), 2.2) +
-                           0.0722 * pow(channel(fill, 0), 2.2);
+  const double luminance = 0.2126 * pow(lv_color_channel(fill, 16), 2.2) +
+                           0.7152 * pow(lv_color_channel(fill, 8), 2.2) +
+                           0.0722 * pow(lv_color_channel(fill, 0), 2.2);
   return luminance > 0.24 ? LV_RGB(0x14181f) : LV_RGB(0xffffff);
 }
 
 void lv_color_set_source(cairo_t *cr, LvColor color, double alpha) {
-  cairo_set_source_rgba(cr, channel(color, 16), channel(color, 8), channel(color, 0), alpha);
+  cairo_set_source_rgba(cr, lv_color_channel(color, 16), lv_color_channel(color, 8),
+                        lv_color_channel(color, 0), alpha);
+}
+
+void lv_color_fill(cairo_t *cr, LvRect rect, LvColor color, double alpha) {
+  lv_color_set_source(cr, color, alpha);
+  cairo_rectangle(cr, rect.x, rect.y, rect.width, rect.height);
+  cairo_fill(cr);
 }

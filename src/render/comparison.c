@@ -36,7 +36,7 @@ static LvTime convert(const LvComparedRun *from, const LvComparedRun *to, LvTime
                rescale(from, to, (LvTickSum)time - from->view->compared.origin, rounding));
 }
 
-LvTime lv_comparison_convert(const LvComparedRun *from, const LvComparedRun *to, LvTime time) {
+static LvTime convert_nearest(const LvComparedRun *from, const LvComparedRun *to, LvTime time) {
   return convert(from, to, time, ROUND_NEAREST);
 }
 
@@ -62,8 +62,8 @@ static const LvComparedRun *find_coarsest(const LvComparedRun *runs, size_t n_ru
 
 static void convert_span(const LvComparedRun *from, const LvComparedRun *to, LvTime begin,
                          LvTime end, LvTime *new_begin, LvTime *new_end) {
-  *new_begin = MIN(lv_comparison_convert(from, to, begin), LV_TIME_LIMIT - 1);
-  *new_end = MAX(lv_comparison_convert(from, to, end), *new_begin + 1);
+  *new_begin = MIN(convert_nearest(from, to, begin), LV_TIME_LIMIT - 1);
+  *new_end = MAX(convert_nearest(from, to, end), *new_begin + 1);
 }
 
 static void measure_extent(const LvComparedRun *runs, size_t n_runs) {
@@ -228,7 +228,7 @@ void lv_comparison_share_looks(const LvComparedRun *runs, size_t n_runs, size_t 
 
 /* Joining */
 
-static void leave(LvView *view) {
+void lv_comparison_leave(LvView *view) {
   const bool shows_all = lv_view_shows_all(view);
   lv_shared_names_unref(view->compared.names);
   view->compared = (LvCompared){0};
@@ -240,7 +240,7 @@ static void leave(LvView *view) {
 
 void lv_comparison_join(const LvComparedRun *runs, size_t n_runs) {
   if (n_runs == 1) {
-    leave(runs->view);
+    lv_comparison_leave(runs->view);
     return;
   }
   g_autofree const LvTrace **traces = g_new(const LvTrace *, n_runs);

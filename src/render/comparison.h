@@ -26,6 +26,9 @@ typedef struct {
  * compared. The cost follows the names. */
 void lv_comparison_join(const LvComparedRun *runs, size_t n_runs);
 
+/* Makes it a view of its run alone. */
+void lv_comparison_leave(LvView *view);
+
 /* Gives all runs the range of `leader`, whose own may move to the ticks of the coarsest clock. Call
  * it after each zoom or pan. */
 void lv_comparison_follow(const LvComparedRun *runs, size_t n_runs, size_t leader);
@@ -53,9 +56,6 @@ void lv_comparison_shift(const LvComparedRun *runs, size_t n_runs, size_t run, L
  * call. */
 bool lv_comparison_find_call(LvTrace *trace, const char *region, uint64_t nth, LvTime *time,
                              GCancellable *cancellable, GError **error);
-
-/* The time of run `to` that lies above or below `time` of run `from`. */
-LvTime lv_comparison_convert(const LvComparedRun *from, const LvComparedRun *to, LvTime time);
 
 /* A time on the common axis, as one of the run's own. A share is of all runs' extent. */
 LvTime lv_comparison_resolve(const LvComparedRun *run, const LvTimeSpec *spec);

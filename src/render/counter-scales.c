@@ -41,9 +41,8 @@ static PangoLayout *new_label(const LvLayout *layout, const LvGauge *gauge, LvId
 static void draw_label(const LvLayout *layout, PangoLayout *text, double top, cairo_t *cr) {
   int width = 0;
   pango_layout_get_pixel_size(text, &width, NULL);
-  lv_color_set_source(cr, layout->inks->background, BACKING_ALPHA);
-  cairo_rectangle(cr, layout->plot.x, round(top), width + 2 * LABEL_PADDING, LABEL_HEIGHT);
-  cairo_fill(cr);
+  lv_color_fill(cr, (LvRect){layout->plot.x, round(top), width + 2 * LABEL_PADDING, LABEL_HEIGHT},
+                layout->inks->background, BACKING_ALPHA);
   lv_color_set_source(cr, layout->inks->text, 0.85);
   lv_text_draw(text, cr, layout->plot.x + LABEL_PADDING, round(top) + LABEL_HEIGHT / 2);
 }
@@ -90,17 +89,15 @@ static void put_text(Pen *pen, const char *string, double max_width, LvColor col
 }
 
 static void put_patch(Pen *pen, LvColor color, double width) {
-  lv_color_set_source(pen->cr, color, 1);
-  cairo_rectangle(pen->cr, pen->x, pen->y - BAR_HEIGHT / 2, width, BAR_HEIGHT);
-  cairo_fill(pen->cr);
+  lv_color_fill(pen->cr, (LvRect){pen->x, pen->y - BAR_HEIGHT / 2, width, BAR_HEIGHT}, color, 1);
   pen->x += width;
 }
 
 static void put_key(Pen *pen, LvColor color, const char *meaning) {
   const LvInks *inks = pen->layout->inks;
-  lv_color_set_source(pen->cr, inks->rule, 1);
-  cairo_rectangle(pen->cr, pen->x - 1, pen->y - BAR_HEIGHT / 2 - 1, BAR_HEIGHT + 2, BAR_HEIGHT + 2);
-  cairo_fill(pen->cr);
+  lv_color_fill(pen->cr,
+                (LvRect){pen->x - 1, pen->y - BAR_HEIGHT / 2 - 1, BAR_HEIGHT + 2, BAR_HEIGHT + 2},
+                inks->rule, 1);
   put_patch(pen, color, BAR_HEIGHT);
   pen->x += GAP;
   put_text(pen, meaning, -1, inks->dim_text, WIDE_GAP);
@@ -113,7 +110,7 @@ static double measure_key(PangoLayout *text, const char *meaning) {
 static void draw_color_bar(const LvLayout *layout, const LvGauge *gauge, LvId type, cairo_t *cr) {
   const LvTrace *trace = layout->trace;
   const LvInks *inks = layout->inks;
-  const double rows_height = fmin(layout->plot.height, lv_layout_content_height(layout));
+  const double rows_height = lv_layout_rows_height(layout);
   g_autoptr(PangoLayout) text = lv_text_new(LV_SMALL_TEXT_SIZE);
   Pen pen = {layout, cr, text, layout->is_paper ? layout->tree.lefts[0] : layout->plot.x,
              round(layout->plot.y + rows_height + LV_COLOR_BAR_ROOM / 2 + 2)};

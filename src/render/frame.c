@@ -307,10 +307,6 @@ LvArrowStyle lv_frame_arrow_style(const LvFrame *frame) {
   return frame->arrows[LV_LINK_MESSAGE].style;
 }
 
-uint64_t lv_frame_n_messages(const LvFrame *frame) {
-  return frame->rate.n_messages;
-}
-
 /* Draws the image's lines `top` to `bottom` - 1, moved down by `shift` after stretching. */
 static void draw_lines(const LvFrame *frame, const LvLayout *layout, cairo_t *cr, double top,
                        double bottom, double y_stretch, double shift) {
@@ -346,8 +342,7 @@ static void draw_image(const LvFrame *frame, const LvLayout *layout, cairo_t *cr
 
 void lv_frame_draw(const LvFrame *frame, const LvLayout *layout, cairo_t *cr) {
   cairo_save(cr);
-  cairo_rectangle(cr, layout->plot.x, layout->plot.y, layout->plot.width, layout->plot.height);
-  cairo_clip(cr);
+  lv_layout_clip(layout, cr);
   if (layout->is_paper)
     lv_frame_print(frame, cr);
   else

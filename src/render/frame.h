@@ -26,7 +26,4 @@ bool lv_frame_adopt_layout(LvFrame *frame, LvLayout *layout);
 
 LvArrowStyle lv_frame_arrow_style(const LvFrame *frame);
 
-/* The messages that its arrows, bundles or strip stand for. */
-uint64_t lv_frame_n_messages(const LvFrame *frame);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LvFrame, lv_frame_free)

@@ -79,8 +79,7 @@ static void draw_link(const LvLink *link, const LvLayout *layout, cairo_t *cr, d
   const double margin = 2 * HEAD_LENGTH * layout->scale;
   LvSegment segment;
   if (!lv_link_segment(layout, link, &segment) ||
-      !lv_segment_clip(&segment, -margin, -margin, layout->n_columns + margin,
-                       layout->n_lines + margin))
+      !lv_segment_clip_to_plot(&segment, layout, margin))
     return;
   const LvRect plot = layout->plot;
   lv_highlight_trace_arrow(cr, plot.x + segment.x0 / layout->scale,
@@ -93,8 +92,7 @@ static void draw_link(const LvLink *link, const LvLayout *layout, cairo_t *cr, d
 static void draw(LvPick pick, const GArray *links, const LvLayout *layout, cairo_t *cr,
                  double width) {
   cairo_save(cr);
-  cairo_rectangle(cr, layout->plot.x, layout->plot.y, layout->plot.width, layout->plot.height);
-  cairo_clip(cr);
+  lv_layout_clip(layout, cr);
   cairo_set_line_join(cr, CAIRO_LINE_JOIN_ROUND);
   cairo_set_line_cap(cr, CAIRO_LINE_CAP_ROUND);
   outline(pick, layout, cr, width);

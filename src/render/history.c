@@ -15,7 +15,7 @@ static void add_step(LvHistory *history, const LvView *const *views) {
   g_ptr_array_add(history->steps, step);
 }
 
-LvHistory *lv_history_new_all(const LvView *const *first, size_t n_runs) {
+LvHistory *lv_history_new(const LvView *const *first, size_t n_runs) {
   LvHistory *history = g_new0(LvHistory, 1);
   history->steps = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
   history->n_runs = n_runs;
@@ -23,16 +23,12 @@ LvHistory *lv_history_new_all(const LvView *const *first, size_t n_runs) {
   return history;
 }
 
-LvHistory *lv_history_new(const LvView *first) {
-  return lv_history_new_all(&first, 1);
-}
-
 void lv_history_free(LvHistory *history) {
   g_ptr_array_unref(history->steps);
   g_free(history);
 }
 
-const LvView *const *lv_history_get_all(const LvHistory *history) {
+static const LvView *const *current_views(const LvHistory *history) {
   const GPtrArray *step = history->steps->pdata[history->current];
   return (const LvView *const *)step->pdata;
 }
@@ -60,7 +56,7 @@ static bool continues(const LvHistory *history, LvCause cause) {
          cause.time - history->cause.time <= history->cause.patience;
 }
 
-void lv_history_record_all(LvHistory *history, const LvView *const *views, LvCause cause) {
+void lv_history_record(LvHistory *history, const LvView *const *views, LvCause cause) {
   if (update(history, views))
     return;
   if (continues(history, cause))
@@ -76,10 +72,6 @@ void lv_history_record_all(LvHistory *history, const LvView *const *views, LvCau
   history->current = history->steps->len - 1;
 }
 
-void lv_history_record(LvHistory *history, const LvView *view, LvCause cause) {
-  lv_history_record_all(history, &view, cause);
-}
-
 void lv_history_end_step(LvHistory *history) {
   history->is_open = false;
 }
@@ -92,18 +84,18 @@ bool lv_history_can_redo(const LvHistory *history) {
   return history->current + 1 < history->steps->len;
 }
 
-static const LvView *go_to(LvHistory *history, guint index) {
-  const LvView *const *newest = lv_history_get_all(history);
+static const LvView *const *go_to(LvHistory *history, guint index) {
+  const LvView *const *newest = current_views(history);
   history->current = index;
   history->is_open = false;
   update(history, newest);
-  return lv_history_get_all(history)[0];
+  return current_views(history);
 }
 
-const LvView *lv_history_undo(LvHistory *history) {
+const LvView *const *lv_history_undo(LvHistory *history) {
   return go_to(history, history->current - lv_history_can_undo(history));
 }
 
-const LvView *lv_history_redo(LvHistory *history) {
+const LvView *const *lv_history_redo(LvHistory *history) {
   return go_to(history, history->current + lv_history_can_redo(history));
 }

@@ -17,17 +17,12 @@ typedef struct {
   int64_t patience;
 } LvCause;
 
-/* All functions copy the views that they get. */
-LvHistory *lv_history_new(const LvView *first);
+/* A step is `n_runs` views that change together. All functions copy the views that they get. */
+LvHistory *lv_history_new(const LvView *const *first, size_t n_runs);
 void lv_history_free(LvHistory *history);
 
-/* A history of `n_runs` views that change together. The `_all` functions take and give so many. */
-LvHistory *lv_history_new_all(const LvView *const *first, size_t n_runs);
-void lv_history_record_all(LvHistory *history, const LvView *const *views, LvCause cause);
-const LvView *const *lv_history_get_all(const LvHistory *history);
-
-/* Makes `view` the current one. A new step drops all that could be redone. */
-void lv_history_record(LvHistory *history, const LvView *view, LvCause cause);
+/* Makes `views` the current ones. A new step drops all that could be redone. */
+void lv_history_record(LvHistory *history, const LvView *const *views, LvCause cause);
 
 /* The next change is a step of its own, whatever its cause. */
 void lv_history_end_step(LvHistory *history);
@@ -35,9 +30,9 @@ void lv_history_end_step(LvHistory *history);
 bool lv_history_can_undo(const LvHistory *history);
 bool lv_history_can_redo(const LvHistory *history);
 
-/* Both return the view to show, which is valid until the next call. Recording it changes nothing.
+/* Both return the views to show, valid until the next call. Recording them changes nothing.
  */
-const LvView *lv_history_undo(LvHistory *history);
-const LvView *lv_history_redo(LvHistory *history);
+const LvView *const *lv_history_undo(LvHistory *history);
+const LvView *const *lv_history_redo(LvHistory *history);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LvHistory, lv_history_free)

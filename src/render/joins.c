@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "model/collectives.h"
+#include "render/arrows.h"
 
 #define MAX_PARTS 8000
 
@@ -79,16 +80,10 @@ static void join(LvJoins *joins, const LvLayout *layout, const Part *upper, cons
   const double margin = DOT_SIZE * layout->scale;
   LvSegment segment = {lv_layout_column_of(layout, upper->collective.done.time), upper->line,
                        lv_layout_column_of(layout, lower->collective.done.time), lower->line};
-  if (!lv_segment_clip(&segment, -margin, -margin, layout->n_columns + margin,
-                       layout->n_lines + margin))
+  if (!lv_segment_clip_to_plot(&segment, layout, margin))
     return;
   g_array_append_val(joins->segments, segment);
   joins->length += fmax(fabs(segment.x1 - segment.x0), segment.y1 - segment.y0);
-}
-
-static double crossed_share(const LvJoins *joins, const LvLayout *layout) {
-  const double height = fmin(layout->n_lines, lv_layout_content_height(layout) * layout->scale);
-  return joins->length * layout->scale / (layout->n_columns * fmax(height, 1));
 }
 
 LvJoins lv_joins_plan(const LvLayout *layout) {
@@ -105,7 +100,7 @@ LvJoins lv_joins_plan(const LvLayout *layout) {
   for (guint i = 1; i < parts->len; i++)
     if (lv_collective_compare(&all[i - 1].collective, &all[i].collective) == 0)
       join(&joins, layout, &all[i - 1], &all[i]);
-  if (crossed_share(&joins, layout) > MAX_CROSSED)
+  if (lv_layout_crossed_share(layout, joins.length) > MAX_CROSSED)
     g_array_set_size(joins.segments, 0);
   return joins;
 }
@@ -119,7 +114,8 @@ static void paint_dot(const LvRaster *raster, double x, double y, const LvStroke
 }
 
 void lv_joins_paint(const LvJoins *joins, const LvLayout *layout, const LvRaster *raster) {
-  const double alpha = fmin(INK_BUDGET / fmax(crossed_share(joins, layout), 1e-9), MAX_ALPHA);
+  const double alpha =
+      fmin(INK_BUDGET / fmax(lv_layout_crossed_share(layout, joins->length), 1e-9), MAX_ALPHA);
   const LvStroke line = {layout->inks->arrow, lv_layout_line_width(layout), alpha, MAX_ALPHA};
   const LvStroke dot = {layout->inks->arrow, DOT_SIZE * layout->scale, alpha, 1.5 * alpha};
   for (guint i = 0; i < joins->segments->len; i++) {

@@ -96,6 +96,11 @@ static inline double lv_layout_row_lines(const LvLayout *layout, uint32_t row) {
                      : layout->bar_height;
 }
 
+/* That of one of its lanes, or of a plain row. */
+static inline double lv_layout_lane_lines(const LvLayout *layout, uint32_t row) {
+  return layout->rows->rows[row].n_lanes > 0 ? layout->lane_height : layout->bar_height;
+}
+
 /* The line above which a row is covered by the fixed ones. */
 static inline double lv_layout_row_ceiling(const LvLayout *layout, uint32_t row) {
   return row < layout->n_fixed ? 0 : layout->fixed_lines;
@@ -124,6 +129,13 @@ static inline double lv_layout_anchor_line(const LvLayout *layout, double anchor
   const double ceiling = lv_layout_row_ceiling(layout, row);
   return line < ceiling ? line - ceiling : line;
 }
+
+/* Of the part of the plot that has rows, in logical pixels. */
+double lv_layout_rows_height(const LvLayout *layout);
+/* The share of that part which lines of this length, in device pixels, cross if none overlap. */
+double lv_layout_crossed_share(const LvLayout *layout, double length);
+/* Confines drawing to the plot. */
+void lv_layout_clip(const LvLayout *layout, cairo_t *cr);
 
 /* The painted part of a row, in logical pixels. */
 LvRect lv_layout_row_rect(const LvLayout *layout, uint32_t row);

@@ -295,6 +295,20 @@ double lv_layout_content_height(const LvLayout *layout) {
   return content_lines(layout) / layout->scale;
 }
 
+double lv_layout_rows_height(const LvLayout *layout) {
+  return fmin(layout->plot.height, lv_layout_content_height(layout));
+}
+
+double lv_layout_crossed_share(const LvLayout *layout, double length) {
+  return length * layout->scale /
+         (layout->n_columns * CLAMP(content_lines(layout), 1, layout->n_lines));
+}
+
+void lv_layout_clip(const LvLayout *layout, cairo_t *cr) {
+  cairo_rectangle(cr, layout->plot.x, layout->plot.y, layout->plot.width, layout->plot.height);
+  cairo_clip(cr);
+}
+
 double lv_layout_row_height(const LvLayout *layout) {
   return layout->pitch / layout->scale;
 }

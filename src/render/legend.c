@@ -55,10 +55,12 @@ static LvColor *list_shown_colors(const LvLayout *layout) {
   return colors;
 }
 
-static void add_states(GArray *legend, const LvLayout *layout) {
+static void add_states(GArray *legend, const LvLayout *layout, GCancellable *cancellable) {
   uint32_t n_tracks = 0;
   g_autoptr(GArray) shares = lv_shares_measure(layout, 0, layout->rows->n_rows, layout->view->from,
-                                               layout->view->to, &n_tracks);
+                                               layout->view->to, &n_tracks, cancellable);
+  if (g_cancellable_is_cancelled(cancellable))
+    return;
   const LvSwatchShare *all = (const LvSwatchShare *)shares->data;
   const LvPalette *palette = layout->palette;
   g_autofree bool *is_marked = g_new0(bool, palette->n_swatches);
@@ -174,24 +176,26 @@ static bool is_listed(const LvLegendEntry *entry, const char *folded) {
   return *folded == '\0' ? !entry->is_absent : lv_name_is_found(entry->name, folded);
 }
 
-static GArray *list_entries(const LvLayout *layout, const char *folded) {
-  GArray *legend = g_array_new(FALSE, FALSE, sizeof(LvLegendEntry));
-  add_states(legend, layout);
+static GArray *list_entries(const LvLayout *layout, const char *folded, GCancellable *cancellable) {
+  g_autoptr(GArray) legend = g_array_new(FALSE, FALSE, sizeof(LvLegendEntry));
+  add_states(legend, layout, cancellable);
   add_counters(legend, layout);
   add_events(legend, layout);
   LvLegendEntry *entries = (LvLegendEntry *)legend->data;
   guint n_kept = 0;
-  for (guint i = 0; i < legend->len; i++)
+  for (guint i = 0; i < legend->len && !g_cancellable_is_cancelled(cancellable); i++)
     if (is_listed(&entries[i], folded))
       entries[n_kept++] = entries[i];
-  return g_array_set_size(legend, n_kept);
+  g_array_set_size(legend, n_kept);
+  return g_cancellable_is_cancelled(cancellable) ? NULL : g_steal_pointer(&legend);
 }
 
 GArray *lv_legend_new(const LvLayout *layout) {
-  return list_entries(layout, NULL);
+  return list_entries(layout, NULL, NULL);
 }
 
-GArray *lv_legend_new_for_editing(const LvLayout *layout, const char *search) {
+GArray *lv_legend_new_for_editing(const LvLayout *layout, const char *search,
+                                  GCancellable *cancellable) {
   g_autofree char *folded = lv_name_dup_folded(search);
-  return list_entries(layout, folded);
+  return list_entries(layout, folded, cancellable);
 }

@@ -20,5 +20,6 @@ typedef struct {
 GArray *lv_legend_new(const LvLayout *layout);
 
 /* The same with the hidden states. With a `search` other than "", only the names that it finds,
- * also those of states that are absent from the range. */
-GArray *lv_legend_new_for_editing(const LvLayout *layout, const char *search);
+ * also those of states that are absent from the range. NULL if cancelled. */
+GArray *lv_legend_new_for_editing(const LvLayout *layout, const char *search,
+                                  GCancellable *cancellable);

@@ -103,10 +103,6 @@ const LvOverlays *lv_layout_overlays(const LvLayout *layout) {
   return &layout->overlays;
 }
 
-bool lv_layout_awaits_overlays(const LvLayout *layout) {
-  return layout->awaits_overlays;
-}
-
 bool lv_overlays_has_waits(const LvWaitStates *waits) {
   for (LvWaitKind kind = 0; kind < LV_N_WAIT_KINDS; kind++)
     if (lv_wait_kind_counts(kind) && waits->ticks[kind] > 0)

@@ -31,7 +31,6 @@ bool lv_overlays_prepare(LvTimeline *timeline, const LvView *view, bool is_for_d
 bool lv_overlays_peek(LvTimeline *timeline, const LvView *view, LvOverlays *overlays);
 
 const LvOverlays *lv_layout_overlays(const LvLayout *layout);
-bool lv_layout_awaits_overlays(const LvLayout *layout);
 
 /* The waits by corrected clocks, whose graph has the ids of `trace`. */
 const LvWaitStates *lv_overlays_get_corrected_waits(LvTrace *trace, GCancellable *cancellable,

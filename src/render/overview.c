@@ -102,12 +102,6 @@ cairo_surface_t *lv_overview_paint(const LvLayout *layout, GCancellable *cancell
   return image;
 }
 
-static void fill(cairo_t *cr, LvRect rect, LvColor color, double alpha) {
-  lv_color_set_source(cr, color, alpha);
-  cairo_rectangle(cr, rect.x, rect.y, rect.width, rect.height);
-  cairo_fill(cr);
-}
-
 static void draw_shares(cairo_surface_t *shares, LvRect strip, cairo_t *cr) {
   const int width = cairo_image_surface_get_width(shares);
   const int height = cairo_image_surface_get_height(shares);
@@ -147,18 +141,19 @@ static void draw_visible_range(const LvLayout *layout, cairo_t *cr) {
   const LvRect strip = lv_overview_rect(layout);
   const LvRect range = rect_of(layout, layout->view->from, layout->view->to);
   const double right = range.x + range.width;
-  fill(cr, (LvRect){strip.x, strip.y, range.x - strip.x, strip.height}, inks->background,
-       VEIL_ALPHA);
-  fill(cr, (LvRect){right, strip.y, strip.x + strip.width - right, strip.height}, inks->background,
-       VEIL_ALPHA);
+  lv_color_fill(cr, (LvRect){strip.x, strip.y, range.x - strip.x, strip.height}, inks->background,
+                VEIL_ALPHA);
+  lv_color_fill(cr, (LvRect){right, strip.y, strip.x + strip.width - right, strip.height},
+                inks->background, VEIL_ALPHA);
   const LvColor ink = lv_view_shows_all(layout->view) ? inks->rule : inks->text;
   lv_color_set_source(cr, ink, 1);
   cairo_set_line_width(cr, 1);
   cairo_rectangle(cr, range.x - 0.5, range.y - 0.5, range.width + 1, range.height + 1);
   cairo_stroke(cr);
   const double top = range.y + (range.height - HANDLE_HEIGHT) / 2;
-  fill(cr, (LvRect){range.x - HANDLE_WIDTH + 1, top, HANDLE_WIDTH - 1, HANDLE_HEIGHT}, ink, 1);
-  fill(cr, (LvRect){right, top, HANDLE_WIDTH - 1, HANDLE_HEIGHT}, ink, 1);
+  lv_color_fill(cr, (LvRect){range.x - HANDLE_WIDTH + 1, top, HANDLE_WIDTH - 1, HANDLE_HEIGHT}, ink,
+                1);
+  lv_color_fill(cr, (LvRect){right, top, HANDLE_WIDTH - 1, HANDLE_HEIGHT}, ink, 1);
 }
 
 /* In the margins, where they hide no state. */
@@ -167,21 +162,22 @@ static void draw_annotations(const LvLayout *layout, cairo_t *cr) {
   for (uint32_t i = 0; i < lv_bookmarks_count(view->bookmarks); i++) {
     const LvBookmark *bookmark = lv_bookmarks_get(view->bookmarks, i);
     const LvRect rect = rect_of(layout, bookmark->from, bookmark->to);
-    fill(cr, (LvRect){rect.x - 1, 1, rect.width + 2, MARGIN - 2}, layout->inks->bookmark, 1);
+    lv_color_fill(cr, (LvRect){rect.x - 1, 1, rect.width + 2, MARGIN - 2}, layout->inks->bookmark,
+                  1);
   }
   if (!lv_selection_is_empty(&view->selection)) {
     const LvRect rect = rect_of(layout, view->selection.from, view->selection.to);
-    fill(cr, (LvRect){rect.x - 1, rect.y + rect.height + 2, rect.width + 2, MARGIN - 3},
-         layout->inks->accent, 1);
+    lv_color_fill(cr, (LvRect){rect.x - 1, rect.y + rect.height + 2, rect.width + 2, MARGIN - 3},
+                  layout->inks->accent, 1);
   }
 }
 
 void lv_overview_draw(const LvLayout *layout, cairo_surface_t *shares, cairo_t *cr) {
-  fill(cr, (LvRect){0, 0, layout->width, LV_OVERVIEW_HEIGHT}, layout->inks->background, 1);
+  lv_color_fill(cr, (LvRect){0, 0, layout->width, LV_OVERVIEW_HEIGHT}, layout->inks->background, 1);
   if (shares)
     draw_shares(shares, lv_overview_rect(layout), cr);
   else
-    fill(cr, lv_overview_rect(layout), layout->inks->lane, 1);
+    lv_color_fill(cr, lv_overview_rect(layout), layout->inks->lane, 1);
   draw_caption(layout, cr);
   draw_visible_range(layout, cr);
   draw_annotations(layout, cr);

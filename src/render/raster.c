@@ -48,25 +48,16 @@ bool lv_segment_clip(LvSegment *segment, double left, double top, double right, 
          clip_axis(&segment->y0, &segment->x0, &segment->y1, &segment->x1, top, bottom);
 }
 
-/* `weight` is of 256. Leaves the unused byte 0. */
-static inline uint32_t mix(uint32_t pixel, LvColor color, uint32_t weight) {
-  const uint32_t outer = (pixel & 0xff00ff) * (256 - weight) + (color & 0xff00ff) * weight;
-  const uint32_t green = (pixel & 0xff00) * (256 - weight) + (color & 0xff00) * weight;
-  return ((outer + 0x800080) >> 8 & 0xff00ff) | ((green + 0x8000) >> 8 & 0xff00);
-}
-
 void lv_raster_fill(const LvRaster *raster, int x, int y, int width, int height, LvColor color,
                     double alpha) {
   if (raster->cr) {
-    lv_color_set_source(raster->cr, color, alpha);
-    cairo_rectangle(raster->cr, x, y, width, height);
-    cairo_fill(raster->cr);
+    lv_color_fill(raster->cr, (LvRect){x, y, width, height}, color, alpha);
     return;
   }
   for (int line = MAX(y, raster->top); line < MIN(y + height, raster->bottom); line++) {
     uint32_t *pixels = raster->pixels + line * raster->stride;
     for (int column = MAX(x, 0); column < MIN(x + width, raster->width); column++)
-      pixels[column] = LV_RGB(mix(pixels[column], color, (uint32_t)(alpha * 256)));
+      pixels[column] = LV_RGB(lv_color_blend(pixels[column], color, (uint32_t)(alpha * 256)));
   }
 }
 
@@ -82,18 +73,18 @@ static Ink ink_of(const LvStroke *stroke) {
 /* `cover` is of 256. */
 static inline void dab(uint32_t *pixel, Ink ink, uint32_t cover) {
   if (ink.is_unlimited) {
-    *pixel = LV_RGB(mix(*pixel, ink.color, cover * ink.gain >> 8));
+    *pixel = LV_RGB(lv_color_blend(*pixel, ink.color, cover * ink.gain >> 8));
     return;
   }
   if (ink.is_halo) {
     if (*pixel >> 24 == 0xff &&
         abs(lv_color_lightness(*pixel) - lv_color_lightness(ink.color)) >= LV_MIN_HALO_CONTRAST)
-      *pixel = LV_RGB(mix(*pixel, ink.color, cover * ink.gain >> 8));
+      *pixel = LV_RGB(lv_color_blend(*pixel, ink.color, cover * ink.gain >> 8));
     return;
   }
   const uint32_t bare = *pixel >> 24;
   const uint32_t weight = (MAX(bare, ink.floor) - ink.floor) * cover * ink.gain >> 22;
-  *pixel = mix(*pixel, ink.color, weight) | (bare * (256 - weight) >> 8) << 24;
+  *pixel = lv_color_blend(*pixel, ink.color, weight) | (bare * (256 - weight) >> 8) << 24;
 }
 
 /* The direction in which a line advances by whole pixels, or the one across it. */

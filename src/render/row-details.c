@@ -36,13 +36,9 @@ typedef struct {
   Stretch last_wide[LV_MAX_LANES];
 } Walker;
 
-static double lane_lines(const LvLayout *layout, uint32_t row) {
-  return layout->rows->rows[row].n_lanes > 0 ? layout->lane_height : layout->bar_height;
-}
-
 bool lv_row_has_details(const LvLayout *layout, uint32_t row) {
   return !layout->view->is_bare &&
-         lane_lines(layout, row) >= LV_MIN_DETAILED_HEIGHT * layout->scale;
+         lv_layout_lane_lines(layout, row) >= LV_MIN_DETAILED_HEIGHT * layout->scale;
 }
 
 static uint32_t lane_of(const Walker *walker, LvId path) {
@@ -269,7 +265,7 @@ void lv_row_details_paint(const LvLayout *layout, uint32_t index, const LvRaster
                    .row = index,
                    .is_flame = row->is_flame,
                    .top = (int)floor(lv_layout_row_top(layout, index)),
-                   .height = MAX((int)lane_lines(layout, index), 1),
+                   .height = MAX((int)lv_layout_lane_lines(layout, index), 1),
                    .thickness = MAX((int)layout->scale, 1)};
   if (row->kind == LV_ROW_STATES && row->n_tracks == 1) {
     const LvTrack *track = lv_rows_track(layout->rows, layout->trace, row, 0);

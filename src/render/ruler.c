@@ -141,9 +141,7 @@ void lv_ruler_draw(const LvLayout *layout, const GArray *tags, cairo_t *cr) {
   g_autoptr(GArray) ticks = choose_ticks(layout);
   g_autoptr(PangoLayout) text = lv_text_new(LV_SMALL_TEXT_SIZE);
   const double base = LV_RULER_HEIGHT - 3;
-  lv_color_set_source(cr, layout->inks->rule, 1);
-  cairo_rectangle(cr, plot->x, base, plot->width, 1);
-  cairo_fill(cr);
+  lv_color_fill(cr, (LvRect){plot->x, base, plot->width, 1}, layout->inks->rule, 1);
   for (guint i = 0; i < ticks->len; i++) {
     const LvTick *tick = &g_array_index(ticks, LvTick, i);
     const double length = tick->is_major ? 5 : 3;

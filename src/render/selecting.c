@@ -115,7 +115,7 @@ double lv_selecting_scroll_into_sight(const LvLayout *layout) {
          (lv_layout_row_top(layout, first) - layout->fixed_lines) / layout->scale;
 }
 
-static LvEdge row_edge_at(const LvLayout *layout, double y) {
+static LvSelectionEdge row_edge_at(const LvLayout *layout, double y) {
   uint32_t first = 0;
   uint32_t last = 0;
   if (y < layout->plot.y - LV_GRIP_DISTANCE || !lv_selecting_find_rows(layout, &first, &last))
@@ -127,7 +127,7 @@ static LvEdge row_edge_at(const LvLayout *layout, double y) {
                                                                            : LV_EDGE_NONE;
 }
 
-LvEdge lv_selecting_edge_at(const LvLayout *layout, double x, double y) {
+LvSelectionEdge lv_selecting_edge_at(const LvLayout *layout, double x, double y) {
   const LvSelection *selection = &layout->view->selection;
   if (lv_selection_is_empty(selection) || x < layout->plot.x)
     return LV_EDGE_NONE;

@@ -13,7 +13,7 @@ typedef enum {
   LV_EDGE_TO,
   LV_EDGE_TOP,
   LV_EDGE_BOTTOM,
-} LvEdge;
+} LvSelectionEdge;
 
 /* The time of the nearest border between states in the row at `y`, or else the time at `x`. Of
  * borders within a pixel of that one, the outermost call's wins, and a beginning before an end. */
@@ -35,4 +35,4 @@ bool lv_selecting_find_rows(const LvLayout *layout, uint32_t *first, uint32_t *l
 double lv_selecting_scroll_into_sight(const LvLayout *layout);
 
 /* The edge of the selection that a drag from here moves. */
-LvEdge lv_selecting_edge_at(const LvLayout *layout, double x, double y);
+LvSelectionEdge lv_selecting_edge_at(const LvLayout *layout, double x, double y);

@@ -10,6 +10,7 @@
 typedef struct {
   const LvLayout *layout;
   const LvCells *cell;
+  GCancellable *cancellable;
   uint32_t first_row;
   uint32_t end_row;
   double *sums; /* by swatch */
@@ -33,7 +34,9 @@ static void measure_slab(size_t item, unsigned worker, void *data) {
     if (layout->is_paper && !lv_layout_has_in_sight(layout, index))
       continue;
     const LvRow *row = &layout->rows->rows[index];
-    for (uint32_t i = 0; row->kind == LV_ROW_STATES && i < row->n_tracks; i++) {
+    for (uint32_t i = 0; row->kind == LV_ROW_STATES && i < row->n_tracks &&
+                         !g_cancellable_is_cancelled(slab->cancellable);
+         i++) {
       LvStateTrack states;
       lv_state_track_init(&states, layout->trace,
                           lv_rows_track(layout->rows, layout->trace, row, i));
@@ -48,7 +51,7 @@ static void measure_slab(size_t item, unsigned worker, void *data) {
 }
 
 GArray *lv_shares_measure(const LvLayout *layout, uint32_t first_row, uint32_t end_row, LvTime from,
-                          LvTime to, uint32_t *n_tracks) {
+                          LvTime to, uint32_t *n_tracks, GCancellable *cancellable) {
   const LvPalette *palette = layout->palette;
   int64_t edges[2];
   const LvCells cell = lv_cells_divide(from, to, 1, edges);
@@ -58,6 +61,7 @@ GArray *lv_shares_measure(const LvLayout *layout, uint32_t first_row, uint32_t e
   for (size_t i = 0; i < n_slabs; i++)
     slabs[i] = (Slab){.layout = layout,
                       .cell = &cell,
+                      .cancellable = cancellable,
                       .first_row = first_row + (uint32_t)(n_rows * i / n_slabs),
                       .end_row = first_row + (uint32_t)(n_rows * (i + 1) / n_slabs)};
   lv_parallel_for(n_slabs, measure_slab, slabs);
@@ -76,6 +80,7 @@ GArray *lv_shares_measure(const LvLayout *layout, uint32_t first_row, uint32_t e
     if (share.ticks > 0)
       g_array_append_val(shares, share);
   }
-  g_array_sort(shares, compare_shares);
+  if (!g_cancellable_is_cancelled(cancellable))
+    g_array_sort(shares, compare_shares);
   return shares;
 }

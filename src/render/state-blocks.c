@@ -76,7 +76,7 @@ static bool add_lane(GArray *blocks, const LvLayout *layout, LvSwept swept, doub
 static bool add_row(GArray *blocks, const LvLayout *layout, LvStatePainter *painter,
                     uint32_t index) {
   const LvRow *row = &layout->rows->rows[index];
-  const double height = row->n_lanes > 0 ? layout->lane_height : layout->bar_height;
+  const double height = lv_layout_lane_lines(layout, index);
   if (row->kind == LV_ROW_COUNTER || (row->kind == LV_ROW_STATES && row->n_tracks > 1) ||
       height < MIN_HEIGHT * layout->scale)
     return false;
@@ -117,8 +117,8 @@ void lv_state_blocks_draw(const GArray *blocks, const LvLayout *layout, cairo_t 
     const Block *block = &g_array_index(blocks, Block, i);
     const double right = fmin(block->right + OVERLAP * layout->scale, layout->n_columns);
     const LvColor color = block->shade != 0 ? layout->palette->shades[block->shade] : ground;
-    lv_color_set_source(cr, lv_layout_tone(layout, color), 1);
-    cairo_rectangle(cr, block->left, block->top, right - block->left, block->bottom - block->top);
-    cairo_fill(cr);
+    lv_color_fill(
+        cr, (LvRect){block->left, block->top, right - block->left, block->bottom - block->top},
+        lv_layout_tone(layout, color), 1);
   }
 }

@@ -85,11 +85,11 @@ void lv_state_labels_draw(const GArray *labels, const LvLayout *layout, cairo_t 
     const LvColor ink = lv_color_ink_on(fill);
     if (may_be_hatched(layout, label)) {
       const double plate = fmin(size + PLATE_PADDING, lane.height);
-      lv_color_set_source(cr, lv_layout_tone(layout, fill), 1);
-      cairo_rectangle(cr, round(left + LABEL_PADDING + (room - width) / 2 - PLATE_PADDING),
-                      round(lane.y + (lane.height - plate) / 2), round(width + 2 * PLATE_PADDING),
-                      plate);
-      cairo_fill(cr);
+      lv_color_fill(cr,
+                    (LvRect){round(left + LABEL_PADDING + (room - width) / 2 - PLATE_PADDING),
+                             round(lane.y + (lane.height - plate) / 2),
+                             round(width + 2 * PLATE_PADDING), plate},
+                    lv_layout_tone(layout, fill), 1);
     }
     /* In the middle, away from the arrows that gather where calls begin and end. */
     lv_color_set_source(cr, lv_layout_tone(layout, ink), layout->is_paper ? 1 : 0.9);

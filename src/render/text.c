@@ -62,6 +62,12 @@ PangoLayout *lv_text_new(double size) {
   return text;
 }
 
+void lv_text_make_bold(PangoLayout *text) {
+  g_autoptr(PangoAttrList) bold = pango_attr_list_new();
+  pango_attr_list_insert(bold, pango_attr_weight_new(PANGO_WEIGHT_BOLD));
+  pango_layout_set_attributes(text, bold);
+}
+
 double lv_text_set(PangoLayout *text, const char *string, double max_width) {
   const char *end = string;
   for (int i = 0; i < MAX_CHARACTERS && *end != '\0'; i++)

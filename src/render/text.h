@@ -18,6 +18,7 @@ void lv_text_end_paper(void);
 
 /* For the calling thread. Its widths are the same at every scale. */
 PangoLayout *lv_text_new(double size);
+void lv_text_make_bold(PangoLayout *text);
 
 /* Sets the text, shortened in the middle to `max_width` unless that is negative, and returns its
  * width. */

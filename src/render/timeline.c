@@ -124,6 +124,12 @@ LvPalette *lv_timeline_ref_palette(LvTimeline *timeline, const LvView *view) {
   return palette;
 }
 
+/* Labels are left unmeasured, since each thread would have to load the fonts for itself. */
+void lv_timeline_prepare(LvTimeline *timeline, const LvView *view) {
+  lv_rows_unref(lv_timeline_ref_rows(timeline, view, NULL));
+  lv_palette_unref(lv_timeline_ref_palette(timeline, view));
+}
+
 static cairo_surface_t *swap_spare_image(LvTimeline *timeline, cairo_surface_t *image) {
   g_mutex_lock(&timeline->lock);
   cairo_surface_t *spare = timeline->spare_image;

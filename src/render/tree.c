@@ -231,9 +231,7 @@ static void draw_branch(const Pen *pen, const LvBranch *branch, double y, double
   }
   if (branch->has_children && right > left && bottom > y + pen->line_height) {
     const double top = round(y + (has_controls ? 7 : 9)); /* under the triangle, or the text */
-    lv_color_set_source(cr, layout->inks->rule, 1);
-    cairo_rectangle(cr, left + 4, top, 1, round(bottom) - top - 1);
-    cairo_fill(cr);
+    lv_color_fill(cr, (LvRect){left + 4, top, 1, round(bottom) - top - 1}, layout->inks->rule, 1);
   }
   if (has_controls && !branch->has_children && layout->rows->rows[branch->first_row].has_stacks)
     draw_flame_button(layout, cr, branch->first_row, y);
@@ -312,10 +310,10 @@ static void draw_rows(Pen *pen, uint32_t first_row, uint32_t end_row, uint32_t s
 }
 
 static void draw_pin_rule(const LvLayout *layout, cairo_t *cr) {
-  lv_color_set_source(cr, layout->inks->dim_text, 0.7);
-  cairo_rectangle(cr, 0, layout->plot.y + layout->fixed_lines / layout->scale - 1,
-                  layout->plot.x + layout->plot.width, 1);
-  cairo_fill(cr);
+  lv_color_fill(cr,
+                (LvRect){0, layout->plot.y + layout->fixed_lines / layout->scale - 1,
+                         layout->plot.x + layout->plot.width, 1},
+                layout->inks->dim_text, 0.7);
 }
 
 void lv_tree_draw(const LvLayout *layout, cairo_t *cr) {

@@ -80,11 +80,7 @@ LV_VECTORISED static void hatch_line(uint32_t *restrict pixels, float *restrict 
     const int32_t exact = (int32_t)(covers[column] * strengths[column] * 256 + 0.5F);
     const uint32_t weight = (uint32_t)CLAMP(exact, 0, 256);
     const uint32_t pixel = pixels[column];
-    const uint32_t ink = lv_hatch_ink_on(pixel);
-    const uint32_t outer = (pixel & 0xff00ff) * (256 - weight) + (ink & 0xff00ff) * weight;
-    const uint32_t green = (pixel & 0xff00) * (256 - weight) + (ink & 0xff00) * weight;
-    pixels[column] =
-        LV_RGB(((outer + 0x800080) >> 8 & 0xff00ff) | ((green + 0x8000) >> 8 & 0xff00));
+    pixels[column] = LV_RGB(lv_color_blend(pixel, lv_hatch_ink_on(pixel), weight));
   }
 }
 
@@ -310,7 +306,7 @@ void lv_waits_draw_on_blocks(const LvLayout *layout, cairo_t *cr) {
       Sheet sheet = {layout,
                      cr,
                      {.y = lv_layout_row_top(layout, index) + lane * layout->lane_pitch,
-                      .height = row->n_lanes > 0 ? layout->lane_height : layout->bar_height}};
+                      .height = lv_layout_lane_lines(layout, index)}};
       foreach_list(layout, row, row->is_flame ? lane + 1 : 0, draw_list, &sheet);
     }
   }

@@ -1,6 +1,6 @@
 #include "ui/run-load.h"
 
-#include "render/timeline-start.h"
+#include "render/timeline-palette.h"
 #include "ui/settings.h"
 #include "ui/view-errand.h"
 

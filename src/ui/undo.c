@@ -68,9 +68,9 @@ static void on_view_changed(LvTracePage *page) {
   for (guint i = 0; i < n_runs; i++)
     views[i] = lv_document_get_view(lv_coupling_get(coupling, i));
   if (gtk_widget_get_realized(GTK_WIDGET(page)))
-    lv_history_record_all(history_of(page), views, current_cause(page));
+    lv_history_record(history_of(page), views, current_cause(page));
   else
-    g_object_set_data_full(G_OBJECT(page), "history", lv_history_new_all(views, n_runs),
+    g_object_set_data_full(G_OBJECT(page), "history", lv_history_new(views, n_runs),
                            (GDestroyNotify)lv_history_free);
 }
 
@@ -98,13 +98,11 @@ static bool can_redo(LvTracePage *page) {
 }
 
 static void undo(LvTracePage *page, double unused) {
-  lv_history_undo(history_of(page));
-  lv_coupling_set_views(lv_trace_page_get_coupling(page), lv_history_get_all(history_of(page)));
+  lv_coupling_set_views(lv_trace_page_get_coupling(page), lv_history_undo(history_of(page)));
 }
 
 static void redo(LvTracePage *page, double unused) {
-  lv_history_redo(history_of(page));
-  lv_coupling_set_views(lv_trace_page_get_coupling(page), lv_history_get_all(history_of(page)));
+  lv_coupling_set_views(lv_trace_page_get_coupling(page), lv_history_redo(history_of(page)));
 }
 
 const LvPageAction lv_undo_actions[] = {

@@ -2,9 +2,10 @@
 #include <stdio.h>
 #include <time.h>
 
+#include "bench.h"
 #include "model/links.h"
-#include "readers/load.h"
 #include "render/finder.h"
+#include "render/frame-private.h"
 #include "render/frame.h"
 #include "render/overlays.h"
 #include "render/overview.h"
@@ -40,7 +41,7 @@ static void draw_frame(const Replay *replay) {
   g_array_append_val(replay->cpu_times, cpu_time);
   g_debug("%" G_GINT64_FORMAT " ticks, %" G_GUINT64_FORMAT
           " messages, style %d: %.1f ms, CPU %.1f ms",
-          replay->view->to - replay->view->from, lv_frame_n_messages(frame),
+          replay->view->to - replay->view->from, frame->rate.n_messages,
           lv_frame_arrow_style(frame), time, cpu_time);
 }
 
@@ -180,16 +181,7 @@ static void run_overlays(const Replay *replay) {
 }
 
 int main(int argc, char **argv) {
-  if (argc != 2) {
-    g_printerr("Usage: bench-frames TRACE\n");
-    return 2;
-  }
-  g_autoptr(GError) error = NULL;
-  g_autoptr(LvTrace) trace = lv_load_trace(argv[1], NULL, &error);
-  if (!trace) {
-    g_printerr("%s\n", error->message);
-    return 1;
-  }
+  g_autoptr(LvTrace) trace = bench_load(argc, argv);
   g_autoptr(LvTimeline) timeline = lv_timeline_new(trace);
   g_autoptr(LvView) view = lv_view_new(trace);
   g_autoptr(GArray) times = g_array_new(FALSE, FALSE, sizeof(double));

@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <time.h>
 
-#include "readers/load.h"
+#include "bench.h"
 #include "render/describing/describe.h"
 #include "render/highlight.h"
 #include "render/stepping.h"
@@ -35,12 +35,7 @@ static void measure(const LvLayout *layout, LvPick pick, cairo_t *cr, Worst *wor
 }
 
 int main(int argc, char **argv) {
-  g_autoptr(GError) error = NULL;
-  g_autoptr(LvTrace) trace = argc == 2 ? lv_load_trace(argv[1], NULL, &error) : NULL;
-  if (!trace) {
-    g_printerr("%s\n", error ? error->message : "Usage: bench-picks TRACE");
-    return 1;
-  }
+  g_autoptr(LvTrace) trace = bench_load(argc, argv);
   g_autoptr(LvTimeline) timeline = lv_timeline_new(trace);
   g_autoptr(LvView) view = lv_view_new(trace);
   g_autoptr(LvLayout) layout = lv_layout_new(timeline, view, WIDTH, HEIGHT, 1);

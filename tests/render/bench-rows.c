@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <time.h>
 
-#include "readers/load.h"
+#include "bench.h"
 #include "render/fold-levels.h"
 #include "render/frame.h"
 
@@ -54,16 +54,7 @@ static void time_scrolling(const Bench *bench) {
 }
 
 int main(int argc, char **argv) {
-  if (argc != 2) {
-    g_printerr("Usage: bench-rows TRACE\n");
-    return 2;
-  }
-  g_autoptr(GError) error = NULL;
-  g_autoptr(LvTrace) trace = lv_load_trace(argv[1], NULL, &error);
-  if (!trace) {
-    g_printerr("%s\n", error->message);
-    return 1;
-  }
+  g_autoptr(LvTrace) trace = bench_load(argc, argv);
   g_autoptr(LvTimeline) timeline = lv_timeline_new(trace);
   g_autoptr(LvView) view = lv_view_new(trace);
   cairo_surface_t *screen = cairo_image_surface_create(CAIRO_FORMAT_RGB24, WIDTH, HEIGHT);

@@ -89,3 +89,14 @@ LvColor picture_pixel(const Picture *picture, int x, int y) {
                         (size_t)y * cairo_image_surface_get_stride(picture->image);
   return ((const uint32_t *)line)[x];
 }
+
+Scene sketch_finish_scene(Sketch *sketch) {
+  LvTrace *trace = sketch_finish(sketch);
+  return (Scene){trace, lv_timeline_new(trace), lv_view_new(trace)};
+}
+
+void scene_clear(Scene *scene) {
+  lv_view_free(scene->view);
+  lv_timeline_unref(scene->timeline);
+  lv_trace_unref(scene->trace);
+}

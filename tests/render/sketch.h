@@ -24,6 +24,16 @@ void sketch_call(const Sketch *sketch, LvId container, LvId value, LvTime from, 
 void sketch_message(const Sketch *sketch, LvId sender, LvId receiver, LvTime sent, LvTime received);
 LvTrace *sketch_finish(Sketch *sketch);
 
+/* A trace with all that a layout of it needs. */
+typedef struct {
+  LvTrace *trace;
+  LvTimeline *timeline;
+  LvView *view;
+} Scene;
+
+Scene sketch_finish_scene(Sketch *sketch);
+void scene_clear(Scene *scene);
+
 typedef struct {
   LvTimeline *timeline;
   LvLayout *layout;

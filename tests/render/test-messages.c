@@ -80,7 +80,7 @@ static void test_filter_against_a_list(void) {
     /* So narrow that whole blocks fall into one bin of the strip; then wide enough for arrows. */
     g_autoptr(LvLayout) layout = lv_layout_new(timeline, view, choice % 3 ? 3000 : 200, HEIGHT, 1);
     g_autoptr(LvFrame) frame = lv_frame_paint(layout, NULL);
-    g_assert_cmpuint(lv_frame_n_messages(frame), ==, expected);
+    g_assert_cmpuint(frame->rate.n_messages, ==, expected);
     const GArray *arrows = frame->arrows[LV_LINK_MESSAGE].arrows;
     uint64_t n_drawn = 0;
     for (guint i = 0; i < arrows->len; i++)

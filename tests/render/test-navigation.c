@@ -3,9 +3,11 @@
 
 #include "render/color.h"
 #include "render/history.h"
+#include "render/legend.h"
 #include "render/overview.h"
 #include "render/saving/destination.h"
 #include "render/selecting.h"
+#include "render/shares.h"
 #include "sketch.h"
 
 #define N_RANKS 4
@@ -18,9 +20,7 @@
 
 /* Two nodes of two ranks, each red and blue in turn, with random borders. */
 typedef struct {
-  LvTrace *trace;
-  LvTimeline *timeline;
-  LvView *view;
+  Scene scene;
   LvId nodes[N_RANKS / 2];
   LvId ranks[N_RANKS];
   LvTime borders[N_RANKS][N_CALLS + 1];
@@ -44,19 +44,15 @@ static void set_up(Run *run, const void *unused) {
     for (int i = 0; i < N_CALLS; i++)
       sketch_call(&sketch, run->ranks[rank], values[i % 2], borders[i], borders[i + 1]);
   }
-  run->trace = sketch_finish(&sketch);
-  run->timeline = lv_timeline_new(run->trace);
-  run->view = lv_view_new(run->trace);
+  run->scene = sketch_finish_scene(&sketch);
 }
 
 static void tear_down(Run *run, const void *unused) {
-  lv_view_free(run->view);
-  lv_timeline_unref(run->timeline);
-  lv_trace_unref(run->trace);
+  scene_clear(&run->scene);
 }
 
 static LvLayout *lay_out(const Run *run) {
-  return lv_layout_new(run->timeline, run->view, WIDTH, HEIGHT, 1);
+  return lv_layout_new(run->scene.timeline, run->scene.view, WIDTH, HEIGHT, 1);
 }
 
 static double y_of(const LvLayout *layout, LvId container) {
@@ -93,21 +89,21 @@ static void assert_overview_shows(const Run *run, int n_ranks) {
 
 static void test_overview(Run *run, const void *unused) {
   g_autoptr(LvLayout) whole = lay_out(run);
-  lv_view_zoom(run->view, 50, 0.3);
+  lv_view_zoom(run->scene.view, 50, 0.3);
   g_autoptr(LvLayout) zoomed = lay_out(run);
   g_assert_true(lv_overview_is_same(whole, zoomed));
   assert_overview_shows(run, N_RANKS);
 
-  lv_view_set_mark(run->view, run->nodes[0], LV_MARK_FOLDED, true);
-  lv_view_set_mark(run->view, run->ranks[2], LV_MARK_FLAME, true);
-  lv_view_set_mark(run->view, run->ranks[3], LV_MARK_HIDDEN, true);
+  lv_view_set_mark(run->scene.view, run->nodes[0], LV_MARK_FOLDED, true);
+  lv_view_set_mark(run->scene.view, run->ranks[2], LV_MARK_FLAME, true);
+  lv_view_set_mark(run->scene.view, run->ranks[3], LV_MARK_HIDDEN, true);
   g_autoptr(LvLayout) fewer = lay_out(run);
   g_assert_false(lv_overview_is_same(whole, fewer));
   assert_overview_shows(run, N_RANKS - 1);
 }
 
 static void test_snapping(Run *run, const void *unused) {
-  lv_view_set_range(run->view, run->borders[0][1500], run->borders[0][1520]);
+  lv_view_set_range(run->scene.view, run->borders[0][1500], run->borders[0][1520]);
   g_autoptr(LvLayout) layout = lay_out(run);
   const LvRect plot = lv_layout_plot(layout);
   for (int rank = 0; rank < N_RANKS; rank++)
@@ -129,35 +125,35 @@ static void test_snapping(Run *run, const void *unused) {
 }
 
 static void test_scope(Run *run, const void *unused) {
-  LvSelection *selection = &run->view->selection;
-  g_auto(LvScope) whole = lv_selection_to_scope(selection, run->trace);
+  LvSelection *selection = &run->scene.view->selection;
+  g_auto(LvScope) whole = lv_selection_to_scope(selection, run->scene.trace);
   g_assert_true(whole.from == 0 && whole.to == RUN && !whole.containers);
 
-  lv_view_set_mark(run->view, run->nodes[0], LV_MARK_FOLDED, true);
+  lv_view_set_mark(run->scene.view, run->nodes[0], LV_MARK_FOLDED, true);
   g_autoptr(LvLayout) layout = lay_out(run);
-  lv_selection_set_range(selection, run->trace, RUN + 5, 250000001);
+  lv_selection_set_range(selection, run->scene.trace, RUN + 5, 250000001);
   lv_selecting_set_rows(selection, layout,
                         lv_selecting_row_near(layout, y_of(layout, run->ranks[2])),
                         lv_selecting_row_near(layout, -50));
-  g_auto(LvScope) scope = lv_selection_to_scope(selection, run->trace);
+  g_auto(LvScope) scope = lv_selection_to_scope(selection, run->scene.trace);
   g_assert_true(scope.from == 250000001 && scope.to == RUN);
   for (int rank = 0; rank < N_RANKS; rank++)
     g_assert_true(lv_scope_has_container(&scope, run->ranks[rank]) == (rank < 3));
-  g_autofree char *text = lv_selection_dup_text(selection, run->trace);
+  g_autofree char *text = lv_selection_dup_text(selection, run->scene.trace);
   g_assert_cmpstr(text, ==, "Selected 749.999999 ms, from 250.000001 ms to 1 s, in 3 containers");
 
-  lv_selection_extend(selection, run->trace, 7, 9, run->ranks[3]);
+  lv_selection_extend(selection, run->scene.trace, 7, 9, run->ranks[3]);
   g_assert_true(selection->from == 7 && selection->to == RUN);
   g_assert_true(lv_selection_has_container(selection, run->ranks[3]));
-  lv_selection_set_range(selection, run->trace, -9, -2);
+  lv_selection_set_range(selection, run->scene.trace, -9, -2);
   g_assert_true(lv_selection_equal(selection, &(LvSelection){0}));
 }
 
 static void test_bookmarks(Run *run, const void *unused) {
-  LvBookmarks **list = &run->view->bookmarks;
+  LvBookmarks **list = &run->scene.view->bookmarks;
   lv_bookmarks_put(list, 50, 50, NULL);
   lv_bookmarks_put(list, 10, 20, NULL);
-  g_autoptr(LvView) before = lv_view_copy(run->view);
+  g_autoptr(LvView) before = lv_view_copy(run->scene.view);
   lv_bookmarks_remove(list, 1);
   lv_bookmarks_put(list, 30, 30, NULL);
   g_assert_cmpstr(lv_bookmarks_get(*list, 1)->name, ==, "Mark 3");
@@ -184,7 +180,7 @@ static void test_destinations(Run *run, const void *unused) {
     LvTime from = 0;
     LvTime to = 0;
     g_test_message("%s", cases[i].text);
-    const bool is_read = lv_destination_parse(run->trace, cases[i].text, &from, &to, &error);
+    const bool is_read = lv_destination_parse(run->scene.trace, cases[i].text, &from, &to, &error);
     g_assert_true(is_read == (cases[i].to >= 0) && is_read == !error);
     if (is_read)
       g_assert_true(from == cases[i].from * 1000000 && to == cases[i].to * 1000000);
@@ -193,46 +189,60 @@ static void test_destinations(Run *run, const void *unused) {
 
 static void change(LvHistory *history, LvView *view, LvTime to, LvCause cause) {
   lv_view_set_range(view, 0, to);
-  lv_history_record(history, view, cause);
+  lv_history_record(history, (const LvView *[]){view}, cause);
 }
 
 static void test_steps(Run *run, const void *unused) {
-  g_autoptr(LvHistory) history = lv_history_new(run->view);
-  change(history, run->view, 1, (LvCause){1, 1, 0, 10});
-  change(history, run->view, 2, (LvCause){1, 1, 10, 10});
-  change(history, run->view, 3, (LvCause){1, 1, 21, 10});
-  change(history, run->view, 4, (LvCause){1, 2, 22, 10});
+  g_autoptr(LvHistory) history = lv_history_new((const LvView *[]){run->scene.view}, 1);
+  change(history, run->scene.view, 1, (LvCause){1, 1, 0, 10});
+  change(history, run->scene.view, 2, (LvCause){1, 1, 10, 10});
+  change(history, run->scene.view, 3, (LvCause){1, 1, 21, 10});
+  change(history, run->scene.view, 4, (LvCause){1, 2, 22, 10});
   lv_history_end_step(history);
-  change(history, run->view, 5, (LvCause){1, 2, 23, 10});
-  change(history, run->view, 6, (LvCause){2, 2, 24, 10});
-  change(history, run->view, 5, (LvCause){2, 2, 25, 10});
-  g_assert_cmpint(lv_history_undo(history)->to, ==, 4);
+  change(history, run->scene.view, 5, (LvCause){1, 2, 23, 10});
+  change(history, run->scene.view, 6, (LvCause){2, 2, 24, 10});
+  change(history, run->scene.view, 5, (LvCause){2, 2, 25, 10});
+  g_assert_cmpint(lv_history_undo(history)[0]->to, ==, 4);
 
-  run->view->theme = LV_THEME_DARK;
-  lv_bookmarks_put(&run->view->bookmarks, 1, 1, NULL);
-  change(history, run->view, 4, (LvCause){3, 0, 26, 10});
+  run->scene.view->theme = LV_THEME_DARK;
+  lv_bookmarks_put(&run->scene.view->bookmarks, 1, 1, NULL);
+  change(history, run->scene.view, 4, (LvCause){3, 0, 26, 10});
   g_assert_true(lv_history_can_redo(history));
   static const LvTime earlier[] = {3, 2, RUN};
   for (size_t i = 0; i < G_N_ELEMENTS(earlier); i++) {
-    const LvView *view = lv_history_undo(history);
+    const LvView *view = lv_history_undo(history)[0];
     g_assert_cmpint(view->to, ==, earlier[i]);
     g_assert_true(view->theme == LV_THEME_DARK && lv_bookmarks_count(view->bookmarks) == 1);
   }
   g_assert_false(lv_history_can_undo(history));
-  g_assert_cmpint(lv_history_redo(history)->to, ==, 2);
-  change(history, run->view, 9, (LvCause){2, 2, 27, 10});
+  g_assert_cmpint(lv_history_redo(history)[0]->to, ==, 2);
+  change(history, run->scene.view, 9, (LvCause){2, 2, 27, 10});
   g_assert_false(lv_history_can_redo(history));
-  g_assert_cmpint(lv_history_undo(history)->to, ==, 2);
+  g_assert_cmpint(lv_history_undo(history)[0]->to, ==, 2);
 }
 
 static void test_history_is_bounded(Run *run, const void *unused) {
-  g_autoptr(LvHistory) history = lv_history_new(run->view);
+  g_autoptr(LvHistory) history = lv_history_new((const LvView *[]){run->scene.view}, 1);
   for (int i = 1; i <= 1000; i++)
-    change(history, run->view, i, (LvCause){.kind = i});
+    change(history, run->scene.view, i, (LvCause){.kind = i});
   LvTime oldest = 0;
   while (lv_history_can_undo(history))
-    oldest = lv_history_undo(history)->to;
+    oldest = lv_history_undo(history)[0]->to;
   g_assert_cmpint(oldest, ==, 1000 - LV_HISTORY_MAX_STEPS);
+}
+
+static void test_cancelled_legend(Run *run, const void *unused) {
+  g_autoptr(LvLayout) layout =
+      lv_layout_new(run->scene.timeline, run->scene.view, WIDTH, HEIGHT, 1);
+  g_autoptr(GCancellable) cancellable = g_cancellable_new();
+  g_autoptr(GArray) legend = lv_legend_new_for_editing(layout, "", cancellable);
+  g_assert_cmpuint(legend->len, ==, 2);
+
+  g_cancellable_cancel(cancellable);
+  g_assert_null(lv_legend_new_for_editing(layout, "", cancellable));
+  uint32_t n_tracks = 0;
+  g_autoptr(GArray) shares = lv_shares_measure(layout, 0, N_RANKS, 0, RUN, &n_tracks, cancellable);
+  g_assert_cmpuint(n_tracks, ==, 0);
 }
 
 int main(int argc, char **argv) {
@@ -244,5 +254,6 @@ int main(int argc, char **argv) {
   g_test_add("/destination/parse", Run, NULL, set_up, test_destinations, tear_down);
   g_test_add("/history/steps", Run, NULL, set_up, test_steps, tear_down);
   g_test_add("/history/bound", Run, NULL, set_up, test_history_is_bounded, tear_down);
+  g_test_add("/legend/cancelled", Run, NULL, set_up, test_cancelled_legend, tear_down);
   return g_test_run();
 }

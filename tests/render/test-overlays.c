@@ -211,9 +211,9 @@ static void test_layouts_never_wait(void) {
   g_autoptr(LvView) view = lv_view_new(trace);
   view->shows_waits = true;
   g_auto(Picture) early = picture_paint(trace, view, WIDTH, HEIGHT, 1);
-  g_assert_true(lv_layout_awaits_overlays(early.layout));
+  g_assert_true(early.layout->awaits_overlays);
   g_auto(Picture) late = paint(trace, view);
-  g_assert_false(lv_layout_awaits_overlays(late.layout));
+  g_assert_false(late.layout->awaits_overlays);
 }
 
 static void test_chain(void) {

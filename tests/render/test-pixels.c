@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "render/color.h"
+#include "render/frame-private.h"
 #include "render/hit.h"
 #include "sketch.h"
 
@@ -162,7 +163,7 @@ static void test_arrows_leave_states_visible(void) {
       g_assert_cmpfloat(mean_difference(&with, &without, &largest), <, 0.04);
       g_assert_cmpint(largest, <, 200);
       g_assert_true((largest > 0) == (style != LV_ARROWS_RATE));
-      g_assert_cmpuint(lv_frame_n_messages(with.frame), ==, n_messages);
+      g_assert_cmpuint(with.frame->rate.n_messages, ==, n_messages);
     }
   }
   g_assert_cmphex(styles, ==,

@@ -12,9 +12,7 @@
 #define BLUE LV_RGB(0x0000ff)
 
 typedef struct {
-  LvTrace *trace;
-  LvTimeline *timeline;
-  LvView *view;
+  Scene scene;
   LvId nodes[N_NODES];
   LvId ranks[N_RANKS];
   LvId waiting; /* the names of the state and of the second type */
@@ -44,21 +42,17 @@ static void set_up(Run *run, const void *unused) {
   Sketch phases = sketch;
   phases.state_type = sketch_type(&sketch, LV_KIND_STATE, "Phase");
   sketch_call(&phases, run->ranks[0], sketch_value(&sketch, phases.state_type, "start", 0), 0, 10);
-  run->trace = sketch_finish(&sketch);
-  run->waiting = run->trace->values[wait].name;
-  run->phase = run->trace->types[phases.state_type].name;
-  run->timeline = lv_timeline_new(run->trace);
-  run->view = lv_view_new(run->trace);
+  run->scene = sketch_finish_scene(&sketch);
+  run->waiting = run->scene.trace->values[wait].name;
+  run->phase = run->scene.trace->types[phases.state_type].name;
 }
 
 static void tear_down(Run *run, const void *unused) {
-  lv_view_free(run->view);
-  lv_timeline_unref(run->timeline);
-  lv_trace_unref(run->trace);
+  scene_clear(&run->scene);
 }
 
 static LvLayout *lay_out(const Run *run) {
-  return lv_layout_new(run->timeline, run->view, 600, 400, 1);
+  return lv_layout_new(run->scene.timeline, run->scene.view, 600, 400, 1);
 }
 
 /* The rows' containers, with a rank as its number. */
@@ -66,26 +60,27 @@ static void assert_rows(const Run *run, const char *expected) {
   g_autoptr(LvLayout) layout = lay_out(run);
   g_autoptr(GString) names = g_string_new(NULL);
   for (uint32_t row = 0; row < layout->rows->n_rows; row++) {
-    const LvContainer *container = &run->trace->containers[layout->rows->rows[row].container];
+    const LvContainer *container = &run->scene.trace->containers[layout->rows->rows[row].container];
     g_string_append_printf(names, row > 0 ? " %s" : "%s",
-                           lv_trace_string(run->trace, container->name));
+                           lv_trace_string(run->scene.trace, container->name));
   }
   g_string_replace(names, "rank-", "", 0);
   g_assert_cmpstr(names->str, ==, expected);
 }
 
 static const LvSortOrder *sort(const Run *run, LvSortKind kind, LvId state) {
-  const LvSortKey key = {kind, state, run->view->from, run->view->to};
-  g_autoptr(LvSortOrder) order = lv_row_choice_sort(&run->view->rows, run->trace, key, NULL);
-  lv_row_choice_set_order(&run->view->rows, order);
-  return run->view->rows.order;
+  const LvSortKey key = {kind, state, run->scene.view->from, run->scene.view->to};
+  g_autoptr(LvSortOrder) order =
+      lv_row_choice_sort(&run->scene.view->rows, run->scene.trace, key, NULL);
+  lv_row_choice_set_order(&run->scene.view->rows, order);
+  return run->scene.view->rows.order;
 }
 
 static void test_by_name(Run *run, const void *unused) {
   assert_rows(run, "11 10 9 8 7 6 5 4 3 2 1 0");
   sort(run, LV_SORT_NAME, LV_NONE);
   assert_rows(run, "0 1 2 3 4 5 6 7 8 9 10 11");
-  lv_view_set_mark(run->view, run->nodes[1], LV_MARK_FOLDED, true);
+  lv_view_set_mark(run->scene.view, run->nodes[1], LV_MARK_FOLDED, true);
   assert_rows(run, "0 1 2 3 node-1 8 9 10 11");
 }
 
@@ -94,7 +89,7 @@ static void test_by_time(Run *run, const void *unused) {
   assert_rows(run, "7 2 9 4 11 6 1 8 3 10 5 0");
   sort(run, LV_SORT_MPI, LV_NONE);
   assert_rows(run, "0 5 10 3 8 1 6 11 4 9 2 7");
-  lv_view_set_range(run->view, 220, 480);
+  lv_view_set_range(run->scene.view, 220, 480);
   const LvSortOrder *order = sort(run, LV_SORT_STATE, run->waiting);
   for (int rank = 0; rank < N_RANKS; rank++)
     g_assert_cmpint(order->ticks[run->ranks[rank]], ==, 480 - CLAMP(work_of(rank), 220, 480));
@@ -102,13 +97,13 @@ static void test_by_time(Run *run, const void *unused) {
 
 static void test_folded_by_mean(Run *run, const void *unused) {
   sort(run, LV_SORT_USEFUL, LV_NONE);
-  lv_view_fold_level(run->view, run->trace);
+  lv_view_fold_level(run->scene.view, run->scene.trace);
   assert_rows(run, "node-1 node-2 node-0");
   g_autoptr(LvLayout) layout = lay_out(run);
   g_assert_cmpint(layout->rows->branches[0].ticks, ==,
                   (work_of(4) + work_of(5) + work_of(6) + work_of(7)) / 4);
-  lv_view_unfold_level(run->view, run->trace);
-  g_assert_false(lv_view_has_any_mark(run->view, LV_MARK_FOLDED));
+  lv_view_unfold_level(run->scene.view, run->scene.trace);
+  g_assert_false(lv_view_has_any_mark(run->scene.view, LV_MARK_FOLDED));
 }
 
 static void test_gaps_are_work(void) {
@@ -130,32 +125,34 @@ static void test_filter(Run *run, const void *unused) {
                                          {"node-1", "7 6 5 4"},
                                          {"none", ""}};
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-    lv_row_choice_set_filter(&run->view->rows, cases[i][0]);
+    lv_row_choice_set_filter(&run->scene.view->rows, cases[i][0]);
     assert_rows(run, cases[i][1]);
   }
-  lv_view_set_mark(run->view, run->ranks[3], LV_MARK_PINNED, true);
+  lv_view_set_mark(run->scene.view, run->ranks[3], LV_MARK_PINNED, true);
   assert_rows(run, "3");
 }
 
 static void test_types_and_empty(Run *run, const void *unused) {
-  lv_row_choice_set_filter(&run->view->rows, "node-0");
-  run->view->rows.shows_empty = true;
+  lv_row_choice_set_filter(&run->scene.view->rows, "node-0");
+  run->scene.view->rows.shows_empty = true;
   assert_rows(run, "3 2 1 0 spare");
-  run->view->rows.shows_empty = false;
-  lv_row_choice_set_type(&run->view->rows, run->phase, true);
+  run->scene.view->rows.shows_empty = false;
+  lv_row_choice_set_type(&run->scene.view->rows, run->phase, true);
   assert_rows(run, "0");
-  const LvTrack *main_track = &run->trace->tracks[run->trace->containers[run->ranks[1]].main_track];
-  lv_row_choice_set_type(&run->view->rows, run->trace->types[main_track->type].name, true);
+  const LvTrack *main_track =
+      &run->scene.trace->tracks[run->scene.trace->containers[run->ranks[1]].main_track];
+  lv_row_choice_set_type(&run->scene.view->rows, run->scene.trace->types[main_track->type].name,
+                         true);
   assert_rows(run, "3 2 1 0 0");
 }
 
 static void test_pins_stay(Run *run, const void *unused) {
-  lv_view_set_mark(run->view, run->ranks[7], LV_MARK_PINNED, true);
+  lv_view_set_mark(run->scene.view, run->ranks[7], LV_MARK_PINNED, true);
   assert_rows(run, "7 11 10 9 8 6 5 4 3 2 1 0");
-  run->view->row_height = 60;
+  run->scene.view->row_height = 60;
   for (int scroll = 0; scroll < 400; scroll += 37) {
-    run->view->scroll = scroll;
-    g_auto(Picture) picture = picture_paint(run->trace, run->view, 600, 400, 1);
+    run->scene.view->scroll = scroll;
+    g_auto(Picture) picture = picture_paint(run->scene.trace, run->scene.view, 600, 400, 1);
     const LvRect plot = lv_layout_plot(picture.layout);
     /* Only rank 7 still works then. */
     const int x = (int)lv_layout_x_of(picture.layout, work_of(7) - 10);
@@ -190,9 +187,9 @@ static void test_spot(Run *run, const void *unused) {
 static void test_any_marks(Run *run, const void *unused) {
   g_autoptr(GRand) random = g_rand_new_with_seed(4);
   for (int round = 0; round < 500; round++) {
-    for (LvId id = 0; id < run->trace->n_containers; id++)
+    for (LvId id = 0; id < run->scene.trace->n_containers; id++)
       for (LvMark mark = LV_MARK_FOLDED; mark <= LV_MARK_PINNED; mark <<= 1)
-        lv_view_set_mark(run->view, id, mark, g_rand_int_range(random, 0, 5) == 0);
+        lv_view_set_mark(run->scene.view, id, mark, g_rand_int_range(random, 0, 5) == 0);
     if (round % 125 == 124)
       sort(run, round / 125 % 2, LV_NONE);
     g_autoptr(LvLayout) layout = lay_out(run);
@@ -202,11 +199,11 @@ static void test_any_marks(Run *run, const void *unused) {
       int n_drawn = 0;
       for (uint32_t row = 0; row < rows->n_rows; row++)
         for (uint32_t i = 0; i < rows->rows[row].n_tracks; i++)
-          if (lv_rows_track(rows, run->trace, &rows->rows[row], i)->container == id) {
+          if (lv_rows_track(rows, run->scene.trace, &rows->rows[row], i)->container == id) {
             g_assert_cmpuint((uint32_t)rows->anchors[id], ==, row);
             n_drawn++;
           }
-      g_assert_cmpint(n_drawn, ==, !lv_view_has_mark(run->view, id, LV_MARK_HIDDEN));
+      g_assert_cmpint(n_drawn, ==, !lv_view_has_mark(run->scene.view, id, LV_MARK_HIDDEN));
     }
     uint32_t n_labelled = 0;
     for (uint32_t i = 0; rows->n_levels > 0 && i < rows->level_starts[1]; i++) {

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "render/category-colors.h"
+#include "render/frame-private.h"
 #include "render/hit.h"
 #include "render/layout-private.h"
 #include "render/legend.h"
@@ -151,7 +152,7 @@ static void test_rows(void) {
   assert_rows(timeline, view, (LvId[]){NODE_0}, 1);
 
   g_auto(Picture) picture = picture_paint(trace, view, 800, 600, 1);
-  g_assert_cmpuint(lv_frame_n_messages(picture.frame), ==, 0);
+  g_assert_cmpuint(picture.frame->rate.n_messages, ==, 0);
 }
 
 static void test_scroll(void) {

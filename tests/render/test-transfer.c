@@ -144,14 +144,19 @@ static void assert_same(LvView *view, const LvView *expected, const LvTrace *tra
   g_assert_true(lv_view_equal(view, expected));
 }
 
+static LvView *transfer_view(const LvView *view, const LvTrace *source, const LvTrace *target) {
+  g_autoptr(LvNamedView) named = lv_named_view_new_from(view, source);
+  return lv_named_view_apply(named, target, NULL);
+}
+
 static void test_other_ids_and_clock(void) {
   g_auto(Run) first = make_run("first", 1000, 0);
   g_auto(Run) second = make_run("second", 30000, 2);
   g_autoptr(LvView) in_first = choose(&first);
   g_autoptr(LvView) in_second = choose(&second);
-  g_autoptr(LvView) there = lv_view_transfer(in_first, first.trace, second.trace);
+  g_autoptr(LvView) there = transfer_view(in_first, first.trace, second.trace);
   assert_same(there, in_second, second.trace);
-  g_autoptr(LvView) back = lv_view_transfer(in_second, second.trace, first.trace);
+  g_autoptr(LvView) back = transfer_view(in_second, second.trace, first.trace);
   assert_same(back, in_first, first.trace);
 }
 
@@ -245,7 +250,7 @@ static void test_what_is_missing_falls_back(void) {
   g_auto(Run) run = make_run("run", 1000, 1);
   g_autoptr(LvTrace) stranger = make_stranger(1500);
   g_autoptr(LvView) view = choose(&run);
-  g_autoptr(LvView) moved = lv_view_transfer(view, run.trace, stranger);
+  g_autoptr(LvView) moved = transfer_view(view, run.trace, stranger);
   g_assert_true(lv_view_shows_all(moved));
   g_assert_null(moved->rows.order);
   g_assert_cmpuint(lv_row_choice_count_types(&moved->rows), ==, 0);
@@ -260,7 +265,7 @@ static void test_the_whole_run_grows(void) {
   g_autoptr(LvTrace) before = make_stranger(1000);
   g_autoptr(LvTrace) after = make_stranger(5000);
   g_autoptr(LvView) view = lv_view_new(before);
-  g_autoptr(LvView) moved = lv_view_transfer(view, before, after);
+  g_autoptr(LvView) moved = transfer_view(view, before, after);
   g_autoptr(LvView) expected = lv_view_new(after);
   g_assert_true(lv_view_equal(moved, expected));
 }

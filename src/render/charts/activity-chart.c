@@ -139,9 +139,9 @@ static void describe_segment(const ActivityChart *self, const LvPlotSegment *seg
   g_autofree char *name = dup_key_name(self, segment->key);
   g_autofree char *rows = lv_format_real(segment->amount);
   g_autofree char *share = lv_format_ratio(segment->amount / self->activity.slices->n_rows);
-  g_string_append_printf(text, "%s\n", name);
-  g_string_append_printf(text, _("%s: %s"), _("Rows"), rows);
-  g_string_append_printf(g_string_append_c(text, '\n'), _("%s: %s"), _("Share"), share);
+  g_string_append(text, name);
+  lv_chart_add_line(text, _("Rows"), rows);
+  lv_chart_add_line(text, _("Share"), share);
   g_string_append_c(text, '\n');
 }
 

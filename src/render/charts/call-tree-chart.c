@@ -347,11 +347,12 @@ static char *dup_narrow_text(const Flames *flames, uint32_t first) {
   for (uint32_t row = first; row < flames->chart.table->n_rows; row = next_sibling(flames, row))
     n_paths++;
   g_autofree char *count = lv_format_count(n_paths);
-  g_autofree char *time = dup_seconds(flames->boxes[first].rest * flames->seconds);
-  g_autofree char *heading =
-      g_strdup_printf(ngettext("%s short call path", "%s short call paths", n_paths), count);
-  g_autofree char *figure = g_strdup_printf(_("%s: %s"), _("Inclusive"), time);
-  return g_strconcat(heading, "\n", figure, NULL);
+  GString *text = g_string_new(NULL);
+  g_string_printf(text, ngettext("%s short call path", "%s short call paths", n_paths), count);
+  lv_chart_add_quantity(
+      text, _("Inclusive"),
+      (LvQuantity){flames->boxes[first].rest * flames->seconds, LV_CELL_DURATION});
+  return g_string_free(text, FALSE);
 }
 
 static void explain(const LvChart *chart, LvSpot first, LvSpot last, LvChartHit *hit) {

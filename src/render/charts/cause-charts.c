@@ -56,10 +56,6 @@ typedef struct {
   bool *shared_states; /* for each string: several call paths of the table end in it */
 } Bars;
 
-static double seconds_of(const LvTable *table, size_t row, const char *column) {
-  return lv_table_quantity(table, row, lv_table_column(table, column)).amount;
-}
-
 static LvId top_name(const LvTrace *trace, LvId path) {
   return trace->values[trace->paths[path].value].name;
 }
@@ -184,10 +180,10 @@ static void explain(const LvChart *chart, LvSpot first, LvSpot last, LvChartHit 
   const Bars *self = (const Bars *)chart;
   const Subject *subject = self->subject;
   lv_chart_explain_row(chart, last.item, hit);
-  GString *text = g_string_append_c(g_string_new(hit->text), '\n');
+  GString *text = g_string_new(hit->text);
   g_autofree char *share =
-      lv_format_ratio(seconds_of(chart->table, last.item, subject->whole) / self->sum);
-  g_string_append_printf(text, _("%s: %s"), _(subject->share_title), share);
+      lv_format_ratio(lv_chart_amount(chart->table, last.item, subject->whole) / self->sum);
+  lv_chart_add_line(text, _(subject->share_title), share);
   if (is_unattributed(chart->table, last.item))
     g_string_append_printf(text, "\n%s", _("No recorded work explains this waiting."));
   else

@@ -116,6 +116,18 @@ LvChartHit lv_chart_explain(const LvChart *chart, LvSpot first, LvSpot last) {
   return hit;
 }
 
+void lv_chart_add_line(GString *text, const char *title, const char *value) {
+  if (text->len > 0)
+    g_string_append_c(text, '\n');
+  /* Translators: a line of a tooltip, as in “Calls: 12”. */
+  g_string_append_printf(text, _("%s: %s"), title, *value != '\0' ? value : _("no data"));
+}
+
+void lv_chart_add_quantity(GString *text, const char *title, LvQuantity quantity) {
+  g_autofree char *value = lv_quantity_dup_display(quantity);
+  lv_chart_add_line(text, title, value);
+}
+
 /* A container that the row is not about is one of its figures. */
 static bool is_figure(const LvTable *table, size_t row, unsigned column) {
   if (table->columns[column].kind != LV_CELL_CONTAINER)
@@ -134,13 +146,12 @@ void lv_chart_explain_row(const LvChart *chart, size_t row, LvChartHit *hit) {
     if (*cell == '\0')
       continue;
     if (is_figure(table, row, column))
-      /* Translators: a line of a tooltip, as in “Calls: 12”. */
-      g_string_append_printf(g_string_append_c(figures, '\n'), _("%s: %s"),
-                             _(table->columns[column].title), cell);
+      lv_chart_add_line(figures, _(table->columns[column].title), cell);
     else
       g_string_append_printf(heading, "%s%s", heading->len > 0 ? " · " : "", cell);
   }
-  hit->text = g_strchug(g_strconcat(heading->str, figures->str, NULL));
+  hit->text =
+      g_strchug(g_strjoin("\n", heading->str, figures->len > 0 ? figures->str : NULL, NULL));
   hit->origin = lv_table_origin(table, row);
 }
 

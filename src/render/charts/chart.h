@@ -74,6 +74,19 @@ void lv_chart_draw(const LvChart *chart, const LvChartSheet *sheet, cairo_t *cr)
 
 LvChartHit lv_chart_explain(const LvChart *chart, LvSpot first, LvSpot last);
 
+/* For `explain`: a line of "title: value", in which an empty value is no data. */
+void lv_chart_add_line(GString *text, const char *title, const char *value);
+void lv_chart_add_quantity(GString *text, const char *title, LvQuantity quantity);
+
+/* A cell by the id of its column. */
+static inline double lv_chart_amount(const LvTable *table, size_t row, const char *column) {
+  return lv_table_quantity(table, row, lv_table_column(table, column)).amount;
+}
+
+static inline char *lv_chart_dup_cell(const LvTable *table, size_t row, const char *column) {
+  return lv_table_dup_display(table, row, lv_table_column(table, column));
+}
+
 /* Fills `hit` from a row of the chart's table: each column's title and value, and its origin. */
 void lv_chart_explain_row(const LvChart *chart, size_t row, LvChartHit *hit);
 

@@ -4,10 +4,7 @@
 #include <math.h>
 
 #include "analysis/numbering.h"
-
-static char *dup_cell(const LvTable *table, size_t row, const char *id) {
-  return lv_table_dup_display(table, row, lv_table_column(table, id));
-}
+#include "render/charts/chart.h"
 
 static LvQuantity quantity_in(const LvTable *table, size_t row, const char *id) {
   return lv_table_quantity(table, row, lv_table_column(table, id));
@@ -36,7 +33,7 @@ static bool has_several_types(const LvTable *table) {
 }
 
 static void append_cell(GString *label, const LvTable *table, size_t row, const char *id) {
-  g_autofree char *text = dup_cell(table, row, id);
+  g_autofree char *text = lv_chart_dup_cell(table, row, id);
   g_string_append_printf(label, "%s%s", label->len > 0 ? " · " : "",
                          *text != '\0' ? text : _("Between calls"));
 }
@@ -57,7 +54,7 @@ static char *dup_row_label(const LvCompareBars *bars, size_t row) {
     append_cell(label, table, row, "type");
   if (!bars->is_paired && has_many_runs(table))
     append_cell(label, table, row, "trace");
-  g_autofree char *side = dup_cell(table, row, "only_in");
+  g_autofree char *side = lv_chart_dup_cell(table, row, "only_in");
   if (!bars->is_paired && *side != '\0')
     /* Translators: the run, A or B. */
     g_string_append_printf(g_string_append_c(label, ' '), _("(only %s)"), side);

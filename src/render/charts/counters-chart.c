@@ -182,10 +182,10 @@ static char *label_row(uint32_t index, const void *data) {
   const CountersChart *self = data;
   const LvTable *table = self->chart.table;
   if (self->report->grouping == LV_COUNTERS_BY_THREAD)
-    return lv_table_dup_display(table, index, lv_table_column(table, "container"));
+    return lv_chart_dup_cell(table, index, "container");
   if (self->report->grouping == LV_COUNTERS_BY_PATH &&
       row_at(self, index)->subject.path != LV_EMPTY_PATH)
-    return lv_table_dup_display(table, index, lv_table_column(table, "path"));
+    return lv_chart_dup_cell(table, index, "path");
   return dup_state(self, row_at(self, index));
 }
 
@@ -258,8 +258,7 @@ static void draw(const LvChart *chart, const LvChartSheet *sheet, cairo_t *cr) {
 }
 
 static void add_line(GString *text, const char *label, char *value) {
-  g_string_append_printf(g_string_append_c(text, '\n'), _("%s: %s"), label,
-                         *value ? value : _("no data"));
+  lv_chart_add_line(text, label, value);
   g_free(value);
 }
 
@@ -272,8 +271,7 @@ static void explain_row(const CountersChart *self, guint index, LvChartHit *hit)
   g_autofree char *name = lv_name_dup_printable(metric->name);
   GString *text = g_string_new(heading);
   if (self->report->grouping == LV_COUNTERS_BY_CONTAINER)
-    add_line(text, _("Container"),
-             lv_table_dup_display(table, index, lv_table_column(table, "container")));
+    add_line(text, _("Container"), lv_chart_dup_cell(table, index, "container"));
   add_line(text, name, lv_table_dup_display(table, index, first_metric + self->shown));
   if (metric->formula)
     add_line(text, _("Formula"), lv_name_dup_printable(metric->text));

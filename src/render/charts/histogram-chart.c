@@ -173,8 +173,8 @@ static void explain(const LvChart *chart, LvSpot first, LvSpot last, LvChartHit 
   g_autofree char *time_text = lv_format_duration(table->trace, ticks);
   GString *text = g_string_append(g_string_new(subject), " · ");
   g_string_append_printf(text, _("%s to %s"), from, to);
-  g_string_append_printf(g_string_append_c(text, '\n'), _("%s: %s"), _("Count"), count_text);
-  g_string_append_printf(g_string_append_c(text, '\n'), _("%s: %s"), _("Time"), time_text);
+  lv_chart_add_line(text, _("Count"), count_text);
+  lv_chart_add_line(text, _("Time"), time_text);
   hit->text = g_string_free(text, FALSE);
 }
 

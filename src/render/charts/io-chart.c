@@ -70,7 +70,7 @@ typedef struct {
 } Io;
 
 static double seconds_of(const LvTable *table, size_t row) {
-  return lv_table_quantity(table, row, lv_table_column(table, "time")).amount;
+  return lv_chart_amount(table, row, "time");
 }
 
 static int compare_groups(const void *a, const void *b) {
@@ -102,12 +102,6 @@ static GArray *list_groups(const LvTable *table, unsigned column, uint32_t *grou
   return groups;
 }
 
-static int compare_pieces(const void *first, const void *second) {
-  const LvPlotSegment *a = first;
-  const LvPlotSegment *b = second;
-  return a->item != b->item ? LV_COMPARE(a->item, b->item) : LV_COMPARE(a->key, b->key);
-}
-
 static void arrange(Io *self) {
   const LvTable *table = self->chart.table;
   g_autofree uint32_t *bars = g_new0(uint32_t, table->n_rows + 1);
@@ -119,12 +113,12 @@ static void arrange(Io *self) {
     const Piece piece = {{bars[row], keys[row], seconds_of(table, row)}, row, 1};
     g_array_append_val(self->pieces, piece);
   }
-  g_array_sort(self->pieces, compare_pieces);
+  g_array_sort(self->pieces, lv_plot_segment_compare);
 
   Piece *pieces = (Piece *)self->pieces->data;
   guint n_kept = 0;
   for (guint i = 0; i < self->pieces->len; i++) {
-    if (n_kept > 0 && compare_pieces(&pieces[n_kept - 1], &pieces[i]) == 0) {
+    if (n_kept > 0 && lv_plot_segment_compare(&pieces[n_kept - 1], &pieces[i]) == 0) {
       pieces[n_kept - 1].segment.amount += pieces[i].segment.amount;
       pieces[n_kept - 1].n_rows++;
     } else {
@@ -174,7 +168,7 @@ static char *dup_bar_label(uint32_t bar, const void *data) {
 
 static char *dup_operation(const Io *self, size_t row) {
   const LvTable *table = self->chart.table;
-  return lv_table_dup_display(table, row, lv_table_column(table, "operation"));
+  return lv_chart_dup_cell(table, row, "operation");
 }
 
 static void draw_bars(const Io *self, const LvChartSheet *sheet, LvRect area, cairo_t *cr) {
@@ -208,8 +202,8 @@ static void draw_crowd(const Io *self, const LvChartSheet *sheet, LvRect area, c
                             {_("Peak"), lv_color_mix(color, sheet->inks->background, PEAK_FADE)}};
   g_autofree LvPlotSegment *segments = g_new(LvPlotSegment, 2 * (size_t)n_slices);
   for (uint32_t i = 0; i < n_slices; i++) {
-    const double mean = lv_table_quantity(crowd, i, lv_table_column(crowd, "mean")).amount;
-    const double peak = lv_table_quantity(crowd, i, lv_table_column(crowd, "peak")).amount;
+    const double mean = lv_chart_amount(crowd, i, "mean");
+    const double peak = lv_chart_amount(crowd, i, "peak");
     segments[2 * (size_t)i] = (LvPlotSegment){i, 0, mean};
     segments[2 * (size_t)i + 1] = (LvPlotSegment){i, 1, MAX(peak - mean, 0)};
   }
@@ -246,11 +240,6 @@ static void draw(const LvChart *chart, const LvChartSheet *sheet, cairo_t *cr) {
   draw_bars(self, sheet, bars, cr);
 }
 
-static void add_line(GString *text, const char *title, LvQuantity quantity) {
-  g_autofree char *amount = lv_quantity_dup_display(quantity);
-  g_string_append_printf(g_string_append_c(text, '\n'), _("%s: %s"), title, amount);
-}
-
 static void explain_crowd(const LvTable *crowd, uint32_t first, uint32_t last, LvChartHit *hit) {
   hit->origin.from = lv_table_origin(crowd, first).from;
   hit->origin.to = lv_table_origin(crowd, last).to;
@@ -258,9 +247,8 @@ static void explain_crowd(const LvTable *crowd, uint32_t first, uint32_t last, L
   double peak = 0;
   for (uint32_t i = first; i <= last; i++) {
     const LvRowOrigin slice = lv_table_origin(crowd, i);
-    area += lv_table_quantity(crowd, i, lv_table_column(crowd, "mean")).amount *
-            (double)(slice.to - slice.from);
-    peak = MAX(peak, lv_table_quantity(crowd, i, lv_table_column(crowd, "peak")).amount);
+    area += lv_chart_amount(crowd, i, "mean") * (double)(slice.to - slice.from);
+    peak = MAX(peak, lv_chart_amount(crowd, i, "peak"));
   }
   const LvTime length = hit->origin.to - hit->origin.from;
   const LvTime resolution = length / (last - first + 1);
@@ -268,8 +256,8 @@ static void explain_crowd(const LvTable *crowd, uint32_t first, uint32_t last, L
   g_autofree char *to = lv_format_time(crowd->trace, hit->origin.to, resolution);
   GString *text = g_string_append(g_string_new(_("Ranks in I/O")), " · ");
   g_string_append_printf(text, _("%s to %s"), from, to);
-  add_line(text, _("Mean"), (LvQuantity){area / (double)length, LV_CELL_REAL});
-  add_line(text, _("Peak"), (LvQuantity){peak, LV_CELL_COUNT});
+  lv_chart_add_quantity(text, _("Mean"), (LvQuantity){area / (double)length, LV_CELL_REAL});
+  lv_chart_add_quantity(text, _("Peak"), (LvQuantity){peak, LV_CELL_COUNT});
   hit->text = g_string_free(text, FALSE);
 }
 
@@ -290,8 +278,9 @@ static void explain_sum(const Io *self, uint32_t bar, const Piece *piece, LvChar
   g_autofree char *operation = piece ? dup_operation(self, piece->first_row) : NULL;
   if (operation)
     g_string_append_printf(text, " · %s", operation);
-  add_line(text, _("Time"),
-           (LvQuantity){piece ? piece->segment.amount : group->seconds, LV_CELL_DURATION});
+  lv_chart_add_quantity(
+      text, _("Time"),
+      (LvQuantity){piece ? piece->segment.amount : group->seconds, LV_CELL_DURATION});
   hit->text = g_string_free(text, FALSE);
 }
 

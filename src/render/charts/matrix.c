@@ -226,7 +226,7 @@ static char *dup_unsized_remark(const Matrix *self) {
   const uint32_t row = self->row_of_class[LV_UNKNOWN_SIZE_CLASS];
   if (row == LV_NONE || self->n_classes == 0)
     return NULL;
-  g_autofree char *count = lv_table_dup_display(table, row, lv_table_column(table, "count"));
+  g_autofree char *count = lv_chart_dup_cell(table, row, "count");
   return g_strdup_printf(_("%s: %s"), _("Without size"), count);
 }
 

@@ -238,15 +238,14 @@ static void explain(const LvChart *chart, LvSpot first, LvSpot last, LvChartHit 
     return;
   }
 
-  g_autofree char *members =
-      lv_table_dup_display(chart->table, first.item, lv_table_column(chart->table, "members"));
+  g_autofree char *members = lv_chart_dup_cell(chart->table, first.item, "members");
   g_autofree char *count = lv_bands_dup_count(self->aggregation->tree.nodes[tile.node].n_rows);
   GString *text = g_string_new(members);
   g_string_append_printf(text, "\n%s · %s", count, span);
   for (size_t i = 0; i < count_mixed(aggregate); i++) {
     g_autofree char *name = lv_slices_dup_state_name(slices, aggregate->states[i].state);
     g_autofree char *share = lv_format_ratio(share_of(aggregate, i));
-    g_string_append_printf(g_string_append_c(text, '\n'), _("%s: %s"), name, share);
+    lv_chart_add_line(text, name, share);
   }
   hit->text = g_string_free(text, FALSE);
 }

@@ -3,6 +3,7 @@
 
 #include "render/charts/plot-stacks.h"
 #include "render/charts/plot-steps.h"
+#include "render/figures/figure-legend.h"
 
 #define MIN_SLOT 13.0
 #define MIN_GAP 2.0
@@ -134,8 +135,7 @@ static void draw_bar(const Bars *bars, const Bar *bar, unsigned plot) {
 
 static void draw_rest(const Bars *bars, double room) {
   const uint32_t n_left = bars->stacks->items.n - bars->n_shown;
-  g_autofree char *count = lv_format_count(n_left);
-  g_autofree char *more = g_strdup_printf(ngettext("%s more", "%s more", n_left), count);
+  g_autofree char *more = lv_legend_dup_more(n_left);
   const double width = lv_plot_pen_set(&bars->pen, more, -1);
   const double x =
       bars->plot.x + (width + LV_PLOT_GAP <= room ? -LV_PLOT_GAP - width : LV_PLOT_GAP);

@@ -29,7 +29,7 @@ void lv_plot_box(LvRect box, LvColor color, const char *label, const LvChartShee
   /* What is left of a name in less room says nothing. */
   if (lv_plot_pen_set(&pen, label, room < MIN_LABEL_WIDTH ? -1 : room) > room)
     return;
-  const LvColor ink = lv_color_ink_on(fill);
+
   lv_plot_pen_write(&pen, box.x + PADDING, box.y + fmin(box.height / 2, LV_PLOT_LINE * 0.75),
-                    sheet->is_grey ? lv_color_to_grey(ink) : ink);
+                    lv_plot_ink_on(fill, sheet));
 }

@@ -24,8 +24,7 @@ typedef struct {
 } Paint;
 
 static double y_of(const Columns *columns, double amount) {
-  const LvRect *plot = &columns->plot;
-  return plot->y + plot->height * (1 - lv_plot_scale_share(&columns->pile.scale, amount));
+  return lv_plot_scale_y(&columns->pile.scale, columns->plot, amount);
 }
 
 /* Stretches of time touch, bins are a hair apart, and named things stand clear of each other. */
@@ -195,21 +194,6 @@ static void add_spots(const Columns *columns, unsigned plot) {
       lv_spots_add(spots, (LvSpot){plot, stacks->segments[i].item, i, box_of(columns, i)});
 }
 
-static void draw_axis(const Columns *columns, LvRect area) {
-  const LvPlotPen *pen = &columns->pen;
-  const LvPlotScale *scale = &columns->pile.scale;
-  const LvRect *plot = &columns->plot;
-  for (const LvPlotMark *mark = scale->marks; mark < scale->marks + scale->n_marks; mark++) {
-    const double y = y_of(columns, mark->amount);
-    lv_plot_pen_rule(pen, (LvRect){plot->x - LV_PLOT_TICK, y, plot->width + LV_PLOT_TICK, 0},
-                     lv_plot_guide_color(pen->sheet));
-    const double width = lv_plot_pen_set(pen, mark->label, -1);
-    lv_plot_pen_write(pen, plot->x - LV_PLOT_GAP - width, y, pen->sheet->inks->dim_text);
-  }
-  lv_plot_pen_side_title(pen, columns->stacks->unit_title,
-                         (LvRect){area.x, area.y, LV_PLOT_LINE - 3, plot->height + 2 * HEADROOM});
-}
-
 static void draw_all(Columns *columns, LvRect area, unsigned plot) {
   const LvStacks *stacks = columns->stacks;
   const LvPlotPen *pen = &columns->pen;
@@ -233,7 +217,9 @@ static void draw_all(Columns *columns, LvRect area, unsigned plot) {
   if (inner.width < 1 || inner.height < 1)
     return;
 
-  draw_axis(columns, area);
+  lv_plot_scale_draw_upright(&pile->scale, pen, inner);
+  lv_plot_pen_side_title(pen, stacks->unit_title,
+                         (LvRect){area.x, area.y, LV_PLOT_LINE - 3, inner.height + 2 * HEADROOM});
   const double width = inner.width / stacks->items.n / pile->n_slots * pen->sheet->scale;
   if (pile->n_spans > MAX_SHAPES || (!pen->sheet->is_vector && width < MIN_SHAPE_WIDTH))
     draw_image(columns);

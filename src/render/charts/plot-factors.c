@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "render/charts/plot-pen.h"
+#include "render/figures/figure-legend.h"
 
 #define MIN_ROW 14.0
 #define MAX_ROW 28.0
@@ -148,8 +149,7 @@ void lv_plot_factor_bars(const LvFactors *factors, const LvChartSheet *sheet, Lv
   draw_bars(&block, draw_labels(&block));
   if (block.end < factors->n_lines) {
     const uint32_t n_left = factors->n_lines - block.end;
-    g_autofree char *count = lv_format_count(n_left);
-    g_autofree char *more = g_strdup_printf(ngettext("%s more", "%s more", n_left), count);
+    g_autofree char *more = lv_legend_dup_more(n_left);
     lv_plot_pen_set(&pen, more, -1);
     lv_plot_pen_write(&pen, area.x, row_of(&block, block.end - 1).y + block.row + LV_PLOT_LINE / 2,
                       sheet->inks->dim_text);
@@ -177,7 +177,7 @@ static void draw_cell(const Block *block, uint32_t index, uint32_t column, LvRec
   if (line->is_judged && !isnan(amount)) {
     const LvColor fill = heat_color(amount, block->factors->threshold, sheet);
     lv_plot_pen_fill(pen, (LvRect){cell.x, cell.y, cell.width - 1, cell.height - 1}, fill);
-    ink = sheet->is_grey ? lv_color_to_grey(lv_color_ink_on(fill)) : lv_color_ink_on(fill);
+    ink = lv_plot_ink_on(fill, sheet);
   }
   const double width = set_amount(pen, line->unit, amount, -1);
   if (width < cell.width)

@@ -142,9 +142,8 @@ static void write_amounts(const Map *map) {
     for (cell.column = 0; cell.column < map->grid->columns.n; cell.column++) {
       const LvRect box = box_of(map, cell);
       const double width = set_amount(map, cell);
-      const LvColor ink = lv_color_ink_on(color_of(map, amount_at(map->grid, cell)));
-      lv_plot_pen_write(&map->pen, box.x + (box.width - width) / 2, box.y + box.height / 2,
-                        map->pen.sheet->is_grey ? lv_color_to_grey(ink) : ink);
+      const LvColor ink = lv_plot_ink_on(color_of(map, amount_at(map->grid, cell)), map->pen.sheet);
+      lv_plot_pen_write(&map->pen, box.x + (box.width - width) / 2, box.y + box.height / 2, ink);
     }
   }
 }
@@ -162,8 +161,8 @@ static void draw_color_bar(Map *map, double room) {
   cairo_pattern_t *ramp = cairo_pattern_create_linear(0, bar.y + bar.height, 0, bar.y);
   for (int i = 0; i < N_COLORS; i += 17) {
     const LvColor color = map->colors[i];
-    cairo_pattern_add_color_stop_rgb(ramp, i / (N_COLORS - 1.0), (color >> 16 & 0xff) / 255.0,
-                                     (color >> 8 & 0xff) / 255.0, (color & 0xff) / 255.0);
+    cairo_pattern_add_color_stop_rgb(ramp, i / (N_COLORS - 1.0), lv_color_channel(color, 16),
+                                     lv_color_channel(color, 8), lv_color_channel(color, 0));
   }
   lv_plot_pen_trace(pen, bar);
   cairo_set_source(pen->cr, ramp);

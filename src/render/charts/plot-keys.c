@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
+#include "render/figures/figure-legend.h"
 #include "render/figures/greys.h"
 
 #define LEGEND_GAP 4.0
@@ -53,8 +54,7 @@ LvFigureLegend *lv_plot_legend_new(const LvPlotKey *keys, uint32_t n_keys, const
       lv_figure_legend_mark_minor(legend);
   }
   if (n_sharing > 0) {
-    g_autofree char *count = lv_format_count(n_sharing);
-    g_autofree char *more = g_strdup_printf(ngettext("%s more", "%s more", n_sharing), count);
+    g_autofree char *more = lv_legend_dup_more(n_sharing);
     lv_figure_legend_add(legend, LV_KEY_PATCH, keys[n_keys - 1].color, more, NULL);
   }
   const double height = lv_figure_legend_arrange(legend);

@@ -32,7 +32,7 @@ static double x_of(const Plot *plot, double count) {
 }
 
 static double y_of(const Plot *plot, double amount) {
-  return plot->box.y + plot->box.height * (1 - lv_plot_scale_share(&plot->amounts, amount));
+  return lv_plot_scale_y(&plot->amounts, plot->box, amount);
 }
 
 static LvPlotScale fit_amounts(const LvLine *line) {
@@ -68,19 +68,6 @@ static double mark_doublings(LvPlotScale *scale, const LvPlotPen *pen, double le
     widest = fmax(widest, lv_plot_pen_set(pen, mark->label, -1));
   }
   return widest;
-}
-
-static void draw_amount_axis(const Plot *plot) {
-  const LvPlotPen *pen = &plot->pen;
-  const LvRect *box = &plot->box;
-  for (unsigned i = 0; i < plot->amounts.n_marks; i++) {
-    const LvPlotMark *mark = &plot->amounts.marks[i];
-    const double y = y_of(plot, mark->amount);
-    lv_plot_pen_rule(pen, (LvRect){box->x - LV_PLOT_TICK, y, box->width + LV_PLOT_TICK, 0},
-                     lv_plot_guide_color(pen->sheet));
-    const double width = lv_plot_pen_set(pen, mark->label, -1);
-    lv_plot_pen_write(pen, box->x - LV_PLOT_GAP - width, y, pen->sheet->inks->dim_text);
-  }
 }
 
 /* The marks are the counts that were measured. The largest always has its label. */
@@ -192,7 +179,7 @@ void lv_plot_line(const LvLine *line, const LvChartSheet *sheet, LvRect area, un
     cairo_save(cr);
     lv_plot_pen_set(&self.pen, line->title, area.width);
     lv_plot_pen_write(&self.pen, area.x, area.y + LV_PLOT_LINE / 2, sheet->inks->dim_text);
-    draw_amount_axis(&self);
+    lv_plot_scale_draw_upright(&self.amounts, &self.pen, self.box);
     draw_count_axis(&self);
     draw_key(&self);
     cairo_new_path(cr);

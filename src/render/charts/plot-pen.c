@@ -52,6 +52,11 @@ LvColor lv_plot_guide_color(const LvChartSheet *sheet) {
   return lv_color_mix(sheet->inks->background, sheet->inks->rule, sheet->is_paper ? 0.25 : 0.45);
 }
 
+LvColor lv_plot_ink_on(LvColor fill, const LvChartSheet *sheet) {
+  const LvColor ink = lv_color_ink_on(fill);
+  return sheet->is_grey ? lv_color_to_grey(ink) : ink;
+}
+
 double lv_plot_pen_set(const LvPlotPen *pen, const char *text, double room) {
   const double width = lv_text_set(pen->text, text ? text : "", room);
   return room >= 0 && width > room + 0.5 ? lv_text_set(pen->text, "", -1) : width;
@@ -79,11 +84,8 @@ void lv_plot_pen_write_turned(const LvPlotPen *pen, double x, double y, double a
 void lv_plot_heading(const char *text, bool is_bold, double room, const LvChartSheet *sheet,
                      LvRect *area, cairo_t *cr) {
   g_auto(LvPlotPen) pen = lv_plot_pen_new(sheet, cr);
-  if (is_bold) {
-    g_autoptr(PangoAttrList) bold = pango_attr_list_new();
-    pango_attr_list_insert(bold, pango_attr_weight_new(PANGO_WEIGHT_BOLD));
-    pango_layout_set_attributes(pen.text, bold);
-  }
+  if (is_bold)
+    lv_text_make_bold(pen.text);
   lv_plot_pen_set(&pen, text, area->width);
   lv_plot_pen_write(&pen, area->x, area->y + LV_PLOT_LINE / 2,
                     is_bold ? sheet->inks->text : sheet->inks->dim_text);

@@ -30,6 +30,8 @@ void lv_plot_pen_rule(const LvPlotPen *pen, LvRect line, LvColor color);
 
 /* Of the lines behind a plot. */
 LvColor lv_plot_guide_color(const LvChartSheet *sheet);
+/* Of text on `fill`. */
+LvColor lv_plot_ink_on(LvColor fill, const LvChartSheet *sheet);
 
 /* Takes up a text, shortened to `room` unless that is negative, and returns its width. */
 double lv_plot_pen_set(const LvPlotPen *pen, const char *text, double room);

@@ -125,3 +125,17 @@ double lv_plot_scale_share(const LvPlotScale *scale, double amount) {
   return scale->is_logarithmic ? log(amount / scale->least) / log(scale->most / scale->least)
                                : (amount - scale->least) / (scale->most - scale->least);
 }
+
+double lv_plot_scale_y(const LvPlotScale *scale, LvRect plot, double amount) {
+  return plot.y + plot.height * (1 - lv_plot_scale_share(scale, amount));
+}
+
+void lv_plot_scale_draw_upright(const LvPlotScale *scale, const LvPlotPen *pen, LvRect plot) {
+  for (const LvPlotMark *mark = scale->marks; mark < scale->marks + scale->n_marks; mark++) {
+    const double y = lv_plot_scale_y(scale, plot, mark->amount);
+    lv_plot_pen_rule(pen, (LvRect){plot.x - LV_PLOT_TICK, y, plot.width + LV_PLOT_TICK, 0},
+                     lv_plot_guide_color(pen->sheet));
+    const double width = lv_plot_pen_set(pen, mark->label, -1);
+    lv_plot_pen_write(pen, plot.x - LV_PLOT_GAP - width, y, pen->sheet->inks->dim_text);
+  }
+}

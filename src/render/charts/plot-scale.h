@@ -26,3 +26,7 @@ double lv_plot_scale_mark(LvPlotScale *scale, const LvPlotPen *pen, double lengt
 
 /* From 0 at `least` to 1 at `most`, and never beyond. */
 double lv_plot_scale_share(const LvPlotScale *scale, double amount);
+
+/* For a scale that rises through `plot`: where an amount lies, and the marks with their guides. */
+double lv_plot_scale_y(const LvPlotScale *scale, LvRect plot, double amount);
+void lv_plot_scale_draw_upright(const LvPlotScale *scale, const LvPlotPen *pen, LvRect plot);

@@ -4,6 +4,12 @@
 
 #define MIN_VISIBLE_SHARE 0.002 /* of the axis */
 
+int lv_plot_segment_compare(const void *first, const void *second) {
+  const LvPlotSegment *a = first;
+  const LvPlotSegment *b = second;
+  return a->item != b->item ? LV_COMPARE(a->item, b->item) : LV_COMPARE(a->key, b->key);
+}
+
 uint32_t lv_stacks_count_slots(const LvStacks *stacks) {
   uint32_t most = 1;
   for (uint32_t i = 1, run = 1; stacks->is_side_by_side && i < stacks->n_segments; i++) {

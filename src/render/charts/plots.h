@@ -37,6 +37,9 @@ typedef struct {
   double amount; /* NaN is written out as no data */
 } LvPlotSegment;
 
+/* By item and then key, for sorting segments or structs that begin with one. */
+int lv_plot_segment_compare(const void *first, const void *second);
+
 typedef struct {
   LvPlotSteps items;
   const LvPlotSegment *segments; /* a spot's `part` is an index into these */

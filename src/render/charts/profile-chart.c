@@ -53,8 +53,8 @@ static const LvOption time_option = {
                                 {NULL, NULL}},
 };
 
-static bool compute(LvChart *chart, const LvRequest *request, G_GNUC_UNUSED double width,
-                    G_GNUC_UNUSED double height, GError **error) {
+static bool compute(LvChart *chart, const LvRequest *request, double width, double height,
+                    GError **error) {
   Profile *profile = (Profile *)chart;
   const LvProfileGrouping grouping = lv_option_choice(&lv_profile_by, request->options);
   const unsigned time = lv_option_choice(&time_option, request->options);
@@ -77,17 +77,12 @@ static void clear(LvChart *chart) {
   lv_profile_pivot_clear(&((Profile *)chart)->pivot);
 }
 
-static char *dup_cell(const Profile *profile, size_t row, const char *column) {
-  const LvTable *table = profile->chart.table;
-  return lv_table_dup_display(table, row, lv_table_column(table, column));
-}
-
 /* Takes `label`. */
 static char *add_type(const Profile *profile, size_t row, char *label) {
   if (!profile->pivot.has_several_types)
     return label;
   g_autofree char *bare = label;
-  g_autofree char *type = dup_cell(profile, row, "type");
+  g_autofree char *type = lv_chart_dup_cell(profile->chart.table, row, "type");
   return g_strdup_printf("%s (%s)", bare, type);
 }
 
@@ -97,7 +92,8 @@ static char *dup_key_label(uint32_t key, const void *data) {
                                         [LV_PROFILE_PATHS] = "path"};
   const Profile *profile = data;
   const size_t row = profile->pivot.key_rows[key];
-  return add_type(profile, row, dup_cell(profile, row, columns[profile->subject]));
+  return add_type(profile, row,
+                  lv_chart_dup_cell(profile->chart.table, row, columns[profile->subject]));
 }
 
 static char *dup_item_label(uint32_t item, const void *data) {
@@ -105,8 +101,9 @@ static char *dup_item_label(uint32_t item, const void *data) {
   const LvTrace *trace = profile->chart.table->trace;
   const size_t row = profile->pivot.item_rows[item];
   const LvId name = trace->containers[lv_table_origin(profile->chart.table, row).container].name;
-  char *label = profile->pivot.has_namesakes ? dup_cell(profile, row, "container")
-                                             : lv_name_dup_printable(lv_trace_string(trace, name));
+  char *label = profile->pivot.has_namesakes
+                    ? lv_chart_dup_cell(profile->chart.table, row, "container")
+                    : lv_name_dup_printable(lv_trace_string(trace, name));
   return profile->is_heat_map || profile->is_side_by_side ? label : add_type(profile, row, label);
 }
 
@@ -202,7 +199,7 @@ static void draw(const LvChart *chart, const LvChartSheet *sheet, cairo_t *cr) {
 
 static void explain_container(const Profile *profile, uint32_t item, LvChartHit *hit) {
   const size_t row = profile->pivot.item_rows[item];
-  hit->text = dup_cell(profile, row, "container");
+  hit->text = lv_chart_dup_cell(profile->chart.table, row, "container");
   hit->origin.container = lv_table_origin(profile->chart.table, row).container;
 }
 
@@ -220,8 +217,7 @@ static void explain_cell(const Profile *profile, LvSpot spot, LvChartHit *hit) {
   hit->text = g_strdup_printf("%s · %s\n%s", subject, container, _("No calls"));
 }
 
-static void explain(const LvChart *chart, LvSpot first, G_GNUC_UNUSED LvSpot last,
-                    LvChartHit *hit) {
+static void explain(const LvChart *chart, LvSpot first, LvSpot last, LvChartHit *hit) {
   const Profile *profile = (const Profile *)chart;
   if (profile->is_heat_map)
     explain_cell(profile, first, hit);

@@ -163,7 +163,7 @@ static void append_figure(GString *text, const char *name, const Chart *self, do
   g_autofree char *value = lv_format_real(amount);
   g_autofree char *share = lv_format_ratio(amount / self->treemap.totals[self->treemap.root]);
   g_autofree char *figures = g_strdup_printf("%s (%s)", value, share);
-  g_string_append_printf(g_string_append_c(text, '\n'), _("%s: %s"), name, figures);
+  lv_chart_add_line(text, name, figures);
 }
 
 static void explain_leaf(const Chart *self, const LvTreemapNode *node, uint32_t key,

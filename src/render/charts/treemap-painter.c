@@ -5,6 +5,7 @@
 
 #include "analysis/container-groups.h"
 #include "analysis/names.h"
+#include "render/charts/plot-pen.h"
 #include "render/charts/squarify.h"
 #include "render/text.h"
 
@@ -83,22 +84,13 @@ static void place_children(const Painter *painter, uint32_t index) {
 
 /* On the screen, edges lie between pixels. */
 static LvRect snap(const Painter *painter, LvRect box) {
-  const double scale = painter->sheet->scale;
-  if (painter->sheet->is_vector)
-    return box;
-  const double x = round(box.x * scale) / scale;
-  const double y = round(box.y * scale) / scale;
-  return (LvRect){x, y, round((box.x + box.width) * scale) / scale - x,
-                  round((box.y + box.height) * scale) / scale - y};
+  return painter->sheet->is_vector ? box : lv_plot_snap(box, painter->sheet);
 }
 
 static void fill(const Painter *painter, LvRect box, LvColor color, double alpha) {
   const LvRect snapped = snap(painter, box);
-  if (snapped.width <= 0 || snapped.height <= 0)
-    return;
-  lv_color_set_source(painter->cr, color, alpha);
-  cairo_rectangle(painter->cr, snapped.x, snapped.y, snapped.width, snapped.height);
-  cairo_fill(painter->cr);
+  if (snapped.width > 0 && snapped.height > 0)
+    lv_color_fill(painter->cr, snapped, color, alpha);
 }
 
 /* Hairlines would pass for borders, so their room goes to the other keys. Returns what is left. */

@@ -42,7 +42,7 @@ typedef struct {
 } Chart;
 
 static double seconds_of(const LvTable *table, size_t row, unsigned key) {
-  return lv_table_quantity(table, row, lv_table_column(table, column_ids[key])).amount;
+  return lv_chart_amount(table, row, column_ids[key]);
 }
 
 /* A change must not come and go with the zoom, or with the rows that are shown. */
@@ -70,8 +70,7 @@ static bool compute(LvChart *base, const LvRequest *request, double width, doubl
 
 static char *dup_label(uint32_t index, const void *data) {
   const Panel *panel = data;
-  return lv_table_dup_display(panel->table, panel->rows[index],
-                              lv_table_column(panel->table, "metric"));
+  return lv_chart_dup_cell(panel->table, panel->rows[index], "metric");
 }
 
 static void draw_panel(const Chart *chart, unsigned plot, const LvPlotKey *keys,

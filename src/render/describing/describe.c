@@ -11,7 +11,8 @@ LvHit *lv_describe_shares(const LvLayout *layout, uint32_t first_row, uint32_t e
                           LvTime to) {
   const LvTrace *trace = layout->trace;
   uint32_t n_tracks = 0;
-  g_autoptr(GArray) shares = lv_shares_measure(layout, first_row, end_row, from, to, &n_tracks);
+  g_autoptr(GArray) shares =
+      lv_shares_measure(layout, first_row, end_row, from, to, &n_tracks, NULL);
   if (shares->len == 0)
     return NULL;
   const LvId container = layout->rows->rows[first_row].container;

@@ -44,6 +44,11 @@ struct LvFigureLegend {
   int max_lines;
 };
 
+char *lv_legend_dup_more(uint32_t n_left) {
+  g_autofree char *count = lv_format_count(n_left);
+  return g_strdup_printf(ngettext("%s more", "%s more", n_left), count);
+}
+
 static void clear_entry(void *data) {
   Entry *entry = data;
   g_clear_pointer(&entry->name, g_free);
@@ -125,10 +130,8 @@ static int flow(LvFigureLegend *legend, guint most) {
     place(legend, &g_array_index(legend->entries, Entry, legend->n_placed++), &cursor);
   clear_entry(&legend->rest);
   const guint n_left = legend->entries->len - legend->n_placed + legend->n_dropped;
-  if (n_left > 0) {
-    g_autofree char *count = lv_format_count(n_left);
-    legend->rest = (Entry){.name = g_strdup_printf(ngettext("%s more", "%s more", n_left), count)};
-  }
+  if (n_left > 0)
+    legend->rest = (Entry){.name = lv_legend_dup_more(n_left)};
   place(legend, &legend->rest, &cursor);
   place(legend, &legend->closing, &cursor);
   return cursor.x > 0 ? cursor.line + 1 : 0;

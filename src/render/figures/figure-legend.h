@@ -17,6 +17,9 @@ typedef enum {
 void lv_key_draw(LvKeyShape shape, LvColor color, const LvInks *inks, cairo_t *cr, double x,
                  double y, double size);
 
+/* "12 more", for what a list leaves out. */
+char *lv_legend_dup_more(uint32_t n_left);
+
 typedef struct LvFigureLegend LvFigureLegend;
 
 /* For the calling thread. It drops the notes, and then the last keys, to fit `max_height`. */

@@ -54,9 +54,7 @@ static void limit_pixels(LvSheet *sheet, double most) {
 static void draw_title(const LvSheet *sheet, cairo_t *cr) {
   g_autofree char *title = lv_name_dup_printable(sheet->settings->title);
   g_autoptr(PangoLayout) text = lv_text_new(LV_TEXT_SIZE);
-  g_autoptr(PangoAttrList) bold = pango_attr_list_new();
-  pango_attr_list_insert(bold, pango_attr_weight_new(PANGO_WEIGHT_BOLD));
-  pango_layout_set_attributes(text, bold);
+  lv_text_make_bold(text);
   const double width = lv_text_set(text, title, sheet->width);
   lv_color_set_source(cr, lv_paper_inks(false)->text, 1);
   lv_text_draw(text, cr, (sheet->width - width) / 2, TITLE_HEIGHT / 2);

@@ -5,6 +5,7 @@
 #include "analysis/names.h"
 #include "analysis/region-key.h"
 #include "analysis/units.h"
+#include "render/figures/figure-legend.h"
 #include "render/figures/overlay-legend.h"
 #include "render/legend.h"
 #include "render/message-rate.h"
@@ -107,8 +108,7 @@ static void add_names(LvFigureLegend *legend, const LvPrintedRun *runs, size_t n
   }
   if (n_sharing == 0)
     return;
-  g_autofree char *count = lv_format_count(n_sharing);
-  g_autofree char *more = g_strdup_printf(ngettext("%s more", "%s more", n_sharing), count);
+  g_autofree char *more = lv_legend_dup_more(n_sharing);
   g_autofree char *shares = dup_shares(&rest, n_runs);
   lv_figure_legend_add(legend, LV_KEY_PATCH, shared_grey, more, shares);
 }

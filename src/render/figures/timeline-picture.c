@@ -225,8 +225,8 @@ static void draw_page(const Page *page, cairo_t *cr) {
   for (size_t i = 0; i < page->n_runs; i++)
     draw_panel(page, i, cr);
   const LvLayout *last = page->printed[page->n_runs - 1].layout;
-  const double bottom = page->panels[page->n_runs - 1].top + last->plot.y +
-                        fmin(last->plot.height, lv_layout_content_height(last));
+  const double bottom =
+      page->panels[page->n_runs - 1].top + last->plot.y + lv_layout_rows_height(last);
   if (page->legend)
     lv_figure_legend_draw(page->legend, cr, last->plot.x, bottom + room_below(last));
 }

@@ -218,8 +218,3 @@ LvView *lv_named_view_apply(const LvNamedView *named, const LvTrace *target, cha
                                    : NULL;
   return transfer.view;
 }
-
-LvView *lv_view_transfer(const LvView *view, const LvTrace *source, const LvTrace *target) {
-  g_autoptr(LvNamedView) named = lv_named_view_new_from(view, source);
-  return lv_named_view_apply(named, target, NULL);
-}

@@ -8,6 +8,3 @@
  * that says what it lacks, or NULL. Rows sorted by time are measured again, so this can be slow;
  * any thread may call it. */
 LvView *lv_named_view_apply(const LvNamedView *named, const LvTrace *target, char **mismatch);
-
-/* The same, straight from a view. */
-LvView *lv_view_transfer(const LvView *view, const LvTrace *source, const LvTrace *target);

@@ -39,7 +39,7 @@ static void free_request(void *data) {
 
 static void *count_states(void *input, GCancellable *cancellable) {
   const Request *request = input;
-  return lv_legend_new_for_editing(request->layout, request->search);
+  return lv_legend_new_for_editing(request->layout, request->search, cancellable);
 }
 
 static LvDocument *document_of(LvLegendPane *self) {

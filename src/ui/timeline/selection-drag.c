@@ -8,7 +8,7 @@
 struct LvSelectionDrag {
   LvCanvas *canvas;
   GtkGesture *gesture;
-  LvEdge edge; /* LV_EDGE_NONE for a new selection */
+  LvSelectionEdge edge; /* LV_EDGE_NONE for a new selection */
   bool has_moved;
   LvSelection before;
   /* What stays in place, in terms that hold if the view moves during the drag. */
@@ -19,7 +19,7 @@ struct LvSelectionDrag {
 const char *lv_selection_drag_cursor_at(LvCanvas *canvas, double x, double y,
                                         GdkModifierType keys) {
   const LvLayout *layout = lv_canvas_get_layout(canvas);
-  const LvEdge edge = lv_selecting_edge_at(layout, x, y);
+  const LvSelectionEdge edge = lv_selecting_edge_at(layout, x, y);
   if (keys & GDK_SHIFT_MASK)
     return x >= lv_layout_plot(layout).x ? "cell" : NULL;
   if (edge == LV_EDGE_NONE)
