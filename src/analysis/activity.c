@@ -116,17 +116,9 @@ static LvTable *run(const LvRequest *request, GError **error) {
   return lv_activity_tabulate(&activity, request->trace, NULL);
 }
 
-const LvOption lv_activity_by = {
-    .name = "by",
-    .title = N_("By"),
-    .summary = N_("What each row stands for"),
-    .choices =
-        (const LvTerm[]){
-            [LV_SLICES_BY_STATE] = {"state", N_("State")},
-            [LV_SLICES_BY_CATEGORY] = {"category", N_("Category")},
-            {NULL, NULL},
-        },
-};
+const LvOption lv_activity_by =
+    LV_OPTION_BY([LV_SLICES_BY_STATE] = {"state", N_("State")}, [LV_SLICES_BY_CATEGORY] = {
+                                                                    "category", N_("Category")});
 
 const LvOption lv_activity_bins = {
     .name = "bins",

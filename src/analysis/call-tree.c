@@ -28,12 +28,8 @@ typedef struct {
   GHashTable *totals; /* by the name of a type: the LvTickSum of its outermost calls */
 } Tree;
 
-static const LvValue *value_of(const Tree *tree, LvId path) {
-  return &tree->trace->values[tree->trace->paths[path].value];
-}
-
 static LvId type_name_of(const Tree *tree, LvId path) {
-  return tree->trace->types[value_of(tree, path)->type].name;
+  return tree->trace->types[lv_path_top(tree->trace, path)->type].name;
 }
 
 static LvTickSum *total_of(const Tree *tree, LvId path) {
@@ -128,7 +124,7 @@ static bool add_rows(const Tree *tree, LvId top, LvTable *table) {
     const LvTickSum total = *total_of(tree, path);
     const LvCell cells[] = {
         {.id = type_name_of(tree, path)},
-        {.id = value_of(tree, path)->name},
+        {.id = lv_path_top(tree->trace, path)->name},
         {.count = depth},
         {.count = node->row ? lv_table_cell(tree->profile, node->row - 1, calls).count : 0},
         {.ticks = node->inclusive},
@@ -145,15 +141,6 @@ static bool add_rows(const Tree *tree, LvId top, LvTable *table) {
   return spells_all;
 }
 
-/* What follows `name` at the start of a path's text, or NULL if that is another name. */
-static const char *skip_name(const char *text, const char *name) {
-  for (; *name != '\0'; name++) {
-    if ((*name == '/' && *text++ != '\\') || *text++ != *name)
-      return NULL;
-  }
-  return *text == '\0' || *text == '/' ? text : NULL;
-}
-
 /* The outermost calls, or each path that reads as `root`: one for each type that has it. */
 static GArray *find_tops(const Tree *tree, const char *root) {
   GArray *tops = g_array_new(FALSE, FALSE, sizeof(LvId));
@@ -161,12 +148,13 @@ static GArray *find_tops(const Tree *tree, const char *root) {
   g_ptr_array_add(rests, (void *)root);
   for (LvId path = tree->nodes[LV_EMPTY_PATH].first_child; path != LV_EMPTY_PATH;) {
     const uint32_t depth = tree->trace->paths[path].depth;
-    const char *name = lv_trace_string(tree->trace, value_of(tree, path)->name);
-    const char *rest = *root == '\0' ? root : skip_name(rests->pdata[depth - 1], name);
+    const char *name = lv_path_name(tree->trace, path);
+    const char *rest =
+        *root == '\0' ? root : lv_path_text_skip(rests->pdata[depth - 1], name, depth);
     const bool descends = rest != NULL && *rest == '/';
     g_ptr_array_set_size(rests, (int)depth);
     if (descends)
-      g_ptr_array_add(rests, (void *)(rest + 1));
+      g_ptr_array_add(rests, (void *)rest);
     else if (rest != NULL)
       g_array_append_val(tops, path);
     path = find_next(tree, path, LV_EMPTY_PATH, descends);
@@ -198,15 +186,12 @@ static LvTable *tabulate(const Tree *tree, const char *root) {
     g_autofree char *printable = lv_name_dup_printable(root);
     lv_table_add_note(table, _("No call has the path “%s” in this range."), printable);
   }
-  for (guint i = 0; i < tree->profile->notes->len; i++)
-    lv_table_add_note(table, "%s", (const char *)tree->profile->notes->pdata[i]);
+  lv_table_add_notes(table, tree->profile->notes);
   return table;
 }
 
 static LvTable *run(const LvRequest *request, GError **error) {
-  LvRequest by_path = *request;
-  by_path.options = (const char *const[]){"by=path", NULL};
-  g_autoptr(LvTable) profile = lv_profile_analysis.run(&by_path, error);
+  g_autoptr(LvTable) profile = lv_profile_table(request, LV_PROFILE_PATHS, false, error);
   if (profile == NULL)
     return NULL;
   g_autofree Node *nodes = g_new0(Node, MAX(request->trace->n_paths, 1));

@@ -1,10 +1,7 @@
 #include "analysis/container-groups.h"
 
-#include "analysis/names.h"
-
 /* A level with fewer groups than this part of those allowed hides too much. */
 #define LEAST_PART 8
-#define MOST_NAMES_IN_LABEL 4
 
 typedef struct {
   const LvTrace *trace;
@@ -89,30 +86,6 @@ char *lv_container_group_dup_path(const LvTrace *trace, const LvContainerGroup *
     return g_steal_pointer(&first);
   g_autofree char *last = lv_trace_dup_container_path(trace, group->last_branch);
   return g_strconcat(first, "..", last, NULL);
-}
-
-bool *lv_container_names_find_shared(const LvTrace *trace) {
-  g_autofree bool *is_taken = g_new0(bool, trace->n_strings);
-  bool *shared = g_new0(bool, trace->n_strings);
-  for (LvId id = 1; id < trace->n_containers; id++) {
-    const LvId name = trace->containers[id].name;
-    shared[name] = is_taken[name];
-    is_taken[name] = true;
-  }
-  return shared;
-}
-
-char *lv_container_dup_label(const LvTrace *trace, const bool *shared, LvId container) {
-  const LvContainer *at = &trace->containers[container];
-  while (shared[at->name] && at->depth > 1 &&
-         trace->containers[at->parent].n_descendants == at->n_descendants + 1)
-    at = &trace->containers[at->parent]; /* which says all, as it has no other child */
-  g_autoptr(GString) label = g_string_new(lv_trace_string(trace, at->name));
-  for (int n = 1; n < MOST_NAMES_IN_LABEL && shared[at->name] && at->depth > 1; n++) {
-    at = &trace->containers[at->parent];
-    g_string_prepend(g_string_prepend_c(label, '/'), lv_trace_string(trace, at->name));
-  }
-  return lv_name_dup_printable(label->str);
 }
 
 static size_t measure_stem(const char *name) {

@@ -2,7 +2,7 @@
  * level has a useful number of them, and otherwise runs of siblings. Linear cost. */
 #pragma once
 
-#include "model/trace.h"
+#include "analysis/container-names.h"
 
 typedef struct {
   uint32_t first; /* its members, as indices into the list */
@@ -18,12 +18,6 @@ GArray *lv_container_groups_fold(const LvTrace *trace, const LvId *containers, u
 /* For scripts: a path, or two with ".." between them. */
 char *lv_container_group_dup_path(const LvTrace *trace, const LvContainerGroup *group);
 
-/* For each string, whether several containers have it as their name. */
-bool *lv_container_names_find_shared(const LvTrace *trace);
-
-/* Printable and short: its name, led by those of its ancestors while that is `shared`. */
-char *lv_container_dup_label(const LvTrace *trace, const bool *shared, LvId container);
-
-/* The same for a group, as in "node-0–31". */
+/* As lv_container_dup_label, as in "node-0–31". */
 char *lv_container_group_dup_label(const LvTrace *trace, const bool *shared,
                                    const LvContainerGroup *group);

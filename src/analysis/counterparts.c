@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "analysis/names.h"
 #include "analysis/numbering.h"
 #include "analysis/region-key.h"
 #include "analysis/useful.h"
@@ -25,7 +26,8 @@ static uint32_t count_ids(const LvTrace *trace, LvMatch match) {
   return counts[match];
 }
 
-LvId lv_trace_telling_type(const LvTrace *trace) {
+/* The state type that is the most telling one of the most containers, or LV_NONE. */
+static LvId find_telling_type(const LvTrace *trace) {
   g_autofree uint32_t *votes = g_new0(uint32_t, trace->n_types);
   LvId best = LV_NONE;
   for (uint32_t position = 0; position < trace->n_containers; position++) {
@@ -40,14 +42,10 @@ LvId lv_trace_telling_type(const LvTrace *trace) {
   return best;
 }
 
-static const char *type_name(const LvTrace *trace, LvId type) {
-  return lv_trace_string(trace, trace->types[type].name);
-}
-
 static bool has_states_named(const LvTrace *trace, const char *name) {
   for (LvId id = 0; id < trace->n_tracks; id++) {
     const LvTrack *track = &trace->tracks[id];
-    if (track->kind == LV_KIND_STATE && g_str_equal(type_name(trace, track->type), name))
+    if (track->kind == LV_KIND_STATE && g_str_equal(lv_type_name(trace, track->type), name))
       return true;
   }
   return false;
@@ -55,15 +53,15 @@ static bool has_states_named(const LvTrace *trace, const char *name) {
 
 static void number_types(const Run *run, const LvTrace *first, LvNumbering *numbering) {
   const LvTrace *trace = run->trace;
-  const LvId own = lv_trace_telling_type(trace);
-  const LvId model = lv_trace_telling_type(first);
+  const LvId own = find_telling_type(trace);
+  const LvId model = find_telling_type(first);
   const bool is_renamed = own != LV_NONE && model != LV_NONE &&
-                          !has_states_named(first, type_name(trace, own)) &&
-                          !has_states_named(trace, type_name(first, model));
+                          !has_states_named(first, lv_type_name(trace, own)) &&
+                          !has_states_named(trace, lv_type_name(first, model));
   for (LvId id = 0; id < trace->n_types; id++) {
     const bool is_telling = is_renamed && trace->types[id].name == trace->types[own].name;
-    run->numbers[LV_MATCH_TYPES][id] =
-        lv_numbering_text(numbering, is_telling ? type_name(first, model) : type_name(trace, id));
+    run->numbers[LV_MATCH_TYPES][id] = lv_numbering_text(
+        numbering, is_telling ? lv_type_name(first, model) : lv_type_name(trace, id));
   }
 }
 
@@ -97,10 +95,6 @@ static void number_paths(const Run *run, LvNumbering *numbering) {
   }
 }
 
-static const char *container_name(const LvTrace *trace, LvId container) {
-  return lv_trace_string(trace, trace->containers[container].name);
-}
-
 /* From an attribute, or a name such as “MPI Rank 3”, “rank-3” or “P#3”. Or -1. */
 static int64_t find_stated_rank(const LvTrace *trace, LvId container) {
   size_t n_attributes = 0;
@@ -114,9 +108,9 @@ static int64_t find_stated_rank(const LvTrace *trace, LvId container) {
     }
   }
   static const char *const stems[] = {"mpi rank", "rank", "p#"};
-  const char *name = container_name(trace, container);
+  const char *name = lv_container_name(trace, container);
   for (size_t i = 0; i < G_N_ELEMENTS(stems); i++) {
-    if (g_ascii_strncasecmp(name, stems[i], strlen(stems[i])) != 0)
+    if (!lv_name_begins_with(name, stems[i]))
       continue;
     const char *digits = name + strlen(stems[i]);
     digits += strspn(digits, " -_");
@@ -172,7 +166,8 @@ static void number_containers(const Run *run, LvNumbering *numbering) {
     const LvId id = trace->preorder[position];
     if (numbers[id] != LV_NONE)
       continue;
-    g_string_printf(key, "%u/%s", numbers[trace->containers[id].parent], container_name(trace, id));
+    g_string_printf(key, "%u/%s", numbers[trace->containers[id].parent],
+                    lv_container_name(trace, id));
     numbers[id] = number_next(numbering, own, seen, key->str);
   }
 }

@@ -37,7 +37,4 @@ uint32_t lv_counterparts_number(const LvCounterparts *counterparts, LvMatch matc
 LvId lv_counterparts_find(const LvCounterparts *counterparts, LvMatch match, size_t run,
                           uint32_t number);
 
-/* The state type that is the most telling one of the most containers, or LV_NONE. */
-LvId lv_trace_telling_type(const LvTrace *trace);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LvCounterparts, lv_counterparts_free)

@@ -198,7 +198,7 @@ static LvQuery *make_query(const LvRequest *request, LvId *value, GError **error
   }
   bool *takes_path = g_new0(bool, trace->n_paths);
   for (LvId id = 1; id < trace->n_paths; id++) {
-    const LvValue *own = &trace->values[trace->paths[id].value];
+    const LvValue *own = lv_path_top(trace, id);
     const LvType *type = &trace->types[own->type];
     takes_path[id] = own->name == name && (request->scope->type_name == LV_NONE ||
                                            request->scope->type_name == type->name);
@@ -277,14 +277,8 @@ const LvOption lv_histogram_state = {
     .choices = (const LvTerm[]){{"useful-bursts", N_("Useful bursts")}, {NULL, NULL}},
 };
 
-const LvOption lv_histogram_by = {
-    .name = "by",
-    .title = N_("By"),
-    .summary = N_("What each row stands for"),
-    .choices = (const LvTerm[]){{"duration", N_("Duration")},
-                                {"container", N_("Container")},
-                                {NULL, NULL}},
-};
+const LvOption lv_histogram_by =
+    LV_OPTION_BY({"duration", N_("Duration")}, {"container", N_("Container")});
 
 const LvOption lv_histogram_scale = {
     .name = "scale",

@@ -4,6 +4,7 @@
 
 #include <glib.h>
 #include <stdbool.h>
+#include <string.h>
 
 /* Whether a character steers a terminal, breaks the line or reorders the text around it. */
 bool lv_name_is_control(gunichar c);
@@ -21,6 +22,11 @@ char *lv_name_dup_printable(const char *text);
 /* The same, with a C++ or Fortran symbol demangled. */
 char *lv_name_dup_display(const char *name);
 void lv_name_append_display(GString *out, const char *name);
+
+/* In any case. `prefix` is ASCII in lower case, and not empty. */
+static inline bool lv_name_begins_with(const char *name, const char *prefix) {
+  return (*name | ' ') == *prefix && g_ascii_strncasecmp(name, prefix, strlen(prefix)) == 0;
+}
 
 /* Whether `name` is `glob` itself, or matches its *, ? and […]. A backslash is an ordinary
  * character. */

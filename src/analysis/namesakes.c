@@ -6,10 +6,6 @@
 /* Paths that agree for longer are ranked once, or sorting deep recursion would be quadratic. */
 #define MOST_STEPS 32
 
-static const LvValue *top_of(const LvTrace *trace, LvId path) {
-  return &trace->values[trace->paths[path].value];
-}
-
 /* The first `path`, never the empty one, that was given with `a` and `b`. */
 static LvId first_with(LvNumbering *pairs, LvId *firsts, LvId a, LvId b, LvId path) {
   LvId *first = &firsts[lv_numbering_pair(pairs, a, b)];
@@ -25,11 +21,11 @@ static LvId *list_by_top(const LvTrace *trace, bool by_category) {
   g_autofree LvId *first_named = g_new0(LvId, by_category ? LV_N_CATEGORIES : trace->n_strings);
   LvId *namesakes = g_new0(LvId, trace->n_paths);
   for (LvId path = 1; path < trace->n_paths; path++) {
-    const LvValue *value = top_of(trace, path);
+    const LvValue *value = lv_path_top(trace, path);
     const LvId name = by_category ? value->category : value->name;
     const LvId type_name = trace->types[value->type].name;
     const LvId first = first_named[name] = first_named[name] ?: path;
-    namesakes[path] = trace->types[top_of(trace, first)->type].name == type_name
+    namesakes[path] = trace->types[lv_path_top(trace, first)->type].name == type_name
                           ? first
                           : first_with(pairs, firsts, type_name, name, path);
   }
@@ -65,8 +61,8 @@ int lv_namesakes_compare(const LvTrace *trace, LvId a, LvId b) {
       const uint32_t *ranks = lv_path_ranks_get(trace);
       return LV_COMPARE(ranks[a], ranks[b]);
     }
-    const LvValue *first = top_of(trace, a);
-    const LvValue *second = top_of(trace, b);
+    const LvValue *first = lv_path_top(trace, a);
+    const LvValue *second = lv_path_top(trace, b);
     const int order = lv_namesakes_compare_strings(trace, first->name, second->name)
                           ?: lv_namesakes_compare_strings(trace, trace->types[first->type].name,
                                                           trace->types[second->type].name);

@@ -1,7 +1,6 @@
 #include "analysis/option.h"
 
-#include <glib/gi18n.h>
-#include <math.h>
+#include "analysis/usage.h"
 
 const LvOption *lv_option_find(LvOptionList options, const char *name) {
   for (; options != NULL && *options != NULL; options++) {
@@ -12,43 +11,24 @@ const LvOption *lv_option_find(LvOptionList options, const char *name) {
 }
 
 static bool check_choice(const LvOption *option, const char *text, GError **error) {
-  g_autoptr(GString) known = g_string_new(NULL);
-  for (const LvTerm *choice = option->choices; choice->id != NULL; choice++) {
-    if (g_str_equal(choice->id, text))
-      return true;
-    g_string_append_printf(known, "%s%s", known->len > 0 ? ", " : "", choice->id);
-  }
-  g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
-              _("--%s cannot be “%s”. Choose from: %s."), option->name, text, known->str);
-  return false;
-}
-
-static bool check_number(const LvOption *option, const char *text, GError **error) {
-  const bool is_share = option->kind == LV_OPTION_SHARE;
-  const int least = is_share ? 0 : option->least;
-  const int most = is_share ? 1 : option->most;
-  char *end = NULL;
-  const double number = g_ascii_strtod(text, &end);
-  if (end != text && *end == '\0' && number >= least && number <= most &&
-      (is_share || number == floor(number)))
-    return true;
-  g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
-              _("--%s cannot be “%s”. Give a number from %d to %d."), option->name, text, least,
-              most);
-  return false;
+  g_autoptr(GPtrArray) ids = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+  for (const LvTerm *choice = option->choices; choice->id != NULL; choice++)
+    g_ptr_array_add(ids, (void *)choice->id);
+  return lv_usage_choose(option->name, text, (const char *const *)ids->pdata, &(unsigned){0},
+                         error);
 }
 
 bool lv_option_check(const LvOption *option, const char *text, GError **error) {
   if (option->kind == LV_OPTION_CHOICE)
     return check_choice(option, text, error);
-  if (option->kind == LV_OPTION_COUNT || option->kind == LV_OPTION_SHARE)
-    return check_number(option, text, error);
+  if (option->kind == LV_OPTION_COUNT)
+    return lv_usage_number(option->name, text, option->least, option->most, true, &(double){0},
+                           error);
+  if (option->kind == LV_OPTION_SHARE)
+    return lv_usage_number(option->name, text, 0, 1, false, &(double){0}, error);
   g_autoptr(GError) reason = NULL;
-  if (option->check == NULL || option->check(text, &reason))
-    return true;
-  g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, "--%s: %s", option->name,
-              reason->message);
-  return false;
+  return option->check == NULL || option->check(text, &reason) ||
+         lv_usage_error(error, "--%s: %s", option->name, reason->message);
 }
 
 /* NULL if `value` is another option's. */

@@ -30,6 +30,13 @@ typedef struct {
   bool (*check)(const char *text, GError **error); /* optional; the trace is not yet known */
 } LvOption;
 
+/* The --by of a table, whose choices are these LvTerms. */
+/* clang-format off */
+#define LV_OPTION_BY(...)                                                       \
+  {.name = "by", .title = N_("By"), .summary = N_("What each row stands for"),  \
+   .choices = (const LvTerm[]){__VA_ARGS__, {NULL, NULL}}}
+/* clang-format on */
+
 /* Ends with NULL; NULL itself is the empty list. */
 typedef const LvOption *const *LvOptionList;
 

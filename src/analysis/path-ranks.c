@@ -93,7 +93,7 @@ static void *rank_paths(LvTrace *trace, GCancellable *cancellable, GError **erro
   g_autofree LvSortEntry *entries = g_new0(LvSortEntry, n_paths);
   g_autofree LvId *rests = g_new0(LvId, n_paths); /* what lies below the states ranked so far */
   for (LvId id = 1; id < n_paths; id++) {
-    const LvValue *value = &trace->values[trace->paths[id].value];
+    const LvValue *value = lv_path_top(trace, id);
     entries[id] = (LvSortEntry){
         (uint64_t)names[value->name] << 32 | names[trace->types[value->type].name], id};
     rests[id] = trace->paths[id].parent;

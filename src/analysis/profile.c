@@ -71,7 +71,7 @@ static uint32_t *count_containers(const LvTrace *trace, const LvScope *scope) {
 }
 
 static const LvValue *value_of(const Profile *profile, const LvProfileSum *sum) {
-  return &profile->trace->values[profile->trace->paths[sum->path].value];
+  return lv_path_top(profile->trace, sum->path);
 }
 
 /* A sum leads to a path, that to a value, and that to a name, each anywhere in the memory. Taking
@@ -272,20 +272,11 @@ static LvTable *run(const LvRequest *request, GError **error) {
                           grouping == LV_PROFILE_BY_CONTAINER, error);
 }
 
-static const LvTerm groupings[] = {
-    [LV_PROFILE_BY_STATE] = {"state", N_("State")},
-    [LV_PROFILE_BY_CONTAINER] = {"container", N_("Container")},
-    [LV_PROFILE_BY_PATH] = {"path", N_("Call path")},
-    [LV_PROFILE_BY_CATEGORY] = {"category", N_("Category")},
-    {NULL, NULL},
-};
-
-const LvOption lv_profile_by = {
-    .name = "by",
-    .title = N_("By"),
-    .summary = N_("What each row stands for"),
-    .choices = groupings,
-};
+const LvOption lv_profile_by =
+    LV_OPTION_BY([LV_PROFILE_BY_STATE] = {"state", N_("State")},
+                 [LV_PROFILE_BY_CONTAINER] = {"container", N_("Container")},
+                 [LV_PROFILE_BY_PATH] = {"path", N_("Call path")},
+                 [LV_PROFILE_BY_CATEGORY] = {"category", N_("Category")});
 
 const LvAnalysis lv_profile_analysis = {
     .name = "profile",

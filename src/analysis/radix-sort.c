@@ -33,13 +33,12 @@ static void sort_by_digit(const LvSortEntry *from, LvSortEntry *to, size_t n_ent
     to[places[from[i].key >> shift & (N_DIGITS - 1)]++] = from[i];
 }
 
-void lv_radix_sort(LvSortEntry *entries, size_t n_entries) {
+void lv_radix_sort_with_spare(LvSortEntry *entries, LvSortEntry *spare, size_t n_entries) {
   if (n_entries < 2)
     return;
   uint64_t varying = 0;
   for (size_t i = 1; i < n_entries; i++)
     varying |= entries[i].key ^ entries[0].key;
-  g_autofree LvSortEntry *spare = g_new0(LvSortEntry, n_entries);
   LvSortEntry *sorted = entries;
   while (varying != 0) {
     const int shift = __builtin_ctzll(varying);
@@ -50,6 +49,11 @@ void lv_radix_sort(LvSortEntry *entries, size_t n_entries) {
   }
   if (sorted != entries)
     memcpy(entries, sorted, n_entries * sizeof *entries);
+}
+
+void lv_radix_sort(LvSortEntry *entries, size_t n_entries) {
+  g_autofree LvSortEntry *spare = g_new0(LvSortEntry, n_entries);
+  lv_radix_sort_with_spare(entries, spare, n_entries);
 }
 
 /* Takes the runs of equal keys that begin among the job's items. */

@@ -10,6 +10,8 @@ typedef struct {
 
 /* The least key first. Equal ones keep their order. */
 void lv_radix_sort(LvSortEntry *entries, size_t n_entries);
+/* The same with the caller's room for as many, where they grow with a trace's records. */
+void lv_radix_sort_with_spare(LvSortEntry *entries, LvSortEntry *spare, size_t n_entries);
 
 /* An item with a lesser key must come first. */
 typedef uint64_t (*LvSortKeyFunc)(const void *item, void *data);
@@ -37,4 +39,10 @@ static inline uint64_t lv_sort_key_of_real(double amount) {
     uint64_t bits;
   } size = {amount > 0 ? amount : 0};
   return ~size.bits;
+}
+
+/* The key that puts the least first, of numbers of either sign. */
+static inline uint64_t lv_sort_key_rising(double number) {
+  return number < 0 ? lv_sort_key_of_real(-number) & INT64_MAX
+                    : ~lv_sort_key_of_real(number) | UINT64_C(1) << 63;
 }

@@ -7,7 +7,7 @@
 
 static bool drop_prefix(GString *key, const char *prefix) {
   const size_t length = strlen(prefix);
-  const bool has_it = key->len > length && g_ascii_strncasecmp(key->str, prefix, length) == 0;
+  const bool has_it = key->len > length && lv_name_begins_with(key->str, prefix);
   if (has_it)
     g_string_erase(key, 0, (gssize)length);
   return has_it;
@@ -64,8 +64,7 @@ static bool is_own_key(const char *name) {
     return false;
   static const char *const prefixes[] = {"pmpi_", "mpi_", "!$omp ", "openmp ", "stdio_"};
   for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++)
-    if ((*name | ' ') == *prefixes[i] &&
-        g_ascii_strncasecmp(name, prefixes[i], strlen(prefixes[i])) == 0)
+    if (lv_name_begins_with(name, prefixes[i]))
       return false;
   return true;
 }

@@ -42,7 +42,7 @@ void lv_scope_add_container(LvScope *scope, const LvTrace *trace, LvId container
 }
 
 static bool container_matches(const LvTrace *trace, LvId container, const char *glob) {
-  if (lv_name_matches(lv_trace_string(trace, trace->containers[container].name), glob))
+  if (lv_name_matches(lv_container_name(trace, container), glob))
     return true;
   if (strpbrk(glob, "/*?[") == NULL)
     return false;
@@ -84,7 +84,7 @@ static char *dup_state_type_list(const LvTrace *trace) {
   for (LvId type = 0; type < trace->n_types && names->len <= MAX_LISTED_TYPES; type++) {
     if (trace->types[type].kind != LV_KIND_STATE)
       continue;
-    char *name = lv_name_dup_printable(lv_trace_string(trace, trace->types[type].name));
+    char *name = lv_name_dup_printable(lv_type_name(trace, type));
     if (g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
       g_free(name);
     else

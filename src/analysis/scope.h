@@ -35,6 +35,10 @@ static inline bool lv_scope_has_container(const LvScope *scope, LvId container) 
   return scope->containers == NULL || scope->containers[container];
 }
 
+static inline bool lv_scope_has_whole_range(const LvScope *scope, const LvTrace *trace) {
+  return scope->from <= trace->info.start && scope->to >= trace->info.end;
+}
+
 /* The choice of type leaves out only state tracks. `track` must be one of the trace's own. */
 static inline bool lv_scope_has_track(const LvScope *scope, const LvTrace *trace,
                                       const LvTrack *track) {

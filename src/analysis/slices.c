@@ -60,7 +60,7 @@ static void list_states(LvSlices *slices, LvSlicesGrouping grouping) {
   slices->path_of_state = g_new0(LvId, trace->n_paths);
   slices->n_states = 1;
   for (LvId path = 1; path < trace->n_paths; path++) {
-    const LvValue *value = &trace->values[trace->paths[path].value];
+    const LvValue *value = lv_path_top(trace, path);
     if (!is_used[value->type])
       continue;
     uint32_t *state = &first_named[grouping == LV_SLICES_BY_STATE ? value->name : 0];

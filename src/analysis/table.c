@@ -1,5 +1,7 @@
 #include "analysis/table.h"
 
+#include <glib/gi18n.h>
+
 #include "analysis/names.h"
 #include "analysis/tables/table-cells.h"
 #include "analysis/tables/table-rows.h"
@@ -70,6 +72,17 @@ void lv_table_add_note(LvTable *table, const char *format, ...) {
   g_autofree char *note = g_strdup_vprintf(format, arguments);
   va_end(arguments);
   g_ptr_array_add(table->notes, lv_name_dup_printable(note));
+}
+
+void lv_table_add_notes(LvTable *table, const GPtrArray *notes) {
+  for (guint i = 0; i < notes->len; i++)
+    lv_table_add_note(table, "%s", (const char *)notes->pdata[i]);
+}
+
+void lv_table_add_count_note(LvTable *table, const char *what, uint64_t count) {
+  g_autofree char *number = lv_format_count(count);
+  /* Translators: what a trace lacks, and how often. */
+  lv_table_add_note(table, _("%s: %s."), what, number);
 }
 
 unsigned lv_table_column(const LvTable *table, const char *id) {

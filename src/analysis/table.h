@@ -121,6 +121,11 @@ LvTrace *lv_table_row_trace(const LvTable *table, size_t row);
 
 void lv_table_add_note(LvTable *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* Each of an array of sentences. */
+void lv_table_add_notes(LvTable *table, const GPtrArray *notes);
+/* "`what`: 1,234." */
+void lv_table_add_count_note(LvTable *table, const char *what, uint64_t count);
+
 /* There must be one with this id. */
 unsigned lv_table_column(const LvTable *table, const char *id);
 
@@ -139,9 +144,5 @@ char *lv_quantity_dup_display(LvQuantity quantity);
 
 /* For people: one line of plain text, with readable units and demangled names. */
 char *lv_table_dup_display(const LvTable *table, size_t row, unsigned column);
-
-/* For scripts: names as the trace spells them, and bare numbers with times in seconds, whatever
- * the locale. A number with no data appends nothing. */
-void lv_table_append_exact(const LvTable *table, size_t row, unsigned column, GString *out);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LvTable, lv_table_free)

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/container-names.h"
 #include "analysis/path-ranks.h"
 #include "analysis/radix-sort.h"
 #include "analysis/weights.h"
@@ -16,23 +17,13 @@ typedef struct {
   uint32_t n_weights;
 } Tile;
 
-/* Its path, or else its name. LV_NONE if there is no such container. */
+/* The uppermost of that path, or else that name. LV_NONE if there is none. */
 static LvId find_container(const LvTrace *trace, const char *text) {
-  if (text == NULL || *text == '\0')
-    return LV_ROOT;
-  for (uint32_t position = 1; position < trace->n_containers; position++) {
-    const LvId id = trace->preorder[position];
-    g_autofree char *path = lv_trace_dup_container_path(trace, id);
-    if (g_str_equal(path, text))
-      return id;
-    if (!g_str_has_prefix(text, path))
-      position += trace->containers[id].n_descendants;
-  }
-  for (uint32_t position = 1; position < trace->n_containers; position++)
-    if (g_str_equal(lv_trace_string(trace, trace->containers[trace->preorder[position]].name),
-                    text))
-      return trace->preorder[position];
-  return LV_NONE;
+  g_autoptr(GArray) found = lv_containers_find(trace, text ?: "");
+  uint32_t position = LV_NONE;
+  for (guint i = 0; i < found->len; i++)
+    position = MIN(position, trace->containers[g_array_index(found, LvId, i)].position);
+  return found->len > 0 ? trace->preorder[position] : LV_NONE;
 }
 
 /* A container, or a run of siblings as in "rank-0..rank-63". */

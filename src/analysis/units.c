@@ -1,16 +1,12 @@
 #include "analysis/units.h"
 
-#include <gio/gio.h>
 #include <glib/gi18n.h>
 #include <inttypes.h>
 #include <langinfo.h>
 #include <math.h>
 
 #include "analysis/decimal-digits.h"
-#include "analysis/tables/real-digits.h"
-
-#define MAX_DIGITS 36 /* of a typed number; an LvTickSum holds 38 */
-#define MAX_EXPONENT 1000
+#include "analysis/real-digits.h"
 
 G_STATIC_ASSERT(LV_DURATION_SIZE >= LV_REAL_SIZE + sizeof " µs");
 
@@ -113,10 +109,13 @@ char *lv_format_bytes(uint64_t bytes) {
 
 bool lv_bytes_parse(const char *text, int64_t *bytes) {
   static const char prefixes[] = "kmgt";
-  if (!g_regex_match_simple("^[0-9]+(\\.[0-9]+)? *([kmgt]i?)?b?\\z", text, G_REGEX_CASELESS, 0))
+  g_autoptr(GString) plain = g_string_new(text);
+  g_string_replace(plain, nl_langinfo(RADIXCHAR), ".", 1);
+  if (!g_regex_match_simple("^[0-9]+(\\.[0-9]+)? *([kmgt]i?)?b?\\z", plain->str, G_REGEX_CASELESS,
+                            0))
     return false;
   char *unit = NULL;
-  double number = g_strtod(text, &unit);
+  double number = g_ascii_strtod(plain->str, &unit);
   unit += strspn(unit, " ");
   const char *prefix = *unit != '\0' ? strchr(prefixes, g_ascii_tolower(*unit)) : NULL;
   if (prefix)
@@ -154,129 +153,4 @@ char *lv_format_ratio(double ratio) {
   }
   g_stpcpy(lv_write_fixed(end, percent, 1, nl_langinfo(RADIXCHAR)), "%");
   return g_strdup(text);
-}
-
-static LvTickSum divide(LvTickSum dividend, uint64_t divisor) {
-  return G_LIKELY(dividend <= UINT64_MAX) ? (uint64_t)dividend / divisor : dividend / divisor;
-}
-
-char *lv_write_decimal(char *out, LvTickSum ticks, int64_t ticks_per_unit, int decimals) {
-  const LvTickSum size = ticks < 0 ? -ticks : ticks;
-  const uint64_t scale = lv_powers_of_ten[decimals];
-  LvTickSum whole = divide(size, ticks_per_unit);
-  uint64_t fraction = (uint64_t)(size - whole * ticks_per_unit);
-  if (scale != (uint64_t)ticks_per_unit && fraction != 0)
-    fraction = (uint64_t)divide((LvTickSum)fraction * scale + ticks_per_unit / 2, ticks_per_unit);
-  if (fraction == scale) {
-    whole++;
-    fraction = 0;
-  }
-
-  if (ticks < 0 && (whole != 0 || fraction != 0))
-    *out++ = '-';
-  const uint64_t split = 10 * lv_powers_of_ten[LV_MAX_DECIMALS];
-  if (G_LIKELY(whole < split))
-    out = lv_write_whole(out, (uint64_t)whole);
-  else
-    out = lv_write_digits(lv_write_whole(out, (uint64_t)(whole / split)), (uint64_t)(whole % split),
-                          LV_MAX_DECIMALS + 1);
-  if (decimals == 0)
-    return out;
-  *out++ = '.';
-  return lv_write_digits(out, fraction, decimals);
-}
-
-int lv_exact_decimals(const LvTrace *trace) {
-  int decimals = 9;
-  while (decimals < LV_MAX_DECIMALS &&
-         lv_powers_of_ten[decimals] < (uint64_t)trace->info.ticks_per_second)
-    decimals++;
-  return decimals;
-}
-
-/* People type numbers as they are shown, so the locale's decimal comma counts too. */
-static bool is_point(char c) {
-  return c == '.' || c == *nl_langinfo(RADIXCHAR);
-}
-
-/* Returns what follows the number, or NULL if there is none. */
-static const char *parse_number(LvTimeSpec *spec, const char *text) {
-  const bool is_negative = *text == '-';
-  if (*text == '-' || *text == '+')
-    text++;
-
-  bool has_digit = false;
-  bool is_past_point = false;
-  int n_digits = 0;
-  for (; g_ascii_isdigit(*text) || (is_point(*text) && !is_past_point); text++) {
-    if (is_point(*text)) {
-      is_past_point = true;
-      continue;
-    }
-    has_digit = true;
-    if (n_digits < MAX_DIGITS) {
-      spec->digits = 10 * spec->digits + (*text - '0');
-      n_digits += spec->digits != 0;
-    } else {
-      spec->exponent++;
-    }
-    spec->exponent -= is_past_point;
-  }
-  if (is_negative)
-    spec->digits = -spec->digits;
-
-  if (*text == 'e' || *text == 'E') {
-    char *end = NULL;
-    const int64_t exponent = g_ascii_strtoll(text + 1, &end, 10);
-    if (end == text + 1)
-      return NULL;
-    spec->exponent += (int)CLAMP(exponent, -MAX_EXPONENT, MAX_EXPONENT);
-    text = end;
-  }
-  return has_digit ? text : NULL;
-}
-
-bool lv_time_spec_parse(LvTimeSpec *spec, const char *text, GError **error) {
-  static const struct {
-    const char *suffix;
-    int exponent;
-  } suffixes[] = {{"", 0},    {"s", 0},   {"ms", -3},  {"us", -6}, {"µs", -6},
-                  {"μs", -6}, {"ns", -9}, {"ps", -12}, {"%", -2}};
-
-  *spec = (LvTimeSpec){0};
-  const char *rest = parse_number(spec, text);
-  for (size_t i = 0; rest != NULL && i < G_N_ELEMENTS(suffixes); i++) {
-    if (g_str_equal(rest + strspn(rest, " "), suffixes[i].suffix)) {
-      spec->exponent += suffixes[i].exponent;
-      spec->is_share = suffixes[i].suffix[0] == '%';
-      return true;
-    }
-  }
-  g_set_error(error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
-              _("“%s” is not a time. Write it like 1.5s, 200ms, 30us, 7ns or 10%%."), text);
-  return false;
-}
-
-/* `digits` × 10^`exponent` × `factor`, rounded; or some value beyond any time. */
-static LvTickSum scale(LvTickSum digits, int exponent, int64_t factor) {
-  const LvTickSum beyond = (LvTickSum)4 * LV_TIME_LIMIT;
-  LvTickSum product = 0;
-  while (__builtin_mul_overflow(digits, factor, &product)) {
-    digits /= 10;
-    exponent++;
-  }
-  for (; exponent > 0 && product < beyond; exponent--)
-    product *= 10;
-  for (; exponent < 0; exponent++)
-    product = product / 10 + (exponent == -1 && product % 10 >= 5);
-  return MIN(product, beyond);
-}
-
-LvTime lv_time_spec_resolve(const LvTimeSpec *spec, const LvTrace *trace) {
-  const LvTraceInfo *info = &trace->info;
-  const int sign = spec->digits < 0 ? -1 : 1;
-  const int64_t factor = spec->is_share ? info->end - info->start : info->ticks_per_second;
-  const LvTickSum time = (spec->is_share ? info->start : 0) +
-                         sign * scale(sign * spec->digits, spec->exponent, factor);
-  return (LvTime)CLAMP(time, -LV_TIME_LIMIT, LV_TIME_LIMIT);
 }

@@ -2,10 +2,22 @@
  * The lv_format_ functions follow the locale and return a string that the caller frees. */
 #pragma once
 
+#include <math.h>
+
 #include "model/trace.h"
 
 /* A sum of ticks over many rows, which 64 bits cannot always hold. */
 __extension__ typedef __int128 LvTickSum;
+
+/* As roundl, which is slow, and so is converting its result. */
+static inline LvTickSum lv_round_ticks(long double ticks) {
+  const long double size = fabsl(ticks);
+  if (!(size < 0x1p52L))
+    return (LvTickSum)roundl(ticks);
+  int64_t whole = (int64_t)(double)size;
+  whole += size - (long double)whole >= 0.5L;
+  return ticks < 0 ? -whole : whole;
+}
 
 /* Three digits or more in the unit that suits: "1.25 ms", "340 ns", "7200 s". */
 char *lv_format_duration(const LvTrace *trace, LvTickSum ticks);

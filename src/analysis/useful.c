@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "analysis/names.h"
 #include "model/process.h"
 
 /* Each has a flag for every call path. */
@@ -31,18 +32,14 @@ typedef struct {
   LvStateTotals *scratch;
 } Survey;
 
-static bool begins_with(const char *name, const char *prefix) {
-  return g_ascii_tolower(*name) == *prefix &&
-         g_ascii_strncasecmp(name, prefix, strlen(prefix)) == 0;
-}
-
 bool lv_name_is_parallel_region(const char *name) {
-  return begins_with(name, "!$omp parallel") || begins_with(name, "openmp parallel");
+  return lv_name_begins_with(name, "!$omp parallel") ||
+         lv_name_begins_with(name, "openmp parallel");
 }
 
 bool lv_name_is_team_work(const char *name) {
-  return lv_name_is_parallel_region(name) || begins_with(name, "!$omp implicit_task") ||
-         begins_with(name, "openmp implicit task");
+  return lv_name_is_parallel_region(name) || lv_name_begins_with(name, "!$omp implicit_task") ||
+         lv_name_begins_with(name, "openmp implicit task");
 }
 
 static bool *flags_of(const LvUseful *useful, Rule rule) {
@@ -51,13 +48,9 @@ static bool *flags_of(const LvUseful *useful, Rule rule) {
 
 static bool is_mpi_call(LvCategory category, const char *name) {
   if (category == LV_CATEGORY_IO)
-    return begins_with(name, "mpi_") || begins_with(name, "pmpi_");
+    return lv_name_begins_with(name, "mpi_") || lv_name_begins_with(name, "pmpi_");
   return category == LV_CATEGORY_MPI_POINT_TO_POINT || category == LV_CATEGORY_MPI_COLLECTIVE ||
          category == LV_CATEGORY_MPI_OTHER;
-}
-
-static const char *type_name(const LvTrace *trace, LvId type) {
-  return lv_trace_string(trace, trace->types[type].name);
 }
 
 /* A SimGrid actor or task has states such as “send” and “receive”, of which just one is work. */
@@ -65,7 +58,8 @@ static bool is_own_work(const LvTrace *trace, const LvValue *value, const char *
   static const char *const types[] = {"ACTOR_STATE", "MSG_PROCESS_STATE", "process-state",
                                       "task-state", NULL};
   return value->category == LV_CATEGORY_USEFUL &&
-         (!g_strv_contains(types, type_name(trace, value->type)) || begins_with(name, "execut"));
+         (!g_strv_contains(types, lv_type_name(trace, value->type)) ||
+          lv_name_begins_with(name, "execut"));
 }
 
 /* The top state decides, since a task may run within a barrier. But nothing within MPI is useful,
@@ -100,10 +94,11 @@ static void judge_paths(Survey *survey) {
 }
 
 static bool is_stream(const Survey *survey, LvId container) {
-  const char *name = lv_trace_string(survey->trace, survey->trace->containers[container].name);
+  const char *name = lv_container_name(survey->trace, container);
   return lv_container_has_type(survey->trace, container, (const char *const[]){"Stream", NULL}) ||
          (survey->is_paraver &&
-          (begins_with(name, "cuda") || begins_with(name, "gpu") || begins_with(name, "opencl")));
+          (lv_name_begins_with(name, "cuda") || lv_name_begins_with(name, "gpu") ||
+           lv_name_begins_with(name, "opencl")));
 }
 
 /* SimGrid's platform, StarPU's bookkeeping and Java's locks. */
@@ -121,7 +116,7 @@ static bool is_platform(const LvTrace *trace, LvId container) {
 }
 
 static bool is_paraver_state(const Survey *survey, const LvTrack *track) {
-  return survey->is_paraver && g_str_equal(type_name(survey->trace, track->type), "State");
+  return survey->is_paraver && g_str_equal(lv_type_name(survey->trace, track->type), "State");
 }
 
 /* A track that can tell work from waiting comes before one that cannot. Or NULL. */

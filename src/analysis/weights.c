@@ -82,9 +82,8 @@ static bool choose_variables(Scales *scales, GStrv globs, GError **error) {
   g_autofree bool *is_used = g_new0(bool, g_strv_length(globs));
   scales->is_chosen_type = g_new0(bool, trace->n_types);
   for (LvId id = 0; id < trace->n_types; id++)
-    scales->is_chosen_type[id] =
-        trace->types[id].kind == LV_KIND_COUNTER &&
-        match_any(lv_trace_string(trace, trace->types[id].name), globs, is_used);
+    scales->is_chosen_type[id] = trace->types[id].kind == LV_KIND_COUNTER &&
+                                 match_any(lv_type_name(trace, id), globs, is_used);
   const char *unused = find_unused(globs, is_used);
   if (unused != NULL)
     g_set_error(error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, _("No variable matches “%s”."), unused);

@@ -32,18 +32,17 @@ bool lv_analysis_command(LvInvocation *invocation, GError **error) {
   const LvAnalysis *analysis = lv_analysis_find(invocation->command);
   g_autoptr(LvOptionEntries) entries = lv_option_entries_new();
   lv_option_entries_add(entries, analysis->options);
-  g_auto(GStrv) named_others = NULL;
   const LvOption *others = analysis->others_option;
   if (others != NULL)
     lv_option_entries_add_plain(
-        entries, (const GOptionEntry[]){{others->name, 0, 0, G_OPTION_ARG_FILENAME_ARRAY,
-                                         &named_others, others->summary, others->placeholder},
-                                        G_OPTION_ENTRY_NULL});
+        entries,
+        (const GOptionEntry[]){{others->name, 0, 0, G_OPTION_ARG_FILENAME_ARRAY,
+                                &invocation->other_paths, others->summary, others->placeholder},
+                               G_OPTION_ENTRY_NULL});
   const LvTakes takes =
       LV_TAKES_SCOPE | LV_TAKES_FORMAT | (analysis->takes_others ? LV_TAKES_OTHERS : 0);
   if (!lv_invocation_parse(invocation, takes, lv_option_entries_get(entries), error))
     return false;
-  lv_invocation_add_others(invocation, (const char *const *)named_others);
   g_auto(GStrv) options =
       lv_option_entries_dup_values(entries, analysis->options, analysis->name, error);
   invocation->corrects_clocks = analysis->corrects_clocks;
@@ -57,7 +56,7 @@ bool lv_analysis_command(LvInvocation *invocation, GError **error) {
   g_autoptr(LvTable) table = run_in_sight(analysis, request, error);
   if (table == NULL)
     return false;
-  lv_console_report_notes(table);
+  lv_console_report_notes(table->notes);
   lv_table_write(table, invocation->format, stdout);
   return true;
 }

@@ -62,7 +62,7 @@ void lv_console_report_problems(const LvTrace *trace) {
   }
 }
 
-void lv_console_report_notes(const LvTable *table) {
-  for (guint i = 0; i < table->notes->len; i++)
-    lv_console_warn("%s", (const char *)table->notes->pdata[i]);
+void lv_console_report_notes(const GPtrArray *notes) {
+  for (guint i = 0; i < notes->len; i++)
+    lv_console_warn("%s", (const char *)notes->pdata[i]);
 }

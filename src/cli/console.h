@@ -22,4 +22,4 @@ char *lv_problem_dup_place(const LvTrace *trace, const LvProblem *problem);
 void lv_console_report_problems(const LvTrace *trace);
 
 /* A line on standard error for each. */
-void lv_console_report_notes(const LvTable *table);
+void lv_console_report_notes(const GPtrArray *notes);

@@ -36,17 +36,6 @@ static bool apply_size(const LvFigureOptions *options, LvFigureSettings *setting
   return true;
 }
 
-static bool parse_number(const char *option, const char *text, int least, int most, double *number,
-                         GError **error) {
-  if (text == NULL)
-    return true;
-  char *end = NULL;
-  *number = g_ascii_strtod(text, &end);
-  return (*end == '\0' && *number >= least && *number <= most) ||
-         lv_usage_error(error, _("--%s cannot be “%s”. Give a number from %d to %d."), option, text,
-                        least, most);
-}
-
 static bool apply_output(const char *output, LvFigureSettings *settings, GError **error) {
   if (output == NULL)
     return lv_usage_error(error, _("Name the figure to write, with -o FILE.pdf, .svg or .png."));
@@ -58,8 +47,8 @@ static bool apply_choices(const LvFigureOptions *options, LvFigureSettings *sett
                           GError **error) {
   unsigned preset = 0;
   unsigned palette = 0;
-  if (!lv_option_choose("preset", options->preset, lv_figure_preset_names, &preset, error) ||
-      !lv_option_choose("palette", options->palette, lv_figure_palette_names, &palette, error))
+  if (!lv_usage_choose("preset", options->preset, lv_figure_preset_names, &preset, error) ||
+      !lv_usage_choose("palette", options->palette, lv_figure_palette_names, &palette, error))
     return false;
   if (options->preset != NULL)
     lv_figure_settings_apply_preset(settings, preset);
@@ -79,10 +68,10 @@ bool lv_figure_options_apply(const LvFigureOptions *options, LvFigureSettings *s
   g_autoptr(GError) reason = NULL;
   return apply_output(options->output, settings, error) &&
          apply_choices(options, settings, error) && apply_size(options, settings, error) &&
-         parse_number("dpi", options->dpi, LV_FIGURE_MIN_DPI, LV_FIGURE_MAX_DPI, &settings->dpi,
-                      error) &&
-         parse_number("font-size", options->font_size, LV_FIGURE_MIN_FONT_SIZE,
-                      LV_FIGURE_MAX_FONT_SIZE, &settings->font_size, error) &&
+         lv_usage_number("dpi", options->dpi, LV_FIGURE_MIN_DPI, LV_FIGURE_MAX_DPI, false,
+                         &settings->dpi, error) &&
+         lv_usage_number("font-size", options->font_size, LV_FIGURE_MIN_FONT_SIZE,
+                         LV_FIGURE_MAX_FONT_SIZE, false, &settings->font_size, error) &&
          (lv_figure_settings_check(settings, &reason) ||
           lv_usage_error(error, "--size: %s", reason->message));
 }

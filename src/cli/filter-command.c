@@ -62,7 +62,6 @@ bool lv_filter_command(LvInvocation *invocation, GError **error) {
     return false;
   g_autofree char *summary = lv_filter_plan_dup_summary(plan);
   lv_console_warn("%s", summary);
-  for (guint i = 0; i < plan->notes->len; i++)
-    lv_console_warn("%s", (const char *)plan->notes->pdata[i]);
+  lv_console_report_notes(plan->notes);
   return true;
 }

@@ -4,6 +4,7 @@
 
 #include "analysis/analysis.h"
 #include "analysis/tables/table-writers.h"
+#include "analysis/usage.h"
 
 /* The common options that a command takes, besides --time-unit, --clocks and --index. */
 typedef enum {
@@ -19,7 +20,7 @@ typedef struct {
 
   /* After lv_invocation_parse. */
   char *path;
-  GStrv other_paths; /* NULL where there are none */
+  GStrv other_paths; /* the further operands, then any that an option put here; or NULL */
   LvTableFormat format;
   char *from_text; /* NULL where the option is absent */
   char *to_text;
@@ -58,9 +59,6 @@ typedef struct {
 bool lv_invocation_parse(LvInvocation *invocation, LvTakes takes, const GOptionEntry *entries,
                          GError **error);
 
-/* Further traces, after those among the operands. `paths` may be NULL. */
-void lv_invocation_add_others(LvInvocation *invocation, const char *const *paths);
-
 /* Has it open `path` instead of its argument, with these reader options where it was given none. */
 void lv_invocation_redirect(LvInvocation *invocation, const char *path, const char *time_unit,
                             const char *const *event_types);
@@ -75,12 +73,5 @@ bool lv_invocation_index(LvInvocation *invocation, GError **error);
 LvRequest lv_invocation_request(const LvInvocation *invocation, LvOptionValues options);
 
 void lv_invocation_clear(LvInvocation *invocation);
-
-/* Finds the `word` given for `option` among `choices`, which end with NULL. No word means 0. */
-bool lv_option_choose(const char *option, const char *word, const char *const *choices,
-                      unsigned *choice, GError **error);
-
-/* Sets an error of wrong usage, and returns false. */
-bool lv_usage_error(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LvInvocation, lv_invocation_clear)

@@ -88,6 +88,6 @@ LvPicture *lv_render_chart_new_picture(const LvInvocation *invocation, const LvV
   request.n_others = kind->takes_others ? request.n_others : 0;
   LvPicture *picture = lv_chart_picture_new(kind, &request, view, settings, error);
   if (picture != NULL)
-    lv_console_report_notes(lv_chart_picture_get_chart(picture)->table);
+    lv_console_report_notes(lv_chart_picture_get_chart(picture)->table->notes);
   return picture;
 }

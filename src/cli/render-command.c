@@ -65,7 +65,7 @@ static bool choose_overlays(RenderOptions *options, GError **error) {
       [OVERLAY_WAITS] = "waits", [OVERLAY_CRITICAL_PATH] = "critical-path", NULL};
   for (char **name = options->overlay_names; name != NULL && *name != NULL; name++) {
     unsigned overlay = 0;
-    if (!lv_option_choose("overlay", *name, names, &overlay, error))
+    if (!lv_usage_choose("overlay", *name, names, &overlay, error))
       return false;
     options->shows_overlay[overlay] = true;
   }
@@ -121,7 +121,7 @@ static bool parse(LvInvocation *invocation, RenderOptions *options, GError **err
   unsigned view = 0;
   return lv_render_chart_parse(invocation, options->entries, error) &&
          choose_overlays(options, error) &&
-         lv_option_choose("view", options->view_name, (const char *const *)views, &view, error);
+         lv_usage_choose("view", options->view_name, (const char *const *)views, &view, error);
 }
 
 /* The first that was given, or NULL. */
@@ -198,8 +198,8 @@ static bool check_spares_traces(const LvInvocation *invocation, const char *outp
 }
 
 static bool apply_scope(LvView *view, const LvScope *scope, const LvTrace *trace, GError **error) {
-  const bool is_whole = scope->from <= trace->info.start && scope->to >= trace->info.end;
-  if (!is_whole && (scope->from >= trace->info.end || scope->to <= trace->info.start)) {
+  if (!lv_scope_has_whole_range(scope, trace) &&
+      (scope->from >= trace->info.end || scope->to <= trace->info.start)) {
     g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
                         _("There is nothing to draw in this range."));
     return false;

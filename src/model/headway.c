@@ -133,3 +133,9 @@ void lv_phase_for(GCancellable *cancellable, double share, size_t n_items, LvPar
   lv_phase_begin(cancellable, share, n_items);
   lv_parallel_for(n_items, run_item, &(Loop){cancellable, lv_headway_of(cancellable), func, data});
 }
+
+void lv_phase_for_ranges(GCancellable *cancellable, double share, size_t n_items, size_t batch,
+                         LvParallelRangeFunc func, void *data) {
+  LvBatches batches = {n_items, batch, func, data};
+  lv_phase_for(cancellable, share, lv_batches_count(&batches), lv_batches_run, &batches);
+}

@@ -38,6 +38,8 @@ bool lv_phase_advance(GCancellable *cancellable, uint64_t n_steps);
 /* lv_parallel_for as a phase. Once the work is cancelled, it leaves out the remaining items. */
 void lv_phase_for(GCancellable *cancellable, double share, size_t n_items, LvParallelFunc func,
                   void *data);
+void lv_phase_for_ranges(GCancellable *cancellable, double share, size_t n_items, size_t batch,
+                         LvParallelRangeFunc func, void *data);
 
 /* For lv_parallel_for, whose workers have taken `*n_taken` items. If it returns true, it reads that
  * until the end is called. */

@@ -152,19 +152,18 @@ static void tie_block(const Inference *inference, unsigned worker, uint64_t bloc
   ((LvBlock *)inference->links.blocks)[block] = written.blocks[0];
 }
 
-static void run_job(size_t job, unsigned worker, void *data) {
+static void run_job(size_t first, size_t end, unsigned worker, void *data) {
   const Inference *inference = data;
   if (!inference->cursors[worker])
     inference->cursors[worker] = g_new0(Cursor, inference->trace->n_containers);
-  const uint64_t end = MIN((job + 1) * BLOCKS_PER_JOB, inference->links.n_blocks);
-  for (uint64_t block = job * BLOCKS_PER_JOB; block < end; block++)
+  for (uint64_t block = first; block < end; block++)
     tie_block(inference, worker, block);
 }
 
 void lv_link_ties_infer(const LvTrace *trace, LvWriter *const *writers) {
   g_autofree Fit *fits = g_new0(Fit, trace->n_paths);
   for (LvId path = 1; path < trace->n_paths; path++)
-    fits[path] = fit_of(trace, &trace->values[trace->paths[path].value]);
+    fits[path] = fit_of(trace, lv_path_top(trace, path));
   g_autofree LvStoredSeries *steps = g_new0(LvStoredSeries, trace->n_containers);
   for (LvId id = 0; id < trace->n_containers; id++)
     if (trace->containers[id].main_track != LV_NONE)
@@ -174,8 +173,7 @@ void lv_link_ties_infer(const LvTrace *trace, LvWriter *const *writers) {
     Inference inference = {
         trace, writers, fits,
         steps, cursors, lv_series_open(trace->store, trace->info.links[link_class].series)};
-    lv_parallel_for((inference.links.n_blocks + BLOCKS_PER_JOB - 1) / BLOCKS_PER_JOB, run_job,
-                    &inference);
+    lv_parallel_for_ranges(inference.links.n_blocks, BLOCKS_PER_JOB, run_job, &inference);
   }
   for (unsigned worker = 0; worker < lv_parallel_n_workers(); worker++)
     g_free(cursors[worker]);

@@ -105,3 +105,13 @@ void lv_parallel_for(size_t n_items, LvParallelFunc func, void *data) {
     lv_headway_end_loop(headway);
   g_atomic_rc_box_release_full(loop, clear_loop);
 }
+
+void lv_batches_run(size_t batch, unsigned worker, void *batches) {
+  const LvBatches *all = batches;
+  all->func(batch * all->size, MIN((batch + 1) * all->size, all->n_items), worker, all->data);
+}
+
+void lv_parallel_for_ranges(size_t n_items, size_t batch, LvParallelRangeFunc func, void *data) {
+  LvBatches batches = {n_items, batch, func, data};
+  lv_parallel_for(lv_batches_count(&batches), lv_batches_run, &batches);
+}

@@ -1,7 +1,7 @@
 #include "process.h"
 
 bool lv_container_has_type(const LvTrace *trace, LvId container, const char *const *names) {
-  const char *name = lv_trace_string(trace, trace->types[trace->containers[container].type].name);
+  const char *name = lv_type_name(trace, trace->containers[container].type);
   while (*names != NULL && g_ascii_strcasecmp(name, *names) != 0)
     names++;
   return *names != NULL;

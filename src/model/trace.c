@@ -96,12 +96,8 @@ const LvAttribute *lv_trace_find_attribute(const LvTrace *trace, LvId list, cons
 }
 
 const char *lv_trace_property(const LvTrace *trace, const char *name) {
-  size_t n_properties = 0;
-  const LvAttribute *properties = lv_trace_attributes(trace, trace->info.properties, &n_properties);
-  for (size_t i = 0; i < n_properties; i++)
-    if (g_str_equal(lv_trace_string(trace, properties[i].name), name))
-      return lv_trace_string(trace, (LvId)properties[i].value.natural);
-  return NULL;
+  const LvAttribute *property = lv_trace_find_attribute(trace, trace->info.properties, name);
+  return property ? lv_trace_string(trace, (LvId)property->value.natural) : NULL;
 }
 
 static char *join_names(const LvTrace *trace, const LvId *names, uint32_t n_names) {
@@ -130,8 +126,17 @@ char *lv_trace_dup_call_path(const LvTrace *trace, LvId path) {
   const uint32_t depth = trace->paths[path].depth;
   g_autofree LvId *names = g_new(LvId, depth);
   for (uint32_t i = depth; i > 0; i--, path = trace->paths[path].parent)
-    names[i - 1] = trace->values[trace->paths[path].value].name;
+    names[i - 1] = lv_path_top(trace, path)->name;
   return join_names(trace, names, depth);
+}
+
+const char *lv_path_text_skip(const char *rest, const char *name, uint32_t depth) {
+  if (!rest || (depth > 1 && *rest++ != '/'))
+    return NULL;
+  for (; *name != '\0'; name++)
+    if ((*name == '/' && *rest++ != '\\') || *rest++ != *name)
+      return NULL;
+  return *rest == '\0' || *rest == '/' ? rest : NULL;
 }
 
 char *lv_trace_dup_attribute_text(const LvTrace *trace, const LvAttribute *attribute) {

@@ -137,8 +137,29 @@ char *lv_trace_dup_container_path(const LvTrace *trace, LvId container);
 /* The same for a call path, as in "main/solve/MPI_Recv". */
 char *lv_trace_dup_call_path(const LvTrace *trace, LvId path);
 
+/* Reads such a text one name at a time: what is left of `rest` after `name`, which is the one at
+ * `depth`, from 1. NULL if it goes on with another name, or is NULL itself. */
+const char *lv_path_text_skip(const char *rest, const char *name, uint32_t depth);
+
 /* The text, or the number whatever the locale: an integer in full, a double to 15 digits. */
 char *lv_trace_dup_attribute_text(const LvTrace *trace, const LvAttribute *attribute);
+
+/* The top state of a path that is not the empty one. */
+static inline const LvValue *lv_path_top(const LvTrace *trace, LvId path) {
+  return &trace->values[trace->paths[path].value];
+}
+
+static inline const char *lv_path_name(const LvTrace *trace, LvId path) {
+  return lv_trace_string(trace, lv_path_top(trace, path)->name);
+}
+
+static inline const char *lv_type_name(const LvTrace *trace, LvId type) {
+  return lv_trace_string(trace, trace->types[type].name);
+}
+
+static inline const char *lv_container_name(const LvTrace *trace, LvId container) {
+  return lv_trace_string(trace, trace->containers[container].name);
+}
 
 static inline double lv_trace_seconds(const LvTrace *trace, LvTime ticks) {
   return (double)ticks / (double)trace->info.ticks_per_second;

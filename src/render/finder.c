@@ -58,7 +58,7 @@ LvFinder *lv_finder_new(const LvLayout *layout, GCancellable *cancellable, GErro
 void lv_finder_free(LvFinder *finder) {
   if (!finder)
     return;
-  lv_search_unref(finder->search);
+  lv_search_free(finder->search);
   g_free(finder);
 }
 

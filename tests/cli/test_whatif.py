@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from harness import assert_refused, generate, paje, run, table, write
+from locales import speaking
 from pytest import approx
 
 TRACES = Path(os.environ["LOOMVIEW_SHARED"]) / "traces"
@@ -129,6 +130,12 @@ def test_unmatched_messages_leave_their_waits_unknown(trace_of):
     ("--drop-messages=rank<3", 2, "size<="), ("--drop-messages=size<", 2, "size<=")])
 def test_refusals(late_sender, option, status, word):
     assert_refused(run("whatif", late_sender, option), status, word)
+
+
+def test_a_size_may_have_the_decimal_comma_of_the_locale(late_sender):
+    rule = "--drop-messages=size<=1,5k"
+    assert_refused(run("whatif", late_sender, rule), 2, "size<=")
+    assert run("whatif", late_sender, rule, env=speaking("de")).returncode == 0
 
 
 def test_a_run_too_long_to_count_is_refused(late_sender):

@@ -77,7 +77,7 @@ static uint32_t check_order(LvTrace *trace, const LvGraph *graph, LvOrderBasis b
   for (uint32_t i = 0; i < graph->n_exchanges; i++) {
     const LvExchange *exchange = &graph->exchanges[i];
     check_dependency(&placing, exchange->completes_receive, exchange->starts_send);
-    if (basis == LV_ORDER_BY_ALL && lv_exchange_is_handshake(graph, exchange))
+    if (basis == LV_ORDER_BY_ALL && graph->is_handshake[exchange - graph->exchanges])
       check_dependency(&placing, exchange->completes_send, exchange->posts_receive);
   }
   for (const LvMeeting *meeting = graph->meetings; meeting < graph->meetings + graph->n_meetings;

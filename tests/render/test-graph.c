@@ -201,7 +201,7 @@ static void test_eager_sizes(void) {
   g_autoptr(LvTrace) trace = sketch_finish(&run.sketch);
   const LvGraph *graph = lv_graph_get(trace, NULL, NULL);
   for (uint32_t i = 0; i < 4; i++)
-    g_assert_cmpint(lv_exchange_is_handshake(graph, &graph->exchanges[i]), ==, i >= 2);
+    g_assert_cmpint(graph->is_handshake[i], ==, i >= 2);
 }
 
 static void test_unknown_sizes(void) {
@@ -214,7 +214,7 @@ static void test_unknown_sizes(void) {
                  LV_UNKNOWN);
     g_autoptr(LvTrace) trace = sketch_finish(&run.sketch);
     const LvGraph *graph = lv_graph_get(trace, NULL, NULL);
-    g_assert_cmpint(lv_exchange_is_handshake(graph, graph->exchanges), ==, has_blocked);
+    g_assert_cmpint(graph->is_handshake[0], ==, has_blocked);
   }
 }
 

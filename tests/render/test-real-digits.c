@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "analysis/decimal-digits.h"
-#include "analysis/tables/real-digits.h"
+#include "analysis/real-digits.h"
 
 static void check(double number) {
   char ours[LV_REAL_SIZE];

@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <math.h>
 
+#include "analysis/tables/table-cells.h"
 #include "analysis/tables/table-order.h"
 #include "analysis/tables/table-writers.h"
 #include "sketch.h"
@@ -67,7 +68,7 @@ static void test_exact(void) {
   g_autoptr(GString) json = g_string_new("[");
   for (size_t row = 0; row < N_ROWS; row++) {
     for (unsigned column = WORDS; column <= REAL; column++) {
-      lv_table_append_exact(table, row, column, csv);
+      lv_table_append_cell_exact(table, row, column, lv_table_own_cell(table, row, column), csv);
       g_string_append_c(csv, column == REAL ? '\n' : ',');
     }
     lv_table_append_json_members(table, row, g_string_append(json, "\n  {"));

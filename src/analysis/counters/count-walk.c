@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "analysis/counters/counter-lookup.h"
-#include "model/state-track.h"
+#include "model/state-cursor.h"
 
 #define STEPS_BETWEEN_CHECKS 65536
 
@@ -18,16 +18,6 @@ typedef struct {
   LvCounterSet measured;
   LvTime ticks;
 } Cell;
-
-/* The next transition of a state track, and the path before it. */
-typedef struct {
-  LvSeries series;
-  uint64_t row;
-  LvColumn times;
-  LvColumn codes;
-  LvTime time;
-  LvId path;
-} Transitions;
 
 struct LvCountWalk {
   const LvTrace *trace;
@@ -87,39 +77,6 @@ bool lv_count_walk_open(LvCountWalk *walk, LvId container) {
   return walk->n_banks > 0;
 }
 
-static inline void look_ahead(Transitions *next, bool needs_block) {
-  if (G_UNLIKELY(next->row >= next->series.n_rows)) {
-    next->time = INT64_MAX;
-    return;
-  }
-  if (needs_block || next->row % LV_BLOCK_ROWS == 0) {
-    next->times = lv_series_column(&next->series, next->row >> LV_BLOCK_SHIFT, LV_STATE_TIME);
-    next->codes = lv_series_column(&next->series, next->row >> LV_BLOCK_SHIFT, LV_STATE_CODE);
-  }
-  next->time = lv_column_get(&next->times, next->row % LV_BLOCK_ROWS);
-}
-
-static Transitions seek_transitions(const LvTrace *trace, const LvTrack *track, LvTime time) {
-  const LvColumn none = {.offsets = trace->store};
-  Transitions next = {.times = none, .codes = none, .path = LV_EMPTY_PATH};
-  if (track) {
-    next.series = lv_track_series(trace, track);
-    next.row = lv_series_seek(&next.series, 0, time);
-  }
-  if (next.row > 0)
-    next.path = lv_code_path(lv_series_get(&next.series, next.row - 1, LV_STATE_CODE));
-  look_ahead(&next, true);
-  return next;
-}
-
-/* Returns its code. */
-static inline int64_t take_transition(Transitions *next) {
-  const int64_t code = lv_column_get(&next->codes, next->row++ % LV_BLOCK_ROWS);
-  next->path = lv_code_path(code);
-  look_ahead(next, false);
-  return code;
-}
-
 static inline Sum *enter_cell(LvCountWalk *walk, LvId path, LvCounterSet measured, LvTime ticks) {
   uint32_t place = walk->firsts[path];
   while (place != 0 && g_array_index(walk->cells, Cell, place - 1).measured != measured)
@@ -165,11 +122,11 @@ static void add_piece(const LvReadings *bank, LvTime from, LvTime to, Sum *sums)
 /* Where readings share a time, what was counted between the first two belongs to the path between
  * the first two transitions of that time, and so on. The rest belongs to the calls that stay open.
  */
-static void add_instants(LvCountWalk *walk, LvReadings *bank, Transitions next, LvTime time) {
+static void add_instants(LvCountWalk *walk, LvReadings *bank, LvStateCursor next, LvTime time) {
   LvId path = next.path;
   for (; bank->end == time; lv_readings_next(bank)) {
     if (next.time == time) {
-      const bool enters = lv_code_enters(take_transition(&next));
+      const bool enters = lv_code_enters(lv_state_cursor_take(&next));
       path = next.time != time && enters ? walk->trace->paths[next.path].parent : next.path;
     }
     walk->result.impossible |= bank->impossible;
@@ -178,7 +135,7 @@ static void add_instants(LvCountWalk *walk, LvReadings *bank, Transitions next, 
   }
 }
 
-static inline void pass_readings(LvCountWalk *walk, const Transitions *next, LvTime time) {
+static inline void pass_readings(LvCountWalk *walk, const LvStateCursor *next, LvTime time) {
   for (unsigned i = 0; i < walk->n_banks; i++) {
     LvReadings *bank = walk->banks[i];
     if (bank->end != time)
@@ -243,7 +200,7 @@ const LvCounts *lv_count_walk_run(LvCountWalk *walk, const LvTrack *states, LvTi
   g_array_set_size(walk->sums, 0);
   for (unsigned i = 0; i < walk->n_banks; i++)
     lv_readings_seek(walk->banks[i], from);
-  Transitions next = seek_transitions(trace, states, from);
+  LvStateCursor next = lv_state_cursor_from(trace, states, from);
 
   LvTime time = from;
   for (uint64_t step = 1; time < to; step++) {
@@ -251,7 +208,7 @@ const LvCounts *lv_count_walk_run(LvCountWalk *walk, const LvTrack *states, LvTi
       break;
     pass_readings(walk, &next, time);
     while (next.time == time)
-      take_transition(&next);
+      lv_state_cursor_take(&next);
     time = add_span(walk, next.path, time, MIN(next.time, to));
   }
   if (time == to && to == trace->info.end)

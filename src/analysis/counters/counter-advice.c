@@ -25,7 +25,7 @@ static GPtrArray *find_room(Plan *plan, guint n_counters) {
   for (guint i = 0; i < plan->runs->len; i++)
     if (((GPtrArray *)plan->runs->pdata[i])->len + n_counters <= COUNTERS_PER_RUN)
       return plan->runs->pdata[i];
-  GPtrArray *run = g_ptr_array_new();
+  GPtrArray *run = g_ptr_array_new_null_terminated(0, NULL, TRUE);
   g_ptr_array_add(run, (void *)plan->anchor);
   g_ptr_array_add(plan->runs, run);
   return run;
@@ -53,22 +53,15 @@ static void plan_metric(Plan *plan, const LvMetric *metric) {
   }
 }
 
-static char *dup_joined(const GPtrArray *texts, const char *separator) {
-  GString *joined = g_string_new(NULL);
-  for (guint i = 0; i < texts->len; i++)
-    g_string_append_printf(joined, "%s%s", i > 0 ? separator : "", (char *)texts->pdata[i]);
-  return g_string_free(joined, FALSE);
-}
-
 static void note_settings(LvTable *table, const Plan *plan) {
   for (guint i = 0; i < plan->runs->len; i++) {
-    g_autofree char *list = dup_joined(plan->runs->pdata[i], ",");
+    g_autofree char *list = g_strjoinv(",", (char **)((GPtrArray *)plan->runs->pdata[i])->pdata);
     const bool is_plain = !list[strspn(list, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_,:.")];
     g_autofree char *word = is_plain ? g_strdup(list) : g_shell_quote(list);
     lv_table_add_note(table, "Score-P: export SCOREP_METRIC_PAPI=%s", word);
   }
   for (guint i = 0; i < plan->runs->len; i++) {
-    g_autofree char *list = dup_joined(plan->runs->pdata[i], ",");
+    g_autofree char *list = g_strjoinv(",", (char **)((GPtrArray *)plan->runs->pdata[i])->pdata);
     g_autofree char *text = g_markup_escape_text(list, -1);
     lv_table_add_note(
         table, "Extrae: <set enabled=\"yes\" domain=\"all\" changeat-time=\"0\">%s</set>", text);
@@ -80,7 +73,7 @@ void lv_counters_advise(LvTable *table, const GPtrArray *metrics, const GPtrArra
   g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
   g_autoptr(GHashTable) planned = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr(GPtrArray) presets = lv_metrics_list_absent(metrics, counters);
-  g_autoptr(GPtrArray) advised = g_ptr_array_new();
+  g_autoptr(GPtrArray) advised = g_ptr_array_new_null_terminated(0, NULL, TRUE);
   g_autoptr(GPtrArray) named = g_ptr_array_new();
   Plan plan = {choose_anchor(counters), runs, planned};
   for (guint i = 0; i < metrics->len + presets->len; i++) {
@@ -94,7 +87,7 @@ void lv_counters_advise(LvTable *table, const GPtrArray *metrics, const GPtrArra
       plan_metric(&plan, metric);
   }
   if (advised->len > 0) {
-    g_autofree char *names = dup_joined(advised, ", ");
+    g_autofree char *names = g_strjoinv(", ", (char **)advised->pdata);
     find_room(&plan, 0); /* the anchor may be all that lacks */
     lv_table_add_note(table,
                       _("To get %s, record one more run with each of your tracer’s settings below, "

@@ -5,10 +5,6 @@
 
 #define MAX_DISAGREEMENT 0.05
 
-static char *dup_share(double share) {
-  return lv_quantity_dup_display((LvQuantity){share, LV_CELL_RATIO});
-}
-
 static void note_disagreement(LvTable *table, const LvCounterReport *report) {
   guint n_above = 0;
   double most = 0;
@@ -17,7 +13,7 @@ static void note_disagreement(LvTable *table, const LvCounterReport *report) {
     n_above += row->disagreement > MAX_DISAGREEMENT;
     most = fmax(most, row->disagreement);
   }
-  g_autofree char *shown = dup_share(most);
+  g_autofree char *shown = lv_format_ratio(most);
   if (n_above > 0)
     lv_table_add_note(
         table,

@@ -106,6 +106,6 @@ uint64_t lv_counter_places_number(const LvCounterPlaces *places, unsigned run,
 bool lv_path_spins(const LvTrace *trace, LvId path) {
   if (path == LV_EMPTY_PATH)
     return false;
-  const LvCategory category = trace->values[trace->paths[path].value].category;
+  const LvCategory category = lv_path_top(trace, path)->category;
   return category != LV_CATEGORY_USEFUL && category != LV_CATEGORY_IO;
 }

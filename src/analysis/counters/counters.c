@@ -204,20 +204,11 @@ static LvTable *run(const LvRequest *request, GError **error) {
   return report ? tabulate_long(report, request->options) : NULL;
 }
 
-static const LvTerm groupings[] = {
-    [LV_COUNTERS_BY_STATE] = {"state", N_("State")},
-    [LV_COUNTERS_BY_CONTAINER] = {"container", N_("Container")},
-    [LV_COUNTERS_BY_PATH] = {"path", N_("Call path")},
-    [LV_COUNTERS_BY_THREAD] = {"thread", N_("Whole thread")},
-    {NULL, NULL},
-};
-
-const LvOption lv_counters_by = {
-    .name = "by",
-    .title = N_("By"),
-    .summary = N_("What each row stands for"),
-    .choices = groupings,
-};
+const LvOption lv_counters_by =
+    LV_OPTION_BY([LV_COUNTERS_BY_STATE] = {"state", N_("State")},
+                 [LV_COUNTERS_BY_CONTAINER] = {"container", N_("Container")},
+                 [LV_COUNTERS_BY_PATH] = {"path", N_("Call path")},
+                 [LV_COUNTERS_BY_THREAD] = {"thread", N_("Whole thread")});
 
 const LvOption lv_counters_metric = {
     .name = "metric",

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "analysis/names.h"
+#include "analysis/usage.h"
 
 /* Of operators and parentheses that wait, and so of the operands that do. */
 #define MAX_NESTING 100
@@ -36,11 +37,9 @@ static bool refuse(const Parser *parser, const char *reason) {
   g_autofree char *text = lv_name_dup_printable(parser->text);
   g_autofree char *rest = lv_name_dup_printable(parser->at);
   if (*rest == '\0')
-    g_set_error(parser->error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
-                _("The formula “%s” is incomplete. %s"), text, reason);
+    lv_usage_error(parser->error, _("The formula “%s” is incomplete. %s"), text, reason);
   else
-    g_set_error(parser->error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
-                _("The formula “%s” is wrong at “%s”. %s"), text, rest, reason);
+    lv_usage_error(parser->error, _("The formula “%s” is wrong at “%s”. %s"), text, rest, reason);
   return false;
 }
 

@@ -5,6 +5,7 @@
 
 #include "analysis/counters/counter-lookup.h"
 #include "analysis/names.h"
+#include "analysis/usage.h"
 
 #define MAX_LISTED 30
 
@@ -76,10 +77,10 @@ static LvMetric *new_definition(const char *text, GError **error) {
   const char *sign = find_equals(text);
   if (!sign || text + strspn(text, " \t") == sign) {
     g_autofree char *shown = lv_name_dup_printable(text);
-    g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
-                _("“%s” is not a name, “=” and a formula, such as "
-                  "“CPI=PAPI_TOT_CYC/PAPI_TOT_INS”."),
-                shown);
+    lv_usage_error(error,
+                   _("“%s” is not a name, “=” and a formula, such as "
+                     "“CPI=PAPI_TOT_CYC/PAPI_TOT_INS”."),
+                   shown);
     return NULL;
   }
   g_autofree char *name = g_strndup(text, (size_t)(sign - text));

@@ -4,6 +4,7 @@
 
 #include "analysis/efficiency/efficiency-tables.h"
 #include "analysis/run-names.h"
+#include "analysis/usage.h"
 
 enum {
   MODEL_MULTIPLICATIVE,
@@ -43,8 +44,8 @@ LvEfficiency *lv_efficiency_new(const LvRequest *request, GError **error) {
   const LvOptionValues options = request->options;
   if (request->n_others > 0 &&
       lv_option_choice(&lv_efficiency_by, options) != LV_EFFICIENCY_BY_METRIC) {
-    g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, _("--by %s takes one trace."),
-                lv_option_text(&lv_efficiency_by, options));
+    lv_usage_error(error, _("--by %s takes one trace."),
+                   lv_option_text(&lv_efficiency_by, options));
     return NULL;
   }
   g_autoptr(LvEfficiency) efficiency = g_new(LvEfficiency, 1);
@@ -107,18 +108,10 @@ static LvTable *run(const LvRequest *request, GError **error) {
                                       lv_option_choice(&lv_efficiency_by, request->options));
 }
 
-const LvOption lv_efficiency_by = {
-    .name = "by",
-    .title = N_("By"),
-    .summary = N_("What each row stands for"),
-    .choices =
-        (const LvTerm[]){
-            [LV_EFFICIENCY_BY_METRIC] = {"metric", N_("Metric")},
-            [LV_EFFICIENCY_BY_CONTAINER] = {"container", N_("Container")},
-            [LV_EFFICIENCY_BY_REGION] = {"region", N_("Parallel region")},
-            {NULL, NULL},
-        },
-};
+const LvOption lv_efficiency_by =
+    LV_OPTION_BY([LV_EFFICIENCY_BY_METRIC] = {"metric", N_("Metric")},
+                 [LV_EFFICIENCY_BY_CONTAINER] = {"container", N_("Container")},
+                 [LV_EFFICIENCY_BY_REGION] = {"region", N_("Parallel region")});
 
 const LvOption lv_efficiency_model = {
     .name = "model",

@@ -3,8 +3,10 @@
 #include <math.h>
 
 #include "analysis/namesakes.h"
+#include "analysis/numbering.h"
 #include "model/parallel.h"
 #include "model/scratch.h"
+#include "model/state-cursor.h"
 
 #define CALLS_PER_BATCH 1024
 
@@ -42,48 +44,6 @@ typedef struct {
   uint64_t n_calls;
 } Team;
 
-/* Steps through a track's transitions, decoding each block's columns once. */
-typedef struct {
-  LvSeries series;
-  uint64_t row;
-  LvColumn times;
-  LvColumn codes;
-  LvTime time; /* of `row`; INT64_MAX past the last */
-  LvId path;   /* in force before `row` */
-} Cursor;
-
-static void load_block(Cursor *cursor) {
-  const uint64_t block = MIN(cursor->row, cursor->series.n_rows - 1) >> LV_BLOCK_SHIFT;
-  cursor->times = lv_series_column(&cursor->series, block, LV_STATE_TIME);
-  cursor->codes = lv_series_column(&cursor->series, block, LV_STATE_CODE);
-}
-
-/* Places it at the first transition after `time`. */
-static Cursor cursor_after(const LvTrace *trace, const LvTrack *track, LvTime time) {
-  Cursor cursor = {.series = lv_track_series(trace, track), .time = INT64_MAX};
-  cursor.row = lv_series_seek(&cursor.series, 0, time + 1);
-  if (cursor.row > 0)
-    cursor.path = lv_code_path(lv_series_get(&cursor.series, cursor.row - 1, LV_STATE_CODE));
-  load_block(&cursor);
-  if (cursor.row < cursor.series.n_rows)
-    cursor.time = lv_column_get(&cursor.times, cursor.row % LV_BLOCK_ROWS);
-  return cursor;
-}
-
-/* Returns the code of the transition that it passes. */
-static inline int64_t advance(Cursor *cursor) {
-  const int64_t code = lv_column_get(&cursor->codes, cursor->row % LV_BLOCK_ROWS);
-  cursor->path = lv_code_path(code);
-  if (++cursor->row == cursor->series.n_rows) {
-    cursor->time = INT64_MAX;
-    return code;
-  }
-  if (cursor->row % LV_BLOCK_ROWS == 0)
-    load_block(cursor);
-  cursor->time = lv_column_get(&cursor->times, cursor->row % LV_BLOCK_ROWS);
-  return code;
-}
-
 /* Extrae's regions are nameless calls of the runtime, with the outlined function just above. NULL
  * if there is no region at all. */
 static Place *find_places(const LvTrace *trace) {
@@ -98,7 +58,7 @@ static Place *find_places(const LvTrace *trace) {
       has_region = true;
     } else if (places[id].depth > 0 && places[id].depth == path->depth - 1 &&
                value->category == LV_CATEGORY_USEFUL &&
-               trace->values[trace->paths[path->parent].value].category == LV_CATEGORY_OPENMP) {
+               lv_path_top(trace, path->parent)->category == LV_CATEGORY_OPENMP) {
       places[id].named_by = id;
     }
   }
@@ -113,12 +73,12 @@ static void end_call(LvScratchList *calls, RegionCall call, LvTime time) {
 
 static void list_calls(const Job *job, const LvThread *master, LvScratchList *calls) {
   const LvTrace *trace = job->useful->trace;
-  Cursor cursor = cursor_after(trace, master->calls, job->from);
+  LvStateCursor cursor = lv_state_cursor_from(trace, master->calls, job->from + 1);
   uint32_t depth = job->places[cursor.path].depth;
   RegionCall call = {.begin = job->from, .path = job->places[cursor.path].named_by};
   while (cursor.time < job->to) {
     const LvTime time = cursor.time;
-    const uint32_t floor = lv_code_floor(trace->paths, advance(&cursor));
+    const uint32_t floor = lv_code_floor(trace->paths, lv_state_cursor_take(&cursor));
     const Place *place = &job->places[cursor.path];
     if (floor < depth || depth == 0) {
       if (depth > 0)
@@ -136,16 +96,16 @@ static void list_calls(const Job *job, const LvThread *master, LvScratchList *ca
 static bool is_waiting(const LvTrace *trace, LvId path) {
   if (path == LV_EMPTY_PATH)
     return false;
-  const LvCategory category = trace->values[trace->paths[path].value].category;
+  const LvCategory category = lv_path_top(trace, path)->category;
   return category != LV_CATEGORY_USEFUL && category != LV_CATEGORY_IDLE;
 }
 
 static void add_thread(const LvTrace *trace, const LvThread *thread, RegionCall *calls,
                        size_t n_calls) {
-  Cursor cursor = cursor_after(trace, thread->track, calls[0].begin);
+  LvStateCursor cursor = lv_state_cursor_from(trace, thread->track, calls[0].begin + 1);
   for (RegionCall *call = calls; call < calls + n_calls; call++) {
     while (cursor.time <= call->begin)
-      advance(&cursor);
+      lv_state_cursor_take(&cursor);
     const bool takes_part = cursor.time < call->end || is_waiting(trace, cursor.path);
     LvTime useful = 0;
     for (LvTime since = call->begin; since < call->end;) {
@@ -153,7 +113,7 @@ static void add_thread(const LvTrace *trace, const LvThread *thread, RegionCall 
       const bool is_alive = cursor.row > 0 && cursor.row < cursor.series.n_rows;
       useful += is_alive && thread->is_useful[cursor.path] ? until - since : 0;
       if (until < call->end)
-        advance(&cursor);
+        lv_state_cursor_take(&cursor);
       since = until;
     }
     call->n_members += thread->is_master || takes_part || useful > 0;
@@ -163,14 +123,13 @@ static void add_thread(const LvTrace *trace, const LvThread *thread, RegionCall 
   }
 }
 
-static void measure_batch(size_t batch, unsigned worker, void *data) {
+static void measure_batch(size_t first, size_t end, unsigned worker, void *data) {
   const Team *team = data;
   const LvUseful *useful = team->job->useful;
-  const size_t first = batch * CALLS_PER_BATCH;
   for (uint32_t i = 0; i < team->rank->n_threads; i++) {
     if (!g_cancellable_is_cancelled(team->job->cancellable))
       add_thread(useful->trace, &useful->threads[team->rank->first_thread + i], team->calls + first,
-                 MIN(team->n_calls - first, CALLS_PER_BATCH));
+                 end - first);
   }
 }
 
@@ -185,15 +144,12 @@ static void add_sum(LvRegionSum *total, const LvRegionSum *part) {
   total->mean_useful += part->mean_useful;
 }
 
-/* `numbers` holds each path's place in `sums`, counted from 1. */
-static void add_by_path(GArray *sums, GHashTable *numbers, const LvRegionSum *part) {
-  const guint number = GPOINTER_TO_UINT(g_hash_table_lookup(numbers, GUINT_TO_POINTER(part->path)));
-  if (number > 0) {
-    add_sum(&g_array_index(sums, LvRegionSum, number - 1), part);
-  } else {
+static void add_by_path(GArray *sums, LvNumbering *numbers, const LvRegionSum *part) {
+  const uint32_t number = lv_numbering_pair(numbers, 0, part->path);
+  if (number < sums->len)
+    add_sum(&g_array_index(sums, LvRegionSum, number), part);
+  else
     g_array_append_vals(sums, part, 1);
-    g_hash_table_insert(numbers, GUINT_TO_POINTER(part->path), GUINT_TO_POINTER(sums->len));
-  }
 }
 
 static void measure_rank(size_t index, unsigned worker, void *data) {
@@ -206,9 +162,9 @@ static void measure_rank(size_t index, unsigned worker, void *data) {
   g_auto(LvScratchList) calls = {0};
   list_calls(job, master, &calls);
   Team team = {job, rank, calls.items, calls.n_items};
-  lv_parallel_for((team.n_calls + CALLS_PER_BATCH - 1) / CALLS_PER_BATCH, measure_batch, &team);
+  lv_parallel_for_ranges(team.n_calls, CALLS_PER_BATCH, measure_batch, &team);
 
-  g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
+  g_autoptr(LvNumbering) numbers = lv_numbering_new();
   for (uint64_t i = 0; i < team.n_calls; i++) {
     const RegionCall *call = &team.calls[i];
     const LvTickSum time = call->end - call->begin;
@@ -244,7 +200,7 @@ LvParallelRegions lv_parallel_regions_measure(const LvUseful *useful, LvTime fro
       useful->n_ranks, measure_rank,
       &(Job){useful, from, to, cancellable, places, namesakes, regions.by_rank, of_rank});
 
-  g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
+  g_autoptr(LvNumbering) numbers = lv_numbering_new();
   for (uint32_t rank = 0; rank < useful->n_ranks; rank++) {
     for (guint i = 0; i < of_rank[rank]->len; i++)
       add_by_path(regions.by_path, numbers, &g_array_index(of_rank[rank], LvRegionSum, i));

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "analysis/names.h"
+#include "analysis/usage.h"
 
 #define DEFAULT_MAX_MEAN "10us"
 #define DEFAULT_MIN_CALLS 1000
@@ -11,9 +12,7 @@ static bool check_duration(const char *text, GError **error) {
   LvTimeSpec spec;
   if (lv_time_spec_parse(&spec, text, NULL) && !spec.is_share && spec.digits >= 0)
     return true;
-  g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
-              _("“%s” is not a duration, such as 10us."), text);
-  return false;
+  return lv_usage_error(error, _("“%s” is not a duration, such as 10us."), text);
 }
 
 static const LvOption exclude = {

@@ -40,14 +40,10 @@ typedef struct {
 } Sums;
 
 static const char *paradigm_of(const LvTrace *trace, const LvValue *value) {
-  size_t n_attributes = 0;
-  const LvAttribute *attributes = lv_trace_attributes(trace, value->attributes, &n_attributes);
-  for (size_t i = 0; i < n_attributes; i++) {
-    if (attributes[i].kind == LV_ATTRIBUTE_TEXT &&
-        g_str_equal(lv_trace_string(trace, attributes[i].name), "paradigm"))
-      return lv_trace_string(trace, (LvId)attributes[i].value.natural);
-  }
-  return NULL;
+  const LvAttribute *paradigm = lv_trace_find_attribute(trace, value->attributes, "paradigm");
+  return paradigm && paradigm->kind == LV_ATTRIBUTE_TEXT
+             ? lv_trace_string(trace, (LvId)paradigm->value.natural)
+             : NULL;
 }
 
 static bool is_from_score_p(const LvTrace *trace) {
@@ -91,10 +87,6 @@ static unsigned count_counters_read_along(const LvTrace *trace, const LvTrack *s
   return n_counters;
 }
 
-static LvId name_of(const LvTrace *trace, LvId path) {
-  return trace->values[trace->paths[path].value].name;
-}
-
 static void add_track(Sums *sums, LvStateTotals *scratch, const LvTrack *track) {
   const LvTrace *trace = sums->trace;
   size_t n_totals = 0;
@@ -103,7 +95,7 @@ static void add_track(Sums *sums, LvStateTotals *scratch, const LvTrack *track) 
   uint64_t n_calls = 0;
   for (size_t i = 0; i < n_totals; i++) {
     n_calls += totals[i].calls;
-    sums->track_calls[name_of(trace, totals[i].path)] += totals[i].calls;
+    sums->track_calls[lv_path_top(trace, totals[i].path)->name] += totals[i].calls;
   }
   /* Where one state replaces another, a call has no exit of its own. */
   const double per_call =
@@ -117,7 +109,7 @@ static void add_track(Sums *sums, LvStateTotals *scratch, const LvTrack *track) 
     sum->time += totals[i].exclusive;
     sum->records += (double)totals[i].calls * per_call * (1 + n_counters);
     sum->bytes += (double)totals[i].calls * per_call * bytes;
-    const LvId name = name_of(trace, totals[i].path);
+    const LvId name = lv_path_top(trace, totals[i].path)->name;
     sums->most_calls[name] = MAX(sums->most_calls[name], sums->track_calls[name]);
     sums->track_calls[name] = 0;
   }

@@ -138,11 +138,9 @@ static LvTable *run(const LvRequest *request, GError **error) {
                             {.text = finding->summary}};
     lv_table_add_row(table, cells, finding->origin);
   }
-  for (guint i = 0; i < findings->notes->len; i++)
-    lv_table_add_note(table, "%s", (const char *)findings->notes->pdata[i]);
+  lv_table_add_notes(table, findings->notes);
   const LvScope *scope = request->scope;
-  if (scope->containers || scope->type_name != LV_NONE || scope->from > trace->info.start ||
-      scope->to < trace->info.end)
+  if (scope->containers || scope->type_name != LV_NONE || !lv_scope_has_whole_range(scope, trace))
     lv_table_add_note(table, "%s", _("Findings are always about the whole run."));
   return table;
 }

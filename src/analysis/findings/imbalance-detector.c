@@ -2,6 +2,7 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
+#include "analysis/container-names.h"
 #include "analysis/findings/detectors.h"
 #include "analysis/names.h"
 
@@ -62,10 +63,6 @@ static bool includes(const Culprits *culprits, LvId container) {
   return culprits->n_containers == 0;
 }
 
-static LvId name_of(const LvTrace *trace, LvId path) {
-  return trace->values[trace->paths[path].value].name;
-}
-
 /* Narrows the culprits to one state, if that causes most of their cost. */
 static void find_state(const LvInquiry *inquiry, Culprits *culprits) {
   g_autofree double *costs = g_new0(double, inquiry->trace->n_strings);
@@ -75,7 +72,8 @@ static void find_state(const LvInquiry *inquiry, Culprits *culprits) {
     const LvDelayCost *cause = &inquiry->causes->costs[i];
     if (cause->path == LV_EMPTY_PATH || !includes(culprits, cause->container))
       continue;
-    const double cost = costs[name_of(inquiry->trace, cause->path)] += cost_of(inquiry, cause);
+    const double cost = costs[lv_path_top(inquiry->trace, cause->path)->name] +=
+        cost_of(inquiry, cause);
     if (cost > most) {
       culprits->cost = most = cost;
       culprits->path = cause->path;
@@ -83,29 +81,13 @@ static void find_state(const LvInquiry *inquiry, Culprits *culprits) {
   }
 }
 
-static bool has_namesake(const LvTrace *trace, LvId container) {
-  for (LvId id = 0; id < trace->n_containers; id++)
-    if (id != container && trace->containers[id].name == trace->containers[container].name)
-      return true;
-  return false;
-}
-
-/* Each with as many of its parents as tell it from the others. */
 static char *dup_names(const LvTrace *trace, const Culprits *culprits) {
-  GString *names = g_string_new("");
-  for (unsigned i = 0; i < culprits->n_containers; i++) {
-    g_string_append(names, i > 0 ? ", " : "");
-    const gssize start = (gssize)names->len;
-    for (LvId id = culprits->containers[i];; id = trace->containers[id].parent) {
-      g_autofree char *name =
-          lv_name_dup_printable(lv_trace_string(trace, trace->containers[id].name));
-      g_string_insert(names, start, name);
-      if (trace->containers[id].depth <= 1 || !has_namesake(trace, id))
-        break;
-      g_string_insert_c(names, start, '/');
-    }
-  }
-  return g_string_free(names, FALSE);
+  g_autofree bool *shared = lv_container_names_find_shared(trace);
+  g_autoptr(GString) names = g_string_new(NULL);
+  for (unsigned i = 0; i < culprits->n_containers; i++)
+    lv_container_append_name(g_string_append(names, i > 0 ? ", " : ""), trace, shared,
+                             culprits->containers[i]);
+  return lv_name_dup_printable(names->str);
 }
 
 static uint32_t find_longest_wait(const LvInquiry *inquiry, const Culprits *culprits) {
@@ -173,9 +155,7 @@ static double detect_uneven_work(LvInquiry *inquiry, double available) {
   find_state(inquiry, &culprits);
   const LvTrace *trace = inquiry->trace;
   g_autofree char *change = g_strconcat(
-      "balance=",
-      culprits.path == LV_NONE ? "useful" : lv_trace_string(trace, name_of(trace, culprits.path)),
-      NULL);
+      "balance=", culprits.path == LV_NONE ? "useful" : lv_path_name(trace, culprits.path), NULL);
   const double saved = lv_inquiry_replay(inquiry, change);
   if (!lv_inquiry_reaches(inquiry, saved, threshold))
     return 0;

@@ -47,7 +47,7 @@ static void assign_paths(LvInquiry *inquiry) {
   inquiry->is_in_region = g_new0(bool, trace->n_paths);
   for (LvId path = LV_EMPTY_PATH + 1; path < trace->n_paths; path++) {
     const LvId parent = trace->paths[path].parent;
-    const LvValue *value = &trace->values[trace->paths[path].value];
+    const LvValue *value = lv_path_top(trace, path);
     const LvAccountKind around = account_of[parent];
     const LvAccountKind own = account_of_state(trace, value);
     const bool is_in_call = around != LV_ACCOUNT_WORK && around < LV_ACCOUNT_IDLE;
@@ -186,7 +186,7 @@ char *lv_inquiry_dup_share(const LvInquiry *inquiry, double ticks) {
 
 char *lv_inquiry_dup_state(const LvInquiry *inquiry, LvId path) {
   const LvTrace *trace = inquiry->trace;
-  return lv_name_dup_display(lv_trace_string(trace, trace->values[trace->paths[path].value].name));
+  return lv_name_dup_display(lv_path_name(trace, path));
 }
 
 LvFinding *lv_inquiry_add(LvInquiry *inquiry, LvFindingKind kind, double ticks, const char *format,

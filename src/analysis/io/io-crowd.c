@@ -2,18 +2,13 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "analysis/radix-sort.h"
 #include "analysis/useful.h"
 #include "model/scratch.h"
 
-#define DIGIT_BITS 11
-#define N_DIGITS (1U << DIGIT_BITS)
-
-/* A thread begins or ends a stretch of I/O. */
-typedef struct {
-  uint64_t offset; /* from the start of the range */
-  LvId rank;
-  int32_t step;
-} Change;
+/* A thread begins or ends a stretch of I/O. The key counts from the start of the range; the index
+ * is twice the rank's container, and 1 more for a beginning. */
+typedef LvSortEntry Change;
 
 struct LvIoCrowd {
   LvTrace *trace;
@@ -48,11 +43,11 @@ void lv_io_crowd_add(LvIoCrowd *crowd, LvId container, const LvIoSpan *spans, ui
   for (uint64_t i = 0; i < n_spans; i++) {
     const uint64_t begin = spans[i].begin - crowd->scope->from;
     const uint64_t end = spans[i].end - crowd->scope->from;
-    if (n_changes > 0 && begin <= changes[n_changes - 1].offset) {
-      changes[n_changes - 1].offset = MAX(changes[n_changes - 1].offset, end);
+    if (n_changes > 0 && begin <= changes[n_changes - 1].key) {
+      changes[n_changes - 1].key = MAX(changes[n_changes - 1].key, end);
     } else if (begin < end) {
-      changes[n_changes++] = (Change){begin, rank, 1};
-      changes[n_changes++] = (Change){end, rank, -1};
+      changes[n_changes++] = (Change){begin, 2 * (size_t)rank + 1};
+      changes[n_changes++] = (Change){end, 2 * (size_t)rank};
     }
   }
   g_mutex_lock(&crowd->lock);
@@ -62,25 +57,9 @@ void lv_io_crowd_add(LvIoCrowd *crowd, LvId container, const LvIoSpan *spans, ui
   g_mutex_unlock(&crowd->lock);
 }
 
-/* By digits, since there may be tens of millions. */
-static void sort_changes(const LvScratchList *list, uint64_t highest) {
-  lv_autoscratch Change *spare = lv_scratch_new(Change, list->n_items);
-  Change *from = list->items;
-  Change *to = spare;
-  for (unsigned shift = 0; shift < 64 && highest >> shift != 0; shift += DIGIT_BITS) {
-    size_t places[N_DIGITS + 1] = {0};
-    for (uint64_t i = 0; i < list->n_items; i++)
-      places[(from[i].offset >> shift) % N_DIGITS + 1]++;
-    for (unsigned digit = 1; digit < N_DIGITS; digit++)
-      places[digit] += places[digit - 1];
-    for (uint64_t i = 0; i < list->n_items; i++)
-      to[places[(from[i].offset >> shift) % N_DIGITS]++] = from[i];
-    Change *sorted = to;
-    to = from;
-    from = sorted;
-  }
-  if (from == spare && list->items)
-    memcpy(list->items, spare, list->n_items * sizeof(Change));
+static void sort_changes(const LvScratchList *changes) {
+  lv_autoscratch Change *spare = lv_scratch_new(Change, changes->n_items);
+  lv_radix_sort_with_spare(changes->items, spare, changes->n_items);
 }
 
 LvTable *lv_io_crowd_tabulate(LvIoCrowd *crowd, uint32_t n_slices) {
@@ -93,7 +72,7 @@ LvTable *lv_io_crowd_tabulate(LvIoCrowd *crowd, uint32_t n_slices) {
   LvTable *table = lv_table_new(crowd->trace, columns, G_N_ELEMENTS(columns));
   const uint64_t length = crowd->scope->to - crowd->scope->from;
   n_slices = crowd->has_any ? (uint32_t)MIN(n_slices, length) : 0;
-  sort_changes(&crowd->changes, length);
+  sort_changes(&crowd->changes);
 
   g_autofree int32_t *n_threads = g_new0(int32_t, crowd->trace->n_containers);
   const Change *changes = crowd->changes.items;
@@ -106,12 +85,13 @@ LvTable *lv_io_crowd_tabulate(LvIoCrowd *crowd, uint32_t n_slices) {
     LvTickSum area = 0;
     uint64_t peak = 0;
     while (now < end) {
-      for (; next < crowd->changes.n_items && changes[next].offset == now; next++) {
-        n_ranks -= n_threads[changes[next].rank] > 0;
-        n_threads[changes[next].rank] += changes[next].step;
-        n_ranks += n_threads[changes[next].rank] > 0;
+      for (; next < crowd->changes.n_items && changes[next].key == now; next++) {
+        int32_t *n_busy = &n_threads[changes[next].index / 2];
+        n_ranks -= *n_busy > 0;
+        *n_busy += changes[next].index % 2 ? 1 : -1;
+        n_ranks += *n_busy > 0;
       }
-      const uint64_t until = next < crowd->changes.n_items ? MIN(changes[next].offset, end) : end;
+      const uint64_t until = next < crowd->changes.n_items ? MIN(changes[next].key, end) : end;
       area += (LvTickSum)n_ranks * (until - now);
       peak = MAX(peak, n_ranks);
       now = until;

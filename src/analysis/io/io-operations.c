@@ -39,7 +39,7 @@ static bool goes_on(const Listing *listing, uint64_t step) {
 }
 
 static bool is_of_category(const LvTrace *trace, LvId path, LvCategory category) {
-  return path != LV_EMPTY_PATH && trace->values[trace->paths[path].value].category == category;
+  return path != LV_EMPTY_PATH && lv_path_top(trace, path)->category == category;
 }
 
 LvIoSource *lv_io_source_new(LvTrace *trace, const LvScope *scope) {
@@ -130,11 +130,10 @@ static void list_calls(Listing *listing, const LvTrack *track) {
     /* Extrae's state is “I/O” also while it writes the trace. */
     if (is_of_category(trace, place, LV_CATEGORY_OVERHEAD))
       continue;
-    const LvIoSpan span = {
-        call.begin,          call.end,
-        .bytes = LV_UNKNOWN, .name = trace->values[trace->paths[call.path].value].name,
-        .path = call.path,   .caller = source->caller[place],
-        .is_call = true};
+    const LvIoSpan span = {call.begin,          call.end,
+                           .bytes = LV_UNKNOWN, .name = lv_path_top(trace, call.path)->name,
+                           .path = call.path,   .caller = source->caller[place],
+                           .is_call = true};
     *lv_scratch_list_add(&listing->spans, LvIoSpan, 1) = span;
   }
 }

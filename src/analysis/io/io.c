@@ -226,17 +226,10 @@ LvTable *lv_io_measure(const LvRequest *request, LvIoGrouping grouping, LvIoCrow
   return table;
 }
 
-static const LvOption by = {
-    .name = "by",
-    .title = N_("By"),
-    .summary = N_("What each row stands for"),
-    .choices = (const LvTerm[]){[LV_IO_BY_OPERATION] = {"operation", N_("Operation")},
-                                [LV_IO_BY_FILE] = {"file", N_("File")},
-                                [LV_IO_BY_CONTAINER] = {"container", N_("Container")},
-                                [LV_IO_BY_PATH] = {"path", N_("Call path")},
-                                [LV_IO_BY_TIME] = {"time", N_("Time")},
-                                {NULL, NULL}},
-};
+static const LvOption by = LV_OPTION_BY(
+    [LV_IO_BY_OPERATION] = {"operation", N_("Operation")}, [LV_IO_BY_FILE] = {"file", N_("File")},
+    [LV_IO_BY_CONTAINER] = {"container", N_("Container")},
+    [LV_IO_BY_PATH] = {"path", N_("Call path")}, [LV_IO_BY_TIME] = {"time", N_("Time")});
 
 static const LvOption bins = {
     .name = "bins",

@@ -139,9 +139,7 @@ static LvTable *tabulate(const Kinds *kinds, const LvTable *profile) {
 }
 
 LvTable *lv_collective_sums_tabulate(const LvRequest *request, GError **error) {
-  LvRequest by_state = *request;
-  by_state.options = NULL;
-  g_autoptr(LvTable) profile = lv_profile_analysis.run(&by_state, error);
+  g_autoptr(LvTable) profile = lv_profile_table(request, LV_PROFILE_STATES, false, error);
   if (profile == NULL)
     return NULL;
   g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(size_t));

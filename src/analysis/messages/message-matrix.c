@@ -2,7 +2,8 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/messages/message-sums.h"
+#include "analysis/messages/message-table.h"
+#include "analysis/usage.h"
 #include "model/links.h"
 
 #define MOST_FOLD 256
@@ -44,9 +45,8 @@ static bool check_block(const char *text, GError **error) {
   LvMatrixBlock block;
   if (parse_block(text, &block))
     return true;
-  g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
-              _("Give the numbers of the senders and of the receivers, as in “0-63,64-127”."));
-  return false;
+  return lv_usage_error(
+      error, _("Give the numbers of the senders and of the receivers, as in “0-63,64-127”."));
 }
 
 static char *dup_block_text(const LvMatrixBlock *block) {

@@ -1,8 +1,5 @@
 #include "analysis/messages/message-sums.h"
 
-#include <glib/gi18n.h>
-#include <math.h>
-
 #include "model/hash.h"
 #include "model/links.h"
 #include "model/parallel.h"
@@ -216,14 +213,13 @@ static void count_block(const Census *census, Ledger *ledger, uint64_t block) {
     count_rows(census, ledger, block, BY_GROUP, true);
 }
 
-static void count_blocks(size_t job, unsigned worker, void *data) {
+static void count_blocks(size_t first, size_t end, unsigned worker, void *data) {
   const Census *census = data;
   if (g_cancellable_is_cancelled(census->request->cancellable))
     return;
   /* A copy, since the workers' ledgers share cache lines. */
   Ledger ledger = census->ledgers[worker];
-  const uint64_t end = MIN((job + 1) * BLOCKS_PER_JOB, census->links.series.n_blocks);
-  for (uint64_t block = job * BLOCKS_PER_JOB; block < end; block++)
+  for (uint64_t block = first; block < end; block++)
     count_block(census, &ledger, block);
   census->ledgers[worker] = ledger;
 }
@@ -238,8 +234,7 @@ static GArray *take_census(Census census) {
   census.last_send = scope->to - !lv_scope_meets(scope, trace, scope->to, scope->to);
   lv_links_init(&census.links, trace, LV_LINK_MESSAGE);
   ledger_fill(&ledgers[0], census.n_keys);
-  lv_parallel_for((census.links.series.n_blocks + BLOCKS_PER_JOB - 1) / BLOCKS_PER_JOB,
-                  count_blocks, &census);
+  lv_parallel_for_ranges(census.links.series.n_blocks, BLOCKS_PER_JOB, count_blocks, &census);
   for (unsigned i = 1; i < n_workers; i++) {
     ledger_absorb(&ledgers[0], &ledgers[i]);
     ledger_clear(&ledgers[i]);
@@ -268,52 +263,4 @@ GArray *lv_message_sums_by_group(const LvRequest *request, const uint32_t *sende
                               .sender_keys = sender_keys,
                               .receiver_keys = receiver_keys,
                               .n_keys = n_keys});
-}
-
-int lv_message_sum_compare(const void *a, const void *b) {
-  const LvMessageSum *first = a;
-  const LvMessageSum *second = b;
-  if (first->bytes != second->bytes)
-    return LV_COMPARE(second->bytes, first->bytes);
-  return first->count != second->count ? LV_COMPARE(second->count, first->count)
-                                       : LV_COMPARE(first->key, second->key);
-}
-
-static double bandwidth_of(const LvTrace *trace, const LvMessageSum *sum) {
-  const LvTickSum time = sum->time - sum->unsized_time;
-  if (time == 0)
-    return NAN;
-  return (double)((long double)(sum->bytes - sum->untimed_bytes) * trace->info.ticks_per_second /
-                  time);
-}
-
-LvTable *lv_message_table_new(LvTrace *trace, LvTableColumn first, LvTableColumn second) {
-  const LvTableColumn columns[] = {
-      first,
-      second,
-      {"count", N_("Messages"), LV_CELL_COUNT},
-      {"bytes", N_("Bytes"), LV_CELL_BYTES},
-      {"time", N_("Transfer time"), LV_CELL_MEAN},
-      {"mean", N_("Mean"), LV_CELL_MEAN},
-      {"bandwidth", N_("Bandwidth"), LV_CELL_BANDWIDTH},
-      {"unsized", N_("Without size"), LV_CELL_COUNT},
-  };
-  return lv_table_new(trace, columns, G_N_ELEMENTS(columns));
-}
-
-void lv_message_table_add(LvTable *table, LvCell first, LvCell second, const LvMessageSum *sum,
-                          LvRowOrigin origin) {
-  const bool has_sizes = sum->n_unsized < sum->count;
-  const uint64_t n_timed = sum->count - sum->n_backward;
-  const LvCell cells[] = {
-      first,
-      second,
-      {.count = sum->count},
-      {.count = has_sizes ? (uint64_t)MIN(sum->bytes, LV_NO_COUNT) : LV_NO_COUNT},
-      {.mean = n_timed > 0 ? (long double)sum->time : NAN},
-      {.mean = n_timed > 0 ? (long double)sum->time / n_timed : NAN},
-      {.rate = bandwidth_of(table->trace, sum)},
-      {.count = sum->n_unsized},
-  };
-  lv_table_add_row(table, cells, origin);
 }

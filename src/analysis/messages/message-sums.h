@@ -34,11 +34,3 @@ GArray *lv_message_sums_by_size(const LvRequest *request);
  * leaves a message out. Memory follows `n_keys`, not the pairs. */
 GArray *lv_message_sums_by_group(const LvRequest *request, const uint32_t *sender_keys,
                                  const uint32_t *receiver_keys, uint32_t n_keys);
-
-/* For sorting: the most bytes first, then the most messages, then the least key. */
-int lv_message_sum_compare(const void *a, const void *b);
-
-/* A table whose rows begin with these two columns, and go on with a sum's figures. */
-LvTable *lv_message_table_new(LvTrace *trace, LvTableColumn first, LvTableColumn second);
-void lv_message_table_add(LvTable *table, LvCell first, LvCell second, const LvMessageSum *sum,
-                          LvRowOrigin origin);

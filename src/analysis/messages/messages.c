@@ -4,7 +4,7 @@
 
 #include "analysis/messages/collective-sums.h"
 #include "analysis/messages/message-matrix.h"
-#include "analysis/messages/message-sums.h"
+#include "analysis/messages/message-table.h"
 
 static LvTable *tabulate_pairs(const LvRequest *request) {
   LvTrace *trace = request->trace;
@@ -64,19 +64,9 @@ static LvTable *run(const LvRequest *request, GError **error) {
   return g_steal_pointer(&table);
 }
 
-static const LvTerm groupings[] = {
-    [LV_MESSAGES_BY_PAIR] = {"pair", N_("Pair")},
-    [LV_MESSAGES_BY_SIZE] = {"size", N_("Size")},
-    [LV_MESSAGES_BY_COLLECTIVE] = {"collective", N_("Collective")},
-    {NULL, NULL},
-};
-
-const LvOption lv_messages_by = {
-    .name = "by",
-    .title = N_("By"),
-    .summary = N_("What each row stands for"),
-    .choices = groupings,
-};
+const LvOption lv_messages_by = LV_OPTION_BY(
+    [LV_MESSAGES_BY_PAIR] = {"pair", N_("Pair")}, [LV_MESSAGES_BY_SIZE] = {"size", N_("Size")},
+    [LV_MESSAGES_BY_COLLECTIVE] = {"collective", N_("Collective")});
 
 const LvAnalysis lv_messages_analysis = {
     .name = "messages",

@@ -1,31 +1,27 @@
 #include "analysis/overview/row-roster.h"
 
+#include "analysis/container-names.h"
+
 #define MAX_SPANS 4
-#define MAX_NAME_PARTS 4
 
 struct LvRowRoster {
   const LvAggregation *aggregation;
   bool is_complete;
-  uint8_t *name_uses;  /* by string, up to 2 */
+  bool *shared_names;
   uint32_t *first_row; /* by leaf */
   uint32_t *last_row;
   LvRowList *lists; /* by node */
 };
 
 LvRowRoster *lv_row_roster_new(const LvAggregation *aggregation, bool is_complete) {
-  const LvTrace *trace = aggregation->trace;
   const LvRowTree *tree = &aggregation->tree;
   LvRowRoster *roster = g_new(LvRowRoster, 1);
   *roster = (LvRowRoster){aggregation,
                           is_complete,
-                          g_new0(uint8_t, trace->n_strings),
+                          lv_container_names_find_shared(aggregation->trace),
                           g_new(uint32_t, tree->n_leaves),
                           g_new(uint32_t, tree->n_leaves),
                           g_new0(LvRowList, tree->n_nodes)};
-  for (LvId id = 1; id < trace->n_containers; id++) {
-    uint8_t *uses = &roster->name_uses[trace->containers[id].name];
-    *uses += *uses < 2;
-  }
   const uint32_t n_rows = tree->n_leaves > 0 ? aggregation->slices->n_rows : 0;
   for (uint32_t row = 0; row < n_rows; row++) {
     roster->last_row[tree->leaf_of_row[row]] = row;
@@ -38,7 +34,7 @@ void lv_row_roster_free(LvRowRoster *roster) {
   for (uint32_t node = 0; node < roster->aggregation->tree.n_nodes; node++)
     g_free(roster->lists[node].members);
   g_free(roster->lists);
-  g_free(roster->name_uses);
+  g_free(roster->shared_names);
   g_free(roster->first_row);
   g_free(roster->last_row);
   g_free(roster);
@@ -49,16 +45,8 @@ static LvId container_of(const LvRowRoster *roster, uint32_t row) {
 }
 
 static void append_name(const LvRowRoster *roster, GString *out, uint32_t row) {
-  const LvTrace *trace = roster->aggregation->trace;
-  const gssize start = (gssize)out->len;
-  const LvContainer *container = &trace->containers[container_of(roster, row)];
-  for (int n_parts = 1;; n_parts++, container = &trace->containers[container->parent]) {
-    g_string_insert(out, start, lv_trace_string(trace, container->name));
-    if (n_parts == MAX_NAME_PARTS || container->depth <= 1 ||
-        roster->name_uses[container->name] == 1)
-      return;
-    g_string_insert_c(out, start, '/');
-  }
+  lv_container_append_name(out, roster->aggregation->trace, roster->shared_names,
+                           container_of(roster, row));
 }
 
 static bool holds(const LvRowRoster *roster, const LvRowNode *node, uint32_t row) {

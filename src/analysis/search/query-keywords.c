@@ -3,6 +3,7 @@
 #include <gio/gio.h>
 #include <glib/gi18n-lib.h>
 
+#include "analysis/container-names.h"
 #include "analysis/units.h"
 
 /* Within quotes, a quote is written twice. */
@@ -20,25 +21,13 @@ static void append_quoted(GString *query, const char *name) {
   g_string_append_printf(query, "\"%s\"", doubled->str);
 }
 
-/* What is left of a path's text after one more name; NULL if it does not go on with that. */
-static const char *skip_name(const char *rest, const char *name, bool is_first) {
-  if (!rest || (!is_first && *rest++ != '/'))
-    return NULL;
-  for (; *name != '\0'; name++)
-    if ((*name == '/' && *rest++ != '\\') || *rest++ != *name)
-      return NULL;
-  return rest;
-}
-
 static void keep_call_path(LvQuery *query, const char *text) {
   const LvTrace *trace = query->trace;
   g_autofree const char **rests = g_new(const char *, trace->n_paths);
   rests[LV_EMPTY_PATH] = text;
   for (LvId id = 1; id < trace->n_paths; id++) {
     const LvPath *path = &trace->paths[id];
-    rests[id] =
-        skip_name(rests[path->parent], lv_trace_string(trace, trace->values[path->value].name),
-                  path->depth == 1);
+    rests[id] = lv_path_text_skip(rests[path->parent], lv_path_name(trace, id), path->depth);
     query->takes_path[id] &= rests[id] && *rests[id] == '\0';
   }
 }
@@ -46,30 +35,14 @@ static void keep_call_path(LvQuery *query, const char *text) {
 static void keep_name(LvQuery *query, const char *text) {
   const LvTrace *trace = query->trace;
   for (LvId id = 1; id < trace->n_paths; id++) {
-    const LvId name = trace->values[trace->paths[id].value].name;
-    query->takes_path[id] &= g_str_equal(lv_trace_string(trace, name), text);
+    query->takes_path[id] &= g_str_equal(lv_path_name(trace, id), text);
   }
 }
 
-/* Those with this path, or else this name. Never empty; NULL on failure. */
+/* Never empty; NULL on failure. */
 static GArray *find_containers(const LvTrace *trace, const char *typed, GError **error) {
   g_autofree char *text = dup_unquoted(typed);
-  g_autofree const char **rests = g_new(const char *, trace->n_containers);
-  g_assert(text != NULL);
-  g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(LvId));
-  for (LvId id = 0; id < trace->n_containers; id++) {
-    const LvContainer *container = &trace->containers[id];
-    rests[id] = id == LV_ROOT
-                    ? text
-                    : skip_name(rests[container->parent], lv_trace_string(trace, container->name),
-                                container->depth == 1);
-    if (rests[id] && *rests[id] == '\0')
-      g_array_append_val(found, id);
-  }
-  const bool is_path = found->len > 0;
-  for (LvId id = 1; id < trace->n_containers && !is_path; id++)
-    if (g_str_equal(lv_trace_string(trace, trace->containers[id].name), text))
-      g_array_append_val(found, id);
+  g_autoptr(GArray) found = lv_containers_find(trace, text);
   if (found->len > 0)
     return g_steal_pointer(&found);
   g_set_error(error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, _("There is no container “%s”."), text);

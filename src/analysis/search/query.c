@@ -133,12 +133,11 @@ typedef struct {
   const char *pattern;
 } Naming;
 
-static void name_values(size_t job, unsigned worker, void *data) {
+static void name_values(size_t first, size_t end, unsigned worker, void *data) {
   const Naming *naming = data;
   LvQuery *query = naming->query;
   const LvTrace *trace = query->trace;
-  for (size_t id = job * VALUES_PER_JOB; id < MIN((job + 1) * VALUES_PER_JOB, trace->n_values);
-       id++) {
+  for (size_t id = first; id < end; id++) {
     const LvValue *value = &trace->values[id];
     query->names_value[id] = query->names_type[value->type] ||
                              lv_name_is_found(lv_trace_string(trace, value->name), naming->pattern);
@@ -155,8 +154,7 @@ static bool match_names(LvQuery *query, const char *pattern) {
                             lv_name_is_found(lv_trace_string(trace, type->name), pattern);
     has_any |= query->names_type[id];
   }
-  lv_parallel_for(((size_t)trace->n_values + VALUES_PER_JOB - 1) / VALUES_PER_JOB, name_values,
-                  &(Naming){query, pattern});
+  lv_parallel_for_ranges(trace->n_values, VALUES_PER_JOB, name_values, &(Naming){query, pattern});
   return has_any || memchr(query->names_value, true, trace->n_values) != NULL;
 }
 

@@ -75,7 +75,7 @@ static void total_track(size_t item, unsigned worker, void *data) {
 
 LvSearch *lv_search_new(LvQuery *query, const LvId *tracks, size_t n_tracks,
                         GCancellable *cancellable) {
-  g_autoptr(LvSearch) search = g_atomic_rc_box_new0(LvSearch);
+  g_autoptr(LvSearch) search = g_new(LvSearch, 1);
   *search = (LvSearch){lv_query_ref(query), g_new0(Entry, n_tracks), n_tracks, {0}};
   for (size_t i = 0; i < n_tracks; i++)
     search->entries[i].track = tracks[i];
@@ -91,18 +91,10 @@ LvSearch *lv_search_new(LvQuery *query, const LvId *tracks, size_t n_tracks,
   return g_cancellable_is_cancelled(cancellable) ? NULL : g_steal_pointer(&search);
 }
 
-LvSearch *lv_search_ref(LvSearch *search) {
-  return g_atomic_rc_box_acquire(search);
-}
-
-static void clear_search(void *data) {
-  LvSearch *search = data;
+void lv_search_free(LvSearch *search) {
   lv_query_unref(search->query);
   g_free(search->entries);
-}
-
-void lv_search_unref(LvSearch *search) {
-  g_atomic_rc_box_release_full(search, clear_search);
+  g_free(search);
 }
 
 uint64_t lv_search_count(const LvSearch *search) {

@@ -18,8 +18,7 @@ typedef struct LvSearch LvSearch;
 /* Counts the matches in `tracks`, of states or events. NULL if it is cancelled. */
 LvSearch *lv_search_new(LvQuery *query, const LvId *tracks, size_t n_tracks,
                         GCancellable *cancellable);
-LvSearch *lv_search_ref(LvSearch *search);
-void lv_search_unref(LvSearch *search);
+void lv_search_free(LvSearch *search);
 
 uint64_t lv_search_count(const LvSearch *search);
 
@@ -34,4 +33,4 @@ LvMatchSpot lv_search_previous(const LvSearch *search, LvMatchSpot spot);
 /* The first of the longest. */
 LvMatchSpot lv_search_longest(const LvSearch *search);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(LvSearch, lv_search_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LvSearch, lv_search_free)

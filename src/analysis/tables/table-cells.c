@@ -5,7 +5,7 @@
 
 #include "analysis/decimal-digits.h"
 #include "analysis/names.h"
-#include "analysis/tables/real-digits.h"
+#include "analysis/real-digits.h"
 
 static char *dup_display_container(const LvTrace *trace, LvId container) {
   g_autofree char *path = lv_trace_dup_container_path(trace, container);
@@ -16,7 +16,7 @@ static char *dup_display_call_path(const LvTrace *trace, LvId path) {
   const uint32_t depth = trace->paths[path].depth;
   g_autofree LvId *names = g_new(LvId, depth);
   for (uint32_t i = depth; i > 0; i--, path = trace->paths[path].parent)
-    names[i - 1] = trace->values[trace->paths[path].value].name;
+    names[i - 1] = lv_path_top(trace, path)->name;
   GString *text = g_string_new(NULL);
   for (uint32_t i = 0; i < depth; i++) {
     g_autofree char *shown = lv_name_dup_display(lv_trace_string(trace, names[i]));
@@ -114,16 +114,6 @@ char *lv_quantity_dup_display(LvQuantity quantity) {
   return quantity.amount < 0 ? g_strconcat("-", size, NULL) : g_steal_pointer(&size);
 }
 
-/* As roundl, which is slow, and so is converting its result. */
-static LvTickSum round_ticks(long double ticks) {
-  const long double size = fabsl(ticks);
-  if (!(size < 0x1p52L))
-    return (LvTickSum)roundl(ticks);
-  int64_t whole = (int64_t)(double)size;
-  whole += size - (long double)whole >= 0.5L;
-  return ticks < 0 ? -whole : whole;
-}
-
 static void append_owned(GString *out, char *text) {
   g_string_append(out, text);
   g_free(text);
@@ -137,7 +127,7 @@ static void append_duration(GString *out, const LvTrace *trace, LvTickSum ticks)
 
 /* Rounding to a coarse clock's ticks would turn a short time into none. */
 static void append_display_mean(GString *out, const LvTrace *trace, long double ticks) {
-  const LvTickSum whole = round_ticks(ticks);
+  const LvTickSum whole = lv_round_ticks(ticks);
   if (trace->info.ticks_per_second < 1000000000 && ticks != (long double)whole)
     append_owned(out, lv_format_seconds((double)(ticks / trace->info.ticks_per_second)));
   else
@@ -229,7 +219,7 @@ static void append_mean(GString *out, const LvTrace *trace, long double ticks) {
   const int decimals = lv_exact_decimals(trace);
   const int64_t per_second = (int64_t)lv_powers_of_ten[decimals];
   const long double steps = ticks * ((long double)per_second / trace->info.ticks_per_second);
-  append_decimal(out, round_ticks(steps), per_second, decimals);
+  append_decimal(out, lv_round_ticks(steps), per_second, decimals);
 }
 
 void lv_table_append_cell_exact(const LvTable *table, size_t row, unsigned column, LvCell cell,
@@ -285,8 +275,4 @@ void lv_table_append_cell_exact(const LvTable *table, size_t row, unsigned colum
     append_mean(out, trace, cell.mean);
     break;
   }
-}
-
-void lv_table_append_exact(const LvTable *table, size_t row, unsigned column, GString *out) {
-  lv_table_append_cell_exact(table, row, column, lv_table_own_cell(table, row, column), out);
 }

@@ -11,8 +11,11 @@ static inline LvCell lv_table_own_cell(const LvTable *table, size_t row, unsigne
   return cell;
 }
 
-/* As lv_table_dup_display and lv_table_append_exact, given lv_table_own_cell. */
+/* As lv_table_dup_display, given lv_table_own_cell. */
 void lv_table_append_cell_display(const LvTable *table, size_t row, unsigned column, LvCell cell,
                                   GString *out);
+
+/* For scripts: names as the trace spells them, and bare numbers with times in seconds, whatever the
+ * locale. A number with no data appends nothing. */
 void lv_table_append_cell_exact(const LvTable *table, size_t row, unsigned column, LvCell cell,
                                 GString *out);

@@ -161,7 +161,7 @@ static void note_left_out(LvTable *result, const LvJoinPart *part, const bool *i
   for (LvId type = 0; type < part->trace->n_types; type++) {
     if (is_left_out[type])
       g_string_append_printf(names, "%s%s", names->len > 0 ? ", " : "",
-                             lv_trace_string(part->trace, part->trace->types[type].name));
+                             lv_type_name(part->trace, type));
   }
   if (names->len > 0)
     lv_table_add_note(result, _("State types that only “%s” records are left out: %s."), part->name,

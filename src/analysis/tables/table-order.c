@@ -76,9 +76,7 @@ static uint64_t rank_row(const void *item, void *data) {
     return UINT64_MAX;
   uint64_t rank = 0;
   if (keys->numbers != NULL) {
-    const double number = keys->numbers[row];
-    rank = number > 0 ? ~lv_sort_key_of_real(number) | UINT64_C(1) << 63
-                      : lv_sort_key_of_real(-number) & INT64_MAX;
+    rank = lv_sort_key_rising(keys->numbers[row]);
   } else {
     const char *rest = keys->texts[row] + keys->n_shared;
     memcpy(&rank, rest, strnlen(rest, sizeof rank));
@@ -87,12 +85,11 @@ static uint64_t rank_row(const void *item, void *data) {
   return keys->is_descending ? ~rank : rank;
 }
 
-static void make_keys(size_t job, unsigned worker, void *data) {
+static void make_keys(size_t first, size_t end, unsigned worker, void *data) {
   const Keys *keys = data;
   if (g_cancellable_is_cancelled(keys->cancellable))
     return;
-  for (size_t row = job * ROWS_PER_JOB; row < MIN((job + 1) * ROWS_PER_JOB, keys->table->n_rows);
-       row++) {
+  for (size_t row = first; row < end; row++) {
     if (keys->numbers != NULL)
       keys->numbers[row] = number_key(keys->table, row, keys->column);
     else
@@ -121,7 +118,7 @@ static bool sort_rows(uint32_t *rows, const LvTable *table, unsigned column, boo
   g_autofree double *numbers = is_number ? g_new(double, table->n_rows) : NULL;
   g_autofree char **texts = g_new0(char *, n_texts);
   Keys keys = {table, column, is_descending, cancellable, numbers, texts, 0};
-  lv_parallel_for((table->n_rows + ROWS_PER_JOB - 1) / ROWS_PER_JOB, make_keys, &keys);
+  lv_parallel_for_ranges(table->n_rows, ROWS_PER_JOB, make_keys, &keys);
   const bool is_complete = !g_cancellable_is_cancelled(cancellable);
   if (is_complete) {
     keys.n_shared = count_shared_bytes(texts, n_texts);

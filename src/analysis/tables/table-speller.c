@@ -58,7 +58,7 @@ static const char *find_name(const LvTrace *trace, LvCellKind kind, LvId id) {
     return lv_trace_string(trace, id);
   if (id == LV_EMPTY_PATH || id >= trace->n_paths)
     return lv_trace_string(trace, LV_EMPTY_STRING);
-  return lv_trace_string(trace, trace->values[trace->paths[id].value].name);
+  return lv_path_name(trace, id);
 }
 
 /* Names may lie all over the memory. In a short loop, the waits for them overlap. */

@@ -34,20 +34,15 @@ static void search_meeting(const Search *search, const LvMeeting *meeting) {
     awaited[i] = members[i].receives ? last : LV_NONE;
 }
 
-static void search_batch(size_t batch, unsigned worker G_GNUC_UNUSED, void *data) {
+static void search_batch(size_t first, size_t end, unsigned worker G_GNUC_UNUSED, void *data) {
   const Search *search = data;
-  const size_t end = MIN((batch + 1) * MEETINGS_PER_BATCH, search->graph->n_meetings);
-  for (size_t i = batch * MEETINGS_PER_BATCH; i < end; i++)
+  for (size_t i = first; i < end; i++)
     search_meeting(search, &search->graph->meetings[i]);
 }
 
 uint32_t *lv_awaited_find(const LvGraph *graph, const LvSpan *spans, GCancellable *cancellable) {
-  uint32_t n_members = 0;
-  for (uint32_t i = 0; i < graph->n_meetings; i++)
-    n_members = MAX(n_members, graph->meetings[i].first_member + graph->meetings[i].n_members);
-  Search search = {graph, spans, lv_scratch_new(uint32_t, n_members)};
-  lv_phase_for(cancellable, 0.01,
-               ((size_t)graph->n_meetings + MEETINGS_PER_BATCH - 1) / MEETINGS_PER_BATCH,
-               search_batch, &search);
+  Search search = {graph, spans, lv_scratch_new(uint32_t, graph->n_members)};
+  lv_phase_for_ranges(cancellable, 0.01, graph->n_meetings, MEETINGS_PER_BATCH, search_batch,
+                      &search);
   return search.awaited;
 }

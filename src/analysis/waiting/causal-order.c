@@ -36,14 +36,6 @@ typedef struct {
   uint32_t trail_length;
 } Sorter;
 
-bool lv_exchange_is_handshake(const LvGraph *graph, const LvExchange *exchange) {
-  return graph->is_handshake[exchange - graph->exchanges];
-}
-
-static bool counts(const Sorter *sorter, const LvMeeting *meeting) {
-  return sorter->takes_all || meeting->kind < LV_MEETING_INIT || meeting->kind > LV_MEETING_OTHER;
-}
-
 static inline void wake(Sorter *sorter, uint32_t stop) {
   if (sorter->progress[stop] != BLOCKED)
     return;
@@ -96,7 +88,7 @@ static inline uint32_t find_missing(const Sorter *sorter, LvTie tie) {
     const LvMember *members = graph->members + meeting->first_member;
     const uint32_t n_needed = meeting->kind == LV_MEETING_SCAN ? tie.member : meeting->n_members;
     if (members[tie.member].receives && sorter->n_present[tie.index] < n_needed &&
-        counts(sorter, meeting))
+        (sorter->takes_all || lv_meeting_binds_clocks(meeting)))
       needed = members[sorter->n_present[tie.index]].stop;
   }
   return needed != LV_NONE && sorter->progress[needed] == AHEAD ? needed : LV_NONE;

@@ -6,7 +6,7 @@
 
 typedef enum {
   LV_ORDER_BY_DATA, /* receives and meetings, but for those kinds that go by the times recorded */
-  LV_ORDER_BY_ALL,  /* also those, and the handshakes of lv_exchange_is_handshake */
+  LV_ORDER_BY_ALL,  /* also those, and the handshakes */
 } LvOrderBasis;
 
 /* Read the members directly. */
@@ -21,7 +21,3 @@ typedef struct {
 /* Made once for each trace and basis, in linear time. */
 const LvCausalOrder *lv_causal_order_get(LvTrace *trace, LvOrderBasis basis,
                                          GCancellable *cancellable, GError **error);
-
-/* Whether the send's completion may depend on the posting of the receive, which it then followed.
- * False for a message that is known to be eager. */
-bool lv_exchange_is_handshake(const LvGraph *graph, const LvExchange *exchange);

@@ -14,23 +14,12 @@ typedef enum {
   BY_PATH,
 } Grouping;
 
-const LvOption lv_causes_by = {
-    .name = "by",
-    .title = N_("By"),
-    .summary = N_("What each row stands for"),
-    .choices = (const LvTerm[]){[BY_BOTH] = {"both", N_("Container and call path")},
-                                [BY_CONTAINER] = {"container", N_("Container")},
-                                [BY_PATH] = {"path", N_("Call path")},
-                                {NULL, NULL}},
-};
+const LvOption lv_causes_by = LV_OPTION_BY([BY_BOTH] = {"both", N_("Container and call path")},
+                                           [BY_CONTAINER] = {"container", N_("Container")},
+                                           [BY_PATH] = {"path", N_("Call path")});
 
-const LvOption lv_critical_path_by = {
-    .name = "by",
-    .title = N_("By"),
-    .summary = N_("What each row stands for"),
-    .choices =
-        (const LvTerm[]){{"path", N_("Call path")}, {"container", N_("Container")}, {NULL, NULL}},
-};
+const LvOption lv_critical_path_by =
+    LV_OPTION_BY({"path", N_("Call path")}, {"container", N_("Container")});
 
 static LvTable *make_table(LvTrace *trace, Grouping grouping, const LvTableColumn *figures,
                            unsigned n_figures) {
@@ -107,10 +96,6 @@ static void add_costs(LvTable *table, const LvDelayCosts *costs, Grouping groupi
     add_cost(table, is_merged, &rows[row]);
 }
 
-static bool is_whole_run(const LvTrace *trace, const LvScope *scope) {
-  return !scope->containers && scope->from <= trace->info.start && scope->to >= trace->info.end;
-}
-
 static LvTable *list_causes(const LvRequest *request, GError **error) {
   static const LvTableColumn figures[] = {
       {"short", N_("Short-term"), LV_CELL_DURATION},
@@ -121,7 +106,8 @@ static LvTable *list_causes(const LvRequest *request, GError **error) {
   const LvWaitStates *waits = lv_wait_states_get(trace, request->cancellable, error);
   if (!waits)
     return NULL;
-  const bool is_whole = is_whole_run(trace, request->scope);
+  const bool is_whole =
+      !request->scope->containers && lv_scope_has_whole_range(request->scope, trace);
   g_autoptr(LvDelayCosts) partial =
       is_whole ? NULL : lv_delay_costs_new(trace, request->scope, request->cancellable, error);
   const LvDelayCosts *costs =

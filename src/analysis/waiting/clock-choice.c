@@ -76,8 +76,7 @@ void lv_timed_request_add_notes(const LvTimedRequest *timed, LvTable *table) {
   /* The first note of an empty table says why it is empty. */
   if (table->n_rows == 0 && table->notes->len == 0)
     return;
-  for (guint i = 0; i < timed->notes->len; i++)
-    lv_table_add_note(table, "%s", (const char *)timed->notes->pdata[i]);
+  lv_table_add_notes(table, timed->notes);
 }
 
 void lv_timed_request_clear(LvTimedRequest *timed) {

@@ -12,13 +12,12 @@ typedef struct {
   LvInset *insets;
 } Measuring;
 
-static void measure_insets(size_t task, unsigned worker, void *data) {
+static void measure_insets(size_t first, size_t end, unsigned worker, void *data) {
   const Measuring *measuring = data;
   const LvGraph *graph = measuring->graph;
   LvLinks links;
   lv_links_init(&links, graph->trace, LV_LINK_MESSAGE);
-  const size_t end = MIN((task + 1) * EXCHANGES_PER_TASK, graph->n_exchanges);
-  for (size_t i = task * EXCHANGES_PER_TASK; i < end; i++) {
+  for (size_t i = first; i < end; i++) {
     const LvExchange *exchange = &graph->exchanges[i];
     const LvLink link = lv_links_get(&links, exchange->link);
     const LvSpan send = graph->spans[exchange->starts_send];
@@ -31,7 +30,7 @@ static void measure_insets(size_t task, unsigned worker, void *data) {
 
 LvInset *lv_insets_new(const LvGraph *graph) {
   Measuring measuring = {graph, lv_scratch_new(LvInset, graph->n_exchanges)};
-  lv_parallel_for(graph->n_exchanges / EXCHANGES_PER_TASK + 1, measure_insets, &measuring);
+  lv_parallel_for_ranges(graph->n_exchanges, EXCHANGES_PER_TASK, measure_insets, &measuring);
   return measuring.insets;
 }
 

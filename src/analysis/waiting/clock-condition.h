@@ -24,12 +24,6 @@ static inline LvTime lv_exchange_delay(const LvGraph *graph, const LvSpan *spans
   return insets != NULL ? between - insets[index].lead - insets[index].lag : between;
 }
 
-/* Whether its members must wait for each other, whatever the times recorded. */
-static inline bool lv_meeting_binds_clocks(const LvMeeting *meeting) {
-  return meeting->kind != LV_MEETING_INIT && meeting->kind != LV_MEETING_FINALIZE &&
-         meeting->kind != LV_MEETING_OTHER;
-}
-
 typedef struct {
   uint64_t n_checked;
   uint64_t count;

@@ -1,6 +1,6 @@
 #include "analysis/waiting/clock-evidence.h"
 
-#include "analysis/waiting/potentials.h"
+#include "analysis/waiting/leaders.h"
 #include "model/process.h"
 
 #define ENOUGH_CHANNELS 12 /* of each sort, for one process */
@@ -74,11 +74,9 @@ static uint32_t get_place(Collecting *collecting, uint32_t from, uint32_t to, bo
   uint32_t *counts = collecting->n_channels[is_meeting];
   uint32_t *leaders = collecting->leaders[is_meeting];
   const uint32_t reverse = is_meeting ? 0 : find_place(collecting, to, from, false);
-  if (reverse == 0 && MIN(counts[from], counts[to]) >= ENOUGH_CHANNELS &&
-      lv_find_leader(leaders, from) == lv_find_leader(leaders, to))
+  if (!lv_leaders_join(leaders, from, to) && reverse == 0 &&
+      MIN(counts[from], counts[to]) >= ENOUGH_CHANNELS)
     return 0;
-  const uint32_t leader = lv_find_leader(leaders, from);
-  leaders[lv_find_leader(leaders, to)] = leader;
   counts[from]++;
   counts[to]++;
   if (reverse != 0)
@@ -189,9 +187,7 @@ GArray *lv_clock_channels_collect(const LvGraph *graph, const LvInset *insets,
     collecting.places[sort] = g_hash_table_new(NULL, NULL);
     collecting.n_channels[sort] = g_new0(uint32_t, processes->count);
     collecting.recent[sort] = g_new0(Recent, processes->count);
-    collecting.leaders[sort] = g_new(uint32_t, processes->count);
-    for (uint32_t i = 0; i < processes->count; i++)
-      collecting.leaders[sort][i] = i;
+    collecting.leaders[sort] = lv_leaders_new(processes->count);
   }
   const LvTrace *trace = graph->trace;
   for (uint32_t i = 0; i < trace->n_containers && !g_cancellable_is_cancelled(cancellable); i++) {

@@ -5,7 +5,9 @@
 
 #include <math.h>
 
+#include "analysis/waiting/leaders.h"
 #include "analysis/waiting/potentials.h"
+#include "analysis/waiting/quantile.h"
 
 #define N_ROUNDS 6
 #define ENOUGH_SAMPLES 4
@@ -182,9 +184,7 @@ static void measure_delays(Fit *fit) {
 /* Without round trips, the latency is what messages take between clocks that meetings align. */
 static double find_one_way_latency(const Fit *fit) {
   const uint32_t n_processes = fit->processes->count;
-  g_autofree uint32_t *leaders = g_new(uint32_t, n_processes);
-  for (uint32_t i = 0; i < n_processes; i++)
-    leaders[i] = i;
+  g_autofree uint32_t *leaders = lv_leaders_new(n_processes);
   const Witness *end = fit->witnesses + fit->count;
   g_autofree LvRise *rises = g_new(LvRise, fit->count);
   size_t n_rises = 0;
@@ -194,8 +194,7 @@ static double find_one_way_latency(const Fit *fit) {
       continue;
     rises[n_rises++] =
         (LvRise){channel->from, channel->to, -witness->delay, weight_of(fit, witness)};
-    const uint32_t leader = lv_find_leader(leaders, channel->from);
-    leaders[lv_find_leader(leaders, channel->to)] = leader;
+    lv_leaders_join(leaders, channel->from, channel->to);
   }
   if (n_rises == 0)
     return fit->noise;
@@ -205,7 +204,7 @@ static double find_one_way_latency(const Fit *fit) {
   for (const Witness *witness = fit->witnesses; witness < end; witness++) {
     const LvClockChannel *channel = witness->channel;
     if (!channel->is_meeting && witness->is_tight &&
-        lv_find_leader(leaders, channel->from) == lv_find_leader(leaders, channel->to))
+        lv_leaders_find(leaders, channel->from) == lv_leaders_find(leaders, channel->to))
       delays[count++] = witness->delay + fit->shifts[channel->to] - fit->shifts[channel->from];
   }
   return count > 0 ? lv_quantile(delays, count, 0.5) : fit->noise;

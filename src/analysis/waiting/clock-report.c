@@ -12,18 +12,9 @@ enum {
   BY_CONTAINER
 };
 
-static const LvTerm groupings[] = {
-    [BY_TRACE] = {"trace", N_("Trace")},
-    [BY_CONTAINER] = {"container", N_("Container")},
-    {NULL, NULL},
-};
-
-static const LvOption by = {
-    .name = "by",
-    .title = N_("By"),
-    .summary = N_("What each row stands for"),
-    .choices = groupings,
-};
+static const LvOption by =
+    LV_OPTION_BY([BY_TRACE] = {"trace", N_("Trace")}, [BY_CONTAINER] = {"container",
+                                                                        N_("Container")});
 
 static LvTable *tabulate_totals(LvTrace *trace, const LvClocks *clocks) {
   static const LvTableColumn columns[] = {

@@ -36,12 +36,11 @@ static void add_share(Worker *worker, const LvCriticalShare *part) {
     g_array_append_vals(worker->shares, part, 1);
 }
 
-static void tally_stretches(size_t item, unsigned number, void *data) {
+static void tally_stretches(size_t first, size_t end, unsigned number, void *data) {
   const Tally *tally = data;
   const LvScope *scope = tally->scope;
   Worker *worker = &tally->workers[number];
-  const size_t end = MIN((item + 1) * STRETCHES_AT_ONCE, tally->path->n_stretches);
-  for (size_t i = item * STRETCHES_AT_ONCE; i < end; i++) {
+  for (size_t i = first; i < end; i++) {
     const LvStretch *stretch = &tally->path->stretches[i];
     if (!lv_scope_has_container(scope, stretch->container))
       continue;
@@ -134,8 +133,8 @@ GArray *lv_critical_profile_list(LvTrace *trace, const LvScope *scope, bool per_
     workers[i].numbers = lv_numbering_new();
   }
   Tally tally = {waits->graph, scope, path, useful, meter, per_container, workers};
-  lv_phase_for(cancellable, 0.3, (path->n_stretches + STRETCHES_AT_ONCE - 1) / STRETCHES_AT_ONCE,
-               tally_stretches, &tally);
+  lv_phase_for_ranges(cancellable, 0.3, path->n_stretches, STRETCHES_AT_ONCE, tally_stretches,
+                      &tally);
   lv_phase_for(cancellable, 0.3, useful->n_threads, tally_thread, &tally);
 
   GArray *list = NULL;

@@ -224,7 +224,7 @@ static void settle_all(Ledger *ledger, const LvSyncPoints *points, GCancellable 
   g_aligned_free(ledger->intervals);
 }
 
-int lv_delay_cost_compare(const void *first, const void *second, void *trace) {
+static int compare_costs(const void *first, const void *second, void *trace) {
   const LvDelayCost *a = first;
   const LvDelayCost *b = second;
   const LvContainer *containers = ((const LvTrace *)trace)->containers;
@@ -238,8 +238,7 @@ static uint64_t key_of_cost(const void *cost, void *trace) {
 }
 
 void lv_delay_costs_sort(GArray *costs, LvTrace *trace) {
-  lv_sort_by_key(costs->data, costs->len, sizeof(LvDelayCost), key_of_cost, lv_delay_cost_compare,
-                 trace);
+  lv_sort_by_key(costs->data, costs->len, sizeof(LvDelayCost), key_of_cost, compare_costs, trace);
 }
 
 /* Turns a series of amounts into whole ticks whose sum stays nearest to theirs. */
@@ -249,17 +248,9 @@ typedef struct {
   LvTickSum given;
 } Rounder;
 
-/* As roundl, which is slow, as is the conversion to 128 bits. */
-static LvTickSum round_ticks(long double ticks) {
-  if (!(ticks >= 0 && ticks < LV_TIME_LIMIT))
-    return (LvTickSum)roundl(ticks);
-  const LvTime whole = (LvTime)ticks;
-  return whole + (ticks - whole >= 0.5L);
-}
-
 static LvTickSum round_next(Rounder *rounder, double amount) {
   rounder->sum += amount * rounder->scale;
-  const LvTickSum ticks = round_ticks(rounder->sum) - rounder->given;
+  const LvTickSum ticks = lv_round_ticks(rounder->sum) - rounder->given;
   rounder->given += ticks;
   return ticks;
 }

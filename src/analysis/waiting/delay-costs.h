@@ -13,7 +13,7 @@ typedef struct {
 
 /* Read the members directly. The costs and `unattributed` add up to `waiting` exactly. */
 typedef struct {
-  const LvDelayCost *costs; /* none is 0; in the order of lv_delay_cost_compare */
+  const LvDelayCost *costs; /* none is 0; in the order of lv_delay_costs_sort */
   size_t n_costs;
   LvTickSum unattributed;
   LvTickSum unattributed_long_term; /* the part of it that other waits caused */
@@ -32,10 +32,7 @@ static inline LvTickSum lv_delay_cost_total(const LvDelayCost *cost) {
   return cost->short_term + cost->long_term;
 }
 
-/* For two LvDelayCost of `trace`: the largest first, then by container and names. */
-int lv_delay_cost_compare(const void *first, const void *second, void *trace);
-
-/* Into that order. */
+/* Of LvDelayCost: the largest first, then by container and names. */
 void lv_delay_costs_sort(GArray *costs, LvTrace *trace);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LvDelayCosts, lv_delay_costs_free)

@@ -112,12 +112,11 @@ static void bind_block(Binder *binder, uint64_t block, uint32_t *cursors) {
 #undef GET
 }
 
-static void run_job(size_t job, unsigned worker, void *data) {
+static void run_job(size_t first, size_t end, unsigned worker, void *data) {
   Binder *binder = data;
   if (!binder->cursors[worker])
     binder->cursors[worker] = g_new0(uint32_t, binder->draft->trace->n_containers);
-  const uint64_t end = MIN((job + 1) * BLOCKS_PER_JOB, binder->links.n_blocks);
-  for (uint64_t block = job * BLOCKS_PER_JOB; block < end; block++)
+  for (uint64_t block = first; block < end; block++)
     bind_block(binder, block, binder->cursors[worker]);
 }
 
@@ -147,8 +146,8 @@ void lv_draft_bind_messages(LvGraphDraft *draft) {
   g_autofree uint32_t **cursors = g_new0(uint32_t *, lv_parallel_n_workers());
   Binder binder = {draft, lv_series_open(trace->store, trace->info.links[LV_LINK_MESSAGE].series),
                    cursors, g_str_equal(format, "paje") || g_str_equal(format, "pjdump"), false};
-  lv_phase_for(draft->cancellable, 0.08,
-               (binder.links.n_blocks + BLOCKS_PER_JOB - 1) / BLOCKS_PER_JOB, run_job, &binder);
+  lv_phase_for_ranges(draft->cancellable, 0.08, binder.links.n_blocks, BLOCKS_PER_JOB, run_job,
+                      &binder);
   for (unsigned worker = 0; worker < lv_parallel_n_workers(); worker++)
     g_free(cursors[worker]);
   if (g_cancellable_is_cancelled(draft->cancellable))

@@ -286,4 +286,5 @@ void lv_draft_make_meetings(LvGraphDraft *draft) {
   for (uint32_t sequence = 0; sequence < draft->n_sequences; sequence++)
     make_sequence(&maker, sorted, first_part + first_instance[sequence],
                   first_instance[sequence + 1] - first_instance[sequence]);
+  draft->graph->n_members = maker.n_members;
 }

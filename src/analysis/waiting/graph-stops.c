@@ -79,7 +79,7 @@ static void map_paths(Finder *finder) {
   for (LvId path = 1; path < trace->n_paths; path++) {
     const LvId outer = finder->stop_path[trace->paths[path].parent];
     const LvCallKind call = draft->call_of_path[path];
-    const bool is_runtime = trace->values[trace->paths[path].value].category == LV_CATEGORY_OPENMP;
+    const bool is_runtime = lv_path_top(trace, path)->category == LV_CATEGORY_OPENMP;
     if (outer != LV_NONE && (draft->call_of_path[outer] != LV_CALL_OMP_BARRIER || is_runtime))
       finder->stop_path[path] = outer;
     else if (call == LV_CALL_OTHER_MPI ? draft->holds_records[path] : call != LV_CALL_NONE)

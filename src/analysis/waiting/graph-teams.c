@@ -15,7 +15,7 @@ typedef struct {
 
 /* A thread's part in a parallel region. */
 static bool is_implicit_task(const LvTrace *trace, LvId path) {
-  const char *name = lv_trace_string(trace, trace->values[trace->paths[path].value].name);
+  const char *name = lv_path_name(trace, path);
   return g_str_equal(name, "OpenMP implicit task") || g_str_equal(name, "!$omp implicit_task");
 }
 

@@ -39,8 +39,8 @@ static uint32_t find_operation(World *world, const LvStop *stop) {
     return *known - 1;
   const LvTrace *trace = world->draft->trace;
   /* MPI_Init and MPI_Init_thread meet each other. */
-  void *name = GUINT_TO_POINTER(
-      stop->call == LV_CALL_INIT ? LV_NONE : trace->values[trace->paths[stop->path].value].name);
+  void *name =
+      GUINT_TO_POINTER(stop->call == LV_CALL_INIT ? LV_NONE : lv_path_top(trace, stop->path)->name);
   *known = GPOINTER_TO_UINT(g_hash_table_lookup(world->by_name, name));
   if (*known == 0) {
     const Operation operation = {.call = stop->call, .rank = LV_NONE};
@@ -51,7 +51,7 @@ static uint32_t find_operation(World *world, const LvStop *stop) {
 }
 
 static uint64_t number_in_name(const LvTrace *trace, LvId container) {
-  const char *name = lv_trace_string(trace, trace->containers[container].name);
+  const char *name = lv_container_name(trace, container);
   return g_ascii_strtoull(name + strcspn(name, "0123456789"), NULL, 10);
 }
 

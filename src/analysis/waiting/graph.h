@@ -104,17 +104,26 @@ typedef struct {
   const uint32_t *first_stop; /* container c has the stops `first_stop[c]` to `[c + 1]` - 1 */
   const LvTie *ties;
   const LvExchange *exchanges;
-  const bool *is_handshake; /* for each exchange; see lv_exchange_is_handshake */
+  /* For each exchange: the send's completion may depend on the posting of the receive, which it
+   * then followed. False for a message that is known to be eager. */
+  const bool *is_handshake;
   const LvMeeting *meetings;
   const LvMember *members;
   uint32_t n_stops;
   uint32_t n_exchanges;
   uint32_t n_meetings;
+  uint32_t n_members;
   uint32_t n_inferred_requests; /* postings and completions that only the order of calls tells */
   uint64_t gaps[LV_N_GAPS];
   uint32_t meetings_in_doubt; /* a bit for each LvMeetingKind that a gap concerns */
   bool has_corrected_times;
 } LvGraph;
+
+/* Whether its members must wait for each other, whatever the times recorded. */
+static inline bool lv_meeting_binds_clocks(const LvMeeting *meeting) {
+  return meeting->kind != LV_MEETING_INIT && meeting->kind != LV_MEETING_FINALIZE &&
+         meeting->kind != LV_MEETING_OTHER;
+}
 
 #define LV_NEAR_MISS_DIVISOR 16
 

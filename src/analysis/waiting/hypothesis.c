@@ -4,6 +4,7 @@
 
 #include "analysis/names.h"
 #include "analysis/units.h"
+#include "analysis/usage.h"
 
 #define MOST_FACTOR 1e6
 
@@ -20,9 +21,7 @@ static const LvTerm unnamed_work[] = {
 
 static bool refuse(const char *text, const char *advice, GError **error) {
   g_autofree char *printable = lv_name_dup_printable(text);
-  g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, _("“%s” is not understood. %s"),
-              printable, advice);
-  return false;
+  return lv_usage_error(error, _("“%s” is not understood. %s"), printable, advice);
 }
 
 /* The last “=” divides, since a name such as “operator=” may have its own. */

@@ -230,7 +230,7 @@ LvSpan *lv_logical_clock_run(const LvGraph *graph, const LvCausalOrder *order,
                              const LvInset *insets, const LvSpan *given,
                              GCancellable *cancellable) {
   lv_autoscratch LvSpan *spans = lv_scratch_new(LvSpan, graph->n_stops);
-  lv_autoscratch LvTime *bounds = lv_scratch_new(LvTime, graph->stops[graph->n_stops].first_tie);
+  lv_autoscratch LvTime *bounds = lv_scratch_new(LvTime, graph->n_members);
   lv_autoscratch uint32_t *n_seen = lv_scratch_new(uint32_t, graph->n_meetings);
   lv_autoscratch LvTime *deadlines = lv_scratch_new(LvTime, graph->n_stops);
   memcpy(spans, given, graph->n_stops * sizeof *spans);

@@ -3,11 +3,12 @@
 #include "analysis/waiting/potentials.h"
 
 #include "analysis/radix-sort.h"
+#include "analysis/waiting/leaders.h"
+#include "analysis/waiting/quantile.h"
 
 #define MAX_ITERATIONS 60
 #define TOLERANCE 1e-8
 #define LEAST_WEIGHT 1e-12 /* of the heaviest */
-#define FEW_NUMBERS 32
 
 typedef struct {
   uint32_t child;
@@ -24,35 +25,6 @@ typedef struct {
   const LvRise *rises;
 } Forest;
 
-uint32_t lv_find_leader(uint32_t *leaders, uint32_t node) {
-  while (leaders[node] != node)
-    node = leaders[node] = leaders[leaders[node]];
-  return node;
-}
-
-static uint64_t key_of_number(const void *item, void *data) {
-  const double number = *(const double *)item;
-  return number < 0 ? lv_sort_key_of_real(-number) & INT64_MAX
-                    : ~lv_sort_key_of_real(number) | UINT64_C(1) << 63;
-}
-
-static int compare_numbers(const void *a, const void *b, void *data) {
-  return LV_COMPARE(*(const double *)a, *(const double *)b);
-}
-
-double lv_quantile(double *numbers, size_t count, double share) {
-  if (count > FEW_NUMBERS)
-    lv_sort_by_key(numbers, count, sizeof *numbers, key_of_number, compare_numbers, NULL);
-  for (size_t i = 1; i < count; i++) {
-    const double number = numbers[i];
-    size_t place = i;
-    for (; place > 0 && numbers[place - 1] > number; place--)
-      numbers[place] = numbers[place - 1];
-    numbers[place] = number;
-  }
-  return numbers[(size_t)((double)(count - 1) * share)];
-}
-
 /* Kruskal's forest. Each node keeps the XOR of its rises, so a leaf knows its only one. */
 static void grow(Forest *forest, size_t n_rises) {
   g_autofree LvSortEntry *heaviest = g_new(LvSortEntry, n_rises);
@@ -61,15 +33,10 @@ static void grow(Forest *forest, size_t n_rises) {
   for (size_t i = 0; i < n_rises; i++)
     heaviest[i] = (LvSortEntry){lv_sort_key_of_real(forest->rises[i].weight), i};
   lv_radix_sort(heaviest, n_rises);
-  for (uint32_t node = 0; node < forest->n_nodes; node++)
-    forest->leaders[node] = node;
   for (size_t i = 0; i < n_rises; i++) {
     const LvRise *rise = &forest->rises[heaviest[i].index];
-    const uint32_t from = lv_find_leader(forest->leaders, rise->from);
-    const uint32_t to = lv_find_leader(forest->leaders, rise->to);
-    if (from == to)
+    if (!lv_leaders_join(forest->leaders, rise->from, rise->to))
       continue;
-    forest->leaders[to] = from;
     held[rise->from] ^= heaviest[i].index;
     held[rise->to] ^= heaviest[i].index;
     degrees[rise->from]++;
@@ -161,7 +128,7 @@ static void center(const Forest *forest, double *values) {
   g_autofree uint32_t *next = g_new(uint32_t, n_nodes);
   g_autofree double *part = g_new(double, n_nodes);
   for (uint32_t node = 0; node < n_nodes; node++) {
-    const uint32_t leader = lv_find_leader(forest->leaders, node);
+    const uint32_t leader = lv_leaders_find(forest->leaders, node);
     next[node] = first[leader];
     first[leader] = node + 1;
   }
@@ -184,7 +151,7 @@ static void narrow_weights(LvRise *rises, size_t n_rises) {
 }
 
 void lv_potentials_solve(LvRise *rises, size_t n_rises, double *values, uint32_t n_nodes) {
-  g_autofree uint32_t *leaders = g_new(uint32_t, n_nodes);
+  g_autofree uint32_t *leaders = lv_leaders_new(n_nodes);
   g_autofree Branch *branches = g_new(Branch, n_nodes);
   Forest forest = {n_nodes, leaders, branches, 0, rises};
   for (uint32_t node = 0; node < n_nodes; node++)

@@ -13,9 +13,3 @@ typedef struct {
 /* Sets `values` by least squares, with the median of each connected part at 0. The cost is near
  * linear, also for long chains and rings. It raises the weights that rounding would drown. */
 void lv_potentials_solve(LvRise *rises, size_t n_rises, double *values, uint32_t n_nodes);
-
-/* The node that stands for the part of `node`, in a forest of `leaders` that it flattens. */
-uint32_t lv_find_leader(uint32_t *leaders, uint32_t node);
-
-/* The number below which `share` of them lie; it sorts them. There must be some. */
-double lv_quantile(double *numbers, size_t count, double share);

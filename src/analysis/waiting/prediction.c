@@ -179,28 +179,24 @@ static void note_change(const LvPrediction *prediction, unsigned index, LvTable 
                       change->label);
 }
 
-static void note_count(LvTable *table, const char *what, uint64_t count) {
-  g_autofree char *number = lv_format_count(count);
-  lv_table_add_note(table, _("%s: %s."), what, number);
-}
-
 void lv_prediction_add_notes(const LvPrediction *prediction, LvTable *table) {
   const LvHypothesis *hypothesis = prediction->hypothesis;
   const LvGraph *graph = prediction->graph;
   for (unsigned i = 0; i < hypothesis->n_changes; i++)
     note_change(prediction, i, table);
   if (hypothesis->n_rules > 0 || prediction->transfers->n_dropped > 0)
-    note_count(table, _("Messages dropped"), prediction->transfers->n_dropped);
+    lv_table_add_count_note(table, _("Messages dropped"), prediction->transfers->n_dropped);
   if (prediction->n_cut > 0)
-    note_count(table, _("Calls that keep their length, because their messages form a cycle"),
-               prediction->n_cut);
+    lv_table_add_count_note(table,
+                            _("Calls that keep their length, because their messages form a cycle"),
+                            prediction->n_cut);
   uint32_t n_following = 0;
   for (uint32_t i = 0; i < hypothesis->useful->n_threads; i++)
     n_following += follows_master(prediction, &hypothesis->useful->threads[i]);
   if (n_following > 0)
-    note_count(table,
-               _("Threads that only follow their master, as the trace ties them to no other"),
-               n_following);
+    lv_table_add_count_note(
+        table, _("Threads that only follow their master, as the trace ties them to no other"),
+        n_following);
   if (graph->n_exchanges == 0 && graph->n_meetings == 0 && hypothesis->useful->n_threads > 1)
     lv_table_add_note(table, _("The trace does not tell who waits for whom, so each thread was "
                                "replayed alone."));

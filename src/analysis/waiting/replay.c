@@ -96,16 +96,12 @@ static Moment find_last_arrival(const Replay *replay, LvTie tie) {
              : arrivals->latest;
 }
 
-static inline bool goes_by_recorded_times(LvMeetingKind kind) {
-  return kind == LV_MEETING_INIT || kind == LV_MEETING_FINALIZE || kind == LV_MEETING_OTHER;
-}
-
 static void await_meeting(const Replay *replay, Call *call, LvTie tie) {
   const LvMeeting *meeting = &replay->graph->meetings[tie.index];
   if (!replay->graph->members[meeting->first_member + tie.member].receives)
     return;
   const Moment last = find_last_arrival(replay, tie);
-  if (!goes_by_recorded_times(meeting->kind) || call->was.end >= last.was)
+  if (lv_meeting_binds_clocks(meeting) || call->was.end >= last.was)
     depend(call, last, 0);
 }
 
@@ -200,17 +196,10 @@ static inline void replay_stop(const Replay *replay, uint32_t index, bool is_cut
     span[1].begin = lv_time_add(span->end, span[1].begin);
 }
 
-static uint32_t count_members(const LvGraph *graph) {
-  uint32_t count = 0;
-  for (uint32_t i = 0; i < graph->n_meetings; i++)
-    count = MAX(count, graph->meetings[i].first_member + graph->meetings[i].n_members);
-  return count;
-}
-
 void lv_replay(const LvHypothesis *hypothesis, const LvGraph *graph, const LvCausalOrder *order,
                const LvTransfers *transfers, LvSpan *spans, GCancellable *cancellable) {
   lv_autoscratch Arrivals *arrivals = lv_scratch_new(Arrivals, graph->n_meetings);
-  lv_autoscratch Moment *before = lv_scratch_new(Moment, count_members(graph));
+  lv_autoscratch Moment *before = lv_scratch_new(Moment, graph->n_members);
   const Replay replay = {hypothesis, graph, transfers, spans, arrivals, before};
   for (LvId container = 0; container < graph->trace->n_containers; container++) {
     const uint32_t first = graph->first_stop[container];

@@ -61,10 +61,9 @@ static LvTime find_moment(const LvGraph *graph, const LvMeeting *meeting) {
   return shared.begin <= shared.end || meeting->kind == LV_MEETING_INIT ? shared.end : NO_MOMENT;
 }
 
-static void find_moments(size_t item, unsigned worker, void *data) {
+static void find_moments(size_t first, size_t end, unsigned worker, void *data) {
   const Survey *survey = data;
-  const size_t end = MIN((item + 1) * MEETINGS_AT_ONCE, survey->graph->n_meetings);
-  for (size_t i = item * MEETINGS_AT_ONCE; i < end; i++)
+  for (size_t i = first; i < end; i++)
     survey->moments[i] = find_moment(survey->graph, &survey->graph->meetings[i]);
 }
 
@@ -152,9 +151,8 @@ static void *make_points(LvTrace *trace, GCancellable *cancellable, GError **err
   for (unsigned i = 0; i < lv_parallel_n_workers(); i++)
     g_ptr_array_add(latest, g_new0(Latest, trace->n_containers));
   Survey survey = {points, graph, moments, caused, (Latest **)latest->pdata};
-  lv_phase_for(cancellable, 0.01,
-               ((size_t)graph->n_meetings + MEETINGS_AT_ONCE - 1) / MEETINGS_AT_ONCE, find_moments,
-               &survey);
+  lv_phase_for_ranges(cancellable, 0.01, graph->n_meetings, MEETINGS_AT_ONCE, find_moments,
+                      &survey);
   lv_phase_for(cancellable, 0.08, trace->n_containers, list_visits, &survey);
   lv_phase_for(cancellable, 0.12, trace->n_containers, link_waits, &survey);
   if (g_cancellable_set_error_if_cancelled(cancellable, error))

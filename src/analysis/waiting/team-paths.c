@@ -11,17 +11,13 @@ typedef struct {
   uint32_t n_callers; /* of such a region, on masters */
 } Place;
 
-static const char *name_of(const LvTrace *trace, LvId path) {
-  return lv_trace_string(trace, trace->values[trace->paths[path].value].name);
-}
-
 /* EZTrace has each thread “Working” from its start to its end. */
 static bool begins_worker(const LvTrace *trace, LvId id) {
   const LvPath *path = &trace->paths[id];
   if (path->depth > 2 ||
-      (path->depth == 2 && !g_str_equal(name_of(trace, path->parent), "Working")))
+      (path->depth == 2 && !g_str_equal(lv_path_name(trace, path->parent), "Working")))
     return false;
-  return lv_name_is_team_work(name_of(trace, id));
+  return lv_name_is_team_work(lv_path_name(trace, id));
 }
 
 static bool has_workers(const LvTrace *trace) {

@@ -1,6 +1,5 @@
 #include "analysis/waiting/transfers.h"
 
-#include "analysis/waiting/causal-order.h"
 #include "model/headway.h"
 #include "model/links.h"
 #include "model/scratch.h"
@@ -59,17 +58,17 @@ static bool is_removed(const Job *job, const LvExchange *exchange) {
 
 /* Whatever its size, a send that took no time made no round trip. */
 static bool is_handshake(const LvGraph *graph, const LvExchange *exchange) {
-  if (!lv_exchange_is_handshake(graph, exchange))
+  if (!graph->is_handshake[exchange - graph->exchanges])
     return false;
   const LvCallKind call = graph->stops[exchange->starts_send].call;
   return call == LV_CALL_SYNCHRONOUS_SEND || call == LV_CALL_SYNCHRONOUS_ISEND ||
          graph->spans[exchange->starts_send].begin < graph->spans[exchange->completes_send].end;
 }
 
-static void judge_exchanges(size_t batch, unsigned worker, void *data) {
+static void judge_exchanges(size_t first, size_t end, unsigned worker, void *data) {
   const Job *job = data;
   const LvGraph *graph = job->graph;
-  for (size_t i = batch * BATCH; i < MIN((batch + 1) * BATCH, graph->n_exchanges); i++) {
+  for (size_t i = first; i < end; i++) {
     const LvExchange *exchange = &graph->exchanges[i];
     const int64_t size = lv_series_get(&job->links.series, exchange->link, LV_LINK_SIZE);
     job->transfers->of_exchange[i] =
@@ -105,9 +104,9 @@ static void time_stop(const Job *job, uint32_t stop, Tally *tally) {
         MIN(tally->shortest_awaited[awaited_class], span.end - latest);
 }
 
-static void time_stops(size_t batch, unsigned worker, void *data) {
+static void time_stops(size_t first, size_t end, unsigned worker, void *data) {
   const Job *job = data;
-  for (size_t stop = batch * BATCH; stop < MIN((batch + 1) * BATCH, job->graph->n_stops); stop++)
+  for (size_t stop = first; stop < end; stop++)
     time_stop(job, (uint32_t)stop, &job->tallies[worker]);
 }
 
@@ -159,9 +158,8 @@ LvTransfers *lv_transfers_new(const LvHypothesis *hypothesis, const LvGraph *gra
              .removes_any = mark_removed_paths(hypothesis, transfers->is_removed),
              .tallies = tallies};
   lv_links_init(&job.links, graph->trace, LV_LINK_MESSAGE);
-  lv_phase_for(cancellable, 0.1, ((size_t)graph->n_exchanges + BATCH - 1) / BATCH, judge_exchanges,
-               &job);
-  lv_phase_for(cancellable, 0.1, ((size_t)graph->n_stops + BATCH - 1) / BATCH, time_stops, &job);
+  lv_phase_for_ranges(cancellable, 0.1, graph->n_exchanges, BATCH, judge_exchanges, &job);
+  lv_phase_for_ranges(cancellable, 0.1, graph->n_stops, BATCH, time_stops, &job);
   add_up(&job);
   return transfers;
 }

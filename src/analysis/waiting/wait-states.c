@@ -114,7 +114,7 @@ static void remember_arrivals(Walk *walk, const LvStop *stop) {
 static uint8_t judge_barrier(Walk *walk, LvId path) {
   if (path != walk->barrier_path) {
     const LvTrace *trace = walk->search->graph->trace;
-    const char *name = lv_trace_string(trace, trace->values[trace->paths[path].value].name);
+    const char *name = lv_path_name(trace, path);
     const bool is_implicit = strstr(name, "implicit barrier") || strstr(name, "ibarrier");
     walk->barrier_path = path;
     walk->barrier_flags = is_implicit ? LV_WAIT_IMPLICIT : 0;

@@ -44,14 +44,6 @@ static char *dup_kind_names(const bool *is_flagged) {
   return g_string_free(names, names->len == 0);
 }
 
-static void note_count(LvTable *table, uint64_t count, const char *what) {
-  if (count == 0)
-    return;
-  g_autofree char *number = lv_quantity_dup_display((LvQuantity){(double)count, LV_CELL_COUNT});
-  /* Translators: what a trace lacks, and how often. */
-  lv_table_add_note(table, _("%s: %s."), what, number);
-}
-
 static bool has_inferred_collectives(const LvGraph *graph) {
   for (uint32_t i = 0; i < graph->n_meetings; i++)
     if (graph->meetings[i].is_inferred && graph->meetings[i].kind <= LV_MEETING_SCAN)
@@ -76,8 +68,11 @@ void lv_wait_states_add_notes(const LvWaitStates *waits, LvTable *table) {
   if (partial != NULL)
     lv_table_add_note(table, _("These waits may be longer than shown: %s."), partial);
   for (unsigned gap = 0; gap < LV_N_GAPS && (unknown != NULL || partial != NULL); gap++)
-    note_count(table, graph->gaps[gap], _(gaps[gap]));
-  note_count(table, waits->n_receives_in_no_call, _("Messages that arrive outside any call"));
+    if (graph->gaps[gap] > 0)
+      lv_table_add_count_note(table, _(gaps[gap]), graph->gaps[gap]);
+  if (waits->n_receives_in_no_call > 0)
+    lv_table_add_count_note(table, _("Messages that arrive outside any call"),
+                            waits->n_receives_in_no_call);
   if (waits->lacks_barriers)
     lv_table_add_note(table, _("The trace records teams of threads, but not their barriers."));
   if (graph->n_inferred_requests > 0)

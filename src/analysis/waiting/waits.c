@@ -2,15 +2,9 @@
 
 #include <glib/gi18n-lib.h>
 
-const LvOption lv_waits_by = {
-    .name = "by",
-    .title = N_("By"),
-    .summary = N_("What each row stands for"),
-    .choices = (const LvTerm[]){[LV_WAITS_BY_KIND] = {"kind", N_("Kind")},
-                                [LV_WAITS_BY_CONTAINER] = {"container", N_("Container")},
-                                [LV_WAITS_BY_PATH] = {"path", N_("Call path")},
-                                {NULL, NULL}},
-};
+const LvOption lv_waits_by = LV_OPTION_BY([LV_WAITS_BY_KIND] = {"kind", N_("Kind")},
+                                          [LV_WAITS_BY_CONTAINER] = {"container", N_("Container")},
+                                          [LV_WAITS_BY_PATH] = {"path", N_("Call path")});
 
 const LvOption lv_waits_init_finalize = {
     .name = "init-finalize",

@@ -4,6 +4,7 @@
 
 #include "analysis/waiting/team-paths.h"
 #include "model/scratch.h"
+#include "model/state-cursor.h"
 #include "model/state-totals.h"
 
 /* In transitions. An interval that is not long is always read. */
@@ -37,12 +38,7 @@ struct LvWorkMeter {
 /* Moves forward through one thread. */
 typedef struct {
   const LvWorkMeter *meter;
-  LvSeries series;
-  LvColumn times; /* of the block of `next_row` */
-  LvColumn codes;
-  uint64_t next_row;
-  LvTime next_time;
-  LvId path; /* in force until `next_time` */
+  LvStateCursor next;
   uint32_t stop;
   LvTime now;
 } Reader;
@@ -63,41 +59,19 @@ static inline void add_work(LvWorkProfile *profile, LvId path, LvTime ticks) {
   profile->ticks[path] += ticks;
 }
 
-G_ALWAYS_INLINE static inline void look_ahead(Reader *reader, bool is_new_block) {
-  if (reader->next_row >= reader->series.n_rows) {
-    reader->next_time = INT64_MAX;
-    return;
-  }
-  if (is_new_block) {
-    const uint64_t block = reader->next_row >> LV_BLOCK_SHIFT;
-    reader->times = lv_series_column(&reader->series, block, LV_STATE_TIME);
-    reader->codes = lv_series_column(&reader->series, block, LV_STATE_CODE);
-  }
-  reader->next_time = lv_column_get(&reader->times, reader->next_row % LV_BLOCK_ROWS);
-}
-
-G_ALWAYS_INLINE static inline void take_row(Reader *reader) {
-  const int64_t code = lv_column_get(&reader->codes, reader->next_row % LV_BLOCK_ROWS);
-  reader->path = reader->meter->namesakes[lv_code_path(code)];
-  reader->next_row++;
-  look_ahead(reader, reader->next_row % LV_BLOCK_ROWS == 0);
-}
-
 /* `row` is the first, or one at or before `now`. */
 G_ALWAYS_INLINE static inline void place(Reader *reader, uint64_t row, uint32_t stop, LvTime now) {
-  reader->next_row = row;
-  reader->path = LV_EMPTY_PATH;
+  lv_state_cursor_place(&reader->next, row);
   reader->stop = stop;
   reader->now = now;
-  look_ahead(reader, true);
 }
 
 G_ALWAYS_INLINE static inline void read_work(Reader *reader, LvTime to, LvWorkProfile *profile) {
   while (reader->now < to) {
-    while (reader->next_time <= reader->now)
-      take_row(reader);
-    const LvTime until = MIN(reader->next_time, to);
-    add_work(profile, reader->path, until - reader->now);
+    while (reader->next.time <= reader->now)
+      lv_state_cursor_take(&reader->next);
+    const LvTime until = MIN(reader->next.time, to);
+    add_work(profile, reader->meter->namesakes[reader->next.path], until - reader->now);
     reader->now = until;
   }
 }
@@ -142,15 +116,15 @@ static Milestones *make_milestones(Reader reader, LvId container) {
 
   const uint32_t n_paths = sums.n_paths;
   const uint64_t stride = MAX(LEAST_STRIDE, n_paths);
-  const uint64_t n = (reader.series.n_rows + stride - 1) / stride;
+  const uint64_t n = (reader.next.series.n_rows + stride - 1) / stride;
   Milestones *made = g_new(Milestones, 1);
   *made = (Milestones){stride, n_paths, g_memdup2(sums.paths, n_paths * sizeof(LvId)),
                        lv_scratch_new(LvTime, n * (n_paths + 1)), lv_scratch_new(uint32_t, n)};
-  place(&reader, 0, first_stop[container], reader.series.blocks[0].start);
+  place(&reader, 0, first_stop[container], reader.next.series.blocks[0].start);
   LvTime *totals = made->totals;
   for (uint64_t i = 0; i < n; i++) {
     read_until(&reader, first_stop[container + 1],
-               lv_series_get(&reader.series, i * stride, LV_STATE_TIME), &sums);
+               lv_series_get(&reader.next.series, i * stride, LV_STATE_TIME), &sums);
     for (uint32_t k = 0; k < n_paths; k++)
       *totals++ = sums.ticks[made->paths[k]];
     *totals++ = sums.waiting;
@@ -165,7 +139,7 @@ static void count_reading(LvWorkMeter *meter, const Reader *reader, LvId contain
                           uint64_t n_paths) {
   Thread *thread = &meter->threads[container];
   const uint64_t n_spare = n_rows - MIN(n_rows, 2 * n_paths);
-  const uint64_t most = MOST_READINGS * reader->series.n_rows;
+  const uint64_t most = MOST_READINGS * reader->next.series.n_rows;
   const uint64_t n_read = atomic_fetch_add(&thread->n_read, n_spare);
   if (n_read <= most && n_read + n_spare > most)
     thread->milestones = make_milestones(*reader, container);
@@ -179,7 +153,7 @@ static void leap(Reader *reader, const Milestones *milestones, uint64_t first_ro
   const uint64_t last = last_row / stride;
   if (first >= last)
     return;
-  const LvTime from = lv_series_get(&reader->series, first * stride, LV_STATE_TIME);
+  const LvTime from = lv_series_get(&reader->next.series, first * stride, LV_STATE_TIME);
   if (from < reader->now)
     return;
   read_until(reader, end_stop, from, profile);
@@ -190,7 +164,7 @@ static void leap(Reader *reader, const Milestones *milestones, uint64_t first_ro
     add_work(profile, milestones->paths[k], after[k] - before[k]);
   profile->waiting += after[n_paths] - before[n_paths];
   place(reader, last * stride, milestones->stops[last], 0);
-  reader->now = reader->next_time;
+  reader->now = reader->next.time;
 }
 
 /* A row at or before `time`, or else the first. The stop's own spares the search if it fits. */
@@ -202,7 +176,7 @@ static uint64_t find_row(const Reader *reader, LvId container, uint32_t stop, Lv
     if (span->begin <= time && time <= span->end)
       return time >= span->end && at->end_row != LV_NONE ? at->end_row : at->begin_row;
   }
-  return MAX(lv_series_seek(&reader->series, 0, time + 1), 1) - 1;
+  return MAX(lv_series_seek(&reader->next.series, 0, time + 1), 1) - 1;
 }
 
 void lv_work_meter_measure(LvWorkMeter *meter, const LvInterval *interval, LvWorkProfile *profile) {
@@ -215,10 +189,9 @@ void lv_work_meter_measure(LvWorkMeter *meter, const LvInterval *interval, LvWor
 
   const LvId container = interval->container;
   const LvId track = meter->trace->containers[container].main_track;
-  const LvColumn zeros = {.offsets = meter->trace->store};
-  Reader reader = {.meter = meter, .times = zeros, .codes = zeros};
-  if (track != LV_NONE)
-    reader.series = lv_track_series(meter->trace, &meter->trace->tracks[track]);
+  Reader reader = {.meter = meter,
+                   .next = lv_state_cursor_open(
+                       meter->trace, track != LV_NONE ? &meter->trace->tracks[track] : NULL)};
   const uint64_t first_row =
       track != LV_NONE ? find_row(&reader, container, interval->first_stop, interval->from) : 0;
   const uint64_t last_row =

@@ -1,4 +1,4 @@
-#include "analysis/tables/real-digits.h"
+#include "analysis/real-digits.h"
 
 #include <math.h>
 
