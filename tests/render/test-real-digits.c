@@ -54,14 +54,16 @@ static void test_other_points(void) {
 }
 
 static void check_whole(uint64_t number) {
-  char ours[32];
-  char theirs[32];
-  *lv_write_whole(ours, number) = '\0';
-  const int length = g_snprintf(theirs, sizeof theirs, "%" G_GUINT64_FORMAT, number);
+  char ours[LV_DECIMAL_SIZE];
+  char theirs[LV_DECIMAL_SIZE];
+  *lv_write_decimal(ours, number, 1, 0) = '\0';
+  g_snprintf(theirs, sizeof theirs, "%" G_GUINT64_FORMAT, number);
   g_assert_cmpstr(ours, ==, theirs);
-  for (int n_digits = length; n_digits <= 20; n_digits++) {
-    *lv_write_digits(ours, number, n_digits) = '\0';
-    g_snprintf(theirs, sizeof theirs, "%0*" G_GUINT64_FORMAT, n_digits, number);
+  for (int decimals = 1; decimals <= LV_MAX_DECIMALS; decimals++) {
+    const uint64_t unit = lv_powers_of_ten[decimals];
+    *lv_write_decimal(ours, number, (int64_t)unit, decimals) = '\0';
+    g_snprintf(theirs, sizeof theirs, "%" G_GUINT64_FORMAT ".%0*" G_GUINT64_FORMAT, number / unit,
+               decimals, number % unit);
     g_assert_cmpstr(ours, ==, theirs);
   }
 }
