@@ -8,6 +8,7 @@
 #include "ui/row-menu.h"
 #include "ui/side/counter-sections.h"
 #include "ui/side/details-pane.h"
+#include "ui/side/display-section.h"
 #include "ui/side/legend-pane.h"
 #include "ui/side/marks-pane.h"
 #include "ui/side/messages-section.h"
@@ -101,6 +102,7 @@ static void fill_display_page(LvRunPane *self) {
     if (section)
       gtk_container_add(self->display_sections, section);
   }
+  lv_display_sections_ignore_wheel(GTK_WIDGET(self->display_sections));
 }
 
 /* The count floats over the tab, so that nothing moves when it comes. */

@@ -5,6 +5,7 @@ import subprocess
 import pytest
 
 from desktop import xdotool
+from test_access import has_state
 from traces import three_phases
 
 FILES = {"paje": "run.paje", "otf2": "run/traces.otf2", "paraver": "run.prv"}
@@ -114,6 +115,18 @@ def test_pin_hide_and_filter(launch, write):
     app.key("ctrl+z")
     app.until(lambda: app.find("text", "Filter Rows").queryText().getText(0, -1) != "RANK-3?",
               "the filter to follow the undo")
+
+
+@pytest.mark.parametrize("role, name", [("combo box", "Sort Rows|As in the trace"),
+                                        ("spin button", ".*")])
+def test_the_wheel_scrolls_the_display_page_and_changes_no_control(app, role, name):
+    app.click("toggle button", "Profile")
+    app.click("radio button", "Display")
+    control = app.find(role, name)
+    x, y, width, height = control.queryComponent().getExtents(0)
+    xdotool("mousemove", x + width // 4, y + height // 2, "click", 5)
+    app.until(lambda: control.queryComponent().getExtents(0)[1] < y, "the page to scroll")
+    assert not has_state(app.find("push button", "Undo"), "SENSITIVE")
 
 
 def test_sort_by_a_typed_state_and_cut_the_stacks(run):
