@@ -262,3 +262,9 @@ def test_exclusive_counts_of_a_score_p_trace():
             last[location, name] = int(total)
     found = values(trace)
     assert len(expected) > 10 and {key: found[key] for key in expected} == expected
+
+
+def test_the_time_outside_a_rare_type_does_not_lead(tmp_path):
+    trace = paraver(tmp_path, [(0, 60, 1), (60, 100, 0)],
+                    [(0, {INS: 0}), (10, {777: 1}), (11, {777: 0}), (100, {INS: 1000})])
+    assert table("counters", trace)[0]["state"] == "Running"

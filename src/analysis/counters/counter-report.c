@@ -56,7 +56,8 @@ static LvCounterRow *get_row(const Maker *maker, unsigned run, const LvCountPart
   *row = (LvCounterRow){.key = key,
                         .subject = lv_counter_places_subject(maker->places, run, part),
                         .disagreement = NAN,
-                        .compared = LV_ANCHOR_NONE};
+                        .compared = LV_ANCHOR_NONE,
+                        .is_remainder = part->path == LV_EMPTY_PATH};
   for (guint i = 0; i < n_metrics; i++)
     row->values[i] = (LvMetricValue){.amount = NAN, .anchor = LV_ANCHOR_NONE};
   g_hash_table_add(maker->rows, row);
@@ -102,6 +103,7 @@ static void enter_parts(const Batch *batch, unsigned run, const LvCounts *counts
                           .run = (uint8_t)run,
                           .spins = lv_path_spins(trace, part->path)}};
     entry.row->n_pieces++;
+    entry.row->is_remainder &= part->track != trace->containers[part->container].main_track;
     entry.row->runs |= 1U << run;
     g_array_append_val(entries, entry);
   }
@@ -236,6 +238,11 @@ static void add_unmeasured_threads(const Maker *maker) {
       get_row(maker, 0, &(LvCountPart){.container = id, .track = LV_NONE});
 }
 
+/* A type of rare states has nearly the whole run outside them, which must not lead the table. */
+static LvTickSum weight_of(const LvCounterRow *row) {
+  return row->is_remainder ? 0 : row->ticks;
+}
+
 static int compare_rows(const void *first, const void *second, void *data) {
   const LvCounterReport *report = data;
   const LvCounterRow *row_a = *(LvCounterRow *const *)first;
@@ -244,8 +251,8 @@ static int compare_rows(const void *first, const void *second, void *data) {
   const LvCounterSubject *b = &row_b->subject;
   if (a->trace != b->trace && report->grouping != LV_COUNTERS_BY_THREAD)
     return g_bit_nth_lsf(row_a->runs, -1) - g_bit_nth_lsf(row_b->runs, -1);
-  if (row_a->ticks != row_b->ticks && report->grouping != LV_COUNTERS_BY_THREAD)
-    return LV_COMPARE(row_b->ticks, row_a->ticks);
+  if (weight_of(row_a) != weight_of(row_b) && report->grouping != LV_COUNTERS_BY_THREAD)
+    return LV_COMPARE(weight_of(row_b), weight_of(row_a));
   if (a->container_order != b->container_order)
     return LV_COMPARE(a->container_order, b->container_order);
   return lv_namesakes_compare_strings(a->trace, a->type, b->type)
@@ -257,7 +264,7 @@ static uint64_t key_of_row(const void *row, void *data) {
   const LvCounterReport *report = data;
   return report->traces->len > 1 || report->grouping == LV_COUNTERS_BY_THREAD
              ? 0
-             : lv_sort_key_of_ticks((*(LvCounterRow *const *)row)->ticks);
+             : lv_sort_key_of_ticks(weight_of(*(LvCounterRow *const *)row));
 }
 
 LvCounterReport *lv_counter_report_new(const LvRequest *request, LvCountersGrouping grouping,

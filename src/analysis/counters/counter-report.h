@@ -12,6 +12,7 @@ typedef struct {
   double disagreement; /* as in counter-join.h */
   LvAnchor compared;   /* the anchor of that */
   uint32_t runs;       /* bit n: run n has it */
+  bool is_remainder;   /* it is outside any state, of a type that is no container's main one */
   uint32_t n_pieces;   /* private, as is the next */
   size_t end_piece;
   LvMetricValue values[]; /* one for each metric */
