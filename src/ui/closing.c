@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "ui/page-saving.h"
 #include "ui/view-files.h"
 
 /* Closes a tab that has been asked about, and goes on. */
@@ -24,12 +25,19 @@ static void ask(LvTab *tab, Proceed proceed) {
   GtkWindow *window = window_of(tab);
   GtkNotebook *tabs = lv_window_get_tabs(LV_WINDOW(window));
   gtk_notebook_set_current_page(tabs, gtk_notebook_page_num(tabs, GTK_WIDGET(tab)));
-  GtkWidget *dialog = gtk_message_dialog_new(
-      window, GTK_DIALOG_MODAL | GTK_DIALOG_DESTROY_WITH_PARENT, GTK_MESSAGE_QUESTION,
-      GTK_BUTTONS_NONE, _("Save the bookmarks of “%s” in a view?"), lv_tab_get_title(tab));
+  const bool can_save = lv_page_can_save_view(lv_tab_get_page(tab), NULL);
+  GtkWidget *dialog =
+      gtk_message_dialog_new(window, GTK_DIALOG_MODAL | GTK_DIALOG_DESTROY_WITH_PARENT,
+                             GTK_MESSAGE_QUESTION, GTK_BUTTONS_NONE,
+                             can_save ? _("Save the bookmarks of “%s” in a view?")
+                                      : _("Close “%s” and lose its bookmarks?"),
+                             lv_tab_get_title(tab));
   gtk_dialog_add_buttons(GTK_DIALOG(dialog), _("Close _without Saving"), GTK_RESPONSE_NO,
-                         _("_Cancel"), GTK_RESPONSE_CANCEL, _("_Save"), GTK_RESPONSE_YES, NULL);
-  gtk_dialog_set_default_response(GTK_DIALOG(dialog), GTK_RESPONSE_YES);
+                         _("_Cancel"), GTK_RESPONSE_CANCEL, NULL);
+  if (can_save)
+    gtk_dialog_add_button(GTK_DIALOG(dialog), _("_Save"), GTK_RESPONSE_YES);
+  gtk_dialog_set_default_response(GTK_DIALOG(dialog),
+                                  can_save ? GTK_RESPONSE_YES : GTK_RESPONSE_CANCEL);
   g_object_set_data(G_OBJECT(dialog), "proceed", (void *)proceed);
   g_signal_connect_object(dialog, "response", G_CALLBACK(on_answer), tab, 0);
   gtk_window_present(GTK_WINDOW(dialog));

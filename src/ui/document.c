@@ -128,6 +128,7 @@ LvDocument *lv_document_new_prediction(LvDocument *source, LvTrace *trace, LvOpt
   lv_view_copy_charts(view, fresh);
   lv_view_show_all(view);
   lv_selection_clear(&view->selection);
+  view->explained = LV_NO_CALL_SPOT;
   g_clear_pointer(&view->bookmarks, lv_bookmarks_unref);
   LvDocument *self = lv_document_new(source->path, trace, view);
   lv_document_set_changes(self, changes);
@@ -173,8 +174,7 @@ const char *const *lv_document_get_event_types(LvDocument *self) {
 }
 
 bool lv_document_has_unsaved_bookmarks(LvDocument *self) {
-  return self->view->bookmarks && self->view->bookmarks != self->saved_bookmarks &&
-         !self->hypothesis;
+  return self->view->bookmarks && self->view->bookmarks != self->saved_bookmarks;
 }
 
 void lv_document_take_bookmarks_as_saved(LvDocument *self) {

@@ -6,12 +6,11 @@ bool lv_page_can_save_view(LvTracePage *page, GError **error) {
   LvCoupling *coupling = lv_trace_page_get_coupling(page);
   for (guint i = 0; i < lv_coupling_count(coupling); i++) {
     LvDocument *run = lv_coupling_get(coupling, i);
-    if (!lv_document_get_hypothesis(run) ||
-        (lv_trace_page_is_comparison(page) && lv_document_get_changes(run)))
+    if (!lv_document_get_hypothesis(run) || lv_document_get_changes(run))
       continue;
     g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
-                        _("A predicted run has no file, so its view cannot be saved. Save the view "
-                          "of the measured run, which keeps the changes."));
+                        _("A view cannot keep a prediction that was made from another. Make all "
+                          "the changes to the measured run."));
     return false;
   }
   return true;
