@@ -61,13 +61,24 @@ static char *dup_gain(double before, double after) {
                         : g_strdup_printf(_("%s longer"), size);
 }
 
+static bool is_whole(const LvRequest *request, size_t index) {
+  const LvRun run = lv_request_run(request, index);
+  return run.scope.from <= run.trace->info.start && run.scope.to >= run.trace->info.end;
+}
+
 GStrv lv_compare_dup_verdicts(const LvRequest *request) {
   GStrv verdicts = g_new0(char *, request->n_others + 1);
   g_autofree char *before = lv_format_seconds(seconds_of(request, 0));
   for (size_t i = 1; i <= request->n_others; i++) {
     g_autofree char *after = lv_format_seconds(seconds_of(request, i));
     g_autofree char *gain = dup_gain(seconds_of(request, 0), seconds_of(request, i));
-    verdicts[i - 1] = g_strdup_printf(_("From %s to %s: %s"), before, after, gain);
+    if (is_whole(request, 0) && is_whole(request, i))
+      verdicts[i - 1] = g_strdup_printf(_("From %s to %s: %s"), before, after, gain);
+    else if (g_str_equal(before, after))
+      verdicts[i - 1] = g_strdup_printf(_("A range of %s in each run"), before);
+    else
+      verdicts[i - 1] =
+          g_strdup_printf(_("In the chosen ranges, from %s to %s: %s"), before, after, gain);
   }
   return verdicts;
 }
@@ -131,7 +142,7 @@ static LvTable *analyse(const LvRequest *request, LvCompareGrouping grouping, si
   return lv_analysis_run(sources[grouping].analysis, &own, error);
 }
 
-static LvTable *run(const LvRequest *request, GError **error) {
+LvTable *lv_compare_tabulate(const LvRequest *request, GError **error) {
   if (request->n_others == 0) {
     g_set_error_literal(error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
                         _("A comparison needs at least two traces."));
@@ -168,6 +179,17 @@ static LvTable *run(const LvRequest *request, GError **error) {
     lv_table_add_note(table, "%s", _("The runs have no states to compare in this range."));
   if (table->n_rows > 0 && !is_shared)
     note_sizes(table, request, parts);
+  return table;
+}
+
+static LvTable *run(const LvRequest *request, GError **error) {
+  LvTable *table = lv_compare_tabulate(request, error);
+  if (table == NULL || table->n_rows == 0)
+    return table;
+  g_auto(GStrv) names = lv_run_names_dup(request);
+  g_auto(GStrv) verdicts = lv_compare_dup_verdicts(request);
+  for (size_t i = 0; i < request->n_others; i++)
+    lv_table_add_note(table, _("%s: %s"), names[i + 1], verdicts[i]);
   return table;
 }
 

@@ -16,7 +16,10 @@ typedef enum {
 
 extern const LvOption lv_compare_by;
 
-/* Its table is that of lv_table_join. It needs at least one other run. */
+/* The table of lv_table_join. It needs at least one other run. */
+LvTable *lv_compare_tabulate(const LvRequest *request, GError **error);
+
+/* That table, with the verdicts as its last notes. */
 extern const LvAnalysis lv_compare_analysis;
 
 /* For each run after the first, a printable sentence with both durations and the gain. */

@@ -31,6 +31,23 @@ static int compare_sizes(const void *a, const void *b) {
   return (size_a > size_b) - (size_a < size_b);
 }
 
+/* A range that was chosen in one run means nothing in the others, and nor does a chain of waits.
+ * Selections stay if each run has one to set against the others'. */
+static void show_whole_runs(const GPtrArray *documents) {
+  bool has_all_selections = true;
+  for (guint i = 0; i < documents->len; i++)
+    has_all_selections &=
+        !lv_selection_is_empty(&lv_document_get_view(documents->pdata[i])->selection);
+  for (guint i = 0; i < documents->len; i++) {
+    g_autoptr(LvView) view = lv_document_dup_view(documents->pdata[i]);
+    lv_view_show_all(view);
+    view->explained = LV_NO_CALL_SPOT;
+    if (!has_all_selections)
+      lv_selection_clear(&view->selection);
+    lv_document_set_view(documents->pdata[i], view);
+  }
+}
+
 static void open_page(LvDocument *first, guint n_runs, LvPurpose purpose) {
   g_autoptr(LvView) view = lv_document_dup_view(first);
   if (n_runs > 1 && purpose == LV_TO_SEE_SCALING)
@@ -75,6 +92,9 @@ GPtrArray *lv_arrivals_dup_documents(const GPtrArray *loads, LvPurpose purpose) 
   const LvSavedView *first = models->pdata[0];
   if (first && first->view->plain->compared.is_set)
     align_as_before(documents, models);
+  if (documents->len > 1 && (purpose == LV_TO_COMPARE || purpose == LV_TO_SEE_SCALING) &&
+      !lv_document_get_view(documents->pdata[0])->compared.is_set)
+    show_whole_runs(documents);
   if (purpose == LV_TO_SEE_SCALING)
     g_ptr_array_sort(documents, compare_sizes);
   open_page(documents->pdata[0], documents->len, purpose);

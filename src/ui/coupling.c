@@ -1,6 +1,8 @@
 #include "ui/coupling.h"
 
+#include "analysis/counters/counter-lookup.h"
 #include "readers/load.h"
+#include "render/charts/counters-chart.h"
 #include "render/layout.h"
 
 struct _LvCoupling {
@@ -71,6 +73,25 @@ void lv_run_set_free(LvRunSet *set) {
   g_strfreev(set->names);
   g_strfreev(set->paths);
   g_free(set);
+}
+
+static bool have_further_counters(const LvRunSet *set) {
+  g_autoptr(GPtrArray) names = g_ptr_array_new();
+  lv_counter_names_add(names, set->recorded[0]);
+  const guint n_first = names->len;
+  for (guint i = 1; i < set->n_runs; i++)
+    lv_counter_names_add(names, set->recorded[i]);
+  return names->len > n_first;
+}
+
+bool lv_run_set_shares_chart(const LvRunSet *set, const LvChartKind *kind) {
+  return set->n_runs > 1 && kind->takes_others &&
+         (kind != &lv_counters_chart || have_further_counters(set));
+}
+
+bool lv_coupling_shares_chart(LvCoupling *self, const LvChartKind *kind) {
+  g_autoptr(LvRunSet) set = lv_run_set_new(self, NULL);
+  return lv_run_set_shares_chart(set, kind);
 }
 
 static void set_view(LvCoupling *self, guint run, const LvView *view) {

@@ -4,6 +4,7 @@
  * Signal: changed()   a view has changed, and all the others have followed */
 #pragma once
 
+#include "render/charts/chart.h"
 #include "render/comparison.h"
 #include "ui/document.h"
 
@@ -19,6 +20,10 @@ LvCoupling *lv_coupling_of(LvDocument *document);
 guint lv_coupling_count(LvCoupling *self);
 LvDocument *lv_coupling_get(LvCoupling *self, guint run);
 guint lv_coupling_place_of(LvCoupling *self, LvDocument *document);
+
+/* Whether such a chart is of all the runs, and not of the active one. Counters are merged only if a
+ * later run has one that the first lacks: otherwise they would just be the first run's. */
+bool lv_coupling_shares_chart(LvCoupling *self, const LvChartKind *kind);
 
 /* Takes a view for each run as it is, as undo must. */
 void lv_coupling_set_views(LvCoupling *self, const LvView *const *views);
@@ -47,5 +52,8 @@ typedef struct {
 /* `first`, unless NULL, stands for the first run's view, and the others take its range. */
 LvRunSet *lv_run_set_new(LvCoupling *coupling, const LvView *first);
 void lv_run_set_free(LvRunSet *set);
+
+/* As lv_coupling_shares_chart. */
+bool lv_run_set_shares_chart(const LvRunSet *set, const LvChartKind *kind);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LvRunSet, lv_run_set_free)

@@ -208,12 +208,22 @@ def test_figure_tells_the_gain(tmp_path):
         assert words in text
 
 
+@pytest.mark.parametrize("options, verdict", [
+    ([], "From 4.00 s to 3.00 s: 1.00 s (25.0%) less"),
+    (["--to=2s"], "A range of 2.00 s in each run"),
+    (["--to=50%"], "In the chosen ranges, from 2.00 s to 1.50 s: 500 ms (25.0%) less")])
+def test_the_command_tells_the_gain_and_takes_no_range_for_a_run(tmp_path, options, verdict):
+    result = run("compare", calls_of(tmp_path / "a.paje", "f", "old", length=2),
+                 calls_of(tmp_path / "b.paje", "f", "new", "new"), *options)
+    assert " ".join(result.stderr.split()).endswith(f"b.paje: {verdict}")
+
+
 def test_figure_of_a_run_with_several_types_against_itself(formats, tmp_path):
     assert "time has changed" in figure_text(tmp_path, formats["paraver"], formats["paraver"])
 
 
 def test_figure_of_one_run_says_how_to_add_another(small, tmp_path):
-    assert "open another trace" in figure_text(tmp_path, small)
+    assert "name both traces" in figure_text(tmp_path, small)
 
 
 def test_an_archive_with_a_stock_name_goes_by_its_folder(tmp_path):

@@ -1,13 +1,16 @@
 """Runs stacked in one tab."""
+import os
 import re
+import subprocess
 
 import pytest
 
 from desktop import xdotool
 from driver import UNITS, extents
 from test_access import assert_all_named, has_state
-from test_analyses import open_page
+from test_analyses import open_page, wait_page
 from test_derived import add_change, two_ranks
+from test_navigation import go_to
 from traces import BLUE, RED, three_phases
 
 
@@ -137,6 +140,29 @@ def test_a_run_comes_from_a_file_and_goes_and_a_failure_loses_nothing(app, write
     app.click("push button", "Take Out “phases.paje”")
     app.find("frame", "after.paje")
     wait_ranges(app, (0, 10))
+
+
+def test_a_comparison_begins_with_the_whole_runs(app, write):
+    go_to(app, "2s..3s")
+    app.wait_range(2, 3)
+    app.click("toggle button", "Compare")
+    app.click("push button", "Compare With…")
+    app.type_in_chooser("Compare With", write("after.paje", later_wait()))
+    wait_ranges(app, (0, 10), (0, 10))
+    app.find("label", "2 whole runs")
+    assert not app.showing("push button", "Compare With…")
+
+
+@pytest.mark.parametrize("n_counters, caption", [(2, "Whole run.*"), (3, "2 whole runs")])
+def test_counters_are_merged_only_if_a_later_run_has_others(launch, tmp_path, n_counters, caption):
+    paths = tmp_path / "first.prv", tmp_path / "second.prv"
+    for path, count in zip(paths, (2, n_counters)):
+        subprocess.run([os.environ["LOOMVIEW_GENERATE"], "--format=paraver", "--ranks=2",
+                        "--records=500", f"--counters={count}", "-o", path], check=True)
+    app = launch("--compare", *paths)
+    wait_page(app, "Compare", "2 whole runs")
+    app.click("toggle button", "Counters")
+    wait_page(app, "Counters", caption)
 
 
 def test_an_open_tab_can_be_compared(launch, runs):

@@ -3,6 +3,7 @@ from desktop import xdotool
 from test_access import assert_all_named, has_state
 from test_analyses import cell, open_page, wait_page
 from test_navigation import box
+from test_saved_views import add_bookmark, answer, bookmarks_in
 from traces import three_phases
 
 
@@ -73,25 +74,59 @@ def test_changes_are_added_and_taken_back(launch, write):
     app.until(lambda: not has_state(opener, "SENSITIVE"), "no prediction")
 
 
-def test_the_predicted_run_is_a_trace_but_no_file(launch, write):
-    app = launch(write("run.paje", two_ranks()))
+def open_prediction(app):
     open_page(app, "What If")
     add_change(app)
     app.until(lambda: has_state(app.find("push button", "Open the Predicted Run"), "SENSITIVE"),
               "a prediction")
     app.click("push button", "Open the Predicted Run")
+
+
+def test_the_predicted_run_is_a_trace_but_no_file(launch, write):
+    app = launch(write("run.paje", two_ranks()))
+    open_prediction(app)
     app.find("frame", "Prediction for run.paje")
     app.find("label", "Predicted times")
     app.wait_range(0, 5.25)
     open_page(app, "Profile")
-    app.key("ctrl+r", "ctrl+s")
-    app.find("label", "A predicted run has no file.*")
+    app.key("ctrl+r")
     app.wait_range(0, 5.25)
     app.key("ctrl+e")
     app.find("push button", "Cancel")
     assert not app.showing("text", "Command Line")
     app.click("push button", "Cancel")
     app.wait_gone("push button", "Cancel")
+
+
+def test_a_prediction_asks_about_its_bookmarks_and_is_saved_with_them(launch, write, tmp_path):
+    app = launch(write("run.paje", two_ranks()))
+    open_prediction(app)
+    app.wait_range(0, 5.25)
+    add_bookmark(app, "Prediction for run.paje")
+    app.key("ctrl+w")
+    answer(app, "Save", "Prediction for run")
+    saved = tmp_path / "plan.loomview"
+    app.type_in_chooser("Save View", saved)
+    app.until(saved.exists, "the file")
+    assert bookmarks_in(saved) == ["Mark 1"]
+    app.quit()
+    app = launch(saved)
+    app.find("frame", "Prediction for run.paje")
+    app.wait_range(0, 5.25)
+
+
+def test_a_prediction_of_a_prediction_warns_that_it_loses_its_bookmarks(launch, write):
+    app = launch(write("run.paje", two_ranks()))
+    open_prediction(app)
+    app.wait_range(0, 5.25)
+    open_prediction(app)
+    app.until(lambda: app.range()[1] < 5, "the second prediction")
+    add_bookmark(app, "Prediction for run.paje")
+    app.key("ctrl+w")
+    app.find("label", "Close “Prediction for run.paje” and lose its bookmarks\\?")
+    assert not app.showing("push button", "Save")
+    app.find("push button", "Close without Saving").queryAction().doAction(0)
+    app.until(lambda: len(app.showing("page tab")) == 2, "the tab to close")
 
 
 def test_a_change_can_hold_on_the_selected_containers_only(launch, write):
@@ -109,7 +144,7 @@ def test_a_change_can_hold_on_the_selected_containers_only(launch, write):
     app.wait_gone("push button", "Take back .*")
 
 
-def test_a_click_on_a_corrected_time_makes_the_timeline_show_such_times(launch, write):
+def test_a_click_on_a_wait_inspects_its_call_in_corrected_times(launch, write):
     app = launch(write("skewed.paje", two_ranks(skew=2)))
     app.click("toggle button", "Waits")
     wait_page(app, "Waits", "Whole run.* · Corrected times")
@@ -117,3 +152,5 @@ def test_a_click_on_a_corrected_time_makes_the_timeline_show_such_times(launch, 
     x, y, width, height = box(cell(app, 0, "Longest"))
     xdotool("mousemove", x + width // 2, y + height // 2, "click", 1)
     app.find("label", "Corrected times")
+    app.find("push button", "Why Is This Waiting\\?")
+    app.find("label", "MPI_Recv")

@@ -132,3 +132,19 @@ LvRowOrigin lv_wait_origin(const LvWaitStates *waits, uint32_t stop) {
   origin.to = end + MIN(wait->ticks, info->end - end);
   return origin;
 }
+
+uint32_t lv_wait_of_origin(const LvWaitStates *waits, LvRowOrigin origin) {
+  const LvGraph *graph = waits->graph;
+  if (origin.container == LV_NONE || origin.peer == LV_NONE)
+    return LV_NONE;
+  for (uint32_t stop = graph->first_stop[origin.container];
+       stop < graph->first_stop[origin.container + 1]; stop++) {
+    if (graph->spans[stop].begin < origin.from || waits->of_stop[stop].kind == LV_WAIT_NONE ||
+        waits->of_stop[stop].ticks == 0)
+      continue;
+    const LvRowOrigin own = lv_wait_origin(waits, stop);
+    if (own.from == origin.from && own.to == origin.to)
+      return stop;
+  }
+  return LV_NONE;
+}

@@ -30,3 +30,6 @@ GArray *lv_wait_sums_list(const LvWaitStates *waits, const LvScope *scope, LvWai
 
 /* Leads to a stop's wait, with some time around it and the thread that it waited for. */
 LvRowOrigin lv_wait_origin(const LvWaitStates *waits, uint32_t stop);
+
+/* The stop that has this origin, or LV_NONE. */
+uint32_t lv_wait_of_origin(const LvWaitStates *waits, LvRowOrigin origin);

@@ -58,10 +58,10 @@ static bool compute(LvChart *base, const LvRequest *request, double width, doubl
     };
     base->table = lv_table_new(request->trace, columns, G_N_ELEMENTS(columns));
     lv_table_add_note(base->table, "%s",
-                      _("To compare runs, open another trace and tick Other Open Traces. On the "
-                        "command line, name both traces."));
+                      _("There is only one run. Add another with “Compare With…”, or on the "
+                        "command line name both traces."));
   } else {
-    base->table = lv_compare_analysis.run(request, error);
+    base->table = lv_compare_tabulate(request, error);
     if (base->table == NULL ||
         (grouping == LV_COMPARE_BY_COUNTERS && !choose_metric(chart, request, error)))
       return false;

@@ -4,8 +4,10 @@
 #include <math.h>
 
 #include "analysis/container-groups.h"
+#include "analysis/waiting/wait-sums.h"
 #include "analysis/waiting/waits.h"
 #include "render/charts/plots.h"
+#include "render/overlays.h"
 #include "render/text.h"
 #include "render/wait-colors.h"
 
@@ -246,6 +248,12 @@ static void explain(const LvChart *chart, LvSpot first, LvSpot last, LvChartHit 
     hit->origin = lv_table_origin(chart->table, row);
   else
     hit->origin.container = item->id;
+}
+
+LvPick lv_waits_chart_pick(const LvChart *chart, LvRowOrigin origin) {
+  const LvWaitStates *waits = lv_wait_states_get(chart->table->trace, NULL, NULL);
+  const uint32_t stop = waits ? lv_wait_of_origin(waits, origin) : LV_NONE;
+  return stop != LV_NONE ? lv_pick_stop(waits->graph, stop) : (LvPick){0};
 }
 
 const LvChartKind lv_waits_chart = {

@@ -3,7 +3,9 @@
 #include <glib/gi18n.h>
 
 #include "render/charts/call-tree-chart.h"
+#include "render/charts/compare-chart.h"
 #include "render/charts/profile-chart.h"
+#include "render/charts/waits-chart.h"
 #include "render/charts/what-if-chart.h"
 #include "render/origin-view.h"
 #include "render/timeline-palette.h"
@@ -23,7 +25,7 @@
 #define PATIENCE (8 * G_TIME_SPAN_MILLISECOND)
 
 /* Of the width: the most that the table takes by itself. */
-#define TABLE_SHARE 0.46
+#define TABLE_SHARE 0.5
 
 struct _LvAnalysisPage {
   GtkBox parent_instance;
@@ -218,6 +220,8 @@ static void lead_to(LvAnalysisPage *self, LvRowOrigin origin) {
       gtk_widget_get_allocated_height(canvas), gtk_widget_get_scale_factor(canvas));
   view->scroll = lv_origin_scroll_into_sight(layout, origin);
   lv_chart_follower_lead(self->follower, view);
+  if (self->kind == &lv_waits_chart && chart_of(self))
+    lv_document_set_pick(document, lv_waits_chart_pick(chart_of(self), origin));
 }
 
 static void on_row_chosen(LvAnalysisPage *self, guint row) {
@@ -301,6 +305,13 @@ static void follow_while_mapped(LvAnalysisPage *self) {
     lv_chart_follower_set_active(self->follower, gtk_widget_get_mapped(GTK_WIDGET(self)));
 }
 
+static void offer_comparison(LvAnalysisPage *self) {
+  GtkWidget *button =
+      g_object_new(GTK_TYPE_BUTTON, "visible", TRUE, "valign", GTK_ALIGN_CENTER, "label",
+                   _("Compare With…"), "action-name", "win.compare-with", NULL);
+  gtk_container_add_with_properties(self->tools, button, "position", 0, NULL);
+}
+
 /* A hypothesis is a list of changes, which a field for each option would not make plain. */
 static void add_controls(LvAnalysisPage *self) {
   LvDocument *document = document_of(self);
@@ -320,6 +331,8 @@ LvAnalysisPage *lv_analysis_page_new(LvCanvas *canvas, const LvChartKind *kind) 
   self->follower = lv_chart_follower_new(canvas, kind);
   atk_object_set_name(gtk_widget_get_accessible(GTK_WIDGET(self)), _(kind->title));
   add_controls(self);
+  if (kind == &lv_compare_chart && lv_coupling_count(lv_coupling_of(document_of(self))) == 1)
+    offer_comparison(self);
   show_options(self);
   show_notes(self, NULL);
   lv_analysis_export_attach(GTK_WIDGET(self), self->follower, GTK_WIDGET(self->chart));

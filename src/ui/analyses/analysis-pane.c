@@ -75,7 +75,8 @@ static LvCoupling *coupling_of(LvAnalysisPane *self) {
 }
 
 static void show_page(LvAnalysisPane *self, const LvChartKind *kind) {
-  LvCanvas *canvas = kind->takes_others ? self->canvas : self->active;
+  LvCanvas *canvas =
+      lv_coupling_shares_chart(coupling_of(self), kind) ? self->canvas : self->active;
   g_autofree char *name = g_strdup_printf(
       "%s %u", kind->name, lv_coupling_place_of(coupling_of(self), lv_canvas_get_document(canvas)));
   if (!gtk_stack_get_child_by_name(self->pages, name)) {

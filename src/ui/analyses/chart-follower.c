@@ -151,7 +151,7 @@ LvChartFollower *lv_chart_follower_new(LvCanvas *canvas, const LvChartKind *kind
   self->document = g_object_ref(document);
   self->kind = kind;
   self->seen = lv_document_dup_view(document);
-  if (kind->takes_others && lv_coupling_count(lv_coupling_of(document)) > 1) {
+  if (lv_coupling_shares_chart(lv_coupling_of(document), kind)) {
     self->coupling = g_object_ref(lv_coupling_of(document));
     self->seen_runs = lv_run_set_new(self->coupling, NULL);
     g_signal_connect_object(self->coupling, "changed", G_CALLBACK(on_runs_changed), self,

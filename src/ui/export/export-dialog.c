@@ -52,8 +52,10 @@ static const LvChartKind *open_chart_of(LvWindow *window) {
 
 static LvCanvas *canvas_of_chart(LvWindow *window) {
   LvRunStack *runs = lv_trace_page_get_runs(lv_window_get_page(window));
-  return open_chart_of(window)->takes_others ? lv_run_stack_get_parts(runs, 0)->canvas
-                                             : canvas_of(window);
+  LvCoupling *coupling = lv_trace_page_get_coupling(lv_window_get_page(window));
+  return lv_coupling_shares_chart(coupling, open_chart_of(window))
+             ? lv_run_stack_get_parts(runs, 0)->canvas
+             : canvas_of(window);
 }
 
 static GtkWidget *timelines_of(LvWindow *window) {

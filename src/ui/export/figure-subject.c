@@ -60,7 +60,8 @@ static bool is_of_others(const LvFigureSubject *subject, const LvFigureSettings 
 }
 
 static bool is_of_comparison(const LvFigureSubject *subject, const LvFigureSettings *settings) {
-  return subject->set->n_runs > 1 && (!settings->chart || settings->chart->takes_others);
+  return settings->chart ? lv_run_set_shares_chart(subject->set, settings->chart)
+                         : subject->set->n_runs > 1;
 }
 
 static bool is_predicted(const LvTrace *trace) {
