@@ -191,6 +191,7 @@ static void store_paths(Finish *finish) {
     paths[id].parent = key->parent;
     paths[id].value = key->value;
     paths[id].depth = id == LV_EMPTY_PATH ? 0 : paths[key->parent].depth + 1;
+    lv_guard_admits(builder->guard, LV_LIMIT_STACK_DEPTH, paths[id].depth);
   }
   mark_recursion(paths, n_paths, (const LvValue *)builder->values->data,
                  finish->header->strings.n_items);

@@ -35,6 +35,7 @@ typedef struct {
 
 struct LvBuilder {
   LvStore *store;
+  LvGuard *guard; /* outlasts a reset */
   LvInterner *strings;
   LvInterner *attribute_lists;
   LvInterner *paths;
@@ -45,10 +46,11 @@ struct LvBuilder {
 
   GMutex lock; /* guards all below */
   LvTraceInfo info;
-  GArray *properties;          /* of LvAttribute */
-  GArray *types;               /* of LvType */
-  GArray *values;              /* of LvValue */
-  GArray *groups;              /* of LvGroup */
+  GArray *properties; /* of LvAttribute */
+  GArray *types;      /* of LvType */
+  GArray *values;     /* of LvValue */
+  GArray *groups;     /* of LvGroup */
+  uint64_t n_group_members;
   GArray *containers;          /* of LvContainer; until the finish, children are newest first */
   GPtrArray *container_tracks; /* each container's newest LvTrackWriter */
   GHashTable *track_set;       /* by container and type; those far down their container's list */

@@ -15,13 +15,14 @@ static gboolean tracks_equal(const void *first, const void *second) {
   return a->container == b->container && a->type == b->type;
 }
 
-static void init_builder(LvBuilder *builder, LvStore *store) {
+static void init_builder(LvBuilder *builder, LvStore *store, LvGuard *guard) {
   lv_store_alloc(store, sizeof(LvTraceHeader));
   *builder = (LvBuilder){
       .store = store,
-      .strings = lv_interner_new(store, true),
-      .attribute_lists = lv_interner_new(store, false),
-      .paths = lv_interner_new(store, false),
+      .guard = guard,
+      .strings = lv_interner_new(store, guard, true),
+      .attribute_lists = lv_interner_new(store, guard, false),
+      .paths = lv_interner_new(store, guard, false),
       .properties = g_array_new(FALSE, FALSE, sizeof(LvAttribute)),
       .types = g_array_new(FALSE, FALSE, sizeof(LvType)),
       .values = g_array_new(FALSE, FALSE, sizeof(LvValue)),
@@ -71,19 +72,20 @@ static void clear_builder(LvBuilder *builder) {
 LvBuilder *lv_builder_new(LvStore *store) {
   g_return_val_if_fail(lv_store_size(store) == 0, NULL);
   LvBuilder *builder = g_new(LvBuilder, 1);
-  init_builder(builder, store);
+  init_builder(builder, store, lv_guard_new());
   return builder;
 }
 
 void lv_builder_free(LvBuilder *builder) {
   clear_builder(builder);
+  lv_guard_free(builder->guard);
   g_free(builder);
 }
 
 void lv_builder_reset(LvBuilder *builder) {
   clear_builder(builder);
   lv_store_clear(builder->store);
-  init_builder(builder, builder->store);
+  init_builder(builder, builder->store, builder->guard);
 }
 
 void lv_builder_set_format(LvBuilder *builder, const char *format) {
@@ -102,6 +104,8 @@ void lv_builder_set_clock(LvBuilder *builder, int64_t ticks_per_second,
 static LvId append(LvBuilder *builder, GArray *table, const void *item) {
   g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&builder->lock);
   g_array_append_vals(table, item, 1);
+  lv_guard_admits(builder->guard, table == builder->types ? LV_LIMIT_TYPES : LV_LIMIT_TABLE,
+                  table->len - 1);
   return table->len - 1;
 }
 
@@ -170,7 +174,15 @@ LvId lv_builder_add_value(LvBuilder *builder, const LvValue *value) {
   return append(builder, builder->values, &complete);
 }
 
+static bool admit_members(LvBuilder *builder, size_t n_members) {
+  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&builder->lock);
+  builder->n_group_members += n_members;
+  return lv_guard_admits(builder->guard, LV_LIMIT_GROUP_MEMBERS, builder->n_group_members);
+}
+
 LvId lv_builder_add_group(LvBuilder *builder, LvId name, const LvId *members, size_t n_members) {
+  if (!admit_members(builder, n_members))
+    n_members = 0;
   const LvGroup group = {name, (uint32_t)n_members,
                          lv_store_copy(builder->store, members, n_members * sizeof *members)};
   return append(builder, builder->groups, &group);
@@ -198,6 +210,8 @@ LvId lv_builder_add_container(LvBuilder *builder, LvId parent, LvId type, LvId n
     container.next_sibling = above->first_child;
     above->first_child = id;
   }
+  lv_guard_admits(builder->guard, LV_LIMIT_CONTAINERS, id);
+  lv_guard_admits(builder->guard, LV_LIMIT_CONTAINER_DEPTH, container.depth);
   g_array_append_val(builder->containers, container);
   g_ptr_array_add(builder->container_tracks, NULL);
   return id;

@@ -29,6 +29,7 @@ typedef struct Table {
 struct LvInterner {
   Table *_Atomic table;
   const uint8_t *base;
+  LvGuard *guard;
   bool is_text;
   GMutex lock;
   LvSlab slab;
@@ -59,10 +60,11 @@ static Table *new_table(uint64_t n_slots, Table *outgrown) {
   return table;
 }
 
-LvInterner *lv_interner_new(LvStore *store, bool is_text) {
+LvInterner *lv_interner_new(LvStore *store, LvGuard *guard, bool is_text) {
   LvInterner *interner = g_new0(LvInterner, 1);
   interner->table = new_table(FIRST_SLOTS, NULL);
   interner->base = lv_store_base(store);
+  interner->guard = guard;
   interner->is_text = is_text;
   g_mutex_init(&interner->lock);
   interner->slab = lv_slab_new(store);
@@ -124,7 +126,7 @@ static LvId insert(LvInterner *interner, uint64_t tag, const void *bytes, size_t
   const LvId id = interner->n_ids;
   if (id == count_refs(interner->table))
     grow(interner);
-  interner->n_ids++;
+  lv_guard_admits(interner->guard, LV_LIMIT_TABLE, ++interner->n_ids);
   const LvRef key = store_entry(&interner->slab, id, bytes, length);
   LvRef shown = key;
   if (interner->is_text && !g_utf8_validate_len(bytes, length, NULL)) {

@@ -3,12 +3,13 @@
  * a lock. */
 #pragma once
 
+#include "guard.h"
 #include "store.h"
 
 typedef struct LvInterner LvInterner;
 
 /* With `is_text`, an id leads to its bytes made valid UTF-8. */
-LvInterner *lv_interner_new(LvStore *store, bool is_text);
+LvInterner *lv_interner_new(LvStore *store, LvGuard *guard, bool is_text);
 void lv_interner_free(LvInterner *interner);
 
 LvId lv_interner_add(LvInterner *interner, const void *bytes, size_t length);

@@ -8,6 +8,7 @@ model_sources = files(
   'counter-track.c',
   'counter-writer.c',
   'deferred-halves.c',
+  'guard.c',
   'headway.c',
   'interner.c',
   'interval-writer.c',

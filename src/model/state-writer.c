@@ -44,7 +44,9 @@ void lv_writer_prefetch_value(const LvWriter *writer, LvId value) {
     __builtin_prefetch(&writer->latest_paths[value]);
 }
 
-static void grow_stack(LvTrackWriter *track) {
+/* Stops a stack that grows without end. The exact limit is checked at the finish. */
+static void grow_stack(const LvWriter *writer, LvTrackWriter *track) {
+  lv_guard_admits(writer->builder->guard, LV_LIMIT_STACK_DEPTH, track->depth);
   const size_t size = track->n_frames * sizeof *track->frames;
   track->n_frames = MAX(FIRST_FRAMES, 2 * track->n_frames);
   track->frames = lv_pool_grow(track->series.pool, track->frames, size,
@@ -78,7 +80,7 @@ static inline void open_call(LvTrackWriter *track, LvId path) {
 void lv_state_append(LvWriter *writer, LvTrackWriter *track, LvTime time, LvStep step, LvId value,
                      LvId attributes) {
   if (G_UNLIKELY(track->depth + 1 >= track->n_frames))
-    grow_stack(track);
+    grow_stack(writer, track);
   if (step == LV_STEP_SET || step == LV_STEP_RESET)
     track->depth = 0;
   if (lv_code_enters(step))

@@ -5,10 +5,13 @@
 #include <string.h>
 #include <zlib.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #include "model/parallel.h"
 
 #define GZIP_WRAPPER 16
+#define BEST_GZIP_RATIO 250
+#define BEST_RATIO 4000
 /* Beyond this, xz uses fewer threads. */
 #define XZ_THREADS_MEMORY ((uint64_t)256 << 20)
 
@@ -49,7 +52,8 @@ static bool start_zstd(void *state) {
   ZSTD_DStream **stream = state;
   if (!*stream)
     *stream = ZSTD_createDStream();
-  return *stream != NULL;
+  return *stream && !ZSTD_isError(ZSTD_DCtx_setParameter(*stream, ZSTD_d_windowLogMax,
+                                                         LV_CODEC_LARGEST_WINDOW_LOG));
 }
 
 static LvCodecStatus unpack_zstd(void *state, LvByteSpan *in, LvByteSpan *out) {
@@ -58,6 +62,9 @@ static LvCodecStatus unpack_zstd(void *state, LvByteSpan *in, LvByteSpan *out) {
   const size_t result = ZSTD_decompressStream(*(ZSTD_DStream **)state, &output, &input);
   leave(in, input.size - input.pos);
   leave(out, output.size - output.pos);
+  const ZSTD_ErrorCode code = ZSTD_getErrorCode(result);
+  if (code == ZSTD_error_frameParameter_windowTooLarge || code == ZSTD_error_memory_allocation)
+    return LV_CODEC_WINDOW_TOO_LARGE;
   return status_of(result == 0, !ZSTD_isError(result));
 }
 
@@ -69,7 +76,7 @@ static void clear_zstd(void *state) {
 static bool start_xz(void *state) {
   const lzma_mt options = {.threads = lv_parallel_n_workers(),
                            .memlimit_threading = XZ_THREADS_MEMORY,
-                           .memlimit_stop = UINT64_MAX};
+                           .memlimit_stop = (uint64_t)1 << LV_CODEC_LARGEST_WINDOW_LOG};
   return lzma_stream_decoder_mt(state, &options) == LZMA_OK;
 }
 
@@ -82,6 +89,8 @@ static LvCodecStatus unpack_xz(void *state, LvByteSpan *in, LvByteSpan *out) {
   const lzma_ret result = lzma_code(stream, LZMA_RUN);
   leave(in, stream->avail_in);
   leave(out, stream->avail_out);
+  if (result == LZMA_MEMLIMIT_ERROR || result == LZMA_MEM_ERROR)
+    return LV_CODEC_WINDOW_TOO_LARGE;
   return status_of(result == LZMA_STREAM_END, result == LZMA_OK || result == LZMA_BUF_ERROR);
 }
 
@@ -120,11 +129,14 @@ static LvCodecStatus unpack_bzip2(void *state, LvByteSpan *in, LvByteSpan *out) 
 }
 
 const LvCodec *lv_codec_find(const uint8_t head[LV_CODEC_MAGIC_SIZE]) {
-  static const LvCodec gzip = {"gzip", sizeof(z_stream), start_gzip, unpack_gzip, clear_gzip, NULL};
-  static const LvCodec zstd = {"zstd", sizeof(void *), start_zstd, unpack_zstd, clear_zstd, NULL};
-  static const LvCodec xz = {"xz", sizeof(lzma_stream), start_xz, unpack_xz, clear_xz, xz_backlog};
-  static const LvCodec bzip2 = {"bzip2",      sizeof(bz_stream), start_bzip2,
-                                unpack_bzip2, clear_bzip2,       NULL};
+  static const LvCodec gzip = {
+      "gzip", BEST_GZIP_RATIO, sizeof(z_stream), start_gzip, unpack_gzip, clear_gzip, NULL};
+  static const LvCodec zstd = {"zstd",     BEST_RATIO, sizeof(void *), start_zstd, unpack_zstd,
+                               clear_zstd, NULL};
+  static const LvCodec xz = {"xz",      BEST_RATIO, sizeof(lzma_stream), start_xz,
+                             unpack_xz, clear_xz,   xz_backlog};
+  static const LvCodec bzip2 = {
+      "bzip2", BEST_RATIO, sizeof(bz_stream), start_bzip2, unpack_bzip2, clear_bzip2, NULL};
   if (memcmp(head, "\x1f\x8b\x08", 3) == 0)
     return &gzip;
   /* pzstd starts with a frame to be skipped. */

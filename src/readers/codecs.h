@@ -7,6 +7,9 @@
 #include <stdint.h>
 
 #define LV_CODEC_MAGIC_SIZE 6
+/* A stream says how much of its past text the unpacker has to keep. This admits `zstd --long=31`.
+ */
+#define LV_CODEC_LARGEST_WINDOW_LOG 31
 
 /* Bytes still to be read, or room still to be filled. */
 typedef struct {
@@ -17,11 +20,14 @@ typedef struct {
 typedef enum {
   LV_CODEC_GOES_ON,
   LV_CODEC_ENDED,
-  LV_CODEC_FAILED
+  LV_CODEC_FAILED,
+  LV_CODEC_WINDOW_TOO_LARGE /* for the limit, or for the memory */
 } LvCodecStatus;
 
 typedef struct {
   const char *name;
+  /* Text that only repeats itself packs better than this. A trace does not: its times go on. */
+  unsigned best_ratio;
   size_t state_size;
   /* Prepares for a stream. The state is zeros, or as the stream before left it. */
   bool (*start)(void *state);

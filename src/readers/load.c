@@ -78,7 +78,8 @@ static const LvReader *probe(const char *path, GString *head, GError **error) {
   for (const LvReader *const *reader = lv_plugins_readers(); *reader && is_readable; reader++)
     if ((*reader)->probe(head->str, head->len))
       return *reader;
-  explain_refusal(path, head, lv_text_source_failure(source), error);
+  if (lv_text_source_check(source, error))
+    explain_refusal(path, head, lv_text_source_failure(source), error);
   return NULL;
 }
 
@@ -227,6 +228,26 @@ static LvId add_movable_path(LvBuilder *builder, const char *file) {
   return id;
 }
 
+static void pass_on_cancel(GCancellable *cancelled, void *other) {
+  g_cancellable_cancel(other);
+}
+
+/* The reader sees a passed limit as a cancel. */
+static bool run_reader(const LvReader *reader, const LvLoad *load, GCancellable *callers,
+                       GError **error) {
+  const gulong handler =
+      callers ? g_cancellable_connect(callers, G_CALLBACK(pass_on_cancel), load->cancellable, NULL)
+              : 0;
+  g_autoptr(GError) failure = NULL;
+  const bool is_read = reader->load(load, &failure);
+  g_cancellable_disconnect(callers, handler);
+  if (!lv_guard_check(load->builder->guard, load->path, error))
+    return false;
+  if (failure)
+    g_propagate_error(error, g_steal_pointer(&failure));
+  return is_read && !g_cancellable_set_error_if_cancelled(callers, error);
+}
+
 bool lv_reading_run(const LvReading *reading, LvStore *store, const LvLoadOptions *options,
                     LvSources *sources, bool may_move, GError **error) {
   g_autoptr(LvBuilder) builder = lv_builder_new(store);
@@ -234,13 +255,12 @@ bool lv_reading_run(const LvReading *reading, LvStore *store, const LvLoadOption
                        .head = reading->head->str,
                        .head_length = reading->head->len,
                        .builder = builder,
-                       .cancellable = options->cancellable,
+                       .cancellable = builder->guard->stop,
                        .options = options->options,
                        .progress = options->progress,
                        .progress_data = options->progress_data,
                        .sources = sources};
-  if (!reading->reader->load(&load, error) ||
-      g_cancellable_set_error_if_cancelled(load.cancellable, error) ||
+  if (!run_reader(reading->reader, &load, options->cancellable, error) ||
       !check_builder(builder, reading->reader, load.path, error))
     return false;
   if (builder->info.format == LV_EMPTY_STRING)
@@ -248,7 +268,7 @@ bool lv_reading_run(const LvReading *reading, LvStore *store, const LvLoadOption
   builder->info.path =
       may_move ? add_movable_path(builder, load.path) : lv_builder_string(builder, load.path, -1);
   lv_builder_finish(builder);
-  return true;
+  return lv_guard_check(builder->guard, load.path, error);
 }
 
 bool lv_load_into_store(LvStore *store, const char *path, const LvLoadOptions *options,

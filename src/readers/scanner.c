@@ -46,6 +46,7 @@ typedef struct {
   uint64_t n_read;
   bool is_at_end;
   bool has_overlong_line;
+  bool has_tail_of_zeros; /* as that line, in a plain file: a crash leaves those */
 
   GMutex lock;
   GCond changed;
@@ -85,6 +86,8 @@ static size_t read_lines(Scan *scan, Buffer *buffer) {
     scan->has_overlong_line = !last_newline && length > LV_LONGEST_LINE;
     scan->is_at_end = got < size || scan->has_overlong_line;
   }
+  scan->has_tail_of_zeros = scan->has_overlong_line && buffer->text[length - 1] == '\0' &&
+                            !lv_text_source_is_packed(scan->source);
   const size_t whole = last_newline ? (size_t)(last_newline + 1 - buffer->text) : 0;
   buffer->chunk.lacks_last_newline = scan->is_at_end && whole < length &&
                                      !scan->has_overlong_line &&
@@ -222,7 +225,7 @@ static void clear_scan(Scan *scan) {
 
 static void report_early_end(const Scan *scan, LvWriter *writer) {
   lv_writer_place(writer)->line = scan->n_lines + 1;
-  if (scan->has_overlong_line)
+  if (scan->has_tail_of_zeros)
     lv_writer_problem(writer, "line_too_long",
                       _("A line is longer than the limit of %u MB; the file was read up to it."),
                       (unsigned)(LV_LONGEST_LINE >> 20));
@@ -230,6 +233,13 @@ static void report_early_end(const Scan *scan, LvWriter *writer) {
     lv_writer_problem(writer, "file_cut_short",
                       _("The file is cut or damaged (%s); it was read up to there."),
                       lv_text_source_failure(scan->source));
+}
+
+static bool check_limits(const Scan *scan, const char *path, GError **error) {
+  if (!scan->has_overlong_line || scan->has_tail_of_zeros)
+    return lv_text_source_check(scan->source, error);
+  lv_refuse_long_line(error, path, scan->n_lines + 1);
+  return false;
 }
 
 bool lv_scan_text(const LvLoad *load, LvWriter *writer, const char *path, const LvScanner *scanner,
@@ -255,9 +265,11 @@ bool lv_scan_text(const LvLoad *load, LvWriter *writer, const char *path, const 
 
   if (scan.error)
     g_propagate_error(error, scan.error);
-  if (writer && !scan.is_stopped)
+  if (scan.is_stopped || !check_limits(&scan, path, error))
+    return false;
+  if (writer)
     report_early_end(&scan, writer);
-  return !scan.is_stopped;
+  return true;
 }
 
 char *lv_token_dup_excerpt(LvToken token) {

@@ -35,7 +35,8 @@ typedef struct {
 
 /* Sets the file of the writer's place, reports progress if `path` is the load's own, and obeys its
  * cancellable. Where a compressed file is cut or damaged, it applies the whole lines before that
- * and reports a problem. `writer` may be NULL, for a first pass that reports nothing. */
+ * and reports a problem. It fails at a line beyond LV_LONGEST_LINE, and where a file unpacks
+ * without end. `writer` may be NULL, for a first pass that reports nothing. */
 bool lv_scan_text(const LvLoad *load, LvWriter *writer, const char *path, const LvScanner *scanner,
                   void *data, GError **error);
 

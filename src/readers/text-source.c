@@ -8,22 +8,33 @@
 #include <unistd.h>
 
 #include "codecs.h"
+#include "model/guard.h"
+#include "scanner.h"
 
 #define PACKED_BLOCK_SIZE 65536
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define MARK_SIZE 3
+/* How much may come out of a file while it packs better than a trace does. */
+#define MOST_SUSPECT_BYTES (4 * LV_LONGEST_LINE)
+#define MOST_SUSPECT_LINES 2000000
 
 struct LvTextSource {
+  char *path;
   int fd;
   off_t size;
   bool is_started;
   char *failure;
+  bool is_refused; /* `failure` is then a sentence */
 
   const LvCodec *codec; /* NULL for plain text */
   void *codec_state;
   bool is_in_stream; /* a file may hold several, one after the other */
   uint8_t *packed_block;
   LvByteSpan packed;
+  uint64_t n_packed;
+  uint64_t n_unpacked;
+  uint64_t n_suspect_bytes;
+  uint64_t n_suspect_lines;
 };
 
 static void find_codec(LvTextSource *source) {
@@ -51,6 +62,7 @@ LvTextSource *lv_text_source_open(const char *path, GError **error) {
                 name);
     return NULL;
   }
+  source->path = g_strdup(path);
   source->size = status.st_size;
   find_codec(source);
   return g_steal_pointer(&source);
@@ -63,6 +75,7 @@ void lv_text_source_free(LvTextSource *source) {
   g_free(source->packed_block);
   if (source->fd >= 0)
     close(source->fd);
+  g_free(source->path);
   g_free(source->failure);
   g_free(source);
 }
@@ -92,22 +105,46 @@ static bool unpack_some(LvTextSource *source, LvByteSpan *out) {
     return !is_file_over;
 
   const uint32_t room = out->size;
+  const uint32_t n_offered = in->size;
   const LvCodecStatus status = source->is_in_stream || codec->start(source->codec_state)
                                    ? codec->unpack(source->codec_state, in, out)
                                    : LV_CODEC_FAILED;
   source->is_in_stream = status == LV_CODEC_GOES_ON;
-  if (status == LV_CODEC_FAILED)
+  source->n_packed += n_offered - in->size;
+  source->is_refused = status == LV_CODEC_WINDOW_TOO_LARGE;
+  if (source->is_refused)
+    source->failure = g_strdup_printf(
+        _("Its %s data needs more memory to unpack than there is, or than the limit of %u GB."),
+        codec->name, 1U << (LV_CODEC_LARGEST_WINDOW_LOG - 30));
+  else if (status == LV_CODEC_FAILED)
     source->failure = g_strdup_printf(_("its %s data cannot be unpacked"), codec->name);
   else if (source->is_in_stream && is_file_over && out->size == room)
     source->failure = g_strdup_printf(_("its %s data ends too soon"), codec->name);
   return !source->failure;
 }
 
+static void watch_ratio(LvTextSource *source, const char *text, size_t length) {
+  source->n_unpacked += length;
+  if (source->failure || source->n_unpacked <= source->n_packed * source->codec->best_ratio)
+    return;
+  source->n_suspect_bytes += length;
+  for (const char *end = text + length; (text = memchr(text, '\n', end - text)); text++)
+    source->n_suspect_lines++;
+  source->is_refused =
+      source->n_suspect_bytes > MOST_SUSPECT_BYTES || source->n_suspect_lines > MOST_SUSPECT_LINES;
+  if (source->is_refused)
+    source->failure = g_strdup_printf(_("It unpacks to more than the limit of %'u times its size. "
+                                        "If you trust it, unpack it first."),
+                                      source->codec->best_ratio);
+}
+
 static size_t unpack(LvTextSource *source, void *buffer, size_t size) {
   LvByteSpan out = {buffer, (uint32_t)MIN(size, UINT32_MAX)};
   while (unpack_some(source, &out) && out.next == buffer)
     continue;
-  return (size_t)(out.next - (uint8_t *)buffer);
+  const size_t length = (size_t)(out.next - (uint8_t *)buffer);
+  watch_ratio(source, buffer, length);
+  return length;
 }
 
 static size_t fill(LvTextSource *source, char *buffer, size_t size) {
@@ -134,6 +171,17 @@ bool lv_text_source_is_packed(const LvTextSource *source) {
 
 const char *lv_text_source_failure(const LvTextSource *source) {
   return source->failure;
+}
+
+bool lv_text_source_check(const LvTextSource *source, GError **error) {
+  if (source->is_refused)
+    lv_refuse_file(error, source->path, "%s", source->failure);
+  return !source->is_refused;
+}
+
+void lv_refuse_long_line(GError **error, const char *path, uint64_t line) {
+  lv_refuse_file(error, path, _("Line %ju is longer than the limit of %u MB."), (uintmax_t)line,
+                 (unsigned)(LV_LONGEST_LINE >> 20));
 }
 
 double lv_text_source_fraction(const LvTextSource *source) {

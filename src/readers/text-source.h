@@ -4,6 +4,7 @@
 
 #include <gio/gio.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 typedef struct LvTextSource LvTextSource;
 
@@ -17,6 +18,13 @@ bool lv_text_source_is_packed(const LvTextSource *source);
 
 /* Why reading stopped before the file's end, or NULL. */
 const char *lv_text_source_failure(const LvTextSource *source);
+
+/* Fails if reading stopped at a limit, as where a file unpacks without end. The file is then to be
+ * refused. */
+bool lv_text_source_check(const LvTextSource *source, GError **error);
+
+/* The refusal of a line beyond LV_LONGEST_LINE. */
+void lv_refuse_long_line(GError **error, const char *path, uint64_t line);
 
 /* How much of the file was read, from 0 to 1. */
 double lv_text_source_fraction(const LvTextSource *source);

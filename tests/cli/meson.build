@@ -23,6 +23,7 @@ cli_tests = [
   'plugins',
   'profile',
   'real_traces',
+  'refusals',
   'render',
   'render_charts',
   'render_overlays',

@@ -103,8 +103,9 @@ static void define_group(OtfDefinitions *definitions, OtfComm *comm) {
 }
 
 /* EZTrace gives the ids of MPI's communicators also to teams and to stand-ins for files. */
-void otf_define_communicators(OtfDefinitions *definitions) {
-  for (size_t i = 0; i < definitions->comms.n_items; i++) {
+void otf_define_communicators(OtfDefinitions *definitions, GCancellable *cancellable) {
+  for (size_t i = 0; i < definitions->comms.n_items && !g_cancellable_is_cancelled(cancellable);
+       i++) {
     OtfComm *comm = definitions->comms.items[i];
     define_group(definitions, comm);
     OtfSlot *slot = otf_table_slot(&definitions->comms, comm->id);

@@ -1,13 +1,15 @@
 /* Leads from ranks to locations. */
 #pragma once
 
+#include <gio/gio.h>
+
 #include "definitions.h"
 
 /* Gives locations their process and rank. It comes before the containers, which follow ranks. */
 void otf_assign_ranks(OtfDefinitions *definitions);
 
 /* Makes the model's groups, once the locations have containers. */
-void otf_define_communicators(OtfDefinitions *definitions);
+void otf_define_communicators(OtfDefinitions *definitions, GCancellable *cancellable);
 
 /* A group's members, or NULL if it does not list locations. Not while events are read. */
 OtfLocation **otf_group_locations(OtfDefinitions *definitions, OtfGroup *group);

@@ -75,7 +75,8 @@ struct OtfLocation {
   LvScratchList loose_requests;
   LvScratchList loose_collectives;
   LvScratchList handovers;
-  GArray *task_runs; /* or NULL */
+  LvScratchList task_runs;    /* of OtfTaskRun */
+  LvScratchList task_regions; /* of OTF2_RegionRef, for the runs' calls */
 };
 
 typedef struct {

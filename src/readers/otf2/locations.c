@@ -218,7 +218,8 @@ static void settle_process(size_t process, unsigned worker, void *data) {
     otf_settle_collectives(cursor, location);
     move_items(&requests, &location->loose_requests, sizeof(OtfRequest));
     move_items(&handovers, &location->handovers, sizeof(OtfHandover));
-    g_clear_pointer(&location->task_runs, g_array_unref);
+    lv_scratch_list_clear(&location->task_runs);
+    lv_scratch_list_clear(&location->task_regions);
   }
   if (requests.items)
     otf_settle_requests(cursor, &requests);

@@ -1,35 +1,36 @@
 #include "migrations.h"
 
-/* To a list that may not exist yet. */
-static void append(GArray **list, const void *item, size_t size) {
-  if (!*list)
-    *list = g_array_new(FALSE, FALSE, (guint)size);
-  g_array_append_vals(*list, item, 1);
+#include "model/scratch-sort.h"
+
+static OtfTaskRun *run_at(const OtfLocation *location, uint64_t index) {
+  return (OtfTaskRun *)location->task_runs.items + index;
 }
 
-static void clear_run(void *data) {
-  OtfTaskRun *run = data;
-  g_clear_pointer(&run->entered, g_array_unref);
-  g_clear_pointer(&run->brought, g_array_unref);
-}
-
+/* Its entered calls are the last of the location's. */
 static OtfTaskRun *current_run(const OtfCursor *cursor) {
-  GArray *runs = cursor->location->task_runs;
-  OtfTaskRun *run = runs ? &g_array_index(runs, OtfTaskRun, runs->len - 1) : NULL;
+  const uint64_t n_runs = cursor->location->task_runs.n_items;
+  OtfTaskRun *run = n_runs > 0 ? run_at(cursor->location, n_runs - 1) : NULL;
   return run && run->task.number != 0 && !run->is_over ? run : NULL;
+}
+
+static void drop_entered(OtfTaskRun *run, uint32_t n_calls) {
+  run->entered.length -= n_calls;
+  run->location->task_regions.n_items -= n_calls;
 }
 
 static OTF2_CallbackCode on_enter(OTF_RECORD, OTF2_RegionRef region) {
   OtfTaskRun *run = current_run(data);
-  if (run)
-    append(&run->entered, &region, sizeof region);
+  if (run) {
+    *lv_scratch_list_add(&run->location->task_regions, OTF2_RegionRef, 1) = region;
+    run->entered.length++;
+  }
   return OTF2_CALLBACK_SUCCESS;
 }
 
 static OTF2_CallbackCode on_leave(OTF_RECORD, OTF2_RegionRef region) {
   OtfTaskRun *run = current_run(data);
-  if (run && run->entered && run->entered->len > 0)
-    g_array_set_size(run->entered, run->entered->len - 1);
+  if (run && run->entered.length > 0)
+    drop_entered(run, 1);
   else if (run)
     run->n_left++;
   return OTF2_CALLBACK_SUCCESS;
@@ -37,10 +38,11 @@ static OTF2_CallbackCode on_leave(OTF_RECORD, OTF2_RegionRef region) {
 
 static OTF2_CallbackCode begin_run(const OtfCursor *cursor, OTF2_TimeStamp stamp, OtfTaskId task) {
   OtfLocation *location = cursor->location;
-  const OtfTaskRun run = {
-      .task = task, .begin = (LvTime)(stamp - cursor->time_zero), .location = location};
-  append(&location->task_runs, &run, sizeof run);
-  g_array_set_clear_func(location->task_runs, clear_run);
+  *lv_scratch_list_add(&location->task_runs, OtfTaskRun, 1) =
+      (OtfTaskRun){.task = task,
+                   .begin = (LvTime)(stamp - cursor->time_zero),
+                   .location = location,
+                   .entered.first = location->task_regions.n_items};
   return OTF2_CALLBACK_SUCCESS;
 }
 
@@ -57,7 +59,7 @@ static OTF2_CallbackCode on_omp_complete(OTF_RECORD, uint64_t number) {
   OtfTaskRun *run = current_run(data);
   if (run) {
     run->is_over = true;
-    clear_run(run);
+    drop_entered(run, run->entered.length);
   }
   return OTF2_CALLBACK_SUCCESS;
 }
@@ -82,32 +84,42 @@ static int compare_runs(const void *first, const void *second) {
   return otf_compare_tasks(a->task, b->task) ?: LV_COMPARE(a->begin, b->begin);
 }
 
-void otf_trace_migrations(OtfLocation *const *locations, size_t n_locations) {
-  g_autoptr(GPtrArray) runs = g_ptr_array_new();
-  for (size_t i = 0; i < n_locations; i++)
-    for (guint j = 0; locations[i]->task_runs && j < locations[i]->task_runs->len; j++)
-      g_ptr_array_add(runs, &g_array_index(locations[i]->task_runs, OtfTaskRun, j));
-  g_ptr_array_sort(runs, compare_runs);
+static void append_regions(LvScratchList *list, const OTF2_RegionRef *regions, uint64_t count) {
+  memcpy(lv_scratch_list_add(list, OTF2_RegionRef, count), regions, count * sizeof *regions);
+}
 
-  g_autoptr(GArray) stack = g_array_new(FALSE, FALSE, sizeof(OTF2_RegionRef));
-  for (guint i = 0; i < runs->len; i++) {
-    OtfTaskRun *run = runs->pdata[i];
-    OtfTaskRun *before = i > 0 ? runs->pdata[i - 1] : NULL;
+static void bring(OtfTaskRun *run, const LvScratchList *stack) {
+  LvScratchList *regions = &run->location->task_regions;
+  run->brought = (OtfTaskCalls){regions->n_items, (uint32_t)stack->n_items};
+  if (stack->n_items > 0)
+    append_regions(regions, stack->items, stack->n_items);
+}
+
+void otf_trace_migrations(OtfLocation *const *locations, size_t n_locations) {
+  g_auto(LvScratchList) list = {0};
+  for (size_t i = 0; i < n_locations; i++)
+    for (uint64_t j = 0; j < locations[i]->task_runs.n_items; j++)
+      *lv_scratch_list_add(&list, OtfTaskRun *, 1) = run_at(locations[i], j);
+  OtfTaskRun **runs = list.items;
+  lv_scratch_sort(runs, list.n_items, sizeof(OtfTaskRun *), compare_runs);
+
+  g_auto(LvScratchList) stack = {0};
+  for (uint64_t i = 0; i < list.n_items; i++) {
+    OtfTaskRun *run = runs[i];
+    OtfTaskRun *before = i > 0 ? runs[i - 1] : NULL;
     if (!before || before->is_over || otf_compare_tasks(before->task, run->task) != 0) {
-      g_array_set_size(stack, 0);
+      stack.n_items = 0;
     } else if (before->location != run->location && run->task.number != 0) {
       before->moves_away = true;
-      run->brought = g_array_copy(stack);
+      bring(run, &stack);
     }
-    g_array_set_size(stack, stack->len - MIN(stack->len, run->n_left));
-    if (run->entered)
-      g_array_append_vals(stack, run->entered->data, run->entered->len);
+    stack.n_items -= MIN(stack.n_items, run->n_left);
+    if (run->entered.length > 0)
+      append_regions(&stack, otf_task_regions(run, run->entered), run->entered.length);
   }
 }
 
 const OtfTaskRun *otf_task_run(const OtfLocation *location, uint32_t n_earlier_switches) {
-  const GArray *runs = location->task_runs;
-  return runs && n_earlier_switches < runs->len
-             ? &g_array_index(runs, OtfTaskRun, n_earlier_switches)
-             : NULL;
+  return n_earlier_switches < location->task_runs.n_items ? run_at(location, n_earlier_switches)
+                                                          : NULL;
 }

@@ -4,18 +4,28 @@
 
 #include "tasks.h"
 
+/* Calls, outermost first, as a piece of a location's `task_regions`. */
+typedef struct {
+  uint64_t first;
+  uint32_t length;
+} OtfTaskCalls;
+
 /* What a thread does from one task switch to the next. */
 typedef struct {
   OtfTaskId task;
   LvTime begin;
   OtfLocation *location;
+  OtfTaskCalls entered; /* begun in the run and still open */
+  OtfTaskCalls brought; /* open when the task came from another thread */
+  uint32_t n_left;      /* calls from before the run */
   bool is_over;
-  uint32_t n_left; /* calls from before the run */
-  GArray *entered; /* of OTF2_RegionRef: begun in the run and still open; or NULL */
-
-  GArray *brought; /* of OTF2_RegionRef: open when the task came from another thread; or NULL */
   bool moves_away;
 } OtfTaskRun;
+
+/* For some of the run's calls, which there must be. */
+static inline const OTF2_RegionRef *otf_task_regions(const OtfTaskRun *run, OtfTaskCalls calls) {
+  return (const OTF2_RegionRef *)run->location->task_regions.items + calls.first;
+}
 
 /* For the first reading. */
 void otf_listen_to_migrations(OTF2_EvtReaderCallbacks *callbacks);

@@ -69,7 +69,7 @@ void otf_session_define(OtfSession *session) {
   OtfDefinitions *definitions = &session->definitions;
   otf_assign_ranks(definitions);
   session->location_type = otf_define_containers(definitions);
-  otf_define_communicators(definitions);
+  otf_define_communicators(definitions, session->load->cancellable);
   otf_define_regions(definitions, find_type(session, OTF_TRACK_REGION));
   session->message_value = find_value(session, find_link_type(session, "Message"), "Message");
   session->meters = otf_meters_new(session);

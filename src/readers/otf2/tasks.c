@@ -68,8 +68,8 @@ static void resume(OtfCursor *cursor, OtfTaskId id, const OtfTaskRun *run) {
     otf_enter(cursor, frame->value, frame->category, LV_NO_ATTRIBUTES);
   }
   g_hash_table_remove(cursor->suspended, &id);
-  for (guint i = 0; run && run->brought && i < run->brought->len; i++) {
-    const OtfRegion *region = otf_region(cursor, g_array_index(run->brought, OTF2_RegionRef, i));
+  for (guint i = 0; run && i < run->brought.length; i++) {
+    const OtfRegion *region = otf_region(cursor, otf_task_regions(run, run->brought)[i]);
     otf_enter(cursor, region->value, region->category, LV_NO_ATTRIBUTES);
   }
 }

@@ -5,6 +5,8 @@
 #include <glib/gi18n-lib.h>
 #include <stdlib.h>
 
+#include "model/guard.h"
+
 /* Lines that may stand before the header without the file being taken for something else. */
 #define MOST_STRAY_LINES 3
 
@@ -125,6 +127,10 @@ static bool read_included(PajeSession *session, const Include *include, GError *
     return true;
   if (!failure || g_cancellable_set_error_if_cancelled(session->load->cancellable, error))
     return false;
+  if (g_error_matches(failure, G_IO_ERROR, LV_ERROR_PAST_LIMIT)) {
+    g_propagate_error(error, g_steal_pointer(&failure));
+    return false;
+  }
   *lv_writer_place(session->names->writer) = include->named_at;
   lv_writer_problem(session->names->writer, "missing_include", "%s", failure->message);
   return true;

@@ -74,6 +74,9 @@ bool prv_define_communicator(PrvSession *session, LvToken line) {
   if (joins_two ? numbers->len != N_INTER_FIELDS
                 : numbers->len - FIELD_FIRST_MEMBER != fields[FIELD_SIZE])
     return false;
+  /* A short line may stand for a million members, so the end of the chunk is too late to stop. */
+  if (g_cancellable_is_cancelled(session->input->load->cancellable))
+    return true;
 
   Communicator *communicator = g_new(Communicator, 1);
   GArray *members = communicator->members = g_array_new(FALSE, FALSE, sizeof(LvId));

@@ -1,11 +1,16 @@
 #include "files.h"
 
+#include <glib/gi18n-lib.h>
+
+#include "model/guard.h"
 #include "readers/folder.h"
 #include "readers/scanner.h"
 #include "readers/text-source.h"
 
 #define READ_SIZE 16384
 #define ENDING_LENGTH 4
+/* A .pcf or .row is kept in memory whole. */
+#define LARGEST_COMPANION (2 * LV_LONGEST_LINE)
 
 /* The length of a file name without its compressor's ending. */
 static size_t unpacked_length(const char *name) {
@@ -61,17 +66,26 @@ static char *read_text(const char *path, bool only_first_line, GError **error) {
   g_autoptr(LvTextSource) source = lv_text_source_open(path, error);
   if (!source)
     return NULL;
-  GString *text = g_string_new(NULL);
+  g_autoptr(GString) text = g_string_new(NULL);
   for (size_t got = READ_SIZE; got == READ_SIZE;) {
     char buffer[READ_SIZE];
     got = lv_text_source_read(source, buffer, READ_SIZE);
     const char *newline = only_first_line ? memchr(buffer, '\n', got) : NULL;
     if (newline)
       got = (size_t)(newline - buffer);
+    if (only_first_line && text->len + got > LV_LONGEST_LINE) {
+      lv_refuse_long_line(error, path, 1);
+      return NULL;
+    }
+    if (text->len + got >= LARGEST_COMPANION) {
+      lv_refuse_file(error, path, _("It is larger than the limit of %u MB."),
+                     (unsigned)(LARGEST_COMPANION >> 20));
+      return NULL;
+    }
     g_string_append_len(text, buffer, (gssize)got);
-    if (only_first_line && text->len >= LV_LONGEST_LINE)
-      break;
   }
+  if (!lv_text_source_check(source, error))
+    return NULL;
   /* Neither a NUL nor a lone CR may hide the lines after it. */
   for (char *byte = text->str; byte < text->str + text->len; byte++) {
     if (*byte == '\0')
@@ -79,7 +93,7 @@ static char *read_text(const char *path, bool only_first_line, GError **error) {
     else if (*byte == '\r' && byte[1] != '\n')
       *byte = '\n';
   }
-  return g_string_free(text, FALSE);
+  return g_string_free(g_steal_pointer(&text), FALSE);
 }
 
 char *prv_read_text(const char *path, GError **error) {

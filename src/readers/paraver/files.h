@@ -9,10 +9,10 @@ char *prv_find_companion(const char *path, const char *ending);
 /* Its usual path, whether or not it exists. */
 char *prv_dup_usual_companion(const char *path, const char *ending);
 
-/* The whole text, or NULL. */
+/* The whole text, or NULL. Either may fail with LV_ERROR_PAST_LIMIT. */
 char *prv_read_text(const char *path, GError **error);
 
-/* Without its end, and at most LV_LONGEST_LINE bytes; or NULL. */
+/* Without its end; or NULL. */
 char *prv_read_first_line(const char *path, GError **error);
 
 /* Cuts the next line off `*text` and strips its blanks. NULL at the end. */

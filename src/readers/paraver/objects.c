@@ -34,19 +34,20 @@ static void read_names(Maker *maker, char *text) {
   g_autoptr(GRegex) heading =
       g_regex_new("^LEVEL\\s+(\\w+)\\s+SIZE\\s+(\\d+)", G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
   GPtrArray *names = NULL;
+  uint64_t n_declared = 0;
   for (char *line; (line = prv_next_line(&text));) {
     g_autoptr(GMatchInfo) match = NULL;
     if (g_ascii_toupper(*line) != 'L' || !g_regex_match(heading, line, 0, &match)) {
-      if (names)
+      if (names && names->len < n_declared)
         g_ptr_array_add(names, line);
       continue;
     }
     g_autofree char *keyword = g_match_info_fetch(match, 1);
     g_autofree char *size = g_match_info_fetch(match, 2);
     names = NULL;
+    n_declared = g_ascii_strtoull(size, NULL, 10);
     for (Level level = 0; level < N_LEVELS; level++)
-      if (g_ascii_strcasecmp(keyword, LEVELS[level].keyword) == 0 &&
-          g_ascii_strtoull(size, NULL, 10) == sizes[level])
+      if (g_ascii_strcasecmp(keyword, LEVELS[level].keyword) == 0 && n_declared == sizes[level])
         names = maker->names[level];
     if (names)
       g_ptr_array_set_size(names, 0);

@@ -4,6 +4,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "files.h"
+#include "model/guard.h"
 
 static void init_session(PrvSession *session, PrvInput *input) {
   LvBuilder *builder = input->load->builder;
@@ -96,6 +97,14 @@ static Companion read_companion(const LvLoad *load, const char *ending) {
   return companion;
 }
 
+/* Without one that is merely unreadable, the trace still opens. */
+static bool check_companion(Companion *companion, GError **error) {
+  if (!g_error_matches(companion->error, G_IO_ERROR, LV_ERROR_PAST_LIMIT))
+    return true;
+  g_propagate_error(error, g_steal_pointer(&companion->error));
+  return false;
+}
+
 static void clear_companion(Companion *companion) {
   g_free(companion->path);
   g_free(companion->text);
@@ -131,6 +140,8 @@ static bool load(const LvLoad *load, GError **error) {
     return false;
   g_auto(Companion) pcf_file = read_companion(load, ".pcf");
   g_auto(Companion) row_file = read_companion(load, ".row");
+  if (!check_companion(&pcf_file, error) || !check_companion(&row_file, error))
+    return false;
   g_autoptr(PrvPcf) pcf = prv_pcf_new(g_steal_pointer(&pcf_file.text));
   g_autoptr(GHashTable) disordered = g_hash_table_new(NULL, NULL);
   PrvInput input = {load, header, pcf, row_file.text, choices, disordered};
