@@ -6,6 +6,8 @@ reader_support_sources = files(
   'readers/cache-bound.c',
   'readers/checksum.c',
   'readers/codecs.c',
+  'readers/confinement.c',
+  'readers/cut-line.c',
   'readers/draft.c',
   'readers/folder.c',
   'readers/index-cache.c',

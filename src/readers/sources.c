@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "confinement.h"
 #include "folder.h"
 #include "index-need.h"
 #include "model/hash.h"
@@ -81,27 +82,37 @@ static bool matches(const char *glob, const char *path) {
 
 /* Some of a folder's files. An archive may have hundreds of thousands. */
 typedef struct {
+  const char *trace;
   const char *glob;
   char **paths;
   size_t n_paths;
   struct stat *statuses; /* with a mode of 0 for those that are no source */
 } Round;
 
+/* As stat, for a file whose folder is known to be inside. */
+static bool examine(const char *trace, const char *path, struct stat *status) {
+  return lstat(path, status) == 0 &&
+         (!S_ISLNK(status->st_mode) ||
+          (!lv_part_lies_outside(trace, path) && stat(path, status) == 0));
+}
+
 static void examine_files(size_t job, unsigned worker, void *data) {
   const Round *round = data;
   for (size_t i = job * FILES_PER_JOB; i < MIN((job + 1) * FILES_PER_JOB, round->n_paths); i++)
-    if (!matches(round->glob, round->paths[i]) || stat(round->paths[i], &round->statuses[i]) != 0)
+    if (!matches(round->glob, round->paths[i]) ||
+        !examine(round->trace, round->paths[i], &round->statuses[i]))
       round->statuses[i].st_mode = 0;
 }
 
 static void add_matches(LvSources *sources, const char *glob) {
   g_autofree char *folder = g_path_get_dirname(glob);
-  g_auto(GStrv) paths = lv_folder_list(folder, NULL);
+  g_auto(GStrv) paths =
+      lv_part_lies_outside(sources->path, folder) ? NULL : lv_folder_list(folder, NULL);
   const size_t n_paths = paths ? g_strv_length(paths) : 0;
   const size_t most = MIN(n_paths, (size_t)JOBS_PER_ROUND * FILES_PER_JOB);
   g_autofree struct stat *statuses = g_new(struct stat, most);
   for (size_t first = 0; first < n_paths; first += most) {
-    Round round = {glob, paths + first, MIN(most, n_paths - first), statuses};
+    Round round = {sources->path, glob, paths + first, MIN(most, n_paths - first), statuses};
     lv_parallel_for((round.n_paths + FILES_PER_JOB - 1) / FILES_PER_JOB, examine_files, &round);
     for (size_t i = 0; i < round.n_paths; i++)
       if (statuses[i].st_mode != 0)
@@ -119,7 +130,7 @@ static void add_name(LvSources *sources, const char *name, bool is_glob) {
   struct stat status;
   if (is_glob)
     add_matches(sources, path);
-  else if (stat(path, &status) == 0)
+  else if (!lv_part_lies_outside(sources->path, path) && stat(path, &status) == 0)
     add_file(sources, path, &status, true);
   if (sources->is_careful)
     lv_wait_until_after(sources->last_change);

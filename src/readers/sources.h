@@ -1,5 +1,6 @@
 /* The files that a trace is read from, each as it was when it was named. Names are kept relative
- * to the trace's folder, so a copy elsewhere has the same. */
+ * to the trace's folder, so a copy elsewhere has the same. One that lies outside that folder counts
+ * as missing, since an index's list may be a stranger's. */
 #pragma once
 
 #include "readers/checksum.h"

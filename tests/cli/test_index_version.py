@@ -18,6 +18,7 @@ FILES_WITH_COLUMNS = ["state-track.h", "counter-track.h", "links.h", "records.h"
 LAYOUTS = {
     1: "363c0a92d05458ed",
     2: "71f0d2f16095b8e2",
+    3: "71f0d2f16095b8e2",
 }
 
 

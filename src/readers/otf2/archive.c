@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 #include <glib/gstdio.h>
 
+#include "readers/confinement.h"
 #include "readers/folder.h"
 
 #define MAGIC "OTF2"
@@ -55,7 +56,8 @@ char *otf_find_anchor(const char *path) {
     g_autofree char *definitions = find_part(path, ".def");
     return definitions ? find_part(path, ".otf2") : NULL;
   }
-  if (!(g_str_has_suffix(path, ".def") || g_str_has_suffix(path, ".evt")) ||
+  g_autofree char *lower = g_ascii_strdown(path, -1);
+  if (!(g_str_has_suffix(lower, ".def") || g_str_has_suffix(lower, ".evt")) ||
       !g_file_test(path, G_FILE_TEST_EXISTS))
     return NULL;
   g_autofree char *absolute = g_canonicalize_filename(path, NULL);
@@ -110,6 +112,9 @@ static bool find_parts(OtfArchive *archive, const char *path, GError **error) {
   g_autofree char *found_stem = dup_without_extension(definitions);
   archive->stem = find_part(found_stem, "") ?: g_strdup(found_stem);
   archive->definitions = g_strdup(definitions);
+  if (!lv_part_check(archive->anchor, definitions, error) ||
+      !lv_part_check(archive->anchor, archive->stem, error))
+    return false;
   const bool is_regular = g_str_equal(stem, found_stem) && g_str_equal(stem, archive->stem) &&
                           g_str_has_suffix(archive->anchor, ".otf2") &&
                           g_str_has_suffix(definitions, ".def");

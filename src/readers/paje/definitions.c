@@ -106,8 +106,10 @@ static void destroy_container(const Fields *fields) {
   const LvId type =
       has(fields, PAJE_TYPE) ? paje_names_type(names, string_of(fields, PAJE_TYPE)) : LV_NONE;
   const LvId container = paje_need_container(names, record->name, type);
-  if (container != LV_NONE)
-    lv_writer_end_container(names->writer, container, record->time);
+  if (container == LV_NONE)
+    return;
+  paje_names_container_at(names, container)->is_destroyed = true;
+  lv_writer_end_container(names->writer, container, record->time);
 }
 
 void paje_apply_definition(PajeSession *session, PajeDecoder *decoder,

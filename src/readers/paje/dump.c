@@ -6,7 +6,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "dump-rows.h"
+#include "last-line.h"
 #include "model/scratch-sort.h"
 #include "model/scratch.h"
 
@@ -253,6 +253,14 @@ static void decode(void *data, const LvChunk *chunk) {
   }
 }
 
+static bool keeps_last_row(Worker *worker, const PajeRow *row) {
+  PajeNames *names = worker->dump->session->names;
+  const PajeEnding ending = paje_judge_last_row(names, &worker->decoder, row);
+  if (!worker->dump->is_first_pass)
+    paje_report_ending(names->writer, ending, row->text);
+  return ending != PAJE_ENDS_IN_DOUBT;
+}
+
 static bool apply(void *data, const LvChunk *chunk, GError **error) {
   Worker *worker = data;
   Dump *dump = worker->dump;
@@ -260,6 +268,8 @@ static bool apply(void *data, const LvChunk *chunk, GError **error) {
   for (guint i = 0; i < worker->rows->len; i++) {
     const PajeRow *row = &g_array_index(worker->rows, PajeRow, i);
     lv_writer_place(session->names->writer)->line = chunk->first_line + i;
+    if (chunk->lacks_last_newline && i + 1 == worker->rows->len && !keeps_last_row(worker, row))
+      break;
     if (row->kind == PAJE_ROW_CONTAINER) {
       apply_container(dump, row);
     } else if (row->kind == PAJE_ROW_LINK) {

@@ -6,6 +6,7 @@ reader_sources = files(
   'dump-rows.c',
   'dump.c',
   'header.c',
+  'last-line.c',
   'names.c',
   'plugin.c',
   'producers.c',

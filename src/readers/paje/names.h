@@ -28,6 +28,7 @@ typedef struct {
   LvId name;
   LvId type;
   LvId latest_type; /* of the latest look-up of a track */
+  bool is_destroyed;
   LvTrackWriter *latest_track;
   LvTrackWriter *call_track; /* the state track written last, to which link ends are tied */
 } PajeContainer;
@@ -42,13 +43,14 @@ typedef struct {
 typedef struct {
   LvBuilder *builder;
   LvWriter *writer;
-  LvId zero;          /* the string "0" */
-  GArray *meanings;   /* of PajeMeaning, by string */
-  GArray *types;      /* of PajeType */
-  GArray *containers; /* of PajeContainer */
-  GArray *labels;     /* of PajeLabel, by value; as far as the last link value */
-  GHashTable *values; /* by type and string; those that their meaning has no room for */
-  GHashTable *tracks; /* by container and type */
+  LvId zero;            /* the string "0" */
+  GArray *meanings;     /* of PajeMeaning, by string */
+  GArray *types;        /* of PajeType */
+  GArray *containers;   /* of PajeContainer */
+  GArray *labels;       /* of PajeLabel, by value; as far as the last link value */
+  GHashTable *values;   /* by type and string; those that their meaning has no room for */
+  GHashTable *tracks;   /* by container and type */
+  int64_t n_open_links; /* starts less ends */
   LvWordCache recent_tracks;
 } PajeNames;
 

@@ -3,6 +3,8 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "last-line.h"
+
 /* With more than these, their tracks or meanings do not stay in the cache. */
 #define FEW_CONTAINERS 256
 #define FEW_STRINGS 8192
@@ -103,18 +105,19 @@ static void apply_link(PajeNames *names, const PajeRecord *record, const PajeLin
       .size = link->size != LV_UNKNOWN ? link->size : label->size,
       .tag = link->tag != LV_UNKNOWN ? link->tag : label->tag,
   };
+  names->n_open_links += is_send ? 1 : -1;
   lv_writer_link_half(names->writer, &half);
+}
+
+static LvToken line_of(const PajeDecoder *decoder, const LvChunk *chunk, const PajeRecord *record) {
+  const size_t offset = paje_decoder_offset(decoder, record);
+  return (LvToken){chunk->text + offset, lv_next_bit(chunk->newlines, offset) - offset};
 }
 
 static void report_damage(LvWriter *writer, const PajeDecoder *decoder, const LvChunk *chunk,
                           const PajeRecord *record) {
-  const size_t offset = paje_decoder_offset(decoder, record);
-  const size_t end = lv_next_bit(chunk->newlines, offset);
-  g_autofree char *line = lv_token_dup_excerpt((LvToken){chunk->text + offset, end - offset});
-  if (record->kind >= PAJE_UNKNOWN_ID && chunk->lacks_last_newline && end + 1 == chunk->length)
-    lv_writer_problem(writer, "incomplete_last_line",
-                      _("The last line, “%s”, is incomplete; it is left out."), line);
-  else if (record->kind == PAJE_UNKNOWN_ID)
+  g_autofree char *line = lv_token_dup_excerpt(line_of(decoder, chunk, record));
+  if (record->kind == PAJE_UNKNOWN_ID)
     lv_writer_problem(writer, "unknown_record",
                       _("The header defines no record like “%s”; it is left out."), line);
   else if (record->kind == PAJE_TOO_FEW_FIELDS)
@@ -231,16 +234,12 @@ static const PajeRecord *prefetch(PajeNames *names, const PajeLinkFields *fields
   return group_end;
 }
 
-bool paje_apply_records(PajeSession *session, PajeDecoder *decoder, const LvChunk *chunk) {
+static bool apply_range(PajeSession *session, PajeDecoder *decoder, const LvChunk *chunk,
+                        const PajeRecord *first, const PajeRecord *end) {
   PajeNames *names = session->names;
   LvPlace *place = lv_writer_place(names->writer);
-  place->line = chunk->first_line + decoder->first_line - 1;
-  /* One time of each chunk is sample enough. */
-  if (decoder->n_records > 0)
-    note_time(session, &decoder->records[decoder->n_records / 2]);
-  const PajeRecord *end = decoder->records + decoder->n_records;
-  const PajeRecord *prefetched = decoder->records;
-  for (const PajeRecord *record = decoder->records; record < end; record++) {
+  const PajeRecord *prefetched = first;
+  for (const PajeRecord *record = first; record < end; record++) {
     place->line++;
     if (G_UNLIKELY(record == prefetched))
       prefetched = prefetch(names, decoder->batch.links, record, end);
@@ -257,5 +256,27 @@ bool paje_apply_records(PajeSession *session, PajeDecoder *decoder, const LvChun
     else if (record->kind != PAJE_BLANK_LINE && !apply_rare(session, decoder, chunk, record))
       return false;
   }
+  return true;
+}
+
+bool paje_apply_records(PajeSession *session, PajeDecoder *decoder, const LvChunk *chunk) {
+  if (decoder->n_records == 0)
+    return true;
+  LvWriter *writer = session->names->writer;
+  lv_writer_place(writer)->line = chunk->first_line + decoder->first_line - 1;
+  /* One time of each chunk is sample enough. */
+  note_time(session, &decoder->records[decoder->n_records / 2]);
+  const PajeRecord *last = &decoder->records[decoder->n_records - 1];
+  if (!chunk->lacks_last_newline || decoder->end < chunk->length)
+    return apply_range(session, decoder, chunk, decoder->records, last + 1);
+
+  if (!apply_range(session, decoder, chunk, decoder->records, last))
+    return false;
+  const PajeEnding ending = paje_judge_last_record(session->names, decoder, chunk, last);
+  if (ending == PAJE_ENDS_IN_DOUBT)
+    lv_writer_place(writer)->line++;
+  else if (!apply_range(session, decoder, chunk, last, last + 1))
+    return false;
+  paje_report_ending(writer, ending, line_of(decoder, chunk, last));
   return true;
 }

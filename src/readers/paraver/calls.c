@@ -269,6 +269,13 @@ void prv_amend_call(PrvSession *session, PrvThread *thread, LvTime time, LvId at
 }
 
 /* The builder closes the states that stay open. */
+bool prv_has_lost_leave(const PrvSession *session, const PrvThread *thread) {
+  if (thread->depth == 0 || thread->calls[0].left != LV_STILL_OPEN)
+    return false;
+  return (thread->states && session->latest < session->input->header->end) ||
+         (!session->is_cut && thread->calls[0].type->number == PRV_APPLICATION_TYPE);
+}
+
 void prv_finish_calls(PrvSession *session, PrvThread *thread) {
   if (thread->last_call == INT64_MAX)
     return;

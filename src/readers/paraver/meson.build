@@ -7,6 +7,7 @@ reader_sources = files(
   'files.c',
   'header.c',
   'labels.c',
+  'last-line.c',
   'objects.c',
   'pcf.c',
   'plugin.c',

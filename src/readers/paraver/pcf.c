@@ -41,7 +41,7 @@ static bool read_state(PrvPcf *pcf, const char *line) {
 
 static bool read_color(PrvPcf *pcf, const char *line) {
   uint64_t state = 0;
-  if (!take_number(&line, &state))
+  if (!take_number(&line, &state) || (*line == '{' && !strchr(line, '}')))
     return false;
   LvColor color = 0;
   for (int i = 0; i < 3; i++) {

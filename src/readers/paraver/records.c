@@ -3,7 +3,9 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "last-line.h"
 #include "model/scratch-sort.h"
+#include "readers/cut-line.h"
 
 #define TASK_CREATION_TAG 60000000
 /* With more threads than this, their tracks do not stay in the cache. */
@@ -211,22 +213,30 @@ static void prefetch_tracks(const PrvSession *session, const PrvRecord *records,
       lv_track_writer_prefetch(tracks[i]);
 }
 
+static LvToken last_line_of(const LvChunk *chunk) {
+  const char *before = memrchr(chunk->text, '\n', chunk->length - 1);
+  const char *first = before ? before + 1 : chunk->text;
+  return (LvToken){first, (size_t)(chunk->text + chunk->length - 1 - first)};
+}
+
 static bool apply(void *data, const LvChunk *chunk, GError **error) {
   const Worker *worker = data;
   PrvSession *session = worker->session;
   LvPlace *place = lv_writer_place(session->writer);
   const bool has_many_threads = session->input->header->n_threads > FEW_THREADS;
+  const size_t unended = chunk->lacks_last_newline ? chunk->n_lines - 1 : SIZE_MAX;
   for (size_t i = 0; i < chunk->n_lines; i++) {
     if (has_many_threads && i % PREFETCHED_RECORDS == 0)
       prefetch_tracks(session, &worker->records[i], MIN(chunk->n_lines - i, PREFETCHED_RECORDS));
     place->line = chunk->first_line + i;
-    apply_record(session, &worker->records[i]);
+    if (G_UNLIKELY(i == unended) &&
+        !prv_last_record_is_whole(session, &worker->records[i], last_line_of(chunk))) {
+      session->has_cut_line = true;
+      lv_report_cut_line(session->writer, "file_cut_short", last_line_of(chunk));
+    } else {
+      apply_record(session, &worker->records[i]);
+    }
   }
-  if (chunk->lacks_last_newline && session->latest < session->input->header->end &&
-      worker->records[chunk->n_lines - 1].kind != PRV_RECORD_MALFORMED)
-    lv_writer_problem(session->writer, "file_cut_short",
-                      _("The file ends within a line, and earlier than its header says; it was "
-                        "read up to there."));
   return true;
 }
 
@@ -268,11 +278,25 @@ static void finish_thread(PrvSession *session, PrvThread *thread) {
   prv_finish_calls(session, thread);
 }
 
+/* A cut between two lines shows only in what it leaves open. */
+static void report_lost_leaves(PrvSession *session) {
+  for (uint32_t i = 0; i < session->input->header->n_threads; i++) {
+    if (session->threads[i] && prv_has_lost_leave(session, session->threads[i])) {
+      lv_writer_problem(session->writer, "records_end_early",
+                        _("The records end before the run does, so the file seems to be cut; "
+                          "open calls last to the end."));
+      return;
+    }
+  }
+}
+
 bool prv_read_records(PrvSession *session, GError **error) {
   static const LvScanner scanner = {':', new_worker, free_worker, decode, apply};
   const PrvInput *input = session->input;
   if (!lv_scan_text(input->load, session->writer, input->load->path, &scanner, session, error))
     return false;
+  if (!session->has_cut_line)
+    report_lost_leaves(session);
   session->latest = MAX(session->latest, input->header->end);
   lv_writer_cover(session->writer, 0);
   lv_writer_cover(session->writer, session->latest);

@@ -65,6 +65,8 @@ typedef struct {
   bool has_call_stack;
   bool holds_events; /* of any thread */
   bool is_cut;       /* by Paraver's cutter */
+  bool has_cut_line;
+  bool lacks_labels; /* something has only a number for its name */
 
   GHashTable *tracks;        /* by container and type */
   GHashTable *sources;       /* attributes, by type and value */
@@ -124,6 +126,9 @@ void prv_amend_call(PrvSession *session, PrvThread *thread, LvTime time, LvId at
 
 /* The attributes "file" and "line". */
 LvId prv_source(PrvSession *session, const PrvPair *pair);
+
+/* Whether a call is still open that a whole trace would have left. */
+bool prv_has_lost_leave(const PrvSession *session, const PrvThread *thread);
 
 void prv_finish_calls(PrvSession *session, PrvThread *thread);
 
