@@ -6,8 +6,8 @@
 char *__cxa_demangle(const char *symbol, char *buffer, size_t *length, int *status);
 
 bool lv_name_is_control(gunichar c) {
-  return c < 0x20 || (c >= 0x7f && c < 0xa0) || (c >= 0x2028 && c <= 0x202e) ||
-         (c >= 0x2066 && c <= 0x2069);
+  return c < 0x20 || (c >= 0x7f && c < 0xa0) || c == 0x61c || c == 0x200e || c == 0x200f ||
+         (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
 }
 
 bool lv_name_is_plain(const char *text) {

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "analysis/tables/spreadsheet.h"
 #include "model/records.h"
 #include "render/describing/describe.h"
 #include "render/frame-private.h"
@@ -182,13 +183,13 @@ void lv_hit_free(LvHit *hit) {
 }
 
 char *lv_hit_dup_text(const LvHit *hit) {
-  GString *text = g_string_new(hit->title);
+  GString *text = g_string_new(NULL);
+  lv_spreadsheet_append_pasted(text, hit->title ?: "");
   for (guint i = 0; i < hit->lines->len; i++) {
     const LvHitLine *line = &g_array_index(hit->lines, LvHitLine, i);
+    lv_spreadsheet_append_pasted(g_string_append(text, line->value ? "\n" : "\n\n"), line->label);
     if (line->value)
-      g_string_append_printf(text, "\n%s: %s", line->label, line->value);
-    else
-      g_string_append_printf(text, "\n\n%s", line->label);
+      g_string_append_printf(text, ": %s", line->value);
   }
   return g_string_free(text, FALSE);
 }

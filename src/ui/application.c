@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/names.h"
 #include "config.h"
 #include "readers/load.h"
 #include "ui/actions/page-actions.h"
@@ -115,7 +116,8 @@ static int lv_application_handle_local_options(GApplication *application, GVaria
   g_autoptr(GError) error = NULL;
   if (start_jobs(given, folder, LV_APPLICATION(application)->new_jobs, &error))
     return -1;
-  g_printerr("loomview: %s\n", error->message);
+  g_autofree char *message = lv_name_dup_printable(error->message);
+  g_printerr("loomview: %s\n", message);
   return EXIT_FAILURE;
 }
 

@@ -21,6 +21,7 @@ gui_tests = [
   'instances',
   'languages',
   'long_work',
+  'names',
   'navigation',
   'opening',
   'overlays',

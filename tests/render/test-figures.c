@@ -130,6 +130,12 @@ static void test_command_line(void) {
       lv_figure_dup_command(trace, (const char *[]){"run", NULL}, NULL, view, &settings, "a.pdf"));
 }
 
+static void test_command_line_of_odd_bytes(void) {
+  g_autofree char *line = lv_figure_dup_saved_command("-caf\xe9 'a'\n\x1b[201~", "é \\$.pdf");
+  g_assert_cmpstr(line, ==,
+                  "loomview-cli render $'./-caf\\351 \\047a\\047\\n\\033[201~' -o 'é \\$.pdf'");
+}
+
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/figures/same-bytes", test_earlier_figures_leave_no_trace);
@@ -137,5 +143,6 @@ int main(int argc, char **argv) {
   g_test_add_func("/figures/scrolled", test_a_scrolled_view_keeps_its_rows);
   g_test_add_func("/figures/dimmed", test_the_legend_fades_what_is_dimmed);
   g_test_add_func("/figures/command-line", test_command_line);
+  g_test_add_func("/figures/command-line/odd-bytes", test_command_line_of_odd_bytes);
   return g_test_run();
 }

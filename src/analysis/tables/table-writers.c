@@ -4,6 +4,7 @@
 
 #include "analysis/names.h"
 #include "analysis/ordered-output.h"
+#include "analysis/tables/spreadsheet.h"
 #include "analysis/tables/table-cells.h"
 #include "analysis/tables/table-speller.h"
 #include "model/parallel.h"
@@ -178,19 +179,10 @@ static void write_text(const LvTable *table, FILE *out) {
 
 /* CSV */
 
-static bool is_formula(const char *text) {
-  text += strspn(text, " \t\n");
-  if (text[0] == '\0' || text[1] == '\0' || strchr("=+-@", text[0]) == NULL)
-    return false;
-  char *end = NULL;
-  g_ascii_strtod(text, &end);
-  const bool is_plain_number = *end == '\0' && (g_ascii_isdigit(text[1]) || text[1] == '.');
-  return !is_plain_number;
-}
-
 static void append_csv_text(GString *line, const char *text) {
   const size_t start = line->len;
-  lv_name_append_printable(g_string_append(line, is_formula(text) ? "'" : ""), text, "\t\n");
+  lv_name_append_printable(g_string_append(line, lv_spreadsheet_is_formula(text) ? "'" : ""), text,
+                           "\t\n");
   /* Spreadsheets also split at semicolons and tabs, where a formula could then begin. */
   if (strpbrk(line->str + start, ",;\t\"\n") == NULL)
     return;

@@ -1,5 +1,6 @@
 #include "render/figures/figure-command.h"
 
+#include "analysis/names.h"
 #include "analysis/units.h"
 #include "render/charts/chart.h"
 #include "render/counter-choice.h"
@@ -15,10 +16,22 @@ typedef struct {
   LvView *made;
 } Command;
 
+/* A terminal obeys a pasted control character even within quotes, and the clipboard holds only
+ * UTF-8. */
+static char *dup_quoted(const char *word) {
+  g_autofree char *printable = lv_name_dup_printable(word);
+  if (g_str_equal(printable, word))
+    return g_shell_quote(word);
+  g_autofree char *escaped = g_strescape(word, NULL);
+  g_autoptr(GString) inner = g_string_new(escaped);
+  g_string_replace(inner, "'", "\\047", 0);
+  return g_strdup_printf("$'%s'", inner->str);
+}
+
 static void add_word(GString *line, const char *word) {
   static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+=.,:/%@";
   const bool is_plain = *word != '\0' && word[strspn(word, plain)] == '\0';
-  g_autofree char *quoted = is_plain ? g_strdup(word) : g_shell_quote(word);
+  g_autofree char *quoted = is_plain ? g_strdup(word) : dup_quoted(word);
   g_string_append_printf(line, " %s", quoted);
 }
 

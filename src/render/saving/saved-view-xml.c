@@ -6,6 +6,7 @@
 #include <libxml/parser.h>
 
 #define HEAD_SIZE 4096
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(xmlParserCtxt, xmlFreeParserCtxt)
 
@@ -59,7 +60,22 @@ static void refuse_dtd(void *data, const xmlChar *name, const xmlChar *public_id
   xmlStopParser(parser);
 }
 
-static void parse(LvXml *xml, const char *content, gsize size) {
+/* XML allows no empty lines before its declaration. After it, they keep the lines' numbers. */
+static void put_declaration_first(char *content) {
+  char *first =
+      content + (g_str_has_prefix(content, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0);
+  const size_t n_blanks = strspn(first, " \t\r\n");
+  const char *end = g_str_has_prefix(first + n_blanks, "<?xml") ? strchr(first, '>') : NULL;
+  if (!end)
+    return;
+  g_autofree char *blanks = g_strndup(first, n_blanks);
+  const size_t length = (size_t)(end + 1 - first) - n_blanks;
+  memmove(first, first + n_blanks, length);
+  memcpy(first + length, blanks, n_blanks);
+}
+
+static void parse(LvXml *xml, char *content, gsize size) {
+  put_declaration_first(content);
   g_autoptr(xmlParserCtxt) parser = xmlNewParserCtxt();
   parser->_private = xml;
   parser->sax->internalSubset = refuse_dtd;

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/tables/spreadsheet.h"
 #include "ui/analyses/table-branches.h"
 #include "ui/analyses/table-columns.h"
 #include "ui/errand.h"
@@ -187,7 +188,11 @@ static void append_row(GtkTreeModel *model, GtkTreePath *path, GtkTreeIter *iter
   const LvTable *table = lv_table_order_table(lv_table_model_get_order(LV_TABLE_MODEL(model)));
   for (unsigned column = 0; column < table->n_columns; column++) {
     g_autofree char *cell = lv_table_dup_display(table, lv_table_model_row(iter), column);
-    g_string_append_printf(text, "%s%c", cell, column + 1 < table->n_columns ? '\t' : '\n');
+    if (lv_cell_kind_is_number(table->columns[column].kind))
+      g_string_append(text, cell);
+    else
+      lv_spreadsheet_append_pasted(text, cell);
+    g_string_append_c(text, column + 1 < table->n_columns ? '\t' : '\n');
   }
 }
 
@@ -210,9 +215,10 @@ static gboolean on_key(LvTableView *self, GdkEventKey *event) {
       (event->state & gtk_accelerator_get_default_mod_mask()) != GDK_CONTROL_MASK)
     return GDK_EVENT_PROPAGATE;
   g_autoptr(GString) text = g_string_new(NULL);
-  for (unsigned column = 0; column < table->n_columns; column++)
-    g_string_append_printf(text, "%s%c", _(table->columns[column].title),
-                           column + 1 < table->n_columns ? '\t' : '\n');
+  for (unsigned column = 0; column < table->n_columns; column++) {
+    lv_spreadsheet_append_pasted(text, _(table->columns[column].title));
+    g_string_append_c(text, column + 1 < table->n_columns ? '\t' : '\n');
+  }
   gtk_tree_selection_selected_foreach(gtk_tree_view_get_selection(self->view), append_row, text);
   gtk_clipboard_set_text(gtk_widget_get_clipboard(GTK_WIDGET(self), GDK_SELECTION_CLIPBOARD),
                          text->str, -1);

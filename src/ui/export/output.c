@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/names.h"
 #include "analysis/output-guard.h"
 
 typedef struct {
@@ -82,12 +83,13 @@ static void on_made(GObject *source, GAsyncResult *result, void *data) {
   Output *output = data;
   if (!output->error && output->steps->deliver)
     output->steps->deliver(output->data);
-  if (output->window && output->error)
-    lv_notice_show_error(lv_window_get_notice(output->window), output->error->message);
+  g_autofree char *failure = output->error ? lv_name_dup_printable(output->error->message) : NULL;
+  if (output->window && failure)
+    lv_notice_show_error(lv_window_get_notice(output->window), failure);
   else if (output->window)
     lv_notice_show_news(lv_window_get_notice(output->window), output->news);
-  else if (output->error)
-    g_printerr("loomview: %s\n", output->error->message);
+  else if (failure)
+    g_printerr("loomview: %s\n", failure);
   output_free(output);
   g_application_release(g_application_get_default());
 }
