@@ -7,9 +7,7 @@
 #include "analysis/namesakes.h"
 #include "analysis/profile.h"
 #include "analysis/radix-sort.h"
-
-/* The text of all paths grows with the square of the depth. */
-#define MAX_SPELLED_DEPTH 1000
+#include "model/path-text.h"
 
 /* One for each path of the trace. The empty path is the top, and so as a link it means none. */
 typedef struct {
@@ -130,9 +128,9 @@ static bool add_rows(const Tree *tree, LvId top, LvTable *table) {
         {.ticks = node->inclusive},
         {.ticks = node->row ? lv_table_cell(tree->profile, node->row - 1, exclusive).ticks : 0},
         {.ratio = total > 0 ? (double)node->inclusive / (double)total : NAN},
-        {.id = depth <= MAX_SPELLED_DEPTH ? path : LV_EMPTY_PATH},
+        {.id = depth <= LV_DEEPEST_WHOLE_PATH ? path : LV_EMPTY_PATH},
     };
-    spells_all &= depth <= MAX_SPELLED_DEPTH;
+    spells_all &= depth <= LV_DEEPEST_WHOLE_PATH;
     LvRowOrigin origin = LV_NO_ORIGIN;
     origin.value = tree->trace->paths[path].value;
     origin.path = path;
@@ -181,7 +179,7 @@ static LvTable *tabulate(const Tree *tree, const char *root) {
     spells_all &= add_rows(tree, g_array_index(tops, LvId, i), table);
   if (!spells_all)
     lv_table_add_note(table, _("Call paths of more than %d calls are not written out."),
-                      MAX_SPELLED_DEPTH);
+                      LV_DEEPEST_WHOLE_PATH);
   if (tops->len == 0 && *root != '\0') {
     g_autofree char *printable = lv_name_dup_printable(root);
     lv_table_add_note(table, _("No call has the path “%s” in this range."), printable);

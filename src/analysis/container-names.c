@@ -1,8 +1,16 @@
 #include "analysis/container-names.h"
 
 #include "analysis/names.h"
+#include "model/path-text.h"
 
 #define MOST_NAMES 4
+
+static bool has_brief_path(const LvTrace *trace, LvId container, const char *text) {
+  if (trace->containers[container].depth <= LV_DEEPEST_WHOLE_PATH)
+    return false;
+  g_autofree char *path = lv_trace_dup_container_path(trace, container);
+  return g_str_equal(path, text);
+}
 
 GArray *lv_containers_find(const LvTrace *trace, const char *text) {
   g_autofree const char **rests = g_new(const char *, trace->n_containers);
@@ -12,7 +20,7 @@ GArray *lv_containers_find(const LvTrace *trace, const char *text) {
     rests[id] = id == LV_ROOT ? text
                               : lv_path_text_skip(rests[container->parent],
                                                   lv_container_name(trace, id), container->depth);
-    if (rests[id] && *rests[id] == '\0')
+    if ((rests[id] && *rests[id] == '\0') || has_brief_path(trace, id, text))
       g_array_append_val(found, id);
   }
   const bool is_path = found->len > 0;

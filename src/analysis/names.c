@@ -2,8 +2,7 @@
 
 #include <fnmatch.h>
 
-/* From the C++ ABI, whose header C cannot include. */
-char *__cxa_demangle(const char *symbol, char *buffer, size_t *length, int *status);
+#include "analysis/demangler.h"
 
 bool lv_name_is_control(gunichar c) {
   return c < 0x20 || (c >= 0x7f && c < 0xa0) || c == 0x61c || c == 0x200e || c == 0x200f ||
@@ -29,7 +28,18 @@ void lv_name_append_printable(GString *out, const char *name, const char *kept) 
   g_string_append(out, pending);
 }
 
+/* Cuts between characters, where the bytes are UTF-8. */
+static char *dup_without_middle(const char *text, size_t length) {
+  const size_t n_kept = LV_LONGEST_SHOWN / 2 - 8;
+  const char *head_end = g_utf8_find_prev_char(text, text + n_kept) ?: text;
+  return g_strdup_printf("%.*s…%s", (int)(head_end - text), text,
+                         g_utf8_find_next_char(text + length - n_kept, NULL));
+}
+
 char *lv_name_dup_printable(const char *text) {
+  const size_t length = strlen(text);
+  g_autofree char *brief = length > LV_LONGEST_SHOWN ? dup_without_middle(text, length) : NULL;
+  text = brief ?: text;
   if (lv_name_is_plain(text))
     return g_strdup(text);
   g_autofree char *valid = g_utf8_make_valid(text, -1);
@@ -38,34 +48,16 @@ char *lv_name_dup_printable(const char *text) {
   return g_string_free(shown, FALSE);
 }
 
-/* gfortran spells a module's procedure "__module_MOD_name", and Intel Fortran "module_mp_name_". */
-static char *demangle_fortran(const char *name) {
-  const char *end = name + strlen(name);
-  const char *mark = name[0] == '_' && name[1] == '_' ? strstr(name, "_MOD_") : NULL;
-  if (mark != NULL && mark > name + 2 && mark + 5 < end)
-    return g_strdup_printf("%.*s::%s", (int)(mark - name - 2), name + 2, mark + 5);
-  mark = g_ascii_islower(name[0]) && end[-1] == '_' ? strstr(name, "_mp_") : NULL;
-  if (mark != NULL && mark + 5 < end)
-    return g_strdup_printf("%.*s::%.*s", (int)(mark - name), name, (int)(end - mark - 5), mark + 4);
-  return NULL;
-}
-
-/* NULL for a name that is no symbol. */
-static char *demangle(const char *name) {
-  /* Without the prefix, the demangler would take a state called "i" for the type int. */
-  return name[0] == '_' && name[1] == 'Z' ? __cxa_demangle(name, NULL, NULL, NULL)
-                                          : demangle_fortran(name);
-}
-
 char *lv_name_dup_display(const char *name) {
-  g_autofree char *demangled = demangle(name);
+  g_autofree char *demangled = lv_demangle(name);
   return lv_name_dup_printable(demangled != NULL ? demangled : name);
 }
 
 void lv_name_append_display(GString *out, const char *name) {
-  g_autofree char *demangled = demangle(name);
+  g_autofree char *demangled = lv_demangle(name);
   const char *text = demangled != NULL ? demangled : name;
-  g_autofree char *escaped = lv_name_is_plain(text) ? NULL : lv_name_dup_printable(text);
+  const bool is_fit = strlen(text) <= LV_LONGEST_SHOWN && lv_name_is_plain(text);
+  g_autofree char *escaped = is_fit ? NULL : lv_name_dup_printable(text);
   g_string_append(out, escaped != NULL ? escaped : text);
 }
 
@@ -101,6 +93,6 @@ static bool holds(const char *name, const char *folded) {
 bool lv_name_is_found(const char *name, const char *folded) {
   if (*folded == '\0' || holds(name, folded))
     return true;
-  g_autofree char *demangled = demangle(name);
+  g_autofree char *demangled = lv_demangle(name);
   return demangled != NULL && holds(demangled, folded);
 }

@@ -16,7 +16,11 @@ bool lv_name_is_plain(const char *text);
  * in `kept`. */
 void lv_name_append_printable(GString *out, const char *name, const char *kept);
 
-/* Any bytes as valid UTF-8, with all such characters escaped. */
+/* In bytes. Laying out text costs by its length, and nobody reads more. */
+#define LV_LONGEST_SHOWN 10000
+
+/* Any bytes as valid UTF-8, with all such characters escaped. A longer text than the above has
+ * "…" for its middle. */
 char *lv_name_dup_printable(const char *text);
 
 /* The same, with a C++ or Fortran symbol demangled. */

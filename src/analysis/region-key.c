@@ -70,7 +70,7 @@ static bool is_own_key(const char *name) {
 }
 
 char *lv_region_dup_key(const char *name) {
-  if (is_own_key(name))
+  if (is_own_key(name) || strlen(name) > LV_LONGEST_SHOWN)
     return g_strdup(name);
   GString *key = g_string_new(name);
   drop_clone_marks(key);

@@ -18,6 +18,7 @@ model_sources = files(
   'links.c',
   'memo.c',
   'parallel.c',
+  'path-text.c',
   'path-totals.c',
   'pool.c',
   'process.c',

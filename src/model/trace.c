@@ -100,45 +100,6 @@ const char *lv_trace_property(const LvTrace *trace, const char *name) {
   return property ? lv_trace_string(trace, (LvId)property->value.natural) : NULL;
 }
 
-static char *join_names(const LvTrace *trace, const LvId *names, uint32_t n_names) {
-  GString *text = g_string_new(NULL);
-  for (uint32_t i = 0; i < n_names; i++) {
-    if (i > 0)
-      g_string_append_c(text, '/');
-    for (const char *next = lv_trace_string(trace, names[i]); *next; next++) {
-      if (*next == '/')
-        g_string_append_c(text, '\\');
-      g_string_append_c(text, *next);
-    }
-  }
-  return g_string_free(text, FALSE);
-}
-
-char *lv_trace_dup_container_path(const LvTrace *trace, LvId container) {
-  const uint32_t depth = trace->containers[container].depth;
-  g_autofree LvId *names = g_new(LvId, depth);
-  for (uint32_t i = depth; i > 0; i--, container = trace->containers[container].parent)
-    names[i - 1] = trace->containers[container].name;
-  return join_names(trace, names, depth);
-}
-
-char *lv_trace_dup_call_path(const LvTrace *trace, LvId path) {
-  const uint32_t depth = trace->paths[path].depth;
-  g_autofree LvId *names = g_new(LvId, depth);
-  for (uint32_t i = depth; i > 0; i--, path = trace->paths[path].parent)
-    names[i - 1] = lv_path_top(trace, path)->name;
-  return join_names(trace, names, depth);
-}
-
-const char *lv_path_text_skip(const char *rest, const char *name, uint32_t depth) {
-  if (!rest || (depth > 1 && *rest++ != '/'))
-    return NULL;
-  for (; *name != '\0'; name++)
-    if ((*name == '/' && *rest++ != '\\') || *rest++ != *name)
-      return NULL;
-  return *rest == '\0' || *rest == '/' ? rest : NULL;
-}
-
 char *lv_trace_dup_attribute_text(const LvTrace *trace, const LvAttribute *attribute) {
   char number[G_ASCII_DTOSTR_BUF_SIZE];
   switch (attribute->kind) {

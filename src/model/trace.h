@@ -131,10 +131,10 @@ const LvAttribute *lv_trace_find_attribute(const LvTrace *trace, LvId list, cons
 const char *lv_trace_property(const LvTrace *trace, const char *name);
 
 /* A container's names from below the root down, as in "node-0/rank-3". A slash within a name is
- * written "\/". */
+ * written "\/". A very deep path is brief (path-text.h). */
 char *lv_trace_dup_container_path(const LvTrace *trace, LvId container);
 
-/* The same for a call path, as in "main/solve/MPI_Recv". */
+/* The same for a call path, as in "main/solve/MPI_Recv", but always whole. */
 char *lv_trace_dup_call_path(const LvTrace *trace, LvId path);
 
 /* Reads such a text one name at a time: what is left of `rest` after `name`, which is the one at

@@ -18,6 +18,7 @@ cli_tests = [
   'input',
   'install',
   'io',
+  'limits',
   'messages',
   'overview',
   'plugins',

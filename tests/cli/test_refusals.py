@@ -164,3 +164,42 @@ def test_the_deepest_stack(tmp_path):
     assert info(write(tmp_path / "at.paje", PAJE + call * 1_000_000))["states"] == 1_000_005
     assert_refused(capped("info", write(tmp_path / "past.paje", PAJE + call * 1_000_001)), 1,
                    "1000000 calls on one stack")
+
+
+def render_view(small, body, prologue="", size=None):
+    view = write(small.with_suffix(".loomview"), prologue +
+                 f'<loomview version="2"><trace relative="{small.name}"/>{body}</loomview>')
+    if size:
+        os.truncate(view, size)
+    return capped("render", view, "-o", small.with_suffix(".png"), megabytes=256)
+
+
+def test_a_view_with_entities(small):
+    entities = "".join(f'<!ENTITY e{i + 1} "{f"&e{i};" * 10}">' for i in range(12))
+    assert_refused(render_view(small, "&e12;", f'<!DOCTYPE loomview [<!ENTITY e0 "x">{entities}]>'),
+                   1, "DOCTYPE")
+
+
+def test_a_view_that_is_too_large(small):
+    assert_refused(render_view(small, "", size=10_000 * MB), 1, "limit of 256 MB")
+
+
+def test_a_view_of_too_many_runs(small):
+    run = f'<compared><trace relative="{small.name}"/></compared>'
+    assert_refused(render_view(small, run * 101), 1, "limit of 100 <compared>")
+
+
+def test_a_palette_of_too_many_rules(small):
+    palette = write(small.with_suffix(".xml"), '<loomview-palette version="1">' +
+                    '<rule glob="*" rgb="#000000"/>' * 10_001 + "</loomview-palette>")
+    result = capped("render", small, "--palette", palette, "-o", small.with_suffix(".png"))
+    assert result.returncode in (1, 2) and "limit of 10000 <rule>" in result.stderr
+
+
+@pytest.mark.parametrize("body", [
+    pytest.param("<a>" * 100_000 + "</a>" * 100_000, id="deep"),
+    pytest.param(f'<rows><container level="1" name="{"x" * 12 * MB}"/></rows>', id="long name"),
+    pytest.param('<rows><container level="1" name="node-0" nth="4000000000"/></rows>', id="nth")])
+def test_a_view_with_large_parts_opens(small, body):
+    result = render_view(small, body)
+    assert result.returncode == 0, result.stderr[-1000:]

@@ -105,12 +105,6 @@ static GPtrArray *list_sums(GHashTable *sums) {
   return list;
 }
 
-static int compare_paths(const LvTrace *trace, LvId a, LvId b) {
-  g_autofree char *first = lv_trace_dup_call_path(trace, a);
-  g_autofree char *second = lv_trace_dup_call_path(trace, b);
-  return strcmp(first, second);
-}
-
 static int compare_rows(const void *first, const void *second, void *data) {
   const Tally *tally = data;
   const LvTrace *trace = tally->request->trace;
@@ -127,8 +121,8 @@ static int compare_rows(const void *first, const void *second, void *data) {
     return LV_COMPARE(trace->containers[a->group].position, trace->containers[b->group].position);
   if (tally->grouping == LV_IO_BY_FILE)
     return strcmp(lv_trace_string(trace, a->group), lv_trace_string(trace, b->group));
-  return a->group != b->group ? compare_paths(trace, a->group, b->group)
-                              : compare_paths(trace, a->caller, b->caller);
+  return a->group != b->group ? lv_namesakes_compare(trace, a->group, b->group)
+                              : lv_namesakes_compare(trace, a->caller, b->caller);
 }
 
 static LvTable *make_table(LvTrace *trace, LvIoGrouping grouping) {

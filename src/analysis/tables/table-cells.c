@@ -6,29 +6,11 @@
 #include "analysis/decimal-digits.h"
 #include "analysis/names.h"
 #include "analysis/real-digits.h"
+#include "model/path-text.h"
 
-static char *dup_display_container(const LvTrace *trace, LvId container) {
-  g_autofree char *path = lv_trace_dup_container_path(trace, container);
-  return lv_name_is_plain(path) ? g_steal_pointer(&path) : lv_name_dup_printable(path);
-}
-
-static char *dup_display_call_path(const LvTrace *trace, LvId path) {
-  const uint32_t depth = trace->paths[path].depth;
-  g_autofree LvId *names = g_new(LvId, depth);
-  for (uint32_t i = depth; i > 0; i--, path = trace->paths[path].parent)
-    names[i - 1] = lv_path_top(trace, path)->name;
-  GString *text = g_string_new(NULL);
-  for (uint32_t i = 0; i < depth; i++) {
-    g_autofree char *shown = lv_name_dup_display(lv_trace_string(trace, names[i]));
-    if (i > 0)
-      g_string_append_c(text, '/');
-    for (const char *c = shown; *c != '\0'; c++) {
-      if (*c == '/')
-        g_string_append_c(text, '\\');
-      g_string_append_c(text, *c);
-    }
-  }
-  return g_string_free(text, FALSE);
+static void append_printable(GString *out, const char *name) {
+  g_autofree char *shown = lv_name_dup_printable(name);
+  g_string_append(out, shown);
 }
 
 /* Enough to place a time within a millionth of the run. */
@@ -158,10 +140,10 @@ void lv_table_append_cell_display(const LvTable *table, size_t row, unsigned col
     lv_name_append_display(out, lv_trace_string(lv_table_row_trace(table, row), cell.id));
     break;
   case LV_CELL_CONTAINER:
-    append_owned(out, dup_display_container(lv_table_row_trace(table, row), cell.id));
+    lv_append_container_path(out, lv_table_row_trace(table, row), cell.id, append_printable);
     break;
   case LV_CELL_CALL_PATH:
-    append_owned(out, dup_display_call_path(lv_table_row_trace(table, row), cell.id));
+    lv_append_call_path(out, lv_table_row_trace(table, row), cell.id, lv_name_append_display);
     break;
   case LV_CELL_CATEGORY:
     g_string_append(out, lv_category_label(cell.id));
@@ -250,10 +232,10 @@ void lv_table_append_cell_exact(const LvTable *table, size_t row, unsigned colum
     g_string_append(out, lv_trace_string(lv_table_row_trace(table, row), cell.id));
     break;
   case LV_CELL_CONTAINER:
-    append_owned(out, lv_trace_dup_container_path(lv_table_row_trace(table, row), cell.id));
+    lv_append_container_path(out, lv_table_row_trace(table, row), cell.id, NULL);
     break;
   case LV_CELL_CALL_PATH:
-    append_owned(out, lv_trace_dup_call_path(lv_table_row_trace(table, row), cell.id));
+    lv_append_call_path(out, lv_table_row_trace(table, row), cell.id, NULL);
     break;
   case LV_CELL_CATEGORY:
     g_string_append(out, lv_category_id(cell.id));

@@ -5,6 +5,8 @@
 
 #define VERSION 1
 #define ROOT "loomview-palette"
+/* Each is tried on every name. */
+#define MOST_RULES 10000
 #define RGB_LENGTH (sizeof "#rrggbb" - 1)
 
 static void write_color(LvXml *xml, xmlNode *node, const char *key, char *name, char *rgb) {
@@ -35,7 +37,8 @@ static bool read_color(LvXml *xml, xmlNode *node, const char *key, char **name, 
 }
 
 static void read_colors(LvXml *xml, xmlNode *parent, LvView *view) {
-  for (xmlNode *node = lv_xml_child(xml, parent, "rule"); node; node = lv_xml_next(node)) {
+  for (xmlNode *node = lv_xml_first_of_few(xml, parent, "rule", MOST_RULES); node;
+       node = lv_xml_next(node)) {
     g_autofree char *glob = NULL;
     g_autofree char *rgb = NULL;
     if (!read_color(xml, node, "glob", &glob, &rgb))

@@ -5,7 +5,10 @@
 #include <glib/gstdio.h>
 #include <libxml/parser.h>
 
+#include "model/guard.h"
+
 #define HEAD_SIZE 4096
+#define LARGEST_MEGABYTES 256
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(xmlParserCtxt, xmlFreeParserCtxt)
@@ -79,9 +82,9 @@ static void parse(LvXml *xml, char *content, gsize size) {
   g_autoptr(xmlParserCtxt) parser = xmlNewParserCtxt();
   parser->_private = xml;
   parser->sax->internalSubset = refuse_dtd;
-  xml->document = xmlCtxtReadMemory(parser, content, (int)MIN(size, INT_MAX), NULL, NULL,
+  xml->document = xmlCtxtReadMemory(parser, content, (int)size, NULL, NULL,
                                     XML_PARSE_NONET | XML_PARSE_NOERROR | XML_PARSE_NOWARNING |
-                                        XML_PARSE_NOBLANKS | XML_PARSE_BIG_LINES);
+                                        XML_PARSE_NOBLANKS | XML_PARSE_BIG_LINES | XML_PARSE_HUGE);
   xml->root = xmlDocGetRootElement(xml->document);
   const xmlError *fault = xmlCtxtGetLastError(parser);
   if (!xml->root && fault && fault->message)
@@ -102,6 +105,14 @@ static void check_root(LvXml *xml, const char *root, uint32_t newest) {
     fail(xml, 0, _("This file needs a newer version of Loomview."));
 }
 
+static bool check_size(const char *path, GError **error) {
+  GStatBuf status;
+  if (g_stat(path, &status) != 0 || status.st_size <= LARGEST_MEGABYTES << 20)
+    return true;
+  lv_refuse_file(error, path, _("It is larger than the limit of %u MB."), LARGEST_MEGABYTES);
+  return false;
+}
+
 LvXml *lv_xml_read(const char *path, const char *root, uint32_t newest, GError **error) {
   g_autoptr(LvXml) xml = g_new0(LvXml, 1);
   xml->path = g_strdup(path);
@@ -110,6 +121,8 @@ LvXml *lv_xml_read(const char *path, const char *root, uint32_t newest, GError *
   if (lv_xml_has_root(path, root) || access(path, R_OK) != 0) {
     g_autofree char *content = NULL;
     gsize size = 0;
+    if (!check_size(path, error))
+      return NULL;
     if (!g_file_get_contents(path, &content, &size, error))
       return NULL;
     parse(xml, content, size);
@@ -170,6 +183,19 @@ xmlNode *lv_xml_child(LvXml *xml, xmlNode *parent, const char *name) {
 
 xmlNode *lv_xml_next(xmlNode *node) {
   return find_from(xmlNextElementSibling(node), node->name);
+}
+
+xmlNode *lv_xml_first_of_few(LvXml *xml, xmlNode *parent, const char *name, unsigned most) {
+  xmlNode *first = lv_xml_child(xml, parent, name);
+  xmlNode *surplus = first;
+  for (unsigned i = 0; surplus && i < most; i++)
+    surplus = lv_xml_next(surplus);
+  if (!surplus)
+    return first;
+  g_autofree char *tag = g_strdup_printf("<%s>", name);
+  g_autofree char *reason = g_strdup_printf(_("It has more than the limit of %'u %s."), most, tag);
+  fail(xml, xmlGetLineNo(surplus), reason);
+  return NULL;
 }
 
 /* Attributes */

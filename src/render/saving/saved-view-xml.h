@@ -38,6 +38,9 @@ xmlNode *lv_xml_child(LvXml *xml, xmlNode *parent, const char *name);
 /* The next sibling of the same name, or NULL. */
 xmlNode *lv_xml_next(xmlNode *node);
 
+/* As lv_xml_child when reading, but it fails and gives NULL if there are more than `most` such. */
+xmlNode *lv_xml_first_of_few(LvXml *xml, xmlNode *parent, const char *name, unsigned most);
+
 /* Records a fault in an attribute that was read, unless it `is_sound`. Returns whether there has
  * been none so far. */
 bool lv_xml_require(LvXml *xml, xmlNode *node, const char *name, bool is_sound);

@@ -5,6 +5,8 @@
 #include "render/charts/chart-picture.h"
 #include "render/saving/saved-view-format.h"
 
+/* Each is loaded, however short its element. */
+#define MOST_COMPARED 100
 #define ROOT "loomview"
 
 /* A reader of the first would take a prediction for its source, and show one run of several. */
@@ -241,7 +243,8 @@ LvSavedView *lv_saved_view_read(const char *path, GError **error) {
   if (!xml)
     return NULL;
   g_autoptr(LvSavedView) saved = read_run(xml, xml->root);
-  for (xmlNode *node = lv_xml_child(xml, xml->root, "compared"); node; node = lv_xml_next(node))
+  for (xmlNode *node = lv_xml_first_of_few(xml, xml->root, "compared", MOST_COMPARED); node;
+       node = lv_xml_next(node))
     lv_saved_view_add_run(saved, read_run(xml, node));
   xmlNode *figure = lv_xml_child(xml, xml->root, "figure");
   saved->has_figure = figure != NULL;
