@@ -305,3 +305,14 @@ def test_regions_are_named_by_their_outlined_functions():
     rows = table("efficiency", TRACES / "paraver/imagemagick_omp4.prv.gz", "--by=region")
     assert [(row["region"], row["calls"], row["threads"]) for row in rows] == [
         ("GetPixelBlue", 1, 4), ("GetPixelGreen", 1, 4)]
+
+
+def test_people_get_a_column_for_each_trace(tmp_path):
+    runs = [write(tmp_path / name, paje(f"PushState 0 S a solve\nPopState {end} S a"))
+            for name, end in (("a_1.paje", 8), ("b.paje", 2))]
+    lines = [line.split() for line in run("efficiency", *runs, runs[0]).stdout.splitlines()]
+    assert len(lines[0]) == 4 and lines[0][0] == "Metric"
+    assert ["Speed-up", "1", "4", "1"] in lines
+    latex = run("efficiency", *runs, "--format=latex").stdout
+    assert "Metric & a\\_1.paje & b.paje" in latex and "Speed-up & 1 & 4 " in latex
+    assert run("efficiency", *runs, "--format=csv").stdout.startswith("trace,metric,value\n")

@@ -273,3 +273,11 @@ def test_clearing_while_mapped(tmp_path, cache):
         assert str(cache) in Path(f"/proc/{process.pid}/maps").read_text()
         shutil.rmtree(cache)
         assert sorted((first + process.stdout.read()).splitlines()) == expected
+
+
+def test_a_terminal_is_told_where_the_index_is(tmp_path):
+    trace, index = make(tmp_path / "a", n_records=500), tmp_path / "run.index"
+    screen, terminal = os.openpty()
+    with open(screen, "rb", buffering=0) as shown, open(terminal, "wb") as stderr:
+        output("index", trace, "--index", index, stderr=stderr)
+        assert f"ready in “{index}”" in shown.read(4096).decode()

@@ -6,6 +6,7 @@
 #include "analysis/ordered-output.h"
 #include "analysis/tables/spreadsheet.h"
 #include "analysis/tables/table-cells.h"
+#include "analysis/tables/table-pivot.h"
 #include "analysis/tables/table-speller.h"
 #include "model/parallel.h"
 
@@ -347,5 +348,7 @@ void lv_table_write(const LvTable *table, LvTableFormat format, FILE *out) {
       [LV_TABLE_JSON] = write_json,
       [LV_TABLE_LATEX] = write_latex,
   };
-  writers[format](table, out);
+  const bool is_for_people = format == LV_TABLE_TEXT || format == LV_TABLE_LATEX;
+  g_autoptr(LvTable) pivot = is_for_people ? lv_table_pivot_traces(table) : NULL;
+  writers[format](pivot ?: table, out);
 }
