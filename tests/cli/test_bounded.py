@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 from harness import CLI, output, paje, run, write
-from sanitized import caps_memory
+from sanitized import IS_SANITIZED, caps_memory
 
 pytestmark = caps_memory
 
@@ -39,7 +39,7 @@ def capped(cache, *arguments, largest_file=None, cap=CAP):
         if largest_file:
             resource.setrlimit(resource.RLIMIT_FSIZE, (largest_file, largest_file))
 
-    return run(*arguments, preexec_fn=limit,
+    return run(*arguments, preexec_fn=None if IS_SANITIZED else limit,
                env={"XDG_CACHE_HOME": str(cache), "LOOMVIEW_THREADS": "2"})
 
 

@@ -11,6 +11,12 @@
 #define N_RANKS 16
 #define N_STEPS 2000
 #define N_TRIES 20
+/* ThreadSanitizer is slow, so it takes only some of the tries. */
+#ifdef __SANITIZE_THREAD__
+#define STRIDE 10
+#else
+#define STRIDE 1
+#endif
 
 /* A ring with a slow rank and a wrong clock, so that all phases run. */
 static LvTrace *make_run(void) {
@@ -89,7 +95,7 @@ static void test_cancelled_work_can_be_retried(void) {
   g_autoptr(LvTrace) untouched = make_run();
   g_autofree char *expected = dup_findings(untouched, 1);
   unsigned n_cancelled = 0;
-  for (int i = 0; i < N_TRIES; i++) {
+  for (int i = 0; i < N_TRIES; i += STRIDE) {
     g_autoptr(LvTrace) trace = make_run();
     g_autofree char *first = dup_findings(trace, 0.8 * i / N_TRIES);
     n_cancelled += first == NULL;
@@ -129,7 +135,7 @@ static void test_work_without_room_can_be_retried(void) {
   g_autofree char *expected = dup_findings(untouched, 1);
   const uint64_t room = lv_scratch_private_room();
   unsigned n_stopped = 0;
-  for (uint64_t spare = 16 << 20;; spare += 1 << 18, n_stopped++) {
+  for (uint64_t spare = 16 << 20;; spare += STRIDE << 18, n_stopped += STRIDE) {
     g_autoptr(LvTrace) trace = make_run();
     g_autofree char *first = dup_findings_within(trace, spare);
     g_autofree char *second = dup_findings(trace, 1);
@@ -180,7 +186,7 @@ static void test_phases_share_what_is_left(void) {
 }
 
 int main(int argc, char **argv) {
-  g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init(&argc, &argv, NULL);
   g_test_add_func("/headway/long-loops-tell-their-headway", test_long_loops_tell_their_headway);
   g_test_add_func("/headway/work-without-room-can-be-retried",
                   test_work_without_room_can_be_retried);

@@ -3,6 +3,7 @@
 
 #include "analysis/source-file.h"
 #include "model/links.h"
+#include "own-folder.h"
 #include "render/call-links.h"
 #include "render/describing/describe.h"
 #include "render/stepping.h"
@@ -163,7 +164,7 @@ static void test_links_of_calls(void) {
 }
 
 static char *write_file(const char *name, const char *bytes, gssize length) {
-  char *path = g_build_filename(g_get_user_cache_dir(), name, NULL);
+  char *path = g_canonicalize_filename(name, NULL);
   g_autofree char *folder = g_path_get_dirname(path);
   g_assert_cmpint(g_mkdir_with_parents(folder, 0700), ==, 0);
   g_assert_true(g_file_set_contents(path, bytes, length, NULL));
@@ -171,7 +172,7 @@ static char *write_file(const char *name, const char *bytes, gssize length) {
 }
 
 static void assert_finds(const char *recorded, const char *expected) {
-  g_autofree char *folder = g_build_filename(g_get_user_cache_dir(), "src", NULL);
+  g_autofree char *folder = g_canonicalize_filename("src", NULL);
   g_autoptr(GError) error = NULL;
   g_autofree char *found = lv_source_find(folder, recorded, NULL, &error);
   if (expected)
@@ -181,6 +182,7 @@ static void assert_finds(const char *recorded, const char *expected) {
 }
 
 static void test_finding_source(void) {
+  enter_own_folder();
   g_free(write_file("src/main.c", "", 0));
   g_free(write_file("src/io/main.c", "", 0));
   g_free(write_file("src/deep/er/halo.F90", "", 0));
@@ -189,10 +191,8 @@ static void test_finding_source(void) {
                             {"../src-other", "src/door"},
                             {".", "src/loop"},
                             {"main.c", "src/alias.c"}};
-  for (size_t i = 0; i < G_N_ELEMENTS(links); i++) {
-    g_autofree char *path = g_build_filename(g_get_user_cache_dir(), links[i][1], NULL);
-    g_assert_cmpint(symlink(links[i][0], path), ==, 0);
-  }
+  for (size_t i = 0; i < G_N_ELEMENTS(links); i++)
+    g_assert_cmpint(symlink(links[i][0], links[i][1]), ==, 0);
   assert_finds("/build/app/io/main.c", "/src/io/main.c");
   assert_finds("/build/app/main.c", "/src/main.c");
   assert_finds("halo.F90", "/src/deep/er/halo.F90");
@@ -204,6 +204,7 @@ static void test_finding_source(void) {
 }
 
 static void test_reading_source(void) {
+  enter_own_folder();
   g_autoptr(GString) bytes = g_string_new(NULL);
   for (int line = 1; line <= 50000; line++)
     g_string_append_printf(bytes, "line %d\r\n", line);
@@ -226,7 +227,7 @@ static void test_reading_source(void) {
 }
 
 int main(int argc, char **argv) {
-  g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init(&argc, &argv, NULL);
   g_test_add_func("/picks/descriptions", test_descriptions);
   g_test_add_func("/picks/stepping", test_stepping);
   g_test_add_func("/picks/links-of-calls", test_links_of_calls);

@@ -3,17 +3,12 @@
 #include <signal.h>
 #include <sys/resource.h>
 
+#include "own-folder.h"
 #include "render/saving/saved-palette.h"
 #include "render/saving/saved-view.h"
 #include "sketch.h"
 
 static LvTrace *trace;
-
-/* Each test has a folder of its own. */
-static void enter_folder(void) {
-  g_assert_cmpint(g_mkdir_with_parents(g_get_home_dir(), 0700), ==, 0);
-  g_assert_cmpint(g_chdir(g_get_home_dir()), ==, 0);
-}
 
 static void put(const char *path, const char *content) {
   g_autofree char *folder = g_path_get_dirname(path);
@@ -45,7 +40,7 @@ static void assert_leads_to(const char *view_path, const char *expected) {
 }
 
 static void test_either_path_finds_the_trace(void) {
-  enter_folder();
+  enter_own_folder();
   put("study/runs/a.paje", "first");
   put("study/views/v", "");
   g_assert_true(save("study/views/v", "study/runs/a.paje", ""));
@@ -68,7 +63,7 @@ static void test_either_path_finds_the_trace(void) {
 }
 
 static void test_a_full_disk_leaves_the_old_file(void) {
-  enter_folder();
+  enter_own_folder();
   g_assert_true(save("v", "a.paje", "old"));
   g_autofree char *old = content_of("v");
   g_autofree char *long_query = g_strnfill(1 << 16, 'x');
@@ -87,7 +82,7 @@ static void test_a_full_disk_leaves_the_old_file(void) {
 }
 
 static void test_only_its_own_kind_is_replaced(void) {
-  enter_folder();
+  enter_own_folder();
   g_autoptr(LvView) view = lv_view_new(trace);
   for (const char **path = (const char *[]){"a.prv", "a.pcf", NULL}; *path; path++) {
     put(*path, "precious");
@@ -101,7 +96,7 @@ static void test_only_its_own_kind_is_replaced(void) {
 }
 
 static void test_palettes(void) {
-  enter_folder();
+  enter_own_folder();
   g_autoptr(LvView) view = lv_view_new(trace);
   lv_name_styles_set_color(&view->styles, "a\x01<b>%", 0xff000000);
   lv_view_add_color_rule(view, "x=y*=#A0b0c0", NULL);
@@ -138,7 +133,7 @@ static void test_refusals(void) {
       {VIEW_WITH("<states query='%00'/>"), "“query”"},
       {VIEW_WITH("<colors by='chance'/>"), "“by”"},
   };
-  enter_folder();
+  enter_own_folder();
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
     put("v", cases[i][0]);
     g_autoptr(GError) error = NULL;
@@ -150,7 +145,7 @@ static void test_refusals(void) {
 }
 
 static void test_what_is_left_out_is_the_default(void) {
-  enter_folder();
+  enter_own_folder();
   put("v", "\xef\xbb\xbf<?xml version='1.0'?>\r\n<!-- mine -->\r\n<loomview\r\nversion='1'>\r\n"
            "<trace relative='a'/><unknown/></loomview>\r\n");
   g_assert_true(lv_is_saved_view("v"));
@@ -164,7 +159,7 @@ static void test_what_is_left_out_is_the_default(void) {
 }
 
 int main(int argc, char **argv) {
-  g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init(&argc, &argv, NULL);
   Sketch sketch = sketch_begin();
   sketch_call(&sketch, sketch_container(&sketch, LV_ROOT, "rank"),
               sketch_value(&sketch, sketch.state_type, "work", 0), 0, 1000);
