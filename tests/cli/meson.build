@@ -32,6 +32,7 @@ cli_tests = [
   'reruns',
   'same_run',
   'saved_views',
+  'threads',
   'treemap',
   'tutorial',
   'unmatched',
@@ -40,5 +41,6 @@ cli_tests = [
   'whatif',
 ]
 foreach name : cli_tests
-  test('cli-' + name, python, args: [pytest, files('test_' + name + '.py')], kwargs: test_options)
+  test('cli-' + name, python, args: [pytest, files('test_' + name + '.py')],
+    suite: name == 'threads' ? 'threaded' : [], kwargs: test_options)
 endforeach

@@ -1,3 +1,3 @@
 test('paraver-model', executable('test-model', 'test-model.c', dependencies: core_dep),
-  kwargs: test_options)
+  suite: 'threaded', kwargs: test_options)
 test('paraver', python, args: [pytest, meson.current_source_dir()], kwargs: test_options)

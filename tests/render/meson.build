@@ -44,7 +44,7 @@ foreach name : render_tests
     link_with: sketch_library,
     dependencies: render_dep,
   )
-  test('render-' + name, program, kwargs: test_options)
+  test('render-' + name, program, suite: 'threaded', kwargs: test_options)
 endforeach
 test('render-view-members', python, args: [pytest, files('test_view_members.py')],
   kwargs: test_options)

@@ -15,6 +15,7 @@ foreach name : unit_tests
       dependencies: core_dep,
       link_with: fixture_library,
     ),
+    suite: 'threaded',
     kwargs: test_options,
   )
 endforeach
