@@ -10,15 +10,18 @@ struct LvWork {
 
 static _Thread_local LvWork *current;
 
-static void pass_on_cancel(GCancellable *cancelled, void *own) {
-  g_cancellable_cancel(own);
+static void pass_on_cancel(GCancellable *leader, void *follower) {
+  g_cancellable_cancel(follower);
+}
+
+gulong lv_cancel_with(GCancellable *leader, GCancellable *follower) {
+  return leader ? g_cancellable_connect(leader, G_CALLBACK(pass_on_cancel), follower, NULL) : 0;
 }
 
 void *lv_work_run(LvWorkFunc func, void *data, GDestroyNotify free_result,
                   GCancellable *cancellable, GError **error) {
   g_autoptr(GCancellable) own = g_cancellable_new();
-  const gulong handler =
-      cancellable ? g_cancellable_connect(cancellable, G_CALLBACK(pass_on_cancel), own, NULL) : 0;
+  const gulong handler = lv_cancel_with(cancellable, own);
   if (lv_headway_of(cancellable))
     lv_headway_attach(lv_headway_of(cancellable), own);
 

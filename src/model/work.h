@@ -23,3 +23,7 @@ GCancellable *lv_work_cancellable(const LvWork *work);
 
 /* Also stops all work around it. The first reason counts. */
 void lv_work_stop(LvWork *work, const GError *reason);
+
+/* Cancels `follower` whenever `leader`, which may be NULL, is cancelled. Returns the handler for
+ * g_cancellable_disconnect. */
+gulong lv_cancel_with(GCancellable *leader, GCancellable *follower);

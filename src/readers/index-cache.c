@@ -9,6 +9,7 @@
 #include "cache-bound.h"
 #include "folder.h"
 #include "index-need.h"
+#include "model/basics.h"
 
 #define INDEX_ENDING ".index"
 #define SEAL_ENDING ".seal"
@@ -74,9 +75,7 @@ static GStrv list_files(void) {
 }
 
 static int compare_latest_first(const void *a, const void *b) {
-  const int64_t first = ((const Entry *)a)->last_use;
-  const int64_t second = ((const Entry *)b)->last_use;
-  return (first < second) - (first > second);
+  return LV_COMPARE(((const Entry *)b)->last_use, ((const Entry *)a)->last_use);
 }
 
 /* The entries borrow from `paths`. */

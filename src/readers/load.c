@@ -5,6 +5,7 @@
 
 #include "folder.h"
 #include "model/builder-private.h"
+#include "model/work.h"
 #include "plugins.h"
 #include "reading.h"
 #include "text-source.h"
@@ -196,6 +197,17 @@ GStrv lv_distinct_traces(const char *const *paths) {
   return g_strv_builder_end(distinct);
 }
 
+bool lv_reading_init(LvReading *reading, const char *path, GError **error) {
+  *reading = (LvReading){.head = g_string_new(NULL)};
+  reading->file = resolve(path, &reading->reader, reading->head, error);
+  return reading->file != NULL;
+}
+
+void lv_reading_clear(LvReading *reading) {
+  g_free(reading->file);
+  g_string_free(reading->head, TRUE);
+}
+
 static bool check_builder(LvBuilder *builder, const LvReader *reader, const char *path,
                           GError **error) {
   const char *fault = lv_builder_check(builder);
@@ -208,17 +220,6 @@ static bool check_builder(LvBuilder *builder, const LvReader *reader, const char
   return fault == NULL;
 }
 
-bool lv_reading_init(LvReading *reading, const char *path, GError **error) {
-  *reading = (LvReading){.head = g_string_new(NULL)};
-  reading->file = resolve(path, &reading->reader, reading->head, error);
-  return reading->file != NULL;
-}
-
-void lv_reading_clear(LvReading *reading) {
-  g_free(reading->file);
-  g_string_free(reading->head, TRUE);
-}
-
 /* A string of its own, which can be overwritten without touching any of the trace's. */
 static LvId add_movable_path(LvBuilder *builder, const char *file) {
   g_autofree char *room = g_strnfill(PATH_MAX, '\1');
@@ -228,16 +229,10 @@ static LvId add_movable_path(LvBuilder *builder, const char *file) {
   return id;
 }
 
-static void pass_on_cancel(GCancellable *cancelled, void *other) {
-  g_cancellable_cancel(other);
-}
-
 /* The reader sees a passed limit as a cancel. */
 static bool run_reader(const LvReader *reader, const LvLoad *load, GCancellable *callers,
                        GError **error) {
-  const gulong handler =
-      callers ? g_cancellable_connect(callers, G_CALLBACK(pass_on_cancel), load->cancellable, NULL)
-              : 0;
+  const gulong handler = lv_cancel_with(callers, load->cancellable);
   g_autoptr(GError) failure = NULL;
   const bool is_read = reader->load(load, &failure);
   g_cancellable_disconnect(callers, handler);
@@ -269,16 +264,4 @@ bool lv_reading_run(const LvReading *reading, LvStore *store, const LvLoadOption
       may_move ? add_movable_path(builder, load.path) : lv_builder_string(builder, load.path, -1);
   lv_builder_finish(builder);
   return lv_guard_check(builder->guard, load.path, error);
-}
-
-bool lv_load_into_store(LvStore *store, const char *path, const LvLoadOptions *options,
-                        GError **error) {
-  const LvLoadOptions chosen = options ? *options : (LvLoadOptions){0};
-  g_auto(LvReading) reading;
-  if (!lv_reading_init(&reading, path, error) ||
-      !lv_reading_run(&reading, store, &chosen, NULL, false, error))
-    return false;
-  if (chosen.file_read)
-    *chosen.file_read = g_steal_pointer(&reading.file);
-  return true;
 }

@@ -36,10 +36,6 @@ LvTrace *lv_load_trace(const char *path, const LvLoadOptions *options, GError **
 int lv_load_into_file(int memory_fd, const char *path, const LvLoadOptions *options,
                       GError **error);
 
-/* Reads into an empty store of the caller's, for lv_trace_open, and never uses an index. */
-bool lv_load_into_store(LvStore *store, const char *path, const LvLoadOptions *options,
-                        GError **error);
-
 /* `paths` without those that are parts of the same trace as an earlier one. It reads no file, and
  * loads no plugin for a single path. */
 GStrv lv_distinct_traces(const char *const *paths);

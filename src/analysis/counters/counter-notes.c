@@ -107,13 +107,10 @@ void lv_counter_report_note(const LvCounterReport *report, LvTable *table) {
     lv_table_add_note(table, "%s",
                       has_counters ? _("No counter was measured in this part of the trace.")
                                    : _("The trace has no counters that count, such as PAPI’s."));
-  g_autoptr(GString) impossible = g_string_new(NULL);
-  for (guint i = 0; i < report->impossible->len; i++)
-    g_string_append_printf(impossible, "%s%s", i > 0 ? ", " : "",
-                           (char *)report->impossible->pdata[i]);
-  if (impossible->len > 0)
+  g_autofree char *impossible = g_strjoinv(", ", (char **)report->impossible->pdata);
+  if (report->impossible->len > 0)
     lv_table_add_note(table,
                       _("These counters have impossibly large readings, which are left out, and "
                         "their other readings may be wrong too: %s."),
-                      impossible->str);
+                      impossible);
 }

@@ -150,10 +150,10 @@ static void evaluate_row(const Batch *batch, LvCounterRow *row) {
   row->n_pieces = 0;
 }
 
-static void evaluate_rows(size_t item, unsigned worker, void *data) {
+static void evaluate_rows(size_t first, size_t end, unsigned worker, void *data) {
   const Batch *batch = data;
   const GPtrArray *rows = batch->maker->report->rows;
-  for (size_t i = item * ROWS_PER_ITEM; i < MIN((item + 1) * ROWS_PER_ITEM, rows->len); i++)
+  for (size_t i = first; i < end; i++)
     if (((LvCounterRow *)rows->pdata[i])->n_pieces > 0 &&
         !g_cancellable_is_cancelled(batch->maker->request->cancellable))
       evaluate_row(batch, rows->pdata[i]);
@@ -212,7 +212,7 @@ static void measure_batch(Batch *batch) {
     enter_parts(batch, run, counts, entries);
   }
   batch->pieces = sort_by_row(report->rows, entries);
-  lv_parallel_for((report->rows->len + ROWS_PER_ITEM - 1) / ROWS_PER_ITEM, evaluate_rows, batch);
+  lv_parallel_for_ranges(report->rows->len, ROWS_PER_ITEM, evaluate_rows, batch);
   g_free(batch->pieces);
 }
 
@@ -281,7 +281,7 @@ LvCounterReport *lv_counter_report_new(const LvRequest *request, LvCountersGroup
                         .grouping = grouping,
                         .counters = g_ptr_array_new(),
                         .rows = g_ptr_array_new_with_free_func(g_free),
-                        .impossible = g_ptr_array_new()};
+                        .impossible = g_ptr_array_new_null_terminated(1, NULL, TRUE)};
   for (size_t run = 0; run <= request->n_others; run++) {
     LvTrace *trace = run == 0 ? request->trace : request->others[run - 1].trace;
     g_ptr_array_add(report->traces, lv_trace_ref(trace));
