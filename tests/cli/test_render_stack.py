@@ -2,7 +2,7 @@
 from pathlib import Path
 
 import pytest
-from harness import SMALL_RUN, assert_refused, output, paje, run, write
+from harness import SMALL_RUN, assert_refused, generate, output, paje, run, write
 
 FIXTURE = Path(__file__).parents[1] / "render" / "version-2.loomview"
 PREDICTION = '<prediction><option name="scale" value="solve=0.5"/></prediction>'
@@ -38,6 +38,14 @@ def test_the_range_may_lie_in_one_run_only(small, options):
 def test_refusals(small, option, status, word):
     assert_refused(run("render", small, small, option, "-o", small.with_name("x.png")),
                    status, word)
+
+
+def test_single_and_bundled_arrows_share_a_key(small, tmp_path):
+    dense, _ = generate(tmp_path, "--ranks=8", "--records=20000")
+    figure = tmp_path / "both.pdf"
+    output("render", small, dense, "--to=100%", "--preset=two-columns", "-o", figure)
+    text = output(figure, "-", program="pdftotext")
+    assert text.count(" message") == 1 and "bundled" in text
 
 
 def test_one_run_cannot_be_aligned(small):

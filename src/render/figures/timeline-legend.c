@@ -130,31 +130,33 @@ static void add_overlay(LvFigureLegend *legend, const LvOverlayKey *key, const L
                          is_partial ? _("Waiting, where known") : _(key->label), NULL);
 }
 
-/* Those of all runs that draw theirs in this style, or NULL if none does. */
-static char *dup_messages(const LvPrintedRun *runs, size_t n_runs, LvArrowStyle style) {
+/* Those of all runs that draw theirs as this shape, or NULL if none does. */
+static char *dup_messages(const LvPrintedRun *runs, size_t n_runs, LvKeyShape shape) {
   uint64_t n_messages = 0;
   bool is_used = false;
   bool is_filtered = false;
+  bool is_bundled = false;
   for (const LvPrintedRun *run = runs; run < runs + n_runs; run++) {
-    if (run->style != style)
+    if (run->style == LV_ARROWS_NONE || (run->style == LV_ARROWS_RATE) != (shape == LV_KEY_BARS))
       continue;
     is_used = true;
+    is_bundled |= run->style == LV_ARROWS_BUNDLES;
     n_messages += run->n_messages;
     is_filtered |= lv_message_filter_is_set(run->layout->view->message_filter);
   }
-  return is_used ? lv_message_rate_dup_caption(n_messages, is_filtered, style == LV_ARROWS_BUNDLES)
-                 : NULL;
+  return is_used ? lv_message_rate_dup_caption(n_messages, is_filtered, is_bundled) : NULL;
 }
 
 static void add_messages(LvFigureLegend *legend, const LvPrintedRun *runs, size_t n_runs) {
   const LvInks *inks = runs->layout->inks;
   bool has_closing = false;
-  for (LvArrowStyle style = LV_ARROWS_RATE; style > LV_ARROWS_NONE; style--) {
-    g_autofree char *caption = dup_messages(runs, n_runs, style);
+  static const LvKeyShape shapes[] = {LV_KEY_BARS, LV_KEY_ARROW};
+  for (size_t i = 0; i < G_N_ELEMENTS(shapes); i++) {
+    const LvKeyShape shape = shapes[i];
+    g_autofree char *caption = dup_messages(runs, n_runs, shape);
     if (!caption)
       continue;
-    const LvKeyShape shape = style == LV_ARROWS_RATE ? LV_KEY_BARS : LV_KEY_ARROW;
-    const LvColor color = style == LV_ARROWS_RATE
+    const LvColor color = shape == LV_KEY_BARS
                               ? lv_color_mix(inks->background, inks->dim_text, LV_RATE_STRENGTH)
                               : inks->arrow;
     if (has_closing)
