@@ -5,6 +5,7 @@
 #include "analysis/names.h"
 #include "ui/analyses/option-field.h"
 #include "ui/errand.h"
+#include "ui/feedback.h"
 
 struct _LvAlignPopover {
   GtkPopover parent_instance;
@@ -58,17 +59,12 @@ static void *find_origins(void *input, GCancellable *cancellable) {
   return found;
 }
 
-static void show_error(LvAlignPopover *self, const char *text) {
-  g_autofree char *printable = lv_name_dup_printable(text ?: "");
-  gtk_label_set_text(self->error, printable);
-  gtk_widget_set_visible(GTK_WIDGET(self->error), text != NULL);
-}
-
 static void on_found(void *owner, void *result) {
   LvAlignPopover *self = owner;
   const Found *found = result;
   gtk_spinner_stop(self->spinner);
-  show_error(self, found->failure);
+  g_autofree char *failure = found->failure ? lv_name_dup_printable(found->failure) : NULL;
+  lv_feedback_say(self->error, failure);
   if (found->failure)
     return;
   lv_coupling_set_origins(self->coupling, found->origins);
@@ -89,7 +85,7 @@ static void align_at_call(LvAlignPopover *self) {
 static void start_afresh(LvAlignPopover *self) {
   lv_errand_cancel(self->errand);
   gtk_spinner_stop(self->spinner);
-  show_error(self, NULL);
+  lv_feedback_say(self->error, NULL);
   gtk_widget_set_sensitive(self->at_call, lv_option_field_get_text(self->region) != NULL);
 }
 

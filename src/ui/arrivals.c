@@ -122,3 +122,18 @@ const char *lv_arrivals_get_view_path(const GPtrArray *loads) {
   }
   return path;
 }
+
+const char *lv_arrivals_note_indexes(const GPtrArray *loads, GHashTable *indexes) {
+  const char *note = NULL;
+  for (guint i = 0; i < loads->len; i++) {
+    LvLoadJob *job = lv_run_load_get_job(loads->pdata[i]);
+    if (job && lv_load_job_get_index_note(job)) {
+      note = lv_load_job_get_index_note(job);
+      g_hash_table_remove(indexes, lv_load_job_get_path(job));
+    } else if (job && lv_load_job_get_index_path(job)) {
+      g_hash_table_insert(indexes, g_strdup(lv_load_job_get_path(job)),
+                          g_strdup(lv_load_job_get_index_path(job)));
+    }
+  }
+  return note;
+}

@@ -28,3 +28,6 @@ char *lv_arrivals_dup_complaints(const GPtrArray *loads);
 
 /* The saved view that has just these runs, or NULL. */
 const char *lv_arrivals_get_view_path(const GPtrArray *loads);
+/* `indexes` has, by a trace's path, the index that the user named, while that fits. Returns why an
+ * index was not used or not kept, or NULL. */
+const char *lv_arrivals_note_indexes(const GPtrArray *loads, GHashTable *indexes);

@@ -123,7 +123,7 @@ LvSavedView *lv_document_new_saved_view(LvDocument *self, const LvFigureSettings
 
 LvDocument *lv_document_new_prediction(LvDocument *source, LvTrace *trace, LvOptionValues changes) {
   g_autoptr(LvView) view = lv_view_copy(source->view);
-  lv_comparison_join(&(LvComparedRun){source->timeline, view, NULL}, 1);
+  lv_comparison_leave(view);
   g_autoptr(LvView) fresh = lv_view_new(trace);
   lv_view_copy_charts(view, fresh);
   lv_view_show_all(view);

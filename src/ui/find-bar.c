@@ -5,6 +5,7 @@
 #include "analysis/units.h"
 #include "render/finder.h"
 #include "ui/errand.h"
+#include "ui/feedback.h"
 
 struct _LvFindBar {
   GtkBox parent_instance;
@@ -85,11 +86,7 @@ static void take_waiting_step(LvFindBar *self) {
 
 static void show_status(LvFindBar *self, const char *text, bool is_failure) {
   gtk_label_set_text(self->status, text);
-  GtkStyleContext *style = gtk_widget_get_style_context(GTK_WIDGET(self->entry));
-  if (is_failure)
-    gtk_style_context_add_class(style, GTK_STYLE_CLASS_ERROR);
-  else
-    gtk_style_context_remove_class(style, GTK_STYLE_CLASS_ERROR);
+  lv_feedback_mark_wrong(self->entry, is_failure);
 }
 
 static void show_count(LvFindBar *self) {

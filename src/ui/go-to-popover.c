@@ -1,21 +1,16 @@
 #include "ui/go-to-popover.h"
 
 #include "render/saving/destination.h"
+#include "ui/feedback.h"
 
 static void show_error(GtkEntry *entry, const char *message) {
-  GtkLabel *label = g_object_get_data(G_OBJECT(entry), "error");
-  gtk_label_set_text(label, message);
-  gtk_widget_set_visible(GTK_WIDGET(label), message[0] != '\0');
-  atk_object_set_description(gtk_widget_get_accessible(GTK_WIDGET(entry)), message);
-  GtkStyleContext *style = gtk_widget_get_style_context(GTK_WIDGET(entry));
-  if (message[0] != '\0')
-    gtk_style_context_add_class(style, GTK_STYLE_CLASS_ERROR);
-  else
-    gtk_style_context_remove_class(style, GTK_STYLE_CLASS_ERROR);
+  lv_feedback_say(g_object_get_data(G_OBJECT(entry), "error"), message);
+  lv_feedback_mark_wrong(entry, message != NULL);
+  atk_object_set_description(gtk_widget_get_accessible(GTK_WIDGET(entry)), message ?: "");
 }
 
 static void on_changed(GtkEntry *entry) {
-  show_error(entry, "");
+  show_error(entry, NULL);
 }
 
 static void on_activate(GtkEntry *entry, GtkPopover *popover) {

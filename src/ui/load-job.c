@@ -184,12 +184,8 @@ static void on_spawn_failed(GObject *job, GAsyncResult *result, void *data) {
     fail(LV_LOAD_JOB(job), error->message);
 }
 
-LvLoadJob *lv_load_job_start(const char *path, const char *time_unit) {
-  return lv_load_job_start_full(path, time_unit, (const char *const *)default_event_types, NULL);
-}
-
-LvLoadJob *lv_load_job_start_indexed(const char *path, const char *index_path) {
-  return lv_load_job_start_full(path, NULL, NULL, index_path);
+LvLoadJob *lv_load_job_start(const char *path) {
+  return lv_load_job_start_full(path, NULL, (const char *const *)default_event_types, NULL);
 }
 
 /* Not canonicalised: "link/.." must keep the meaning that it has for the kernel. */

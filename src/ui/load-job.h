@@ -19,17 +19,14 @@ G_DECLARE_FINAL_TYPE(LvLoadJob, lv_load_job, LV, LOAD_JOB, GObject)
 /* The command line's TYPE=MEANING choices, which lv_load_job_start uses from now on. */
 void lv_load_job_set_event_types(const char *const *choices);
 
-/* Main thread only: the child dies with the thread that started it. `time_unit` is that of a Pajé
- * file, or NULL to leave it to the reader. */
-LvLoadJob *lv_load_job_start(const char *path, const char *time_unit);
+/* Main thread only: the child dies with the thread that started it. */
+LvLoadJob *lv_load_job_start(const char *path);
 
-/* The same with TYPE=MEANING choices of its own, or NULL for none. `index_path`, unless NULL, is
- * mapped if it fits the trace, and never written. Where neither a unit nor choices are given, the
- * job takes those of that index. */
+/* The same with a Pajé file's unit and TYPE=MEANING choices of its own, each NULL for none.
+ * `index_path`, unless NULL, is mapped if it fits the trace, and never written. Where neither a
+ * unit nor choices are given, the job takes those of that index. */
 LvLoadJob *lv_load_job_start_full(const char *path, const char *time_unit,
                                   const char *const *event_types, const char *index_path);
-
-LvLoadJob *lv_load_job_start_indexed(const char *path, const char *index_path);
 
 /* The trace of a saved view, with the view's options; the calls above come here when given one.
  * `trace_path` takes the place of the view's own, unless it is NULL. */

@@ -2,6 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#include "ui/file-chooser.h"
+
 typedef struct {
   LvWindow *window;
   GWeakRef tab;
@@ -32,8 +34,7 @@ static bool lacks_files(const LvTrace *trace) {
 }
 
 static void on_folder_chosen(GtkFileChooser *chooser, int response, Offer *offer) {
-  g_autofree char *folder =
-      response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_filename(chooser) : NULL;
+  g_autofree char *folder = lv_file_chooser_dup_path(chooser, response);
   if (folder && gtk_widget_get_visible(GTK_WIDGET(offer->window))) {
     g_autofree char *path = g_build_filename(folder, offer->name, NULL);
     g_autoptr(GtkWidget) tab = g_weak_ref_get(&offer->tab);
@@ -53,9 +54,8 @@ static void on_answer(GtkWidget *dialog, int response, Offer *offer) {
   }
   /* Only the portal's own dialog sees folders that this process cannot. */
   GtkNativeDialog *chooser = GTK_NATIVE_DIALOG(
-      gtk_file_chooser_native_new(_("Open Folder"), GTK_WINDOW(offer->window),
-                                  GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, _("_Open"), NULL));
-  gtk_native_dialog_set_modal(chooser, TRUE);
+      lv_file_chooser_new_native(GTK_WINDOW(offer->window), _("Open Folder"),
+                                 GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, _("_Open")));
   g_signal_connect(chooser, "response", G_CALLBACK(on_folder_chosen), offer);
   gtk_native_dialog_show(chooser);
 }

@@ -4,6 +4,7 @@
 
 #include "readers/load.h"
 #include "readers/plugins.h"
+#include "ui/file-chooser.h"
 #include "ui/view-files.h"
 
 static gboolean matches_reader(const GtkFileFilterInfo *file, const LvReader *reader) {
@@ -54,31 +55,29 @@ static void on_chooser_response(GtkFileChooser *chooser, int response, LvWindow 
 
 static GtkFileChooser *new_chooser(LvWindow *window, const char *title,
                                    GtkFileChooserAction action) {
-  GtkWidget *dialog =
-      gtk_file_chooser_dialog_new(title, GTK_WINDOW(window), action, _("_Cancel"),
-                                  GTK_RESPONSE_CANCEL, _("_Open"), GTK_RESPONSE_ACCEPT, NULL);
-  g_object_set(dialog, "modal", TRUE, "destroy-with-parent", TRUE, NULL);
-  gtk_dialog_set_default_response(GTK_DIALOG(dialog), GTK_RESPONSE_ACCEPT);
-  g_signal_connect(dialog, "response", G_CALLBACK(on_chooser_response), window);
+  GtkFileChooser *chooser = lv_file_chooser_new(GTK_WINDOW(window), title, action, _("_Open"));
 
   LvTracePage *page = lv_window_get_page(window);
   g_autofree char *folder =
       page ? g_path_get_dirname(lv_document_get_path(lv_trace_page_get_document(page)))
            : g_get_current_dir();
-  gtk_file_chooser_set_current_folder(GTK_FILE_CHOOSER(dialog), folder);
-  return GTK_FILE_CHOOSER(dialog);
+  gtk_file_chooser_set_current_folder(chooser, folder);
+  return chooser;
 }
 
 void lv_open_dialog_show_for_files(LvWindow *window) {
   GtkFileChooser *chooser = new_chooser(window, _("Open Trace"), GTK_FILE_CHOOSER_ACTION_OPEN);
+  g_signal_connect(chooser, "response", G_CALLBACK(on_chooser_response), window);
   gtk_file_chooser_set_select_multiple(chooser, TRUE);
   add_filters(chooser, true);
   gtk_widget_show(GTK_WIDGET(chooser));
 }
 
 void lv_open_dialog_show_for_folder(LvWindow *window) {
-  gtk_widget_show(
-      GTK_WIDGET(new_chooser(window, _("Open Folder"), GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER)));
+  GtkFileChooser *chooser =
+      new_chooser(window, _("Open Folder"), GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER);
+  g_signal_connect(chooser, "response", G_CALLBACK(on_chooser_response), window);
+  gtk_widget_show(GTK_WIDGET(chooser));
 }
 
 static LvWindow *window_of(GtkFileChooser *chooser) {
@@ -94,7 +93,6 @@ static void show_in_new_tab(LvWindow *window, LvLoadJob *job) {
 static GtkFileChooser *new_companion_chooser(LvWindow *window, const char *title, const char *path,
                                              const char *explanation, GCallback on_response) {
   GtkFileChooser *chooser = new_chooser(window, title, GTK_FILE_CHOOSER_ACTION_OPEN);
-  g_signal_handlers_disconnect_by_func(chooser, on_chooser_response, window);
   g_signal_connect_data(chooser, "response", on_response, g_strdup(path),
                         (GClosureNotify)(GCallback)g_free, 0);
   g_autofree char *folder = g_path_get_dirname(path);
@@ -106,18 +104,18 @@ static GtkFileChooser *new_companion_chooser(LvWindow *window, const char *title
 }
 
 static void on_index_chosen(GtkFileChooser *chooser, int response, const char *trace_path) {
-  g_autofree char *index_path = gtk_file_chooser_get_filename(chooser);
-  if (response == GTK_RESPONSE_ACCEPT && index_path) {
-    g_autoptr(LvLoadJob) job = lv_load_job_start_indexed(trace_path, index_path);
+  g_autofree char *index_path = lv_file_chooser_dup_path(chooser, response);
+  if (index_path) {
+    g_autoptr(LvLoadJob) job = lv_load_job_start_full(trace_path, NULL, NULL, index_path);
     show_in_new_tab(window_of(chooser), job);
   }
   gtk_widget_destroy(GTK_WIDGET(chooser));
 }
 
 static void on_indexed_trace_chosen(GtkFileChooser *chooser, int response, LvWindow *window) {
-  g_autofree char *path = gtk_file_chooser_get_filename(chooser);
+  g_autofree char *path = lv_file_chooser_dup_path(chooser, response);
   gtk_widget_destroy(GTK_WIDGET(chooser));
-  if (response != GTK_RESPONSE_ACCEPT || !path)
+  if (!path)
     return;
   g_autofree char *name = g_filename_display_basename(path);
   g_autofree char *text =
@@ -128,7 +126,6 @@ static void on_indexed_trace_chosen(GtkFileChooser *chooser, int response, LvWin
 
 void lv_open_dialog_show_for_index(LvWindow *window) {
   GtkFileChooser *chooser = new_chooser(window, _("Open Trace"), GTK_FILE_CHOOSER_ACTION_OPEN);
-  g_signal_handlers_disconnect_by_func(chooser, on_chooser_response, window);
   g_signal_connect(chooser, "response", G_CALLBACK(on_indexed_trace_chosen), window);
   add_filters(chooser, true);
   gtk_widget_show(GTK_WIDGET(chooser));
@@ -138,6 +135,15 @@ static void on_trace_chosen(GtkListBox *list, GtkListBoxRow *row, GtkDialog *dia
   const char *paths[] = {g_object_get_data(G_OBJECT(row), "path"), NULL};
   lv_window_open(LV_WINDOW(gtk_window_get_transient_for(GTK_WINDOW(dialog))), paths);
   gtk_window_close(GTK_WINDOW(dialog));
+}
+
+static GtkWindow *new_choice_dialog(LvWindow *window, GtkContainer **list) {
+  g_autoptr(GtkBuilder) builder =
+      gtk_builder_new_from_resource("/org/loomview/Loomview/ui/choice-dialog.ui");
+  GtkWindow *dialog = GTK_WINDOW(gtk_builder_get_object(builder, "dialog"));
+  *list = GTK_CONTAINER(gtk_builder_get_object(builder, "list"));
+  gtk_window_set_transient_for(dialog, GTK_WINDOW(window));
+  return dialog;
 }
 
 static GtkWidget *new_choice_row(const char *name) {
@@ -151,10 +157,8 @@ static GtkWidget *new_choice_row(const char *name) {
 }
 
 void lv_open_dialog_show_choice(LvWindow *window, const char *folder, const char *const *traces) {
-  g_autoptr(GtkBuilder) builder =
-      gtk_builder_new_from_resource("/org/loomview/Loomview/ui/choice-dialog.ui");
-  GtkWindow *dialog = GTK_WINDOW(gtk_builder_get_object(builder, "dialog"));
-  GtkContainer *list = GTK_CONTAINER(gtk_builder_get_object(builder, "list"));
+  GtkContainer *list = NULL;
+  GtkWindow *dialog = new_choice_dialog(window, &list);
   g_autofree char *name = g_filename_display_basename(folder);
   gtk_header_bar_set_subtitle(GTK_HEADER_BAR(gtk_window_get_titlebar(dialog)), name);
   for (const char *const *trace = traces; *trace; trace++) {
@@ -164,7 +168,6 @@ void lv_open_dialog_show_choice(LvWindow *window, const char *folder, const char
     gtk_container_add(list, row);
   }
   g_signal_connect(list, "row-activated", G_CALLBACK(on_trace_chosen), dialog);
-  gtk_window_set_transient_for(dialog, GTK_WINDOW(window));
   gtk_window_present(dialog);
 }
 
@@ -176,16 +179,15 @@ static void on_runs_chosen(GtkFileChooser *chooser, int response, LvTab *tab) {
   g_auto(GStrv) traces = lv_distinct_traces((const char *const *)paths);
   g_autoptr(GPtrArray) loads = g_ptr_array_new_with_free_func(g_object_unref);
   for (char **path = traces; *path; path++) {
-    g_autoptr(LvLoadJob) job = lv_load_job_start(*path, NULL);
+    g_autoptr(LvLoadJob) job = lv_load_job_start(*path);
     g_ptr_array_extend_and_steal(loads, lv_arrivals_new(job));
   }
   lv_tab_add_runs(tab, loads, LV_TO_COMPARE);
 }
 
 static void choose_runs(LvTab *tab) {
-  LvWindow *window = LV_WINDOW(gtk_widget_get_toplevel(GTK_WIDGET(tab)));
+  LvWindow *window = lv_window_of(tab);
   GtkFileChooser *chooser = new_chooser(window, _("Compare With"), GTK_FILE_CHOOSER_ACTION_OPEN);
-  g_signal_handlers_disconnect_by_func(chooser, on_chooser_response, window);
   g_signal_connect_object(chooser, "response", G_CALLBACK(on_runs_chosen), tab, 0);
   gtk_file_chooser_set_select_multiple(chooser, TRUE);
   add_filters(chooser, true);
@@ -203,17 +205,15 @@ static void on_tab_chosen(GtkListBox *list, GtkListBoxRow *row, LvTab *tab) {
 }
 
 void lv_open_dialog_show_for_comparison(LvTab *tab) {
-  LvWindow *window = LV_WINDOW(gtk_widget_get_toplevel(GTK_WIDGET(tab)));
+  LvWindow *window = lv_window_of(tab);
   lv_notice_dismiss(lv_window_get_notice(window));
   g_autoptr(GList) tabs = gtk_container_get_children(GTK_CONTAINER(lv_window_get_tabs(window)));
   if (!tabs->next) {
     choose_runs(tab);
     return;
   }
-  g_autoptr(GtkBuilder) builder =
-      gtk_builder_new_from_resource("/org/loomview/Loomview/ui/choice-dialog.ui");
-  GtkWindow *dialog = GTK_WINDOW(gtk_builder_get_object(builder, "dialog"));
-  GtkContainer *list = GTK_CONTAINER(gtk_builder_get_object(builder, "list"));
+  GtkContainer *list = NULL;
+  GtkWindow *dialog = new_choice_dialog(window, &list);
   gtk_window_set_title(dialog, _("Compare With"));
   atk_object_set_name(gtk_widget_get_accessible(GTK_WIDGET(list)), _("Traces"));
   for (GList *other = tabs; other; other = other->next) {
@@ -225,13 +225,12 @@ void lv_open_dialog_show_for_comparison(LvTab *tab) {
   }
   gtk_container_add(list, new_choice_row(_("Another File…")));
   g_signal_connect_object(list, "row-activated", G_CALLBACK(on_tab_chosen), tab, 0);
-  gtk_window_set_transient_for(dialog, GTK_WINDOW(window));
   gtk_window_present(dialog);
 }
 
 static void on_trace_found(GtkFileChooser *chooser, int response, const char *view_path) {
-  g_autofree char *path = gtk_file_chooser_get_filename(chooser);
-  if (response == GTK_RESPONSE_ACCEPT && path) {
+  g_autofree char *path = lv_file_chooser_dup_path(chooser, response);
+  if (path) {
     g_autoptr(LvLoadJob) job = lv_load_job_start_saved(view_path, path);
     show_in_new_tab(window_of(chooser), job);
   }

@@ -13,6 +13,10 @@ typedef struct {
   bool (*is_possible)(LvTracePage *page); /* optional */
 } LvPageAction;
 
+static inline const LvTrace *lv_trace_page_get_trace(LvTracePage *page) {
+  return lv_document_get_trace(lv_trace_page_get_document(page));
+}
+
 static inline const LvView *lv_trace_page_get_view(LvTracePage *page) {
   return lv_document_get_view(lv_trace_page_get_document(page));
 }

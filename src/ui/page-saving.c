@@ -32,3 +32,17 @@ bool lv_page_save_view(LvTracePage *page, const char *path, GError **error) {
     lv_document_take_bookmarks_as_saved(lv_coupling_get(coupling, i));
   return true;
 }
+
+/* Undo would not bring back the bookmarks, and the theme and the comparison are the window's. */
+void lv_run_take_saved_view(LvDocument *document, LvView *view) {
+  const bool has_unsaved_bookmarks = lv_document_has_unsaved_bookmarks(document);
+  const LvView *old = lv_document_get_view(document);
+  view->theme = old->theme;
+  for (uint32_t i = 0; i < lv_bookmarks_count(old->bookmarks); i++) {
+    const LvBookmark *kept = lv_bookmarks_get(old->bookmarks, i);
+    lv_bookmarks_put(&view->bookmarks, kept->from, kept->to, kept->name);
+  }
+  lv_coupling_replace_view(lv_coupling_of(document), document, view);
+  if (!has_unsaved_bookmarks)
+    lv_document_take_bookmarks_as_saved(document);
+}

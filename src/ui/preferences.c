@@ -4,6 +4,7 @@
 
 #include "readers/cache-bound.h"
 #include "readers/index-cache.h"
+#include "ui/feedback.h"
 #include "ui/settings.h"
 
 #define GIGABYTE 1e9
@@ -18,11 +19,6 @@ typedef struct {
   bool has_new_bound;
   bool is_closed;
 } CacheSection;
-
-static void show_failure(CacheSection *section, const GError *error) {
-  gtk_label_set_text(section->failure, error ? error->message : "");
-  gtk_widget_set_visible(GTK_WIDGET(section->failure), error != NULL);
-}
 
 static void measure(GTask *task, void *dialog, void *data, GCancellable *cancellable) {
   const uint64_t size = lv_index_cache_size();
@@ -65,7 +61,7 @@ static void on_cleared(GObject *dialog, GAsyncResult *result, void *data) {
   g_task_propagate_boolean(G_TASK(result), &error);
   if (section->is_closed)
     return;
-  show_failure(section, error);
+  lv_feedback_say(section->failure, error ? error->message : NULL);
   run_in_thread(section, measure, on_measured);
 }
 
@@ -79,7 +75,7 @@ static void on_bound_changed(CacheSection *section) {
   g_autoptr(GError) error = NULL;
   section->has_new_bound = lv_cache_bound_write(
       (uint64_t)(gtk_spin_button_get_value(section->bound) * GIGABYTE), &error);
-  show_failure(section, error);
+  lv_feedback_say(section->failure, error ? error->message : NULL);
 }
 
 /* Only on closing: a value that the user merely passes through must not cost an index. */

@@ -1,5 +1,6 @@
 #include "ui/recent-list.h"
 
+#include "ui/sample.h"
 #include "ui/trace-row.h"
 
 /* File dialogs record whatever is chosen in them; the group marks what did open as a trace. */
@@ -12,7 +13,7 @@ struct _LvRecentList {
 
 G_DEFINE_FINAL_TYPE(LvRecentList, lv_recent_list, GTK_TYPE_LIST_BOX)
 
-void lv_recent_list_remember(const char *path) {
+static gboolean add_recent_file(void *path) {
   g_autofree char *uri = g_filename_to_uri(path, NULL, NULL);
   GtkRecentData data = {
       .mime_type = (char *)"application/octet-stream",
@@ -23,6 +24,13 @@ void lv_recent_list_remember(const char *path) {
   /* GTK does not make the folder of its list, which a new account lacks. */
   if (g_mkdir_with_parents(g_get_user_data_dir(), 0700) == 0)
     gtk_recent_manager_add_full(gtk_recent_manager_get_default(), uri, &data);
+  return G_SOURCE_REMOVE;
+}
+
+/* The desktop's list may be long, so it is read after the next picture is drawn. */
+void lv_recent_list_remember(const char *path) {
+  if (!lv_sample_has_path(path))
+    g_idle_add_full(G_PRIORITY_LOW, add_recent_file, g_strdup(path), g_free);
 }
 
 static int compare_newest_first(const void *a, const void *b) {

@@ -75,10 +75,7 @@ void lv_canvas_set_flames(LvCanvas *canvas, LvId container, bool are_shown) {
   lv_view_set_mark_below(view, lv_document_get_trace(document), container, LV_MARK_FLAME,
                          are_shown);
   if (are_shown) {
-    GtkWidget *widget = GTK_WIDGET(canvas);
-    g_autoptr(LvLayout) layout = lv_layout_new(lv_document_get_timeline(document), view,
-                                               gtk_widget_get_allocated_width(widget),
-                                               gtk_widget_get_allocated_height(widget), 1);
+    g_autoptr(LvLayout) layout = lv_canvas_new_layout(canvas, view);
     if (lv_layout_lane_height(layout) < MIN_FITTED_LANE)
       view->row_height = SCROLLED_LANE;
   }
@@ -86,7 +83,7 @@ void lv_canvas_set_flames(LvCanvas *canvas, LvId container, bool are_shown) {
 }
 
 static void update_actions(const RowMenu *self) {
-  lv_page_actions_update(LV_WINDOW(gtk_widget_get_toplevel(GTK_WIDGET(self->canvas))));
+  lv_page_actions_update(lv_window_of(self->canvas));
 }
 
 static gboolean forget_spot(void *data) {

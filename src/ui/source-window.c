@@ -5,6 +5,8 @@
 #include "analysis/names.h"
 #include "analysis/source-file.h"
 #include "ui/errand.h"
+#include "ui/feedback.h"
+#include "ui/file-chooser.h"
 
 #define TAB_COLUMNS 8
 
@@ -59,11 +61,6 @@ static void *read_source(void *data, GCancellable *cancellable) {
   return result;
 }
 
-static void show_message(LvSourceWindow *self, const char *text) {
-  gtk_label_set_text(self->message, text ? text : "");
-  gtk_widget_set_visible(GTK_WIDGET(self->message), text != NULL);
-}
-
 static void show_text(LvSourceWindow *self, const LvSourceText *text) {
   GtkTextBuffer *buffer = gtk_text_view_get_buffer(self->view);
   const uint64_t last = text->first_line + text->lines->len - 1;
@@ -88,10 +85,11 @@ static void show_text(LvSourceWindow *self, const LvSourceText *text) {
   g_autofree char *part =
       g_strdup_printf(_("Only lines %llu to %llu are shown."), (unsigned long long)text->first_line,
                       (unsigned long long)last);
-  show_message(self, self->line > last
-                         ? _("The file ends before that line. It may have changed since the run.")
-                     : text->first_line > 1 || text->has_more ? part
-                                                              : NULL);
+  lv_feedback_say(self->message,
+                  self->line > last
+                      ? _("The file ends before that line. It may have changed since the run.")
+                  : text->first_line > 1 || text->has_more ? part
+                                                           : NULL);
 }
 
 static void on_read(void *owner, void *data) {
@@ -99,20 +97,19 @@ static void on_read(void *owner, void *data) {
   if (result->text)
     show_text(owner, result->text);
   else
-    show_message(owner, result->error->message);
+    lv_feedback_say(LV_SOURCE_WINDOW(owner)->message, result->error->message);
 }
 
 static void load(LvSourceWindow *self, const char *folder) {
   gtk_text_buffer_set_text(gtk_text_view_get_buffer(self->view), "", 0);
   gtk_header_bar_set_subtitle(self->header, NULL);
-  show_message(self, _("Searching…"));
+  lv_feedback_say(self->message, _("Searching…"));
   const Request request = {g_strdup(folder), g_strdup(self->file), self->line};
   lv_errand_request(self->errand, g_memdup2(&request, sizeof request));
 }
 
 static void on_folder_chosen(GtkFileChooser *chooser, int response, LvSourceWindow *self) {
-  g_autofree char *folder =
-      response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_filename(chooser) : NULL;
+  g_autofree char *folder = lv_file_chooser_dup_path(chooser, response);
   gtk_widget_destroy(GTK_WIDGET(chooser));
   if (!folder)
     return;
@@ -122,18 +119,15 @@ static void on_folder_chosen(GtkFileChooser *chooser, int response, LvSourceWind
 }
 
 static void choose_folder(LvSourceWindow *self) {
-  GtkWidget *dialog = gtk_file_chooser_dialog_new(
-      _("Choose Source Folder"), GTK_WINDOW(self), GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
-      _("_Cancel"), GTK_RESPONSE_CANCEL, _("_Select"), GTK_RESPONSE_ACCEPT, NULL);
-  g_object_set(dialog, "modal", TRUE, "destroy-with-parent", TRUE, NULL);
-  gtk_dialog_set_default_response(GTK_DIALOG(dialog), GTK_RESPONSE_ACCEPT);
+  GtkFileChooser *dialog = lv_file_chooser_new(GTK_WINDOW(self), _("Choose Source Folder"),
+                                               GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, _("_Select"));
   if (self->document) {
     g_autofree char *beside = g_path_get_dirname(lv_document_get_path(self->document));
     const char *known = lv_document_get_source_folder(self->document);
-    gtk_file_chooser_set_current_folder(GTK_FILE_CHOOSER(dialog), known ? known : beside);
+    gtk_file_chooser_set_current_folder(dialog, known ? known : beside);
   }
   g_signal_connect(dialog, "response", G_CALLBACK(on_folder_chosen), self);
-  gtk_widget_show(dialog);
+  gtk_widget_show(GTK_WIDGET(dialog));
 }
 
 void lv_source_window_show(GtkWindow *parent, LvDocument *document, const char *file,

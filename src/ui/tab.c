@@ -54,10 +54,6 @@ bool lv_tab_is_loading(LvTab *self) {
   return self->loads != NULL;
 }
 
-static LvWindow *window_of(LvTab *self) {
-  return LV_WINDOW(gtk_widget_get_toplevel(GTK_WIDGET(self)));
-}
-
 static guint count_runs(LvTab *self) {
   return self->page ? lv_coupling_count(lv_trace_page_get_coupling(self->page)) : 0;
 }
@@ -137,17 +133,6 @@ static void show_page(LvTab *self, GPtrArray *documents) {
   name_after_runs(self);
 }
 
-static gboolean remember(void *path) {
-  lv_recent_list_remember(path);
-  return G_SOURCE_REMOVE;
-}
-
-/* The desktop's list may be long, so it is read after the next picture is drawn. */
-static void remember_later(const char *path) {
-  if (!lv_sample_has_path(path))
-    g_idle_add_full(G_PRIORITY_LOW, remember, g_strdup(path), g_free);
-}
-
 bool lv_tab_can_reload(LvTab *self) {
   for (guint i = 0; i < count_runs(self); i++)
     if (!lv_document_get_hypothesis(run_at(self, i)))
@@ -166,26 +151,14 @@ static void set_view_path(LvTab *self, const char *path) {
   char *copy = g_strdup(path);
   g_free(self->view_path);
   self->view_path = copy;
-  remember_later(copy);
+  lv_recent_list_remember(copy);
 }
 
-/* Undo would not bring back the bookmarks, and the theme and the comparison are the window's. */
 static void on_transferred(void *tab, void *result) {
-  LvTab *self = tab;
   const LvViewed *viewed = result;
-  LvDocument *document = self->transfer_target;
-  const bool has_unsaved_bookmarks = lv_document_has_unsaved_bookmarks(document);
-  const LvView *old = lv_document_get_view(document);
-  viewed->view->theme = old->theme;
-  for (uint32_t i = 0; i < lv_bookmarks_count(old->bookmarks); i++) {
-    const LvBookmark *kept = lv_bookmarks_get(old->bookmarks, i);
-    lv_bookmarks_put(&viewed->view->bookmarks, kept->from, kept->to, kept->name);
-  }
-  lv_coupling_replace_view(lv_coupling_of(document), document, viewed->view);
-  if (!has_unsaved_bookmarks)
-    lv_document_take_bookmarks_as_saved(document);
+  lv_run_take_saved_view(LV_TAB(tab)->transfer_target, viewed->view);
   if (viewed->mismatch)
-    lv_notice_show_error(lv_window_get_notice(window_of(self)), viewed->mismatch);
+    lv_window_tell_error(tab, viewed->mismatch);
 }
 
 const char *lv_tab_get_view_path(LvTab *self) {
@@ -218,24 +191,8 @@ static void remember_origin(LvTab *self, const GPtrArray *loads) {
   for (guint i = 0; !view_path && i < loads->len; i++) {
     LvLoadJob *job = lv_run_load_get_job(loads->pdata[i]);
     if (job && !lv_run_load_has_failed(loads->pdata[i]))
-      remember_later(lv_load_job_get_path(job));
+      lv_recent_list_remember(lv_load_job_get_path(job));
   }
-}
-
-/* Returns why an index was not used or not kept, or NULL. */
-static const char *remember_indexes(LvTab *self, const GPtrArray *loads) {
-  const char *note = NULL;
-  for (guint i = 0; i < loads->len; i++) {
-    LvLoadJob *job = lv_run_load_get_job(loads->pdata[i]);
-    if (job && lv_load_job_get_index_note(job)) {
-      note = lv_load_job_get_index_note(job);
-      g_hash_table_remove(self->indexes, lv_load_job_get_path(job));
-    } else if (job && lv_load_job_get_index_path(job)) {
-      g_hash_table_insert(self->indexes, g_strdup(lv_load_job_get_path(job)),
-                          g_strdup(lv_load_job_get_index_path(job)));
-    }
-  }
-  return note;
 }
 
 static void on_load_ended(LvTab *self) {
@@ -244,8 +201,8 @@ static void on_load_ended(LvTab *self) {
   g_autoptr(GPtrArray) loads = g_ptr_array_ref(self->loads);
   g_autoptr(GPtrArray) documents = lv_arrivals_dup_documents(loads, self->purpose);
   g_autofree char *complaints = lv_arrivals_dup_complaints(loads);
-  LvWindow *window = window_of(self);
-  const char *index_note = remember_indexes(self, loads);
+  LvWindow *window = lv_window_of(self);
+  const char *index_note = lv_arrivals_note_indexes(loads, self->indexes);
   if (complaints || index_note)
     lv_notice_show_error(lv_window_get_notice(window), complaints ?: index_note);
   LvLoadJob *lone = loads->len == 1 ? lv_run_load_get_job(loads->pdata[0]) : NULL;
@@ -271,11 +228,11 @@ static void on_load_ended(LvTab *self) {
 }
 
 static void on_ambiguous(LvTab *self, const char *const *traces, LvLoadJob *job) {
-  lv_open_dialog_show_choice(window_of(self), lv_load_job_get_path(job), traces);
+  lv_open_dialog_show_choice(lv_window_of(self), lv_load_job_get_path(job), traces);
 }
 
 static void on_moved(LvTab *self, const char *path, LvLoadJob *job) {
-  lv_open_dialog_ask_for_trace(window_of(self), lv_load_job_get_view_path(job), path);
+  lv_open_dialog_ask_for_trace(lv_window_of(self), lv_load_job_get_view_path(job), path);
 }
 
 /* Takes `loads`. */
@@ -321,14 +278,14 @@ void lv_tab_take_out(LvTab *self, LvDocument *document) {
       g_ptr_array_add(rest, lv_run_load_new(NULL, run_at(self, i)));
   if (lv_document_has_unsaved_bookmarks(document)) {
     g_autoptr(LvDocument) copy = lv_document_new_copy(document);
-    lv_window_add_tab(window_of(self), lv_tab_new_for_document(copy));
+    lv_window_add_tab(lv_window_of(self), lv_tab_new_for_document(copy));
   }
   wait_for(self, g_steal_pointer(&rest), LV_TO_GO_ON);
 }
 
 void lv_tab_reload(LvTab *self, const char *time_unit) {
   gtk_widget_hide(self->reload_offer);
-  lv_notice_dismiss(lv_window_get_notice(window_of(self)));
+  lv_notice_dismiss(lv_window_get_notice(lv_window_of(self)));
   /* New watches forget the changes that this load will read. */
   watch_runs(self);
   GPtrArray *loads = g_ptr_array_new_with_free_func(g_object_unref);

@@ -17,7 +17,7 @@ GtkWidget *lv_trace_row_new(const char *path) {
   g_autoptr(GtkBuilder) builder =
       gtk_builder_new_from_resource("/org/loomview/Loomview/ui/trace-row.ui");
   g_autofree char *named = lv_run_dup_naming_path(path);
-  g_autofree char *name = g_filename_display_basename(named);
+  g_autofree char *name = lv_trace_dup_title(path);
   g_autofree char *folder = dup_folder_for_display(named);
   gtk_label_set_text(GTK_LABEL(gtk_builder_get_object(builder, "name")), name);
   gtk_label_set_text(GTK_LABEL(gtk_builder_get_object(builder, "folder")), folder);

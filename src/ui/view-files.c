@@ -4,6 +4,7 @@
 
 #include "analysis/run-names.h"
 #include "render/saving/saved-palette.h"
+#include "ui/file-chooser.h"
 #include "ui/page-saving.h"
 
 typedef struct {
@@ -46,8 +47,7 @@ static const Purpose loading_palette = {N_("Load Palette"), GTK_FILE_CHOOSER_ACT
                                         N_("Palettes"), LV_SAVED_PALETTE_SUFFIX, load_palette};
 
 static void carry_out(const Request *request, const char *path) {
-  LvNotice *notice =
-      lv_window_get_notice(LV_WINDOW(gtk_widget_get_toplevel(GTK_WIDGET(request->tab))));
+  LvNotice *notice = lv_window_get_notice(lv_window_of(request->tab));
   lv_notice_dismiss(notice);
   g_autoptr(GError) error = NULL;
   if (!request->purpose->use(request->tab, path, &error)) {
@@ -64,8 +64,7 @@ static void carry_out(const Request *request, const char *path) {
 }
 
 static void on_response(GtkFileChooser *chooser, int response, Request *request) {
-  g_autofree char *path =
-      response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_filename(chooser) : NULL;
+  g_autofree char *path = lv_file_chooser_dup_path(chooser, response);
   g_object_unref(chooser);
   if (path && lv_tab_get_page(request->tab))
     carry_out(request, path);
@@ -94,25 +93,19 @@ static void suggest_file(GtkFileChooser *chooser, LvTab *tab, const Purpose *pur
   gtk_file_chooser_set_current_folder(chooser, folder);
   if (purpose->action != GTK_FILE_CHOOSER_ACTION_SAVE)
     return;
-  g_autofree char *stem = g_filename_display_basename(model);
-  char *extension = strrchr(stem, '.');
-  if (extension && extension != stem)
-    *extension = '\0';
-  g_autofree char *name = g_strconcat(stem, purpose->suffix, NULL);
+  g_autofree char *base = g_filename_display_basename(model);
+  g_autofree char *name = lv_file_name_dup_with_ending(base, purpose->suffix);
   gtk_file_chooser_set_current_name(chooser, name);
-  gtk_file_chooser_set_do_overwrite_confirmation(chooser, TRUE);
 }
 
 static void ask_for_file(LvTab *tab, const Purpose *purpose, void (*on_done)(LvTab *tab)) {
   g_autoptr(GError) error = NULL;
   if (purpose == &saving_view && !lv_page_can_save_view(lv_tab_get_page(tab), &error)) {
-    lv_notice_show_error(lv_window_get_notice(LV_WINDOW(gtk_widget_get_toplevel(GTK_WIDGET(tab)))),
-                         error->message);
+    lv_notice_show_error(lv_window_get_notice(lv_window_of(tab)), error->message);
     return;
   }
-  GtkFileChooserNative *dialog = gtk_file_chooser_native_new(
-      _(purpose->title), GTK_WINDOW(gtk_widget_get_toplevel(GTK_WIDGET(tab))), purpose->action,
-      NULL, NULL);
+  GtkFileChooserNative *dialog = lv_file_chooser_new_native(
+      GTK_WINDOW(lv_window_of(tab)), _(purpose->title), purpose->action, NULL);
   GtkFileChooser *chooser = GTK_FILE_CHOOSER(dialog);
   gtk_file_chooser_add_filter(chooser, new_filter(_(purpose->filter_name), purpose->suffix));
   gtk_file_chooser_add_filter(chooser, new_filter(_("All Files"), ""));
@@ -120,7 +113,6 @@ static void ask_for_file(LvTab *tab, const Purpose *purpose, void (*on_done)(LvT
   const Request request = {purpose, g_object_ref(tab), on_done};
   g_signal_connect(dialog, "response", G_CALLBACK(on_response),
                    g_memdup2(&request, sizeof request));
-  gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(dialog), TRUE);
   gtk_native_dialog_show(GTK_NATIVE_DIALOG(dialog));
 }
 

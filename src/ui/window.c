@@ -214,7 +214,7 @@ void lv_window_open(LvWindow *self, const char *const *paths) {
   g_auto(GStrv) traces = lv_distinct_traces(paths);
   g_autoptr(GPtrArray) jobs = g_ptr_array_new_with_free_func(g_object_unref);
   for (char **path = traces; *path; path++)
-    g_ptr_array_add(jobs, lv_load_job_start(*path, NULL));
+    g_ptr_array_add(jobs, lv_load_job_start(*path));
   lv_window_open_jobs(self, jobs, false);
 }
 

@@ -9,6 +9,11 @@ G_DECLARE_FINAL_TYPE(LvWindow, lv_window, LV, WINDOW, GtkApplicationWindow)
 
 LvWindow *lv_window_new(GtkApplication *application);
 
+/* The one that holds `widget`, which must be in one. */
+static inline LvWindow *lv_window_of(void *widget) {
+  return LV_WINDOW(gtk_widget_get_toplevel(widget));
+}
+
 /* Loads each trace of `paths` in a new tab, and shows the first. */
 void lv_window_open(LvWindow *self, const char *const *paths);
 

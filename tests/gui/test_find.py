@@ -81,10 +81,24 @@ def test_the_selection_stays_with_its_name(app):
     wait_colors(app, GREEN)
 
 
-def test_the_legend_searches_many_names(launch, write):
+def with_names(n_names):
     lines = three_phases(n_nodes=1).splitlines()
-    many = [f"6 {8 + number / 10000} S r0 name-{number}" for number in range(10000)]
-    app = launch(write("many.paje", "\n".join(lines[:-2] + many + lines[-2:]) + "\n"))
+    many = [f"6 {8 + number / n_names} S r0 name-{number}" for number in range(n_names)]
+    return "\n".join(lines[:-2] + many + lines[-2:]) + "\n"
+
+
+def test_a_long_legend_grows_as_it_is_scrolled(launch, write):
+    app = launch(write("many.paje", with_names(21000)))
+    legend = app.find("table", "Legend")
+    table = legend.queryTable()
+    app.until(lambda: table.nRows == 20000, "the first names")
+    legend.queryComponent().grabFocus()
+    app.key("End")
+    app.until(lambda: table.nRows == 21003, "all names")
+
+
+def test_the_legend_searches_many_names(launch, write):
+    app = launch(write("many.paje", with_names(10000)))
     table = app.find("table", "Legend").queryTable()
     app.until(lambda: table.nRows == 10003, "all names")
     app.click("text", "Search the Legend")

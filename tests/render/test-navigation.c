@@ -243,6 +243,7 @@ static void test_cancelled_legend(Run *run, const void *unused) {
   uint32_t n_tracks = 0;
   g_autoptr(GArray) shares = lv_shares_measure(layout, 0, N_RANKS, 0, RUN, &n_tracks, cancellable);
   g_assert_cmpuint(n_tracks, ==, 0);
+  g_assert_nonnull(shares);
 }
 
 int main(int argc, char **argv) {

@@ -35,10 +35,6 @@ typedef struct {
   bool has_caveat; /* the table's first note says what is missing */
 } Waits;
 
-static double seconds_in(const LvTable *table, size_t row, const char *column) {
-  return lv_table_quantity(table, row, lv_table_column(table, column)).amount;
-}
-
 static Item *item_at(const Waits *self, uint32_t index) {
   return &g_array_index(self->items, Item, index);
 }
@@ -53,7 +49,8 @@ static LvId id_of_row(const Waits *self, size_t row) {
 
 /* What is unknown belongs to no container or call path. */
 static bool is_drawn(const Waits *self, size_t row) {
-  return self->grouping == LV_WAITS_BY_KIND || !isnan(seconds_in(self->chart.table, row, "time"));
+  return self->grouping == LV_WAITS_BY_KIND ||
+         !isnan(lv_chart_amount(self->chart.table, row, "time"));
 }
 
 static uint32_t find_item(Waits *self, uint32_t *index_of_id, LvId id) {
@@ -66,12 +63,6 @@ static uint32_t find_item(Waits *self, uint32_t *index_of_id, LvId id) {
 
 static int compare_items(const void *a, const void *b) {
   return LV_COMPARE(((const Item *)b)->seconds, ((const Item *)a)->seconds);
-}
-
-static int compare_pieces(const void *first, const void *second) {
-  const LvPlotSegment *a = first;
-  const LvPlotSegment *b = second;
-  return a->item != b->item ? LV_COMPARE(a->item, b->item) : LV_COMPARE(a->key, b->key);
 }
 
 static void list_items(Waits *self, const LvGraph *graph, const LvScope *scope,
@@ -87,9 +78,9 @@ static void list_items(Waits *self, const LvGraph *graph, const LvScope *scope,
     if (!is_drawn(self, row))
       continue;
     Item *item = item_at(self, find_item(self, index_of_id, id_of_row(self, row)));
-    item->seconds += seconds_in(table, row, "time");
-    if (item->longest_row == SIZE_MAX ||
-        seconds_in(table, row, "longest") > seconds_in(table, item->longest_row, "longest"))
+    item->seconds += lv_chart_amount(table, row, "time");
+    if (item->longest_row == SIZE_MAX || lv_chart_amount(table, row, "longest") >
+                                             lv_chart_amount(table, item->longest_row, "longest"))
       item->longest_row = row;
   }
   if (self->grouping != LV_WAITS_BY_PATH)
@@ -113,11 +104,11 @@ static void arrange(Waits *self, const LvGraph *graph, const LvScope *scope) {
     if (!is_drawn(self, row))
       continue;
     const Piece piece = {{index_of_id[id_of_row(self, row)], lv_waits_kind_of_row(table, row),
-                          seconds_in(table, row, "time")},
+                          lv_chart_amount(table, row, "time")},
                          row};
     g_array_append_val(self->pieces, piece);
   }
-  g_array_sort(self->pieces, compare_pieces);
+  g_array_sort(self->pieces, lv_plot_segment_compare);
 }
 
 static bool compute(LvChart *chart, const LvRequest *request, double width, double height,
@@ -150,8 +141,7 @@ static char *dup_item_label(uint32_t index, const void *data) {
   const Item *item = item_at(self, index);
   if (self->grouping == LV_WAITS_BY_CONTAINER)
     return lv_container_dup_label(table->trace, self->shared_names, item->id);
-  return lv_table_dup_display(table, item->longest_row,
-                              lv_table_column(table, lv_waits_by.choices[self->grouping].id));
+  return lv_chart_dup_cell(table, item->longest_row, lv_waits_by.choices[self->grouping].id);
 }
 
 /* The window lists the notes itself, but a figure stands alone. */
@@ -200,10 +190,6 @@ static void draw(const LvChart *chart, const LvChartSheet *sheet, cairo_t *cr) {
     lv_plot_bars(&stacks, sheet, area, 0, cr);
 }
 
-static void add_line(GString *text, const char *title, const char *value) {
-  g_string_append_printf(g_string_append_c(text, '\n'), _("%s: %s"), title, value);
-}
-
 static void explain_row(const Waits *self, size_t row, GString *text) {
   const LvTable *table = self->chart.table;
   const LvWaitKind kind = lv_waits_kind_of_row(table, row);
@@ -216,19 +202,19 @@ static void explain_row(const Waits *self, size_t row, GString *text) {
       continue;
     g_autofree char *cell = lv_table_dup_display(table, row, column);
     if (*cell != '\0')
-      add_line(text, _(table->columns[column].title), cell);
+      lv_chart_add_line(text, _(table->columns[column].title), cell);
   }
 }
 
 static void explain_item(const Waits *self, uint32_t index, GString *text) {
   g_autofree char *total = lv_format_seconds(item_at(self, index)->seconds);
-  add_line(text, _("Time spent waiting"), total);
+  lv_chart_add_line(text, _("Time spent waiting"), total);
   for (guint i = 0; i < self->pieces->len; i++) {
     const LvPlotSegment *segment = &g_array_index(self->pieces, Piece, i).segment;
     if (segment->item != index)
       continue;
     g_autofree char *time = lv_format_seconds(segment->amount);
-    add_line(text, _(lv_wait_terms[segment->key].label), time);
+    lv_chart_add_line(text, _(lv_wait_terms[segment->key].label), time);
   }
 }
 

@@ -253,7 +253,7 @@ char *lv_figure_dup_command(const LvTrace *trace, const char *const *paths,
 static char *dup_words_of_run(const LvComparedRun *run, const LvFigureSettings *settings) {
   const LvTrace *trace = lv_timeline_trace(run->timeline);
   g_autoptr(LvView) alone = lv_view_copy(run->view);
-  lv_comparison_join(&(LvComparedRun){run->timeline, alone, NULL}, 1);
+  lv_comparison_leave(alone);
   lv_view_show_all(alone);
   g_autoptr(LvView) made = lv_view_new(trace);
   g_autoptr(GString) words = g_string_new(NULL);

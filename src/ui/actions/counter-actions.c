@@ -2,17 +2,14 @@
 #include "render/counter-choice.h"
 #include "ui/page-action.h"
 
-static const LvTrace *trace_of(LvTracePage *page) {
-  return lv_document_get_trace(lv_trace_page_get_document(page));
-}
-
 static bool has_counters(LvTracePage *page) {
-  return trace_of(page)->info.n_samples > 0;
+  return lv_trace_page_get_trace(page)->info.n_samples > 0;
 }
 
 static bool has_graphs(LvTracePage *page) {
   const LvView *view = lv_trace_page_get_view(page);
-  for (LvId type = 0; view->heat_map == LV_NONE && type < trace_of(page)->n_types; type++)
+  for (LvId type = 0; view->heat_map == LV_NONE && type < lv_trace_page_get_trace(page)->n_types;
+       type++)
     if (lv_view_type_has_mark(view, type, LV_TYPE_GRAPHED))
       return true;
   return false;
@@ -20,7 +17,7 @@ static bool has_graphs(LvTracePage *page) {
 
 /* The one that is being looked at, or else the one with the most samples. */
 static LvId choose_counter(LvTracePage *page) {
-  const LvTrace *trace = trace_of(page);
+  const LvTrace *trace = lv_trace_page_get_trace(page);
   const LvView *view = lv_trace_page_get_view(page);
   g_autofree uint64_t *n_samples = g_new0(uint64_t, trace->n_types);
   LvId best = LV_NONE;
@@ -38,7 +35,7 @@ static LvId choose_counter(LvTracePage *page) {
 }
 
 static void toggle_graphs(LvTracePage *page, double unused) {
-  const LvTrace *trace = trace_of(page);
+  const LvTrace *trace = lv_trace_page_get_trace(page);
   const LvId chosen = choose_counter(page);
   g_autoptr(LvView) view = lv_view_copy(lv_trace_page_get_view(page));
   if (has_graphs(page)) {
@@ -60,7 +57,8 @@ static bool has_heat_map(LvTracePage *page) {
 static void toggle_heat_map(LvTracePage *page, double unused) {
   const LvId chosen = has_heat_map(page) ? LV_NONE : choose_counter(page);
   g_autoptr(LvView) view = lv_view_copy(lv_trace_page_get_view(page));
-  lv_view_color_by_counter(view, chosen != LV_NONE ? trace_of(page)->types[chosen].name : LV_NONE);
+  lv_view_color_by_counter(
+      view, chosen != LV_NONE ? lv_trace_page_get_trace(page)->types[chosen].name : LV_NONE);
   lv_trace_page_set_view(page, view);
 }
 

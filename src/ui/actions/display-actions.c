@@ -3,16 +3,6 @@
 
 #include "ui/export/export-dialog.h"
 
-static bool shows_messages(LvTracePage *page) {
-  return lv_trace_page_get_view(page)->shows_messages;
-}
-
-static void toggle_messages(LvTracePage *page, double unused) {
-  g_autoptr(LvView) view = lv_view_copy(lv_trace_page_get_view(page));
-  view->shows_messages = !view->shows_messages;
-  lv_trace_page_set_view(page, view);
-}
-
 static bool colors_by_category(LvTracePage *page) {
   return lv_trace_page_get_view(page)->colors == LV_COLORS_CATEGORY;
 }
@@ -44,15 +34,14 @@ static void toggle_problems(LvTracePage *page, double unused) {
 }
 
 static void export_picture(LvTracePage *page, double unused) {
-  lv_export_dialog_show(LV_WINDOW(gtk_widget_get_toplevel(GTK_WIDGET(page))));
+  lv_export_dialog_show(lv_window_of(page));
 }
 
 static void copy_picture(LvTracePage *page, double unused) {
-  lv_export_to_clipboard(LV_WINDOW(gtk_widget_get_toplevel(GTK_WIDGET(page))));
+  lv_export_to_clipboard(lv_window_of(page));
 }
 
 const LvPageAction lv_display_actions[] = {
-    {"messages", toggle_messages, .is_on = shows_messages},
     {"category-colors", toggle_colors, .is_on = colors_by_category},
     {"side-pane", toggle_side_pane, .keys = {"F9"}, .is_on = shows_side_pane},
     {"problems", toggle_problems, .is_on = shows_problems, .is_possible = has_problems},

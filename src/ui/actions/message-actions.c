@@ -5,6 +5,12 @@ static bool shows_messages(LvTracePage *page) {
   return lv_trace_page_get_view(page)->shows_messages;
 }
 
+static void toggle_messages(LvTracePage *page, double unused) {
+  g_autoptr(LvView) view = lv_view_copy(lv_trace_page_get_view(page));
+  view->shows_messages = !view->shows_messages;
+  lv_trace_page_set_view(page, view);
+}
+
 static bool shows_collectives(LvTracePage *page) {
   return lv_trace_page_get_view(page)->shows_collectives;
 }
@@ -36,6 +42,7 @@ static void clear_message_filter(LvTracePage *page, double unused) {
 }
 
 const LvPageAction lv_message_actions[] = {
+    {"messages", toggle_messages, .is_on = shows_messages},
     {"collectives", toggle_collectives, .is_on = shows_collectives, .is_possible = shows_messages},
     {"other-links", toggle_other_links, .is_on = shows_other_links, .is_possible = shows_messages},
     {"clear-message-filter", clear_message_filter, .is_possible = filters_messages},

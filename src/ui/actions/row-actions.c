@@ -18,7 +18,7 @@ static void scroll(LvTracePage *page, double share) {
 }
 
 static void fold_all(LvTracePage *page, double unused) {
-  const LvTrace *trace = lv_document_get_trace(lv_trace_page_get_document(page));
+  const LvTrace *trace = lv_trace_page_get_trace(page);
   g_autofree bool *is_parent = g_new0(bool, trace->n_containers);
   for (LvId container = LV_ROOT + 1; container < trace->n_containers; container++)
     is_parent[container] = trace->containers[container].n_descendants > 0;
@@ -34,7 +34,7 @@ static void clear_mark(LvTracePage *page, double mark) {
 }
 
 static bool has_groups(LvTracePage *page) {
-  const LvTrace *trace = lv_document_get_trace(lv_trace_page_get_document(page));
+  const LvTrace *trace = lv_trace_page_get_trace(page);
   for (LvId container = trace->n_containers - 1; container > LV_ROOT; container--)
     if (trace->containers[container].depth > 1)
       return true;
@@ -54,7 +54,7 @@ static bool has_pins(LvTracePage *page) {
 }
 
 static void step_folds(LvTracePage *page, double direction) {
-  const LvTrace *trace = lv_document_get_trace(lv_trace_page_get_document(page));
+  const LvTrace *trace = lv_trace_page_get_trace(page);
   g_autoptr(LvView) view = lv_view_copy(lv_trace_page_get_view(page));
   if (direction > 0)
     lv_view_fold_level(view, trace);

@@ -27,8 +27,7 @@ static void toggle_fold(LvTracePage *page, double unused) {
 
 static void mark_below(LvTracePage *page, LvId container, LvMark mark, bool is_set) {
   g_autoptr(LvView) view = lv_view_copy(lv_trace_page_get_view(page));
-  lv_view_set_mark_below(view, lv_document_get_trace(lv_trace_page_get_document(page)), container,
-                         mark, is_set);
+  lv_view_set_mark_below(view, lv_trace_page_get_trace(page), container, mark, is_set);
   lv_trace_page_set_view(page, view);
 }
 

@@ -4,10 +4,6 @@
 #include "ui/go-to-popover.h"
 #include "ui/page-action.h"
 
-static const LvTrace *trace_of(LvTracePage *page) {
-  return lv_document_get_trace(lv_trace_page_get_document(page));
-}
-
 static LvPick pick_of(LvTracePage *page) {
   return lv_document_get_pick(lv_trace_page_get_document(page));
 }
@@ -29,13 +25,13 @@ static void get_span(LvTracePage *page, LvTime *from, LvTime *to) {
   *from = lv_trace_page_get_view(page)->selection.from;
   *to = lv_trace_page_get_view(page)->selection.to;
   if (!has_selection(page))
-    lv_pick_span(trace_of(page), pick_of(page), from, to);
+    lv_pick_span(lv_trace_page_get_trace(page), pick_of(page), from, to);
 }
 
 static void select_visible(LvTracePage *page, double unused) {
   g_autoptr(LvView) view = lv_view_copy(lv_trace_page_get_view(page));
   lv_selection_clear(&view->selection);
-  lv_selection_set_range(&view->selection, trace_of(page), view->from, view->to);
+  lv_selection_set_range(&view->selection, lv_trace_page_get_trace(page), view->from, view->to);
   lv_trace_page_set_view(page, view);
 }
 
@@ -43,10 +39,11 @@ static void select_pick(LvTracePage *page, double extends) {
   g_autoptr(LvView) view = lv_view_copy(lv_trace_page_get_view(page));
   LvTime from = 0;
   LvTime to = 0;
-  lv_pick_span(trace_of(page), pick_of(page), &from, &to);
+  lv_pick_span(lv_trace_page_get_trace(page), pick_of(page), &from, &to);
   if (extends == 0)
     lv_selection_clear(&view->selection);
-  lv_selection_extend(&view->selection, trace_of(page), from, to, pick_of(page).container);
+  lv_selection_extend(&view->selection, lv_trace_page_get_trace(page), from, to,
+                      pick_of(page).container);
   lv_trace_page_set_view(page, view);
 }
 

@@ -18,8 +18,7 @@ static void toggle_flames(LvTracePage *page, double unused) {
 
 /* One step below the deepest call is no cut at all. */
 static void change_depth(LvTracePage *page, double step) {
-  const uint32_t deepest =
-      lv_trace_find_deepest(lv_document_get_trace(lv_trace_page_get_document(page)));
+  const uint32_t deepest = lv_trace_find_deepest(lv_trace_page_get_trace(page));
   g_autoptr(LvView) view = lv_view_copy(lv_trace_page_get_view(page));
   const double depth = MAX((view->depth == LV_ALL_DEPTHS ? deepest : view->depth) + step, 1);
   view->depth = depth < deepest ? (uint32_t)depth : LV_ALL_DEPTHS;

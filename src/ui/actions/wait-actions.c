@@ -1,5 +1,4 @@
-#include "ui/actions/wait-actions.h"
-
+/* The overlays' switches, and "Why is this waiting?". */
 #include "render/overlays.h"
 #include "ui/page-action.h"
 #include "ui/row-menu.h"
@@ -33,14 +32,9 @@ static bool can_explain(LvTracePage *page) {
   if (!lv_row_menu_is_open(canvas))
     return true;
   const LvWaitStates *waits = lv_layout_overlays(lv_canvas_get_layout(canvas))->told;
-  const LvCallSpot spot = lv_call_spot_of_pick(
-      lv_document_get_trace(lv_trace_page_get_document(page)), lv_row_menu_find_pick(canvas));
+  const LvCallSpot spot =
+      lv_call_spot_of_pick(lv_trace_page_get_trace(page), lv_row_menu_find_pick(canvas));
   return waits ? lv_wait_find(waits, spot) != LV_NONE : spot.container != LV_NONE;
-}
-
-void lv_explain_stop(LvTracePage *page, uint32_t stop) {
-  lv_trace_page_show_side_page(page, "details");
-  lv_canvas_explain_stop(lv_trace_page_get_canvas(page), stop);
 }
 
 const LvPageAction lv_wait_actions[] = {

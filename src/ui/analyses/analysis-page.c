@@ -16,6 +16,7 @@
 #include "ui/analyses/prediction-button.h"
 #include "ui/analyses/table-view.h"
 #include "ui/export/analysis-export.h"
+#include "ui/feedback.h"
 #include "ui/work-bar.h"
 
 /* Quicker work shows no spinner, which would only flicker. */
@@ -110,8 +111,7 @@ static void on_busy_changed(LvAnalysisPage *self) {
 }
 
 static void show_error(LvAnalysisPage *self, const char *text) {
-  gtk_label_set_text(self->error, text ? text : "");
-  gtk_widget_set_visible(GTK_WIDGET(self->error), text != NULL);
+  lv_feedback_say(self->error, text);
 }
 
 static void show_notes(LvAnalysisPage *self, const LvTable *table) {
@@ -214,10 +214,7 @@ static void lead_to(LvAnalysisPage *self, LvRowOrigin origin) {
   g_clear_pointer(&self->before_click, lv_view_free);
   self->before_click = lv_view_copy(view);
   lv_view_show_origin(view, use_times_of_chart(self, view, origin), origin);
-  GtkWidget *canvas = GTK_WIDGET(self->canvas);
-  g_autoptr(LvLayout) layout = lv_layout_new(
-      lv_document_get_timeline(document), view, gtk_widget_get_allocated_width(canvas),
-      gtk_widget_get_allocated_height(canvas), gtk_widget_get_scale_factor(canvas));
+  g_autoptr(LvLayout) layout = lv_canvas_new_layout(self->canvas, view);
   view->scroll = lv_origin_scroll_into_sight(layout, origin);
   lv_chart_follower_lead(self->follower, view);
   if (self->kind == &lv_waits_chart && chart_of(self))

@@ -5,6 +5,7 @@
 #include "analysis/waiting/what-if.h"
 #include "ui/analyses/change-words.h"
 #include "ui/analyses/option-field.h"
+#include "ui/feedback.h"
 
 /* In the order of the form's list. */
 typedef enum {
@@ -63,8 +64,7 @@ static void update(LvChangeForm *self) {
       : lv_what_if_has_change(values) ? g_strdup(_("This also holds for the earlier changes."))
                                       : NULL;
   gtk_label_set_text(self->explanation, _(kinds[kind].explanation));
-  gtk_label_set_text(self->place, place ?: "");
-  gtk_widget_set_visible(GTK_WIDGET(self->place), place != NULL);
+  lv_feedback_say(self->place, place);
   gtk_widget_set_visible(GTK_WIDGET(self->state_row), is_of_state);
   gtk_widget_set_visible(GTK_WIDGET(self->factor), kind == SCALE);
   gtk_widget_set_visible(GTK_WIDGET(self->size), kind == DROP_MESSAGES);

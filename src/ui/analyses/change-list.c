@@ -56,10 +56,6 @@ static void add_chip(LvChangeList *self, const char *words, const char *value) {
   gtk_container_add(self->chips, chip);
 }
 
-static void destroy_chip(GtkWidget *chip, void *unused) {
-  gtk_widget_destroy(chip);
-}
-
 static void follow_view(LvChangeList *self) {
   if (!self->document)
     return;
@@ -69,7 +65,7 @@ static void follow_view(LvChangeList *self) {
     return;
   g_strfreev(self->shown);
   self->shown = g_strdupv((char **)values);
-  gtk_container_foreach(self->chips, destroy_chip, NULL);
+  gtk_container_foreach(self->chips, (GtkCallback)(GCallback)gtk_widget_destroy, NULL);
   for (char **value = self->shown; *value; value++) {
     g_autofree char *words = lv_change_dup_words(*value);
     if (words)

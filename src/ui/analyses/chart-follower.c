@@ -79,8 +79,8 @@ static gboolean start(void *data) {
   if (self->job && lv_chart_job_equal(job, self->job)) {
     set_busy(self, false);
   } else {
-    g_signal_emit_by_name(self, "began", job->headway);
     lv_errand_request(self->errand, g_steal_pointer(&job));
+    g_signal_emit_by_name(self, "began", lv_errand_get_headway(self->errand));
   }
   return G_SOURCE_REMOVE;
 }

@@ -39,7 +39,6 @@ LvChartJob *lv_chart_job_new(const LvChartKind *kind, LvTrace *trace, const LvVi
       .others = g_array_new(FALSE, FALSE, sizeof(LvRun)),
       .width = width,
       .height = height,
-      .headway = lv_headway_new(),
   };
   g_array_set_clear_func(job.others, clear_run);
   for (guint i = 0; i < n_others; i++) {
@@ -73,7 +72,6 @@ static void clear(void *data) {
   LvChartJob *job = data;
   g_clear_pointer(&job->chart, lv_chart_unref);
   g_clear_error(&job->error);
-  lv_headway_unref(job->headway);
   g_array_unref(job->others);
   g_strfreev(job->options);
   lv_scope_clear(&job->scope);
@@ -88,15 +86,18 @@ static const LvRun *others_of(const LvChartJob *job) {
   return (const LvRun *)(void *)job->others->data;
 }
 
+LvRequest lv_chart_job_get_request(const LvChartJob *job, GCancellable *cancellable) {
+  return (LvRequest){.trace = job->trace,
+                     .scope = &job->scope,
+                     .options = (LvOptionValues)job->options,
+                     .others = others_of(job),
+                     .n_others = job->others->len,
+                     .cancellable = cancellable};
+}
+
 void *lv_chart_job_run(void *data, GCancellable *cancellable) {
   LvChartJob *job = data;
-  const LvRequest request = {.trace = job->trace,
-                             .scope = &job->scope,
-                             .options = (LvOptionValues)job->options,
-                             .others = others_of(job),
-                             .n_others = job->others->len,
-                             .cancellable = cancellable};
-  lv_headway_attach(job->headway, cancellable);
+  const LvRequest request = lv_chart_job_get_request(job, cancellable);
   const int64_t start = g_get_monotonic_time();
   job->chart = lv_chart_new(job->kind, &request, job->width, job->height, &job->error);
   job->microseconds = g_get_monotonic_time() - start;

@@ -17,7 +17,6 @@ typedef struct {
   double width;
   double height;
 
-  LvHeadway *headway;
   LvChart *chart; /* or else `error` */
   GError *error;
   int64_t microseconds;
@@ -34,6 +33,8 @@ LvChartJob *lv_chart_job_new_for_runs(const LvChartKind *kind, const LvRunSet *s
 LvChartJob *lv_chart_job_ref(LvChartJob *job);
 void lv_chart_job_unref(LvChartJob *job);
 
+/* It borrows from the job. */
+LvRequest lv_chart_job_get_request(const LvChartJob *job, GCancellable *cancellable);
 /* An LvErrandWork, which takes a job and returns a further reference to it. */
 void *lv_chart_job_run(void *data, GCancellable *cancellable);
 

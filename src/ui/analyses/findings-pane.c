@@ -25,11 +25,6 @@ struct _LvFindingsPane {
 G_DEFINE_FINAL_TYPE(LvFindingsPane, lv_findings_pane, GTK_TYPE_BOX)
 
 typedef struct {
-  LvTrace *trace;
-  LvHeadway *headway;
-} Order;
-
-typedef struct {
   LvFindings *findings; /* or else `error` */
   GError *error;
 } Outcome;
@@ -98,23 +93,14 @@ static void show_outcome(void *owner, void *result) {
   g_signal_emit_by_name(self, "found");
 }
 
-static void free_order(void *data) {
-  Order *order = data;
-  lv_trace_unref(order->trace);
-  lv_headway_unref(order->headway);
-  g_free(order);
-}
-
 static void *find(void *trace, GCancellable *cancellable, GError **error) {
   return lv_findings_new(trace, cancellable, error);
 }
 
-static void *look(void *data, GCancellable *cancellable) {
-  const Order *order = data;
-  lv_headway_attach(order->headway, cancellable);
+static void *look(void *trace, GCancellable *cancellable) {
   Outcome *outcome = g_new0(Outcome, 1);
-  outcome->findings = lv_work_run(find, order->trace, (GDestroyNotify)lv_findings_free, cancellable,
-                                  &outcome->error);
+  outcome->findings =
+      lv_work_run(find, trace, (GDestroyNotify)lv_findings_free, cancellable, &outcome->error);
   return outcome;
 }
 
@@ -130,10 +116,9 @@ static LvTrace *trace_of(LvFindingsPane *self) {
 }
 
 static void start(LvFindingsPane *self) {
-  const Order order = {lv_trace_ref(trace_of(self)), lv_headway_new()};
   gtk_label_set_text(GTK_LABEL(self->busy), _("Looking for what stands out…"));
-  lv_work_bar_begin(self->work, order.headway);
-  lv_errand_request(self->errand, g_memdup2(&order, sizeof order));
+  lv_errand_request(self->errand, lv_trace_ref(trace_of(self)));
+  lv_work_bar_begin(self->work, lv_errand_get_headway(self->errand));
 }
 
 static void cancel(LvFindingsPane *self) {
@@ -188,6 +173,7 @@ static void lv_findings_pane_class_init(LvFindingsPaneClass *class) {
 
 static void lv_findings_pane_init(LvFindingsPane *self) {
   gtk_widget_init_template(GTK_WIDGET(self));
-  self->errand = lv_errand_new(look, free_order, free_outcome, show_outcome, self);
+  self->errand =
+      lv_errand_new(look, (GDestroyNotify)lv_trace_unref, free_outcome, show_outcome, self);
   lv_errand_lower_priority(self->errand);
 }

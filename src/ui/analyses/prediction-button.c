@@ -75,7 +75,7 @@ static void on_cancelled(LvPredictionButtons *self) {
 static void on_predicted(void *owner, void *result) {
   LvPredictionButtons *self = owner;
   const Prediction *prediction = result;
-  LvWindow *window = LV_WINDOW(gtk_widget_get_toplevel(GTK_WIDGET(self)));
+  LvWindow *window = lv_window_of(self);
   end_work(self);
   if (!prediction->trace) {
     lv_notice_show_error(lv_window_get_notice(window), prediction->error->message);

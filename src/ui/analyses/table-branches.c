@@ -1,6 +1,6 @@
 #include "ui/analyses/table-branches.h"
 
-#include "ui/analyses/table-model.h"
+#include "ui/number-model.h"
 
 /* Limits to what opens by itself. */
 #define MOST_ROWS 60
@@ -10,18 +10,17 @@ static GHashTable *choices_of(GtkTreeView *view) {
   return g_object_get_data(G_OBJECT(view), "branches");
 }
 
-static LvTableModel *model_of(GtkTreeView *view) {
-  return LV_TABLE_MODEL(gtk_tree_view_get_model(view));
+static LvNumberModel *model_of(GtkTreeView *view) {
+  return LV_NUMBER_MODEL(gtk_tree_view_get_model(view));
 }
 
 static uint64_t key_of(GtkTreeView *view, uint32_t row) {
-  const LvRowOrigin origin =
-      lv_table_origin(lv_table_order_table(lv_table_model_get_order(model_of(view))), row);
+  const LvRowOrigin origin = lv_table_origin(lv_number_model_get_table(model_of(view)), row);
   return (uint64_t)origin.container << 32 | origin.path;
 }
 
 static void remember(GtkTreeView *view, GtkTreeIter *iter, GtkTreePath *path, void *is_open) {
-  const uint64_t key = key_of(view, lv_table_model_row(iter));
+  const uint64_t key = key_of(view, lv_number_model_row(iter));
   g_hash_table_insert(choices_of(view), g_memdup2(&key, sizeof key), is_open);
 }
 
@@ -41,19 +40,19 @@ static void append_children(GArray *rows, const LvTableOrder *order, uint32_t pa
 }
 
 void lv_table_branches_restore(GtkTreeView *view) {
-  LvTableModel *model = model_of(view);
-  const LvTableOrder *order = lv_table_model_get_order(model);
+  LvNumberModel *model = model_of(view);
+  const LvTableOrder *order = lv_number_model_get_order(model);
   if (!lv_table_order_table(order)->is_tree)
     return;
   g_autoptr(GArray) shown = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-  append_children(shown, order, LV_TABLE_TOP, lv_table_model_get_n_listed(model));
+  append_children(shown, order, LV_TABLE_TOP, lv_number_model_get_n_listed(model));
   g_signal_handlers_block_by_func(view, remember, GINT_TO_POINTER(TRUE));
   for (guint i = 0; i < shown->len; i++) {
     const uint32_t row = g_array_index(shown, uint32_t, i);
     const uint32_t n_children = lv_table_order_n_children(order, row);
     if (n_children == 0)
       continue;
-    g_autoptr(GtkTreePath) path = lv_table_model_dup_path(model, row);
+    g_autoptr(GtkTreePath) path = lv_number_model_dup_path(model, row);
     const uint64_t key = key_of(view, row);
     void *is_open = GINT_TO_POINTER(shown->len + n_children <= MOST_ROWS &&
                                     gtk_tree_path_get_depth(path) < MOST_LEVELS);

@@ -1,4 +1,4 @@
-/* Which branches are open in a GtkTreeView whose model is an LvTableModel. The user's choices last
+/* Which branches are open in a GtkTreeView whose model is an LvNumberModel. The user's choices last
  * from one model to the next. */
 #pragma once
 

@@ -30,7 +30,7 @@ unsigned lv_table_columns_index(GtkTreeViewColumn *column) {
 }
 
 static const LvTable *table_of(GtkTreeModel *model) {
-  return lv_table_order_table(lv_table_model_get_order(LV_TABLE_MODEL(model)));
+  return lv_number_model_get_table(LV_NUMBER_MODEL(model));
 }
 
 void lv_table_columns_set_colors(GtkTreeView *view, LvPalette *palette, LvTheme theme) {
@@ -78,7 +78,7 @@ static LvColor color_in(GObject *view, const LvTable *table, size_t row, unsigne
 static void show_swatch(GtkTreeViewColumn *column, GtkCellRenderer *cell, GtkTreeModel *model,
                         GtkTreeIter *iter, void *view) {
   const LvColor color =
-      color_in(view, table_of(model), lv_table_model_row(iter), column_of(column)->index);
+      color_in(view, table_of(model), lv_number_model_row(iter), column_of(column)->index);
   cairo_surface_t *swatch = color ? lv_swatch_new(color, gtk_widget_get_scale_factor(view)) : NULL;
   g_object_set(cell, "surface", swatch, "visible", swatch != NULL, NULL);
   cairo_surface_destroy(swatch);
@@ -92,7 +92,7 @@ static void show_text(GtkTreeViewColumn *column, GtkCellRenderer *cell, GtkTreeM
                       GtkTreeIter *iter, void *unused) {
   const LvTable *table = table_of(model);
   const unsigned index = column_of(column)->index;
-  g_autofree char *text = lv_table_dup_listed(table, lv_table_model_row(iter), index);
+  g_autofree char *text = lv_table_dup_listed(table, lv_number_model_row(iter), index);
   const bool has_no_data = is_absent(table, index, text);
   g_object_set(cell, "text", has_no_data ? _("no data") : text, "sensitive", !has_no_data, NULL);
 }

@@ -1,8 +1,8 @@
-/* The columns of a GtkTreeView whose model is an LvTableModel. */
+/* The columns of a GtkTreeView whose model is an LvNumberModel. */
 #pragma once
 
 #include "render/palette.h"
-#include "ui/analyses/table-model.h"
+#include "ui/number-model.h"
 
 /* Keeps the columns if they are those of `table` already, and says whether it has made new ones. */
 bool lv_table_columns_update(GtkTreeView *view, const LvTable *table);

@@ -8,6 +8,8 @@
 #include "ui/errand.h"
 
 #define SCROLLBAR_WIDTH 20
+/* Outermost rows that are listed at a time. */
+#define BATCH 2000U
 
 struct _LvTableView {
   GtkBox parent_instance;
@@ -48,12 +50,12 @@ bool lv_table_view_is_busy(LvTableView *self) {
   return self->is_busy;
 }
 
-static LvTableModel *model_of(LvTableView *self) {
-  return LV_TABLE_MODEL(gtk_tree_view_get_model(self->view));
+static LvNumberModel *model_of(LvTableView *self) {
+  return LV_NUMBER_MODEL(gtk_tree_view_get_model(self->view));
 }
 
 LvTable *lv_table_view_get_table(LvTableView *self) {
-  return model_of(self) ? lv_table_order_table(lv_table_model_get_order(model_of(self))) : NULL;
+  return model_of(self) ? lv_number_model_get_table(model_of(self)) : NULL;
 }
 
 int lv_table_view_get_full_width(LvTableView *self) {
@@ -112,11 +114,15 @@ static void show_headings(LvTableView *self, const LvTable *table) {
   gtk_tree_view_set_show_expanders(self->view, table->is_tree);
 }
 
+static uint32_t end_of_batch(const LvTableOrder *order, uint32_t first) {
+  return MIN(first + BATCH, lv_table_order_n_children(order, LV_TABLE_TOP));
+}
+
 static void show_count(LvTableView *self) {
-  LvTableModel *model = model_of(self);
-  const uint32_t n_listed = model ? lv_table_model_get_n_listed(model) : 0;
+  LvNumberModel *model = model_of(self);
+  const uint32_t n_listed = model ? lv_number_model_get_n_listed(model) : 0;
   const uint32_t n_rows =
-      model ? lv_table_order_n_children(lv_table_model_get_order(model), LV_TABLE_TOP) : 0;
+      model ? lv_table_order_n_children(lv_number_model_get_order(model), LV_TABLE_TOP) : 0;
   g_autofree char *listed = lv_format_count(n_listed);
   g_autofree char *all = lv_format_count(n_rows);
   g_autofree char *text = g_strdup_printf(_("Rows 1 to %s of %s. Scroll for more."), listed, all);
@@ -128,7 +134,9 @@ static void on_scrolled(LvTableView *self, GtkAdjustment *rows) {
   const double page = gtk_adjustment_get_page_size(rows);
   if (!model_of(self) || gtk_adjustment_get_value(rows) + 2 * page < gtk_adjustment_get_upper(rows))
     return;
-  lv_table_model_list_more(model_of(self));
+  LvNumberModel *model = model_of(self);
+  lv_number_model_set_n_listed(
+      model, end_of_batch(lv_number_model_get_order(model), lv_number_model_get_n_listed(model)));
   show_count(self);
 }
 
@@ -139,7 +147,7 @@ static void on_sorted(void *owner, void *order) {
     gtk_tree_view_get_visible_range(self->view, &top, NULL);
   gtk_tree_view_set_model(self->view, NULL);
   show_headings(self, lv_table_order_table(order));
-  g_autoptr(LvTableModel) model = lv_table_model_new(order);
+  g_autoptr(LvNumberModel) model = lv_number_model_new(order, end_of_batch(order, 0));
   gtk_tree_view_set_model(self->view, GTK_TREE_MODEL(model));
   lv_table_columns_fit(self->view);
   lv_table_branches_restore(self->view);
@@ -181,13 +189,13 @@ static void on_activated(LvTableView *self, GtkTreePath *path) {
   GtkTreeIter iter;
   if (!(state & (GDK_CONTROL_MASK | GDK_SHIFT_MASK)) &&
       gtk_tree_model_get_iter(GTK_TREE_MODEL(model_of(self)), &iter, path))
-    g_signal_emit_by_name(self, "row-chosen", lv_table_model_row(&iter));
+    g_signal_emit_by_name(self, "row-chosen", lv_number_model_row(&iter));
 }
 
 static void append_row(GtkTreeModel *model, GtkTreePath *path, GtkTreeIter *iter, void *text) {
-  const LvTable *table = lv_table_order_table(lv_table_model_get_order(LV_TABLE_MODEL(model)));
+  const LvTable *table = lv_number_model_get_table(LV_NUMBER_MODEL(model));
   for (unsigned column = 0; column < table->n_columns; column++) {
-    g_autofree char *cell = lv_table_dup_display(table, lv_table_model_row(iter), column);
+    g_autofree char *cell = lv_table_dup_display(table, lv_number_model_row(iter), column);
     if (lv_cell_kind_is_number(table->columns[column].kind))
       g_string_append(text, cell);
     else
@@ -197,8 +205,8 @@ static void append_row(GtkTreeModel *model, GtkTreePath *path, GtkTreeIter *iter
 }
 
 static void append_state(GtkTreeModel *model, GtkTreePath *path, GtkTreeIter *iter, void *names) {
-  const LvTable *table = lv_table_order_table(lv_table_model_get_order(LV_TABLE_MODEL(model)));
-  const LvId value = lv_table_origin(table, lv_table_model_row(iter)).value;
+  const LvTable *table = lv_number_model_get_table(LV_NUMBER_MODEL(model));
+  const LvId value = lv_table_origin(table, lv_number_model_row(iter)).value;
   if (value != LV_NONE)
     g_array_append_vals(names, &table->trace->values[value].name, 1);
 }
@@ -237,7 +245,7 @@ static gboolean on_tooltip(LvTableView *self, int x, int y, gboolean by_key, Gtk
   const unsigned index = lv_table_columns_index(column);
   if (lv_cell_kind_is_number(table->columns[index].kind))
     return FALSE;
-  g_autofree char *text = lv_table_dup_listed(table, lv_table_model_row(&iter), index);
+  g_autofree char *text = lv_table_dup_listed(table, lv_number_model_row(&iter), index);
   gtk_tooltip_set_text(tooltip, text);
   gtk_tree_view_set_tooltip_cell(self->view, tooltip, path, column, NULL);
   return *text != '\0';

@@ -15,7 +15,7 @@ static GtkWidget *area_of(void *actions) {
 }
 
 static LvWindow *window_of(void *actions) {
-  return LV_WINDOW(gtk_widget_get_toplevel(area_of(actions)));
+  return lv_window_of(area_of(actions));
 }
 
 static void export_figure(GSimpleAction *action, GVariant *unused, void *actions) {
@@ -65,7 +65,7 @@ void lv_analysis_export_attach(GtkWidget *page, LvChartFollower *follower, GtkWi
 }
 
 static void export_filter(LvTableView *view) {
-  LvWindow *window = LV_WINDOW(gtk_widget_get_toplevel(GTK_WIDGET(view)));
+  LvWindow *window = lv_window_of(view);
   LvDocument *document = lv_trace_page_get_document(lv_window_get_page(window));
   const LvTable *table = lv_table_view_get_table(view);
   lv_filter_dialog_show(window, table ? table->trace : lv_document_get_trace(document),

@@ -9,6 +9,7 @@
 #include "ui/export/figure-output.h"
 #include "ui/export/figure-preview.h"
 #include "ui/export/output.h"
+#include "ui/feedback.h"
 
 /* Pixels of the figure to one on screen: sharp on a slide or a dense display. */
 #define SCREEN_SCALE 2
@@ -88,14 +89,9 @@ static char *dup_figure_name(LvExportDialog *self) {
   return lv_output_dup_name(self->document, ending);
 }
 
-static void show_problem(LvExportDialog *self, const char *message) {
-  gtk_label_set_text(self->problem, message ?: "");
-  gtk_widget_set_visible(GTK_WIDGET(self->problem), message != NULL);
-}
-
 /* Why there is no figure, or NULL if there is one. */
 static void show_failure(LvExportDialog *self, const char *message) {
-  show_problem(self, message);
+  lv_feedback_say(self->problem, message);
   gtk_widget_set_sensitive(GTK_WIDGET(self->preview), !message);
   gtk_widget_set_sensitive(GTK_WIDGET(self->footer), !message);
   gtk_widget_set_sensitive(self->export_button, !message);
@@ -179,7 +175,7 @@ static void on_view_file_chosen(LvExportDialog *self, int response) {
     show_command(self, command);
     gtk_widget_grab_focus(GTK_WIDGET(self->command));
   }
-  show_problem(self, error ? error->message : NULL);
+  lv_feedback_say(self->problem, error ? error->message : NULL);
 }
 
 static void choose_file(LvExportDialog *self, const char *title, const char *name,

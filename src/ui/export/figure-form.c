@@ -5,7 +5,6 @@
 
 #include "render/charts/chart-picture.h"
 
-#define MM_PER_INCH 25.4
 #define CUSTOM_SIZE (LV_FIGURE_SCREEN + 1) /* the entry after the presets */
 
 struct _LvFigureForm {
@@ -106,8 +105,8 @@ static void take_unit(LvFigureForm *self) {
   if (settings->is_mm) {
     lv_figure_settings_get_pixels(settings, &settings->width, &settings->height);
   } else {
-    settings->width = round(10 * settings->width * MM_PER_INCH / settings->dpi) / 10;
-    settings->height = round(10 * settings->height * MM_PER_INCH / settings->dpi) / 10;
+    settings->width = round(10 * settings->width * LV_MM_PER_INCH / settings->dpi) / 10;
+    settings->height = round(10 * settings->height * LV_MM_PER_INCH / settings->dpi) / 10;
   }
   settings->is_mm = !settings->is_mm;
   show_size(self);

@@ -109,7 +109,7 @@ static bool is_whole(const LvComparedRun *run) {
 /* Its own view, without the comparison. */
 static LvView *dup_lone_view(const LvComparedRun *run) {
   LvView *view = lv_view_copy(run->view);
-  lv_comparison_join(&(LvComparedRun){run->timeline, view, NULL}, 1);
+  lv_comparison_leave(view);
   return view;
 }
 
@@ -158,12 +158,7 @@ LvPicture *lv_figure_subject_new_picture(const LvFigureSubject *subject,
       is_of_all ? lv_chart_job_new_for_runs(settings->chart, subject->set, 0, 0)
                 : lv_chart_job_new(settings->chart, trace, view,
                                    is_of_others(subject, settings) ? subject->others : NULL, 0, 0);
-  const LvRequest request = {.trace = job->trace,
-                             .scope = &job->scope,
-                             .options = (LvOptionValues)job->options,
-                             .others = (const LvRun *)(void *)job->others->data,
-                             .n_others = job->others->len,
-                             .cancellable = cancellable};
+  const LvRequest request = lv_chart_job_get_request(job, cancellable);
   return lv_chart_picture_new(settings->chart, &request,
                               is_of_all ? subject->set->runs->view : view, settings, error);
 }

@@ -4,6 +4,7 @@
 
 #include "analysis/names.h"
 #include "analysis/output-guard.h"
+#include "ui/file-chooser.h"
 
 typedef struct {
   LvWindow *window; /* NULL once it has closed */
@@ -17,29 +18,22 @@ static char *last_folder;
 
 char *lv_output_dup_name(LvDocument *document, const char *ending) {
   g_autofree char *title = lv_document_dup_title(document);
-  char *dot = strrchr(title, '.');
-  if (dot && dot != title)
-    *dot = '\0';
-  return g_strconcat(title, ending, NULL);
+  return lv_file_name_dup_with_ending(title, ending);
 }
 
 GtkFileChooserNative *lv_output_new_chooser(GtkWindow *parent, const char *title,
                                             const char *name) {
   GtkFileChooserNative *dialog =
-      gtk_file_chooser_native_new(title, parent, GTK_FILE_CHOOSER_ACTION_SAVE, NULL, NULL);
+      lv_file_chooser_new_native(parent, title, GTK_FILE_CHOOSER_ACTION_SAVE, NULL);
   GtkFileChooser *chooser = GTK_FILE_CHOOSER(dialog);
   const char *folder = last_folder ?: g_get_user_special_dir(G_USER_DIRECTORY_PICTURES);
   gtk_file_chooser_set_current_folder(chooser, folder ?: g_get_home_dir());
   gtk_file_chooser_set_current_name(chooser, name);
-  gtk_file_chooser_set_do_overwrite_confirmation(chooser, TRUE);
-  gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(dialog), TRUE);
   return dialog;
 }
 
 char *lv_output_dup_chosen_path(GtkFileChooserNative *chooser, int response) {
-  char *path = response == GTK_RESPONSE_ACCEPT
-                   ? gtk_file_chooser_get_filename(GTK_FILE_CHOOSER(chooser))
-                   : NULL;
+  char *path = lv_file_chooser_dup_path(GTK_FILE_CHOOSER(chooser), response);
   if (path) {
     g_free(last_folder);
     last_folder = g_path_get_dirname(path);

@@ -7,6 +7,7 @@
 #include "analysis/names.h"
 #include "render/charts/counters-chart.h"
 #include "render/counter-choice.h"
+#include "ui/feedback.h"
 
 /* Its combo box owns it. */
 typedef struct {
@@ -30,11 +31,6 @@ static Chooser *chooser_of(void *combo) {
   return g_object_get_data(combo, "chooser");
 }
 
-static void show_problem(const Chooser *self, const GError *error) {
-  gtk_label_set_text(self->problem, error ? error->message : "");
-  gtk_widget_set_visible(GTK_WIDGET(self->problem), error != NULL);
-}
-
 static void apply(Chooser *self) {
   g_autofree char *text = g_strstrip(g_strdup(gtk_entry_get_text(self->entry)));
   g_autoptr(LvView) view = lv_document_dup_view(self->document);
@@ -44,7 +40,7 @@ static void apply(Chooser *self) {
   else
     lv_view_color_by_metric(view, lv_document_get_trace(self->document), text, &error);
   lv_document_set_view(self->document, view);
-  show_problem(self, error);
+  lv_feedback_say(self->problem, error ? error->message : NULL);
 }
 
 /* Typing counts only with Enter. */
@@ -88,7 +84,7 @@ static void follow_view(GtkComboBox *combo) {
   if (shown != self->shown) {
     g_autofree char *text = lv_name_dup_printable(shown);
     gtk_entry_set_text(self->entry, text);
-    show_problem(self, NULL);
+    lv_feedback_say(self->problem, NULL);
   }
   self->shown = shown;
   self->is_following = false;

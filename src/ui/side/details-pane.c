@@ -131,10 +131,6 @@ static void show_more(GtkWidget *button, LvDetailsPane *self) {
   gtk_widget_grab_focus(gtk_grid_get_child_at(self->grid, 1, (int)first));
 }
 
-static void destroy_child(GtkWidget *child, void *unused) {
-  gtk_widget_destroy(child);
-}
-
 static void show_description(LvDetailsPane *self) {
   LvInspector *inspector = lv_inspector_of(self->canvas);
   const LvHit *hit = lv_inspector_get_description(inspector);
@@ -157,7 +153,8 @@ static void show_description(LvDetailsPane *self) {
   gtk_widget_set_visible(self->hint, hit->kind == LV_HIT_TRACE);
   if (gtk_container_get_focus_child(GTK_CONTAINER(self->grid)))
     gtk_widget_grab_focus(GTK_WIDGET(self->canvas));
-  gtk_container_foreach(GTK_CONTAINER(self->grid), destroy_child, NULL);
+  gtk_container_foreach(GTK_CONTAINER(self->grid), (GtkCallback)(GCallback)gtk_widget_destroy,
+                        NULL);
   for (guint first = 0; first < hit->lines->len;)
     first = add_section(self, hit->lines, first, first == 0 ? FURTHER_LINES : FIRST_LINES);
   gtk_adjustment_set_value(gtk_scrolled_window_get_vadjustment(self->scroller), 0);

@@ -4,18 +4,22 @@
 
 #include "analysis/names.h"
 #include "analysis/units.h"
-#include "ui/number-list.h"
+#include "ui/number-model.h"
 #include "ui/side/swatch.h"
 
 /* Rows that are added in one turn of the main loop, or removed one by one. */
 #define BATCH 1000
+/* Rows that are listed before the user scrolls to their end. GTK takes rows down one by one, and a
+ * million would hold up the window. */
+#define FIRST_LIMIT 20000
 
 struct _LvLegendList {
   GtkTreeView parent_instance;
-  LvNumberList *numbers;
+  LvNumberModel *numbers;
   GArray *entries;
   const LvTrace *trace;
   const char *selected; /* a name, also while it is not listed */
+  guint limit;          /* of the rows that are listed */
   guint resize_source;
   bool is_updating;
 };
@@ -34,8 +38,7 @@ static guint selected_signal;
 /* A row that waits to be removed is blank. */
 static const LvLegendEntry *entry_at(LvLegendList *self, GtkTreeIter *row) {
   static const LvLegendEntry blank = {.name = ""};
-  guint number = 0;
-  gtk_tree_model_get(GTK_TREE_MODEL(self->numbers), row, 0, &number, -1);
+  const uint32_t number = lv_number_model_row(row);
   return number < self->entries->len ? &g_array_index(self->entries, LvLegendEntry, number)
                                      : &blank;
 }
@@ -67,7 +70,7 @@ static void restore_selection(LvLegendList *self) {
   gtk_tree_selection_unselect_all(selection_of(self));
   GtkAdjustment *scroll = gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self));
   const double position = gtk_adjustment_get_value(scroll);
-  const guint n_rows = gtk_tree_model_iter_n_children(GTK_TREE_MODEL(self->numbers), NULL);
+  const guint n_rows = lv_number_model_get_n_listed(self->numbers);
   for (guint i = 0; i < MIN(self->entries->len, n_rows); i++) {
     if (g_array_index(self->entries, LvLegendEntry, i).name != self->selected)
       continue;
@@ -93,22 +96,23 @@ static void renew_rows_in_sight(LvLegendList *self) {
 
 static gboolean resize(void *data) {
   LvLegendList *self = data;
-  guint n_rows = gtk_tree_model_iter_n_children(GTK_TREE_MODEL(self->numbers), NULL);
+  const guint n_wanted = MIN(self->entries->len, self->limit);
+  guint n_rows = lv_number_model_get_n_listed(self->numbers);
   self->is_updating = true;
-  if (n_rows > self->entries->len + BATCH) {
+  if (n_rows > n_wanted + BATCH) {
     g_object_unref(self->numbers);
-    self->numbers = lv_number_list_new();
+    self->numbers = lv_number_model_new(NULL, 0);
     gtk_tree_view_set_model(GTK_TREE_VIEW(self), GTK_TREE_MODEL(self->numbers));
     n_rows = 0;
   }
-  n_rows = MIN(n_rows + BATCH, self->entries->len);
-  lv_number_list_resize(self->numbers, n_rows);
+  n_rows = MIN(n_rows + BATCH, n_wanted);
+  lv_number_model_set_n_listed(self->numbers, n_rows);
   restore_selection(self);
   self->is_updating = false;
   g_signal_emit(self, selected_signal, 0);
-  if (n_rows == self->entries->len)
+  if (n_rows == n_wanted)
     self->resize_source = 0;
-  return n_rows != self->entries->len;
+  return n_rows != n_wanted;
 }
 
 void lv_legend_list_set_entries(LvLegendList *self, GArray *entries, const LvTrace *trace) {
@@ -209,10 +213,22 @@ static void add_columns(LvLegendList *self) {
            g_object_new(GTK_TYPE_CELL_RENDERER_TEXT, "xalign", 1.0, "xpad", 6, NULL), show_share);
 }
 
+static void on_scrolled(LvLegendList *self, GtkAdjustment *scroll) {
+  renew_rows_in_sight(self);
+  const bool is_near_end =
+      gtk_adjustment_get_value(scroll) + 2 * gtk_adjustment_get_page_size(scroll) >=
+      gtk_adjustment_get_upper(scroll);
+  if (is_near_end && !self->is_updating && !self->resize_source &&
+      self->limit < self->entries->len) {
+    self->limit *= 2;
+    self->resize_source = g_idle_add(resize, self);
+  }
+}
+
 static void follow_scrolling(LvLegendList *self) {
   GtkAdjustment *scroll = gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self));
   if (scroll)
-    g_signal_connect_object(scroll, "value-changed", G_CALLBACK(renew_rows_in_sight), self,
+    g_signal_connect_object(scroll, "value-changed", G_CALLBACK(on_scrolled), self,
                             G_CONNECT_SWAPPED | G_CONNECT_AFTER);
 }
 
@@ -244,7 +260,8 @@ static void lv_legend_list_class_init(LvLegendListClass *class) {
 }
 
 static void lv_legend_list_init(LvLegendList *self) {
-  self->numbers = lv_number_list_new();
+  self->numbers = lv_number_model_new(NULL, 0);
+  self->limit = FIRST_LIMIT;
   self->entries = g_array_new(FALSE, FALSE, sizeof(LvLegendEntry));
   add_columns(self);
   g_object_set(self, "model", self->numbers, "fixed-height-mode", TRUE, "headers-visible", FALSE,

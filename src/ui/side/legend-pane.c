@@ -111,8 +111,8 @@ static void update_controls(LvLegendPane *self) {
   enable(self, "reset-color", entry && lv_name_styles_color(styles, entry->name) != 0);
   gtk_widget_set_sensitive(self->color_button, entry != NULL);
   const LvColor color = entry ? entry->color : LV_RGB(0xc0c0c0);
-  const GdkRGBA rgba = {(color >> 16 & 0xff) / 255.0, (color >> 8 & 0xff) / 255.0,
-                        (color & 0xff) / 255.0, 1};
+  const GdkRGBA rgba = {lv_color_channel(color, 16), lv_color_channel(color, 8),
+                        lv_color_channel(color, 0), 1};
   /* This would also replace what is being chosen in the button's dialog. */
   if (!gtk_grab_get_current() || gtk_grab_get_current() == self->menu)
     gtk_color_chooser_set_rgba(GTK_COLOR_CHOOSER(self->color_button), &rgba);

@@ -4,6 +4,7 @@
 
 #include "analysis/names.h"
 #include "analysis/units.h"
+#include "ui/feedback.h"
 #include "ui/side/display-section.h"
 #include "ui/side/id-button.h"
 
@@ -24,14 +25,6 @@ static const Field *field_of(GtkEntry *entry) {
   return g_object_get_data(G_OBJECT(entry), "field");
 }
 
-static void mark_wrong(GtkEntry *entry, bool is_wrong) {
-  GtkStyleContext *style = gtk_widget_get_style_context(GTK_WIDGET(entry));
-  if (is_wrong)
-    gtk_style_context_add_class(style, GTK_STYLE_CLASS_ERROR);
-  else
-    gtk_style_context_remove_class(style, GTK_STYLE_CLASS_ERROR);
-}
-
 static bool read_entry(GtkEntry *entry, int64_t *number) {
   g_autofree char *text = g_strstrip(g_strdup(gtk_entry_get_text(entry)));
   *number = field_of(entry)->unset;
@@ -44,7 +37,7 @@ static bool read_entry(GtkEntry *entry, int64_t *number) {
 static void apply_entry(GtkEntry *entry, LvDocument *document) {
   int64_t number = 0;
   const bool is_valid = read_entry(entry, &number);
-  mark_wrong(entry, !is_valid);
+  lv_feedback_mark_wrong(entry, !is_valid);
   if (!is_valid)
     return;
   g_autoptr(LvView) view = lv_document_dup_view(document);
@@ -67,7 +60,7 @@ static void show_number(LvDocument *document, GtkEntry *entry) {
     return;
   g_autofree char *text = g_strdup_printf("%" G_GINT64_FORMAT, number);
   gtk_entry_set_text(entry, number == field->unset ? "" : text);
-  mark_wrong(entry, false);
+  lv_feedback_mark_wrong(entry, false);
 }
 
 static GtkWidget *new_entry(LvDocument *document, const Field *field, const char *placeholder) {

@@ -1,5 +1,7 @@
 #include "ui/side/swatch.h"
 
+#include "render/color.h"
+
 #define SIDE 12
 #define RADIUS 3
 
@@ -13,8 +15,7 @@ cairo_surface_t *lv_swatch_new(LvColor color, int scale) {
   cairo_arc(cr, RADIUS, RADIUS, RADIUS, G_PI, 3 * G_PI_2);
   cairo_arc(cr, SIDE - RADIUS, RADIUS, RADIUS, 3 * G_PI_2, 2 * G_PI);
   cairo_close_path(cr);
-  cairo_set_source_rgb(cr, (color >> 16 & 0xff) / 255.0, (color >> 8 & 0xff) / 255.0,
-                       (color & 0xff) / 255.0);
+  lv_color_set_source(cr, color, 1);
   cairo_fill_preserve(cr);
 
   /* A faint rim keeps white and black visible on either theme. */

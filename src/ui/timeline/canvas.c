@@ -5,6 +5,7 @@
 
 #include "analysis/units.h"
 #include "render/highlight.h"
+#include "render/origin-view.h"
 #include "render/selecting.h"
 #include "render/stepping.h"
 #include "ui/coupling.h"
@@ -60,6 +61,11 @@ LvLayout *lv_canvas_get_layout(LvCanvas *self) {
       lv_document_get_timeline(self->document), lv_document_get_view(self->document), self->width,
       self->height, gtk_widget_get_scale_factor(GTK_WIDGET(self)), self->label_width);
   return self->layout;
+}
+
+LvLayout *lv_canvas_new_layout(LvCanvas *self, const LvView *view) {
+  return lv_layout_new(lv_document_get_timeline(self->document), view, self->width, self->height,
+                       gtk_widget_get_scale_factor(GTK_WIDGET(self)));
 }
 
 void lv_canvas_start_painting(LvCanvas *self) {
@@ -212,14 +218,9 @@ static void reveal_span(LvView *view, LvTime from, LvTime to) {
 
 void lv_canvas_go_to(LvCanvas *self, LvPick pick) {
   const LvLayout *layout = lv_canvas_get_layout(self);
-  const LvRect plot = lv_layout_plot(layout);
-  const double margin = lv_layout_row_height(layout) / 2;
   g_autoptr(LvView) view = lv_view_copy(lv_layout_view(layout));
-  double y = 0;
-  if (lv_layout_y_of(layout, pick.container, &y) &&
-      (y - margin < plot.y - 1 || y + margin > plot.y + plot.height + 1))
-    view->scroll = CLAMP(view->scroll + y - plot.y - plot.height / 2, 0,
-                         MAX(lv_layout_content_height(layout) - plot.height, 0));
+  view->scroll = lv_origin_scroll_into_sight(
+      layout, (LvRowOrigin){.container = pick.container, .peer = LV_NONE});
   LvTime from = 0;
   LvTime to = 0;
   lv_pick_span(lv_document_get_trace(self->document), pick, &from, &to);

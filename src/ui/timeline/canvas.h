@@ -21,6 +21,8 @@ LvDocument *lv_canvas_get_document(LvCanvas *self);
 /* Of the current view and size. Valid until "layout-changed". */
 LvLayout *lv_canvas_get_layout(LvCanvas *self);
 
+/* Of another view of its document, at its size. */
+LvLayout *lv_canvas_new_layout(LvCanvas *self, const LvView *view);
 /* Sets its worker to the picture that the next drawing will ask for. */
 void lv_canvas_start_painting(LvCanvas *self);
 

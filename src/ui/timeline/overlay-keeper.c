@@ -181,9 +181,7 @@ static void on_explained(void *owner, void *result) {
   lv_document_use_corrected_times(document, view);
   lv_view_set_query(view, ""); /* it would fade the work that the chain leads to */
   lv_view_explain(view, answer->waits, answer->chain);
-  g_autoptr(LvLayout) layout = lv_layout_new(lv_document_get_timeline(document), view,
-                                             gtk_widget_get_allocated_width(widget),
-                                             gtk_widget_get_allocated_height(widget), 1);
+  g_autoptr(LvLayout) layout = lv_canvas_new_layout(self->canvas, view);
   lv_view_reveal_chain(view, layout, answer->waits, answer->chain);
   lv_document_set_pick(document, lv_pick_stop(answer->waits->graph,
                                               g_array_index(answer->chain->stops, uint32_t, 0)));

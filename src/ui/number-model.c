@@ -1,29 +1,36 @@
-#include "ui/analyses/table-model.h"
+#include "ui/number-model.h"
 
-#define BATCH 2000U
-
-struct _LvTableModel {
+struct _LvNumberModel {
   GObject parent_instance;
-  LvTableOrder *order;
+  LvTableOrder *order; /* or NULL */
   uint32_t n_listed;
 };
 
 static void tree_model_init(GtkTreeModelIface *iface);
 
-G_DEFINE_FINAL_TYPE_WITH_CODE(LvTableModel, lv_table_model, G_TYPE_OBJECT,
+G_DEFINE_FINAL_TYPE_WITH_CODE(LvNumberModel, lv_number_model, G_TYPE_OBJECT,
                               G_IMPLEMENT_INTERFACE(GTK_TYPE_TREE_MODEL, tree_model_init))
 
 static LvTableOrder *order_of(GtkTreeModel *model) {
-  return ((LvTableModel *)model)->order;
+  return ((LvNumberModel *)model)->order;
 }
 
 static uint32_t row_or_top(const GtkTreeIter *iter) {
-  return iter ? lv_table_model_row(iter) : LV_TABLE_TOP;
+  return iter ? lv_number_model_row(iter) : LV_TABLE_TOP;
+}
+
+static uint32_t parent_of(const LvTableOrder *order, uint32_t row) {
+  return order ? lv_table_order_parent(order, row) : LV_TABLE_TOP;
+}
+
+static uint32_t place_of(const LvTableOrder *order, uint32_t row) {
+  return order ? lv_table_order_place(order, row) : row;
 }
 
 static uint32_t count_children(GtkTreeModel *model, uint32_t parent) {
-  return parent == LV_TABLE_TOP ? ((LvTableModel *)model)->n_listed
-                                : lv_table_order_n_children(order_of(model), parent);
+  if (parent == LV_TABLE_TOP)
+    return ((LvNumberModel *)model)->n_listed;
+  return order_of(model) ? lv_table_order_n_children(order_of(model), parent) : 0;
 }
 
 static gboolean point_at(GtkTreeIter *iter, uint32_t row) {
@@ -33,13 +40,14 @@ static gboolean point_at(GtkTreeIter *iter, uint32_t row) {
 
 static gboolean point_at_child(GtkTreeModel *model, GtkTreeIter *iter, uint32_t parent,
                                uint32_t place) {
-  return point_at(iter, place < count_children(model, parent)
-                            ? lv_table_order_child(order_of(model), parent, place)
-                            : LV_TABLE_TOP);
+  if (place >= count_children(model, parent))
+    return point_at(iter, LV_TABLE_TOP);
+  return point_at(iter,
+                  order_of(model) ? lv_table_order_child(order_of(model), parent, place) : place);
 }
 
 static GtkTreeModelFlags get_flags(GtkTreeModel *model) {
-  const bool is_tree = lv_table_order_table(order_of(model))->is_tree;
+  const bool is_tree = order_of(model) && lv_table_order_table(order_of(model))->is_tree;
   return GTK_TREE_MODEL_ITERS_PERSIST | (is_tree ? 0 : GTK_TREE_MODEL_LIST_ONLY);
 }
 
@@ -56,30 +64,30 @@ static gboolean get_iter(GtkTreeModel *model, GtkTreeIter *iter, GtkTreePath *pa
   const int *places = gtk_tree_path_get_indices_with_depth(path, &depth);
   point_at(iter, LV_TABLE_TOP);
   for (int i = 0; i < depth; i++)
-    if (!point_at_child(model, iter, lv_table_model_row(iter), places[i]))
+    if (!point_at_child(model, iter, lv_number_model_row(iter), places[i]))
       return FALSE;
   return depth > 0;
 }
 
-GtkTreePath *lv_table_model_dup_path(LvTableModel *self, uint32_t row) {
+GtkTreePath *lv_number_model_dup_path(LvNumberModel *self, uint32_t row) {
   GtkTreePath *path = gtk_tree_path_new();
-  for (; row != LV_TABLE_TOP; row = lv_table_order_parent(self->order, row))
-    gtk_tree_path_prepend_index(path, (int)lv_table_order_place(self->order, row));
+  for (; row != LV_TABLE_TOP; row = parent_of(self->order, row))
+    gtk_tree_path_prepend_index(path, (int)place_of(self->order, row));
   return path;
 }
 
 static GtkTreePath *get_path(GtkTreeModel *model, GtkTreeIter *iter) {
-  return lv_table_model_dup_path(LV_TABLE_MODEL(model), lv_table_model_row(iter));
+  return lv_number_model_dup_path(LV_NUMBER_MODEL(model), lv_number_model_row(iter));
 }
 
 static void get_value(GtkTreeModel *model, GtkTreeIter *iter, int column, GValue *value) {
-  g_value_set_uint(g_value_init(value, G_TYPE_UINT), lv_table_model_row(iter));
+  g_value_set_uint(g_value_init(value, G_TYPE_UINT), lv_number_model_row(iter));
 }
 
 static gboolean iter_next(GtkTreeModel *model, GtkTreeIter *iter) {
-  const uint32_t row = lv_table_model_row(iter);
-  return point_at_child(model, iter, lv_table_order_parent(order_of(model), row),
-                        lv_table_order_place(order_of(model), row) + 1);
+  const uint32_t row = lv_number_model_row(iter);
+  return point_at_child(model, iter, parent_of(order_of(model), row),
+                        place_of(order_of(model), row) + 1);
 }
 
 static gboolean iter_nth_child(GtkTreeModel *model, GtkTreeIter *iter, GtkTreeIter *parent, int n) {
@@ -99,7 +107,7 @@ static gboolean iter_has_child(GtkTreeModel *model, GtkTreeIter *iter) {
 }
 
 static gboolean iter_parent(GtkTreeModel *model, GtkTreeIter *iter, GtkTreeIter *child) {
-  return point_at(iter, lv_table_order_parent(order_of(model), lv_table_model_row(child)));
+  return point_at(iter, parent_of(order_of(model), lv_number_model_row(child)));
 }
 
 static void tree_model_init(GtkTreeModelIface *iface) {
@@ -117,28 +125,32 @@ static void tree_model_init(GtkTreeModelIface *iface) {
   iface->iter_parent = iter_parent;
 }
 
-static uint32_t end_of_next_batch(LvTableModel *self) {
-  return MIN(self->n_listed + BATCH, lv_table_order_n_children(self->order, LV_TABLE_TOP));
-}
-
-LvTableModel *lv_table_model_new(LvTableOrder *order) {
-  LvTableModel *self = g_object_new(LV_TYPE_TABLE_MODEL, NULL);
-  self->order = lv_table_order_ref(order);
-  self->n_listed = end_of_next_batch(self);
+LvNumberModel *lv_number_model_new(LvTableOrder *order, uint32_t n_listed) {
+  LvNumberModel *self = g_object_new(LV_TYPE_NUMBER_MODEL, NULL);
+  self->order = order ? lv_table_order_ref(order) : NULL;
+  self->n_listed = n_listed;
   return self;
 }
 
-LvTableOrder *lv_table_model_get_order(LvTableModel *self) {
+LvTableOrder *lv_number_model_get_order(LvNumberModel *self) {
   return self->order;
 }
 
-uint32_t lv_table_model_get_n_listed(LvTableModel *self) {
+LvTable *lv_number_model_get_table(LvNumberModel *self) {
+  return lv_table_order_table(self->order);
+}
+
+uint32_t lv_number_model_get_n_listed(LvNumberModel *self) {
   return self->n_listed;
 }
 
-void lv_table_model_list_more(LvTableModel *self) {
+void lv_number_model_set_n_listed(LvNumberModel *self, uint32_t n_listed) {
   GtkTreeModel *model = GTK_TREE_MODEL(self);
-  for (const uint32_t end = end_of_next_batch(self); self->n_listed < end;) {
+  while (self->n_listed > n_listed) {
+    g_autoptr(GtkTreePath) path = gtk_tree_path_new_from_indices((int)--self->n_listed, -1);
+    gtk_tree_model_row_deleted(model, path);
+  }
+  while (self->n_listed < n_listed) {
     GtkTreeIter iter;
     point_at_child(model, &iter, LV_TABLE_TOP, self->n_listed++);
     g_autoptr(GtkTreePath) path = get_path(model, &iter);
@@ -148,14 +160,14 @@ void lv_table_model_list_more(LvTableModel *self) {
   }
 }
 
-static void lv_table_model_finalize(GObject *object) {
-  lv_table_order_unref(LV_TABLE_MODEL(object)->order);
-  G_OBJECT_CLASS(lv_table_model_parent_class)->finalize(object);
+static void lv_number_model_finalize(GObject *object) {
+  g_clear_pointer(&LV_NUMBER_MODEL(object)->order, lv_table_order_unref);
+  G_OBJECT_CLASS(lv_number_model_parent_class)->finalize(object);
 }
 
-static void lv_table_model_class_init(LvTableModelClass *class) {
-  G_OBJECT_CLASS(class)->finalize = lv_table_model_finalize;
+static void lv_number_model_class_init(LvNumberModelClass *class) {
+  G_OBJECT_CLASS(class)->finalize = lv_number_model_finalize;
 }
 
-static void lv_table_model_init(LvTableModel *self) {
+static void lv_number_model_init(LvNumberModel *self) {
 }
