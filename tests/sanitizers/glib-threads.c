@@ -1,8 +1,9 @@
 /* Tells ThreadSanitizer how GLib orders threads, which it does with futexes and atomics in code
  * that is not instrumented. Preloaded, each function here stands in front of GLib's of the same
  * name. */
-#include <dlfcn.h>
 #include <glib.h>
+
+#include "real.h"
 
 /* They are absent in a program without the sanitizer. */
 __attribute__((weak)) void __tsan_acquire(const volatile void *address);
@@ -34,18 +35,6 @@ static void end_unseen(const int *unused) {
 /* Until the block ends, GLib works on memory of its own, under a lock that it takes by an inner
  * call, which nothing can stand in front of. None of our code may run meanwhile. */
 #define UNSEEN const int unseen G_GNUC_UNUSED __attribute__((cleanup(end_unseen))) = begin_unseen()
-
-static void *find_next(void *_Atomic *kept, const char *name) {
-  if (!*kept)
-    *kept = dlsym(RTLD_NEXT, name);
-  return *kept;
-}
-
-#define REAL(name)                                                                                 \
-  ({                                                                                               \
-    static void *_Atomic kept;                                                                     \
-    (__typeof__(&(name)))find_next(&kept, #name);                                                  \
-  })
 
 /* Locks */
 
@@ -175,11 +164,13 @@ void g_atomic_rc_box_release(gpointer mem_block) {
 
 /* What GLib makes at first use, and keeps for all threads. */
 
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define KEPT(Result, name, parameters, arguments)                                                  \
   Result name parameters {                                                                         \
     UNSEEN;                                                                                        \
     return REAL(name) arguments;                                                                   \
   }
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 KEPT(const char *, g_intern_string, (const char *string), (string))
 KEPT(GQuark, g_quark_from_static_string, (const char *string), (string))
