@@ -3,7 +3,7 @@ import _otf2 as otf2
 import pytest
 from archives import (A, B, MAIN, NONE, OPEN, RECV, SEND, TASK, TEAM, WORLD, Archive, complaints,
                       listed)
-from harness import dump, states
+from harness import dump, output, states
 
 
 def healthy(archive):
@@ -180,3 +180,16 @@ def test_sends_that_start_together_and_never_complete_keep_their_order(tmp_path)
     run.write(1, *((2 + n, "MpiRecv", 0, WORLD, 7, 10 + n) for n in range(8)))
     assert listed(healthy(run))["link"] == [f"Message|r0|1|1|r1|{2 + n}|{2 + n}|{10 + n}"
                                             for n in range(8)]
+
+
+def test_a_ranks_rows_do_not_depend_on_which_location_is_read_first(tmp_path):
+    marks = [("MeasurementOnOff", otf2.MEASUREMENT_ON),
+             ("ThreadAcquireLock", otf2.PARADIGM_OPENMP, 1, 1)]
+    dumps = []
+    for first in range(2):
+        archive = Archive(tmp_path / str(first))
+        archive.write(0, (1, *marks[first]))
+        archive.write(1, (1, *marks[0]), (2, *marks[1]))
+        rows = output("dump", archive.close(), env={"LOOMVIEW_THREADS": "1"}).splitlines()
+        dumps.append([row.split(", ")[2] for row in rows if row.startswith("Event, r1")])
+    assert dumps == [["Event", "Lock acquire"]] * 2

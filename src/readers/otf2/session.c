@@ -28,9 +28,9 @@ static const struct {
     [OTF_TRACK_LOCK_RELEASE] = {"Lock release", LV_KIND_EVENT},
 };
 
-static LvId find_type(OtfSession *session, OtfTrack track) {
-  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&session->lock);
-  if (!session->types[track])
+/* Types order a container's tracks, so none is left for the first thread that needs it. */
+static void define_types(OtfSession *session) {
+  for (OtfTrack track = 0; track < OTF_N_TRACKS; track++)
     session->types[track] = lv_builder_add_type(
         session->builder,
         &(LvType){.kind = TRACKS[track].kind,
@@ -38,7 +38,6 @@ static LvId find_type(OtfSession *session, OtfTrack track) {
                   .parent = session->location_type,
                   .has_numbers = track > OTF_TRACK_EVENT,
                   .number = LV_NUMBER_UNSIGNED});
-  return session->types[track];
 }
 
 static LvId find_link_type(OtfSession *session, const char *text) {
@@ -70,7 +69,8 @@ void otf_session_define(OtfSession *session) {
   otf_assign_ranks(definitions);
   session->location_type = otf_define_containers(definitions);
   otf_define_communicators(definitions, session->load->cancellable);
-  otf_define_regions(definitions, find_type(session, OTF_TRACK_REGION));
+  define_types(session);
+  otf_define_regions(definitions, session->types[OTF_TRACK_REGION]);
   session->message_value = find_value(session, find_link_type(session, "Message"), "Message");
   session->meters = otf_meters_new(session);
 }
@@ -118,7 +118,7 @@ void otf_cursor_free(OtfCursor *cursor) {
 LvTrackWriter *otf_track(OtfCursor *cursor, OtfLocation *location, OtfTrack track) {
   if (G_UNLIKELY(!location->tracks[track]))
     location->tracks[track] =
-        lv_writer_track(cursor->writer, location->container, find_type(cursor->session, track));
+        lv_writer_track(cursor->writer, location->container, cursor->session->types[track]);
   return location->tracks[track];
 }
 
@@ -148,8 +148,7 @@ LvId otf_value(OtfCursor *cursor, OtfTrack track, const char *name) {
   OtfSession *session = cursor->session;
   const uint64_t key = key_of(name, track);
   const LvId *known = otf_table_get(&cursor->known, key);
-  return known ? *known
-               : remember(cursor, key, find_value(session, find_type(session, track), name));
+  return known ? *known : remember(cursor, key, find_value(session, session->types[track], name));
 }
 
 LvId otf_link_value(OtfCursor *cursor, const char *type_name, const char *name) {

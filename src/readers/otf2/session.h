@@ -10,12 +10,12 @@ typedef struct {
   OtfArchive archive;
   OtfDefinitions definitions;
   LvId location_type;
+  LvId types[OTF_N_TRACKS];
   LvId message_value;
 
-  GMutex lock;              /* guards the rest */
-  LvId types[OTF_N_TRACKS]; /* 0 until needed */
-  OtfTable link_types;      /* of LvId, by name */
-  OtfTable values;          /* of LvId, by type and name */
+  GMutex lock;         /* guards the rest */
+  OtfTable link_types; /* of LvId, by name */
+  OtfTable values;     /* of LvId, by type and name */
   struct OtfMeters *meters;
 } OtfSession;
 
