@@ -94,12 +94,23 @@ static bool is_embeddable(PangoFont *font) {
          !has_table(face, "SVG ");
 }
 
+/* cairo fails the whole file for text with one of Unicode's noncharacters. */
+static bool has_noncharacter(const char *text, int length) {
+  for (const char *at = text; at < text + length; at = g_utf8_next_char(at)) {
+    const gunichar c = g_utf8_get_char(at);
+    if ((c & 0xfffe) == 0xfffe || (c >= 0xfdd0 && c <= 0xfdef))
+      return true;
+  }
+  return false;
+}
+
 static void print_line(const PangoLayoutLine *line, cairo_t *cr, double x, double baseline) {
   const char *string = pango_layout_get_text(line->layout);
   for (const GSList *link = line->runs; link; link = link->next) {
     PangoGlyphItem *run = link->data;
     cairo_move_to(cr, x, baseline);
-    if (is_embeddable(run->item->analysis.font)) {
+    if (is_embeddable(run->item->analysis.font) &&
+        !has_noncharacter(string + run->item->offset, run->item->length)) {
       pango_cairo_show_glyph_item(cr, string, run);
     } else {
       pango_cairo_glyph_string_path(cr, run->item->analysis.font, run->glyphs);
