@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 
 #include "byte-classes.h"
+#include "cut-line.h"
 #include "model/parallel.h"
 #include "text-source.h"
 
@@ -46,7 +47,7 @@ typedef struct {
   uint64_t n_read;
   bool is_at_end;
   bool has_overlong_line;
-  bool has_tail_of_zeros; /* as that line, in a plain file: a crash leaves those */
+  bool has_tail_of_zeros; /* in a plain file: a crash leaves those */
 
   GMutex lock;
   GCond changed;
@@ -86,11 +87,11 @@ static size_t read_lines(Scan *scan, Buffer *buffer) {
     scan->has_overlong_line = !last_newline && length > LV_LONGEST_LINE;
     scan->is_at_end = got < size || scan->has_overlong_line;
   }
-  scan->has_tail_of_zeros = scan->has_overlong_line && buffer->text[length - 1] == '\0' &&
+  scan->has_tail_of_zeros = scan->is_at_end && length > 0 && buffer->text[length - 1] == '\0' &&
                             !lv_text_source_is_packed(scan->source);
   const size_t whole = last_newline ? (size_t)(last_newline + 1 - buffer->text) : 0;
   buffer->chunk.lacks_last_newline = scan->is_at_end && whole < length &&
-                                     !scan->has_overlong_line &&
+                                     !scan->has_overlong_line && !scan->has_tail_of_zeros &&
                                      !lv_text_source_failure(scan->source);
   if (buffer->chunk.lacks_last_newline) {
     buffer->text[length] = '\n';
@@ -225,14 +226,10 @@ static void clear_scan(Scan *scan) {
 
 static void report_early_end(const Scan *scan, LvWriter *writer) {
   lv_writer_place(writer)->line = scan->n_lines + 1;
-  if (scan->has_tail_of_zeros)
-    lv_writer_problem(writer, "line_too_long",
-                      _("A line is longer than the limit of %u MB; the file was read up to it."),
-                      (unsigned)(LV_LONGEST_LINE >> 20));
-  else if (lv_text_source_failure(scan->source))
-    lv_writer_problem(writer, "file_cut_short",
-                      _("The file is cut or damaged (%s); it was read up to there."),
-                      lv_text_source_failure(scan->source));
+  const char *failure =
+      scan->has_tail_of_zeros ? _("it ends in zeros") : lv_text_source_failure(scan->source);
+  if (failure)
+    lv_report_cut_file(writer, "file_cut_short", failure);
 }
 
 static bool check_limits(const Scan *scan, const char *path, GError **error) {

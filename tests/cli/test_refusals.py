@@ -121,7 +121,7 @@ def test_a_line_past_the_limit(tmp_path):
 def test_a_tail_of_zeros_is_only_damage(small):
     os.truncate(small, 10_000 * MB)
     found = info(small)
-    assert (found["states"], found["problems"][0]["kind"]) == (5, "line_too_long")
+    assert (found["states"], found["problems"][0]["kind"]) == (5, "file_cut_short")
 
 
 @pytest.mark.parametrize("objects", [

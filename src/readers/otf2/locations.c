@@ -13,6 +13,7 @@
 #include "migrations.h"
 #include "model/parallel.h"
 #include "one-sided.h"
+#include "readers/confinement.h"
 #include "requests.h"
 #include "threads.h"
 
@@ -52,10 +53,25 @@ static void advance(Reading *reading, double n_locations) {
                    MIN(1, reading->n_done / n_readings / (double)reading->n_locations));
 }
 
+/* The locations' folder is inside the archive's, so only a link can lead out. */
+static bool may_read(const Reading *reading, const OtfCursor *cursor, const char *path) {
+  g_autoptr(GError) error = NULL;
+  if (!g_file_test(path, G_FILE_TEST_IS_SYMLINK) ||
+      lv_part_check(reading->session->load->path, path, &error))
+    return true;
+  lv_writer_place(cursor->writer)->file = cursor->location->file;
+  if (!reading->is_first_reading)
+    lv_writer_problem(cursor->writer, "part_outside_folder", "%s", error->message);
+  return false;
+}
+
 /* They hold the mappings and clock offsets, which libotf2 then applies to the events. */
-static OtfFileState read_definitions(const Reading *reading, OTF2_Reader *reader,
-                                     OtfLocation *location) {
+static OtfFileState read_definitions(const Reading *reading, const OtfCursor *cursor,
+                                     OTF2_Reader *reader) {
+  OtfLocation *location = cursor->location;
   g_autofree char *path = dup_path(reading, location, "def");
+  if (!may_read(reading, cursor, path))
+    return OTF_FILE_MISSING;
   const OtfFileCheck check = otf_check_definitions(path);
   if (check.most_records == 0)
     return check.state;
@@ -135,13 +151,16 @@ static void report_damage(const OtfCursor *cursor, OtfFileState state, bool is_s
 static void read_location(Reading *reading, OtfCursor *cursor, OTF2_Reader *reader,
                           OtfLocation *location) {
   g_autofree char *path = dup_path(reading, location, "evt");
-  const OtfFileCheck check = otf_check_events(path, reading->session->archive.event_chunk_size);
-  const bool has_events = check.most_records > 0;
   cursor->location = location;
+  const OtfFileCheck check =
+      may_read(reading, cursor, path)
+          ? otf_check_events(path, reading->session->archive.event_chunk_size)
+          : (OtfFileCheck){OTF_FILE_MISSING, 0};
+  const bool has_events = check.most_records > 0;
   location->definitions_state = OTF_FILE_MISSING;
   location->has_events = has_events;
   if (reader && has_events)
-    location->definitions_state = read_definitions(reading, reader, location);
+    location->definitions_state = read_definitions(reading, cursor, reader);
   otf_take_failure();
   if (!reading->is_first_reading)
     begin_location(cursor);

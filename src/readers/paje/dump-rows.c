@@ -21,14 +21,19 @@ static const struct {
     [PAJE_ROW_LINK] = {"Link", 6, 9},
 };
 
-static LvToken trim(const char *first, const char *end) {
+static LvToken without_blanks(const char *first, const char *end) {
   while (first < end && (uint8_t)*first <= ' ')
     first++;
   while (first < end && (uint8_t)end[-1] <= ' ')
     end--;
-  if (end - first >= 2 && *first == '"' && end[-1] == '"')
-    return (LvToken){first + 1, (size_t)(end - first - 2)};
   return (LvToken){first, (size_t)(end - first)};
+}
+
+/* A spreadsheet, or R, saves the blank after pj_dump's comma within its quotes. */
+static LvToken trim(const char *first, const char *end) {
+  const LvToken all = without_blanks(first, end);
+  const bool is_quoted = all.length >= 2 && *all.text == '"' && all.text[all.length - 1] == '"';
+  return is_quoted ? without_blanks(all.text + 1, all.text + all.length - 1) : all;
 }
 
 /* A bracket or quote that never closes is only a character. */

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "model/guard.h"
+#include "readers/confinement.h"
 
 /* Lines that may stand before the header without the file being taken for something else. */
 #define MOST_STRAY_LINES 3
@@ -78,37 +79,26 @@ static bool read_file(PajeSession *session, const char *path, PajeHeader *header
   return lv_scan_text(session->load, session->names->writer, path, &scanner, session, error);
 }
 
-/* With links followed. NULL if there is no such file. */
-static GFile *real_file(const char *folder, const char *name) {
-  g_autofree char *path =
-      g_path_is_absolute(name) ? g_strdup(name) : g_build_filename(folder, name, NULL);
-  g_autofree char *real = realpath(path, NULL);
-  return real ? g_file_new_for_path(real) : NULL;
-}
-
 void paje_include(PajeSession *session, LvToken name) {
   LvWriter *writer = session->names->writer;
   g_autofree char *relative = g_strndup(name.text, name.length);
   g_autofree char *shown = lv_token_dup_excerpt(name);
   g_autofree char *folder = g_path_get_dirname(session->path);
-  g_autofree char *top_folder = g_path_get_dirname(session->load->path);
-  g_autoptr(GFile) top = real_file(top_folder, ".");
   g_autofree char *named =
       g_path_is_absolute(relative) ? g_strdup(relative) : g_build_filename(folder, relative, NULL);
-  g_autoptr(GFile) file = real_file(folder, relative);
+  lv_load_add_source(session->load, named);
+  g_autofree char *real = realpath(named, NULL);
   const int cause = errno;
-  if (!file || !top || g_file_has_prefix(file, top))
-    lv_load_add_source(session->load, named);
-  if (!file || !top) {
+  if (!real) {
     lv_writer_problem(writer, "missing_include", _("The included file “%s” cannot be read: %s."),
                       shown, g_strerror(cause));
-  } else if (!g_file_has_prefix(file, top)) {
+  } else if (lv_part_lies_outside(session->load->path, real)) {
     lv_writer_problem(writer, "include_outside_folder",
                       _("The included file “%s” is outside the trace's folder, and is not read."),
                       shown);
-  } else if (g_hash_table_add(session->seen_files, g_file_get_path(file))) {
+  } else if (g_hash_table_add(session->seen_files, g_strdup(real))) {
     Include *include = g_new(Include, 1);
-    *include = (Include){g_file_get_path(file), paje_header_new(session->header),
+    *include = (Include){g_steal_pointer(&real), paje_header_new(session->header),
                          *lv_writer_place(writer)};
     g_queue_push_tail(&session->includes, include);
   }
@@ -140,9 +130,9 @@ static bool read_included(PajeSession *session, const Include *include, GError *
 bool paje_read_trace(PajeSession *session, GError **error) {
   g_autoptr(GHashTable) seen_files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   session->seen_files = seen_files;
-  g_autoptr(GFile) self = real_file(".", session->load->path);
+  char *self = realpath(session->load->path, NULL);
   if (self)
-    g_hash_table_add(seen_files, g_file_get_path(self));
+    g_hash_table_add(seen_files, self);
 
   g_autoptr(PajeHeader) header = paje_header_new(NULL);
   bool is_read = read_file(session, session->load->path, header, error);

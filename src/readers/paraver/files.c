@@ -62,7 +62,7 @@ char *prv_find_companion(const char *path, const char *ending) {
   return g_strdup(found);
 }
 
-static char *read_text(const char *path, bool only_first_line, GError **error) {
+static char *read_text(const char *path, bool only_first_line, char **damage, GError **error) {
   g_autoptr(LvTextSource) source = lv_text_source_open(path, error);
   if (!source)
     return NULL;
@@ -70,7 +70,11 @@ static char *read_text(const char *path, bool only_first_line, GError **error) {
   for (size_t got = READ_SIZE; got == READ_SIZE;) {
     char buffer[READ_SIZE];
     got = lv_text_source_read(source, buffer, READ_SIZE);
-    const char *newline = only_first_line ? memchr(buffer, '\n', got) : NULL;
+    /* Empty lines may come before the first. */
+    size_t n_blanks = 0;
+    while (only_first_line && text->len == 0 && n_blanks < got && g_ascii_isspace(buffer[n_blanks]))
+      n_blanks++;
+    const char *newline = only_first_line ? memchr(buffer + n_blanks, '\n', got - n_blanks) : NULL;
     if (newline)
       got = (size_t)(newline - buffer);
     if (only_first_line && text->len + got > LV_LONGEST_LINE) {
@@ -82,10 +86,12 @@ static char *read_text(const char *path, bool only_first_line, GError **error) {
                      (unsigned)(LARGEST_COMPANION >> 20));
       return NULL;
     }
-    g_string_append_len(text, buffer, (gssize)got);
+    g_string_append_len(text, buffer + n_blanks, (gssize)(got - n_blanks));
   }
   if (!lv_text_source_check(source, error))
     return NULL;
+  if (damage)
+    *damage = g_strdup(lv_text_source_failure(source));
   /* Neither a NUL nor a lone CR may hide the lines after it. */
   for (char *byte = text->str; byte < text->str + text->len; byte++) {
     if (*byte == '\0')
@@ -96,12 +102,23 @@ static char *read_text(const char *path, bool only_first_line, GError **error) {
   return g_string_free(g_steal_pointer(&text), FALSE);
 }
 
-char *prv_read_text(const char *path, GError **error) {
-  return read_text(path, false, error);
+char *prv_read_text(const char *path, char **damage, GError **error) {
+  char *text = read_text(path, false, damage, error);
+  if (text && *damage)
+    prv_drop_unended_line(text);
+  return text;
+}
+
+bool prv_drop_unended_line(char *text) {
+  char *newline = strrchr(text, '\n');
+  char *line = newline ? newline + 1 : text;
+  const bool is_there = *g_strstrip(line) != '\0';
+  *line = '\0';
+  return is_there;
 }
 
 char *prv_read_first_line(const char *path, GError **error) {
-  return read_text(path, true, error);
+  return read_text(path, true, NULL, error);
 }
 
 char *prv_next_line(char **text) {

@@ -12,6 +12,7 @@ reader_sources = files(
   'pcf.c',
   'plugin.c',
   'records.c',
+  'row.c',
   'teams.c',
   'values.c',
 )

@@ -1,8 +1,8 @@
 /* The containers for a header's applications, nodes, tasks and threads, named by the .row. */
 #pragma once
 
-#include "header.h"
 #include "model/builder.h"
+#include "row.h"
 
 typedef struct {
   LvId thread_type;
@@ -12,7 +12,6 @@ typedef struct {
   uint32_t *task_of_thread;
 } PrvObjects;
 
-/* `row_text` may be NULL. */
 void prv_objects_init(PrvObjects *objects, LvBuilder *builder, const PrvHeader *header,
-                      const char *row_text);
+                      const PrvRow *row);
 void prv_objects_clear(PrvObjects *objects);

@@ -5,6 +5,8 @@
 
 #include "files.h"
 #include "model/guard.h"
+#include "readers/confinement.h"
+#include "readers/cut-line.h"
 
 static void init_session(PrvSession *session, PrvInput *input) {
   LvBuilder *builder = input->load->builder;
@@ -24,7 +26,7 @@ static void init_session(PrvSession *session, PrvInput *input) {
   lv_builder_set_clock(builder, input->header->ticks_per_second, input->header->ticks_per_second);
   lv_builder_expect_disorder(builder);
   lv_builder_infer_link_ties(builder);
-  prv_objects_init(&session->objects, builder, input->header, input->row_text);
+  prv_objects_init(&session->objects, builder, input->header, input->row);
   prv_define_types(session);
 }
 
@@ -84,6 +86,7 @@ typedef struct {
   char *path; /* NULL if there is none */
   char *text;
   bool is_empty; /* or missing */
+  char *damage;  /* how it shows to be cut, or NULL */
   GError *error;
 } Companion;
 
@@ -91,9 +94,9 @@ static Companion read_companion(const LvLoad *load, const char *ending) {
   g_autofree char *usual = prv_dup_usual_companion(load->path, ending);
   lv_load_add_sources(load, usual);
   Companion companion = {.path = prv_find_companion(load->path, ending)};
-  if (companion.path)
-    companion.text = prv_read_text(companion.path, &companion.error);
-  companion.is_empty = !companion.path || (companion.text && !*companion.text);
+  if (companion.path && lv_part_check(load->path, companion.path, &companion.error))
+    companion.text = prv_read_text(companion.path, &companion.damage, &companion.error);
+  companion.is_empty = !companion.path || (companion.text && !*companion.text && !companion.damage);
   return companion;
 }
 
@@ -108,10 +111,25 @@ static bool check_companion(Companion *companion, GError **error) {
 static void clear_companion(Companion *companion) {
   g_free(companion->path);
   g_free(companion->text);
+  g_free(companion->damage);
   g_clear_error(&companion->error);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Companion, clear_companion)
+
+static void turn_to(LvWriter *writer, LvBuilder *builder, const Companion *companion,
+                    uint64_t line) {
+  g_autofree char *name = g_filename_display_basename(companion->path);
+  *lv_writer_place(writer) = (LvPlace){lv_builder_string(builder, name, -1), line};
+}
+
+static void report_cut(LvBuilder *builder, const Companion *companion, const char *kind) {
+  if (!companion->damage)
+    return;
+  LvWriter *writer = lv_builder_add_writer(builder);
+  turn_to(writer, builder, companion, 0);
+  lv_report_cut_file(writer, kind, companion->damage);
+}
 
 static void report_companions(const PrvInput *input, const Companion *pcf, const Companion *row) {
   LvBuilder *builder = input->load->builder;
@@ -125,12 +143,16 @@ static void report_companions(const PrvInput *input, const Companion *pcf, const
                       _("The trace's .pcf file is missing or empty, so states and events have "
                         "standard names or numbers."));
   } else if (prv_pcf_first_bad_line(input->pcf) > 0) {
-    g_autofree char *name = g_filename_display_basename(pcf->path);
-    *lv_writer_place(writer) =
-        (LvPlace){lv_builder_string(builder, name, -1), prv_pcf_first_bad_line(input->pcf)};
+    turn_to(writer, builder, pcf, prv_pcf_first_bad_line(input->pcf));
     lv_writer_problem(writer, "malformed_pcf",
                       _("A line of the .pcf file lacks its numbers; such lines are left out."));
   }
+  report_cut(builder, pcf, "cut_pcf");
+  report_cut(builder, row, "cut_row");
+}
+
+static void note_missing_names(Companion *companion) {
+  companion->damage = companion->damage ?: g_strdup(_("names are missing"));
 }
 
 static bool load(const LvLoad *load, GError **error) {
@@ -142,17 +164,31 @@ static bool load(const LvLoad *load, GError **error) {
   g_auto(Companion) row_file = read_companion(load, ".row");
   if (!check_companion(&pcf_file, error) || !check_companion(&row_file, error))
     return false;
-  g_autoptr(PrvPcf) pcf = prv_pcf_new(g_steal_pointer(&pcf_file.text));
+  g_autoptr(PrvPcf) pcf = prv_pcf_new(g_strdup(pcf_file.text));
+  g_autoptr(PrvRow) row = prv_row_new(g_steal_pointer(&row_file.text), header);
+  if (prv_row_is_cut(row))
+    note_missing_names(&row_file);
   g_autoptr(GHashTable) disordered = g_hash_table_new(NULL, NULL);
-  PrvInput input = {load, header, pcf, row_file.text, choices, disordered};
+  PrvInput input = {load, header, pcf, row, choices, disordered, false};
   if (!read_trace(&input, error))
     return false;
+  /* Only what the records miss tells a cut .pcf from one that just lacks its last line end. */
+  if (input.lacks_labels && pcf_file.text && prv_drop_unended_line(pcf_file.text)) {
+    note_missing_names(&pcf_file);
+    prv_pcf_free(pcf);
+    pcf = prv_pcf_new(g_steal_pointer(&pcf_file.text));
+    input.pcf = pcf;
+    lv_builder_reset(load->builder);
+    if (!read_trace(&input, error))
+      return false;
+  }
   report_companions(&input, &pcf_file, &row_file);
   return true;
 }
 
 static bool probe(const char *head, size_t length) {
-  return g_ascii_strncasecmp(head + strspn(head, " \t"), PRV_SIGNATURE, strlen(PRV_SIGNATURE)) == 0;
+  return g_ascii_strncasecmp(head + strspn(head, " \t\r\n"), PRV_SIGNATURE,
+                             strlen(PRV_SIGNATURE)) == 0;
 }
 
 static char *locate(const char *path) {

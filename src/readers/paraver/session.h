@@ -11,9 +11,10 @@ typedef struct {
   const LvLoad *load;
   const PrvHeader *header;
   const PrvPcf *pcf;
-  const char *row_text;
+  const PrvRow *row;
   GHashTable *choices;    /* of PrvRule, by type */
   GHashTable *disordered; /* the threads whose calls have to be sorted first */
+  bool lacks_labels;      /* something has only a number for its name */
 } PrvInput;
 
 typedef struct PrvCall PrvCall;
@@ -66,7 +67,6 @@ typedef struct {
   bool holds_events; /* of any thread */
   bool is_cut;       /* by Paraver's cutter */
   bool has_cut_line;
-  bool lacks_labels; /* something has only a number for its name */
 
   GHashTable *tracks;        /* by container and type */
   GHashTable *sources;       /* attributes, by type and value */

@@ -83,7 +83,7 @@ void prv_define_type(PrvSession *session, PrvEventType *type) {
                       : meaning == PRV_POINT ? LV_KIND_EVENT
                                              : LV_KIND_STATE;
   g_autofree char *name = prv_dup_type_name(type);
-  session->lacks_labels |= type->is_guessed && !type->labels;
+  session->input->lacks_labels |= type->is_guessed && !type->labels;
   /* Types are chosen by name, so these two must stay unique. */
   g_autofree char *unique = g_str_equal(name, "State") || g_str_equal(name, "Region")
                                 ? g_strdup_printf("%s %" PRIu64, name, type->number)
@@ -115,7 +115,7 @@ static LvValue describe_state(PrvSession *session, uint64_t state) {
   const char *name = prv_pcf_state(session->input->pcf, state)
                          ?: is_known ? STATES[state].name
                                      : numbered;
-  session->lacks_labels |= name == numbered;
+  session->input->lacks_labels |= name == numbered;
   LvCategory category = is_known ? STATES[state].category : lv_category_of_name(name);
   if (!is_known && category == LV_CATEGORY_USEFUL)
     category = LV_CATEGORY_RUNTIME;
@@ -127,7 +127,7 @@ static LvValue describe_event(PrvSession *session, const PrvPair *pair, LvId att
   PrvEventType *type = pair->type;
   g_autofree char *name = prv_dup_value_name(pair);
   const LvId string = lv_builder_string(session->builder, name, -1);
-  session->lacks_labels |=
+  session->input->lacks_labels |=
       !prv_pcf_value(type->labels, pair->value) && *name && g_ascii_isdigit(name[strlen(name) - 1]);
   if (type->rule.meaning == PRV_CALL)
     return (LvValue){session->region_type, string, 0, type->rule.category, attributes};
