@@ -18,6 +18,7 @@ reader_support_sources = files(
   'readers/load.c',
   'readers/numbers.c',
   'readers/plugins.c',
+  'readers/reading.c',
   'readers/scanner.c',
   'readers/sources.c',
   'readers/text-source.c',
