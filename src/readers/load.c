@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "folder.h"
+#include "model/trace-private.h"
 #include "plugins.h"
 #include "reading.h"
 #include "text-source.h"
@@ -53,6 +54,10 @@ static void explain_refusal(const char *path, const GString *head, const char *f
     message = g_strdup_printf(_("“%s” is cut or damaged at its beginning: %s."), name, failure);
   else if (head->len == 0)
     message = g_strdup_printf(_("“%s” is empty."), name);
+  else if (head->len >= sizeof(uint64_t) &&
+           memcmp(head->str, &(uint64_t){LV_TRACE_MAGIC}, sizeof(uint64_t)) == 0)
+    message = g_strdup_printf(
+        _("“%s” is an index. Open its trace with it, by --index or “Open with Index…”."), name);
   else if (!*titles)
     message =
         g_strdup_printf(_("“%s” cannot be opened, since no reader plugin is installed."), name);

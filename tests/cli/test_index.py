@@ -281,3 +281,8 @@ def test_a_terminal_is_told_where_the_index_is(tmp_path):
     with open(screen, "rb", buffering=0) as shown, open(terminal, "wb") as stderr:
         output("index", trace, "--index", index, stderr=stderr)
         assert f"ready in “{index}”" in shown.read(4096).decode()
+
+
+def test_an_index_in_place_of_its_trace_says_how_to_use_it(tmp_path):
+    output("index", make(tmp_path / "a", n_records=500), "--index", tmp_path / "run.index")
+    assert_refused(run("info", tmp_path / "run.index"), 1, "is an index", "--index")
