@@ -20,7 +20,8 @@ GArray *lv_containers_find(const LvTrace *trace, const char *text) {
     rests[id] = id == LV_ROOT ? text
                               : lv_path_text_skip(rests[container->parent],
                                                   lv_container_name(trace, id), container->depth);
-    if ((rests[id] && *rests[id] == '\0') || has_brief_path(trace, id, text))
+    if (id == LV_ROOT ? *text == '\0'
+                      : (rests[id] && *rests[id] == '\0') || has_brief_path(trace, id, text))
       g_array_append_val(found, id);
   }
   const bool is_path = found->len > 0;

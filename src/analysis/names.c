@@ -4,6 +4,8 @@
 
 #include "analysis/demangler.h"
 
+#define LONGEST_WRAPPED 1000
+
 bool lv_name_is_control(gunichar c) {
   return c < 0x20 || (c >= 0x7f && c < 0xa0) || c == 0x61c || c == 0x200e || c == 0x200f ||
          (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
@@ -29,16 +31,16 @@ void lv_name_append_printable(GString *out, const char *name, const char *kept) 
 }
 
 /* Cuts between characters, where the bytes are UTF-8. */
-static char *dup_without_middle(const char *text, size_t length) {
-  const size_t n_kept = LV_LONGEST_SHOWN / 2 - 8;
+static char *dup_without_middle(const char *text, size_t length, size_t longest) {
+  const size_t n_kept = longest / 2 - 8;
   const char *head_end = g_utf8_find_prev_char(text, text + n_kept) ?: text;
   return g_strdup_printf("%.*s…%s", (int)(head_end - text), text,
                          g_utf8_find_next_char(text + length - n_kept, NULL));
 }
 
-char *lv_name_dup_printable(const char *text) {
+static char *dup_printable(const char *text, size_t longest) {
   const size_t length = strlen(text);
-  g_autofree char *brief = length > LV_LONGEST_SHOWN ? dup_without_middle(text, length) : NULL;
+  g_autofree char *brief = length > longest ? dup_without_middle(text, length, longest) : NULL;
   text = brief ?: text;
   if (lv_name_is_plain(text))
     return g_strdup(text);
@@ -46,6 +48,14 @@ char *lv_name_dup_printable(const char *text) {
   GString *shown = g_string_sized_new(strlen(valid));
   lv_name_append_printable(shown, valid, "");
   return g_string_free(shown, FALSE);
+}
+
+char *lv_name_dup_printable(const char *text) {
+  return dup_printable(text, LV_LONGEST_SHOWN);
+}
+
+char *lv_name_dup_wrappable(const char *text) {
+  return dup_printable(text, LONGEST_WRAPPED);
 }
 
 char *lv_name_dup_display(const char *name) {

@@ -23,6 +23,9 @@ void lv_name_append_printable(GString *out, const char *name, const char *kept);
  * "…" for its middle. */
 char *lv_name_dup_printable(const char *text);
 
+/* The same with fewer bytes, for a label that wraps within words: that costs their square. */
+char *lv_name_dup_wrappable(const char *text);
+
 /* The same, with a C++ or Fortran symbol demangled. */
 char *lv_name_dup_display(const char *name);
 void lv_name_append_display(GString *out, const char *name);

@@ -7,7 +7,7 @@ static const struct {
   const char *what;
 } LIMITS[LV_N_LIMITS] = {
     [LV_LIMIT_CONTAINERS] = {4000000, N_("containers")},
-    [LV_LIMIT_CONTAINER_DEPTH] = {100000, N_("levels of containers")},
+    [LV_LIMIT_CONTAINER_DEPTH] = {200000, N_("levels of containers")},
     [LV_LIMIT_STACK_DEPTH] = {1000000, N_("calls on one stack")},
     [LV_LIMIT_TYPES] = {1000000, N_("types")},
     [LV_LIMIT_GROUP_MEMBERS] = {100000000, N_("members of all its communicators and teams")},

@@ -32,7 +32,7 @@ static char *dup_place(const LvTrace *trace, const LvProblem *problem) {
 }
 
 static GtkLabel *add_cell(LvProblemsBar *self, int column, int row, const char *text) {
-  g_autofree char *printable = lv_name_dup_printable(text);
+  g_autofree char *printable = lv_name_dup_wrappable(text);
   GtkLabel *label = g_object_new(GTK_TYPE_LABEL, "label", printable, "xalign", 0.0, "yalign", 0.0,
                                  "selectable", TRUE, "can-focus", FALSE, "visible", TRUE, NULL);
   gtk_grid_attach(self->table, GTK_WIDGET(label), column, row, 1, 1);

@@ -155,8 +155,8 @@ def test_too_many_containers(tmp_path):
 
 
 def test_a_container_tree_too_deep(tmp_path):
-    trace = write(tmp_path / "run.paje", PAJE + record("CreateContainer 0 a R a c") * 99_999)
-    assert_refused(capped("info", trace), 1, "100000 levels of containers")
+    trace = write(tmp_path / "run.paje", PAJE + record("CreateContainer 0 a R a c") * 199_999)
+    assert_refused(capped("info", trace), 1, "200000 levels of containers")
 
 
 def test_the_deepest_stack(tmp_path):

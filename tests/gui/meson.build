@@ -20,6 +20,7 @@ gui_tests = [
   'index',
   'instances',
   'languages',
+  'limits',
   'long_work',
   'names',
   'navigation',

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "analysis/findings/findings.h"
+#include "analysis/names.h"
 #include "analysis/waiting/graph.h"
 #include "model/work.h"
 #include "render/origin-view.h"
@@ -55,10 +56,11 @@ static void add_card(LvFindingsPane *self, const LvFinding *finding) {
   g_autoptr(GtkBuilder) builder =
       gtk_builder_new_from_resource("/org/loomview/Loomview/ui/finding-card.ui");
   g_autofree char *time = lv_format_duration(trace, finding->ticks);
+  g_autofree char *summary = lv_name_dup_wrappable(finding->summary);
   g_autofree char *stake = g_strdup_printf(_("%s at stake"), time);
   gtk_label_set_text(GTK_LABEL(gtk_builder_get_object(builder, "kind")),
                      _(lv_finding_terms[finding->kind].label));
-  gtk_label_set_text(GTK_LABEL(gtk_builder_get_object(builder, "summary")), finding->summary);
+  gtk_label_set_text(GTK_LABEL(gtk_builder_get_object(builder, "summary")), summary);
   gtk_label_set_text(GTK_LABEL(gtk_builder_get_object(builder, "stake")), stake);
   gtk_progress_bar_set_fraction(GTK_PROGRESS_BAR(gtk_builder_get_object(builder, "share")),
                                 (double)finding->ticks / (double)self->findings->duration);
@@ -68,7 +70,8 @@ static void add_card(LvFindingsPane *self, const LvFinding *finding) {
 }
 
 static void add_note(LvFindingsPane *self, const char *text, bool is_verdict) {
-  GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "visible", TRUE, "label", text, "wrap", TRUE,
+  g_autofree char *brief = lv_name_dup_wrappable(text);
+  GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "visible", TRUE, "label", brief, "wrap", TRUE,
                                   "wrap-mode", PANGO_WRAP_WORD_CHAR, "xalign", 0.0, NULL);
   gtk_style_context_add_class(gtk_widget_get_style_context(label), is_verdict ? "heading" : "note");
   gtk_container_add(self->notes, label);

@@ -5,6 +5,8 @@
 /* Limits to what opens by itself. */
 #define MOST_ROWS 60
 #define MOST_LEVELS 5
+/* GTK recurses on the levels that are open, and one key opens them all. */
+#define MOST_OPEN_LEVELS 200
 
 static GHashTable *choices_of(GtkTreeView *view) {
   return g_object_get_data(G_OBJECT(view), "branches");
@@ -24,10 +26,15 @@ static void remember(GtkTreeView *view, GtkTreeIter *iter, GtkTreePath *path, vo
   g_hash_table_insert(choices_of(view), g_memdup2(&key, sizeof key), is_open);
 }
 
+static gboolean is_too_deep(GtkTreeView *view, GtkTreeIter *iter, GtkTreePath *path, void *data) {
+  return gtk_tree_path_get_depth(path) >= MOST_OPEN_LEVELS;
+}
+
 void lv_table_branches_attach(GtkTreeView *view) {
   g_object_set_data_full(G_OBJECT(view), "branches",
                          g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL),
                          (GDestroyNotify)g_hash_table_unref);
+  g_signal_connect(view, "test-expand-row", G_CALLBACK(is_too_deep), NULL);
   g_signal_connect(view, "row-expanded", G_CALLBACK(remember), GINT_TO_POINTER(TRUE));
   g_signal_connect(view, "row-collapsed", G_CALLBACK(remember), GINT_TO_POINTER(FALSE));
 }

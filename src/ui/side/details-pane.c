@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/names.h"
 #include "ui/inspector.h"
 #include "ui/side/swatch.h"
 #include "ui/source-window.h"
@@ -62,8 +63,9 @@ static void drop_link_items(GtkLabel *label, GtkWidget *menu) {
 }
 
 static GtkWidget *new_label(const char *text, const char *style) {
+  g_autofree char *brief = lv_name_dup_wrappable(text);
   GtkWidget *label =
-      g_object_new(GTK_TYPE_LABEL, "label", text, "visible", TRUE, "selectable", TRUE, "xalign",
+      g_object_new(GTK_TYPE_LABEL, "label", brief, "visible", TRUE, "selectable", TRUE, "xalign",
                    0.0, "yalign", 0.0, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, NULL);
   /* Tab goes from link to link. */
   gtk_widget_set_can_focus(label, FALSE);
@@ -79,7 +81,8 @@ static GtkWidget *new_value(LvDetailsPane *self, const LvHitLine *line) {
   gtk_widget_set_hexpand(value, TRUE);
   atk_object_set_description(gtk_widget_get_accessible(value), line->label);
   if (line->source_file || line->target.kind != LV_PICK_NOTHING) {
-    g_autofree char *markup = g_markup_printf_escaped("<a href=\"\">%s</a>", line->value);
+    g_autofree char *markup =
+        g_markup_printf_escaped("<a href=\"\">%s</a>", gtk_label_get_text(GTK_LABEL(value)));
     gtk_label_set_track_visited_links(GTK_LABEL(value), FALSE);
     gtk_label_set_markup(GTK_LABEL(value), markup);
     gtk_widget_set_can_focus(value, TRUE);
@@ -141,7 +144,8 @@ static void show_description(LvDetailsPane *self) {
     return;
   }
   self->is_current = true;
-  gtk_label_set_text(self->title, hit->title);
+  g_autofree char *title = lv_name_dup_wrappable(hit->title);
+  gtk_label_set_text(self->title, title);
   cairo_surface_t *swatch =
       lv_swatch_new(hit->color, gtk_widget_get_scale_factor(GTK_WIDGET(self)));
   gtk_image_set_from_surface(self->swatch, swatch);
