@@ -152,6 +152,12 @@ def test_a_cut_companion_gives_no_half_name(prv, ending, text, stand_ins):
         assert names_in(rows) <= allowed and "run" + ending in said, text[:size]
 
 
+def test_a_damaged_heading_of_a_row(prv):
+    write(prv.with_suffix(".row"), ROW.replace("NODE SIZE", "NODE\xa0SIZE"))
+    rows, said = load(prv, PRV)
+    assert {"node 1", "first"} < names_in(rows) and "run.row" in said
+
+
 def test_a_row_that_lacks_lines(prv):
     write(prv.with_suffix(".row"), ROW.removesuffix("second\n"))
     rows, said = load(prv, PRV)

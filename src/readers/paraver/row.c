@@ -57,14 +57,20 @@ static void open_section(Section *section, PrvRow *row, const GMatchInfo *headin
 static void end_within(PrvRow *row, Section *section, char *line) {
   const bool begins_heading = g_ascii_strncasecmp(line, "LEVEL ", MIN(strlen(line), 6)) == 0;
   const uint64_t n_names = section->n_lines + 1;
-  row->is_cut = n_names < section->size || (n_names > section->size && begins_heading);
-  if (!row->is_cut)
+  if (n_names < section->size || (n_names > section->size && begins_heading))
+    row->is_cut = true;
+  else
     add_line(section, line);
 }
 
+static bool is_damaged_heading(const Section *section, const char *line) {
+  return section->n_lines >= section->size && *line != '#' && strstr(line, "LEVEL") &&
+         strstr(line, "SIZE");
+}
+
 static void parse(PrvRow *row, const PrvHeader *header) {
-  g_autoptr(GRegex) heading =
-      g_regex_new("^LEVEL\\s+(\\w+)\\s+SIZE\\s+(\\d+)", G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
+  g_autoptr(GRegex) heading = g_regex_new("^LEVEL\\s+([A-Z0-9_]+)\\s+SIZE\\s+(\\d+)",
+                                          G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
   g_autoptr(GPtrArray) filled = g_ptr_array_new();
   Section section = {.filled = filled};
   char *rest = row->text;
@@ -73,8 +79,9 @@ static void parse(PrvRow *row, const PrvHeader *header) {
     if (g_ascii_toupper(*line) == 'L' && g_regex_match(heading, line, 0, &match)) {
       close_section(&section);
       open_section(&section, row, match, header);
-      row->is_cut = !rest && section.size > 0;
+      row->is_cut |= !rest && section.size > 0;
     } else if (rest) {
+      row->is_cut |= is_damaged_heading(&section, line);
       add_line(&section, line);
     } else if (*line) {
       end_within(row, &section, line);

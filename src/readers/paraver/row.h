@@ -20,7 +20,8 @@ void prv_row_free(PrvRow *row);
 /* NULL where there is none, or one such as "THREAD 1.2.1", which only repeats the numbers. */
 const char *prv_row_name(const PrvRow *row, PrvLevel level, uint32_t index);
 
-/* Whether the file ends before the names that it announces. No half of one is used. */
+/* Whether it ends before the names that it announces, or a heading is damaged. No half of a name
+ * is used. */
 bool prv_row_is_cut(const PrvRow *row);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PrvRow, prv_row_free)
