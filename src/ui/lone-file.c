@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "ui/file-chooser.h"
+#include "ui/trace-name.h"
 
 typedef struct {
   LvWindow *window;
@@ -69,7 +70,7 @@ void lv_lone_file_offer_folder(LvWindow *window, GtkWidget *tab, const char *pat
   g_weak_ref_init(&offer->tab, tab);
   offer->name = g_path_get_basename(path);
 
-  g_autofree char *name = g_filename_display_basename(path);
+  g_autofree char *name = lv_file_dup_label(path);
   GtkWidget *dialog = gtk_message_dialog_new(
       GTK_WINDOW(window), GTK_DIALOG_MODAL | GTK_DIALOG_DESTROY_WITH_PARENT, GTK_MESSAGE_QUESTION,
       GTK_BUTTONS_NONE,

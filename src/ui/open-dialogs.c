@@ -2,9 +2,11 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/names.h"
 #include "readers/load.h"
 #include "readers/plugins.h"
 #include "ui/file-chooser.h"
+#include "ui/trace-name.h"
 #include "ui/view-files.h"
 
 static gboolean matches_reader(const GtkFileFilterInfo *file, const LvReader *reader) {
@@ -117,7 +119,7 @@ static void on_indexed_trace_chosen(GtkFileChooser *chooser, int response, LvWin
   gtk_widget_destroy(GTK_WIDGET(chooser));
   if (!path)
     return;
-  g_autofree char *name = g_filename_display_basename(path);
+  g_autofree char *name = lv_file_dup_label(path);
   g_autofree char *text =
       g_strdup_printf(_("Choose the file that “loomview-cli index” built for “%s”."), name);
   gtk_widget_show(GTK_WIDGET(new_companion_chooser(window, _("Where Is the Index?"), path, text,
@@ -159,10 +161,10 @@ static GtkWidget *new_choice_row(const char *name) {
 void lv_open_dialog_show_choice(LvWindow *window, const char *folder, const char *const *traces) {
   GtkContainer *list = NULL;
   GtkWindow *dialog = new_choice_dialog(window, &list);
-  g_autofree char *name = g_filename_display_basename(folder);
+  g_autofree char *name = lv_file_dup_label(folder);
   gtk_header_bar_set_subtitle(GTK_HEADER_BAR(gtk_window_get_titlebar(dialog)), name);
   for (const char *const *trace = traces; *trace; trace++) {
-    g_autofree char *file = g_filename_display_basename(*trace);
+    g_autofree char *file = lv_file_dup_label(*trace);
     GtkWidget *row = new_choice_row(file);
     g_object_set_data_full(G_OBJECT(row), "path", g_strdup(*trace), g_free);
     gtk_container_add(list, row);
@@ -238,8 +240,8 @@ static void on_trace_found(GtkFileChooser *chooser, int response, const char *vi
 }
 
 void lv_open_dialog_ask_for_trace(LvWindow *window, const char *view_path, const char *old_path) {
-  g_autofree char *name = g_filename_display_basename(view_path);
-  g_autofree char *place = g_filename_display_name(old_path);
+  g_autofree char *name = lv_file_dup_label(view_path);
+  g_autofree char *place = lv_name_dup_printable(old_path);
   g_autofree char *text = g_strdup_printf(_("The trace of “%s” is no longer at %s"), name, place);
   GtkFileChooser *chooser = new_companion_chooser(window, _("Where Is the Trace?"), view_path, text,
                                                   G_CALLBACK(on_trace_found));

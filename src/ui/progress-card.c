@@ -2,6 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#include "ui/trace-name.h"
+
 /* A quicker load would only make the card flash. */
 #define DELAY_MS 300
 
@@ -48,7 +50,7 @@ void lv_progress_card_set_loads(LvProgressCard *self, const GPtrArray *loads) {
   const guint n_jobs = self->jobs->len;
   if (n_jobs == 0)
     return;
-  g_autofree char *name = g_filename_display_basename(lv_load_job_get_path(self->jobs->pdata[0]));
+  g_autofree char *name = lv_file_dup_label(lv_load_job_get_path(self->jobs->pdata[0]));
   g_autofree char *text =
       n_jobs == 1 ? g_strdup_printf(_("Opening “%s”"), name)
                   : g_strdup_printf(ngettext("Opening %u run", "Opening %u runs", n_jobs), n_jobs);

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/names.h"
 #include "analysis/units.h"
 #include "ui/tab.h"
 #include "ui/timeline/pointer.h"
@@ -58,7 +59,7 @@ LvRunHeader *lv_run_header_new(const LvRunParts *parts, GtkWidget *tool) {
   LvRunHeader *self = g_object_new(LV_TYPE_RUN_HEADER, NULL);
   self->document = lv_canvas_get_document(parts->canvas);
   g_autofree char *title = lv_document_dup_title(self->document);
-  g_autofree char *place = g_filename_display_name(lv_document_get_path(self->document));
+  g_autofree char *place = lv_name_dup_printable(lv_document_get_path(self->document));
   g_autofree char *way_out = g_strdup_printf(_("Take Out “%s”"), title);
   /* The Compare page calls two runs so. */
   LvCoupling *coupling = lv_coupling_of(self->document);

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/names.h"
 #include "ui/arrivals.h"
 #include "ui/closing.h"
 #include "ui/file-watch.h"
@@ -83,7 +84,7 @@ static void name_after_runs(LvTab *self) {
   g_autoptr(GString) places = g_string_new(NULL);
   for (guint i = 0; i < count_runs(self); i++) {
     g_autofree char *title = lv_document_dup_title(run_at(self, i));
-    g_autofree char *place = g_filename_display_name(lv_document_get_path(run_at(self, i)));
+    g_autofree char *place = lv_name_dup_printable(lv_document_get_path(run_at(self, i)));
     g_string_append_printf(titles, "%s%s", i > 0 ? " · " : "", title);
     g_string_append_printf(places, "%s%s", i > 0 ? "\n" : "",
                            lv_document_get_hypothesis(run_at(self, i)) ?: place);

@@ -1,5 +1,6 @@
 #include "ui/trace-row.h"
 
+#include "analysis/names.h"
 #include "analysis/run-names.h"
 #include "ui/trace-name.h"
 
@@ -8,9 +9,9 @@ static char *dup_folder_for_display(const char *path) {
   const char *home = g_get_home_dir();
   size_t length = strlen(home);
   if (!g_str_has_prefix(folder, home) || (folder[length] != '/' && folder[length] != '\0'))
-    return g_filename_display_name(folder);
+    return lv_name_dup_printable(folder);
   g_autofree char *shortened = g_strconcat("~", folder + length, NULL);
-  return g_filename_display_name(shortened);
+  return lv_name_dup_printable(shortened);
 }
 
 GtkWidget *lv_trace_row_new(const char *path) {

@@ -32,6 +32,16 @@ def test_names_stay_text(launch, write):
     assert (copied["Type"], copied["State"], copied["Calls"]) == ("'" + NAME, "'" + shown, "4")
 
 
+def test_the_traces_of_a_folder_are_listed_as_text(launch, desktop, write):
+    write("<i>_a.paje")
+    app = launch()
+    desktop.drop([write("\u202eb.paje").parent], 500, 300)
+    app.find("list item", "<i>_a.paje")
+    app.find("list item", re.escape("\\u202eb.paje"))
+    app.click("list item", "<i>_a.paje")
+    app.wait_range(0, 10)
+
+
 def test_a_cut_is_reported(launch, write):
     app = launch(write("cut.paje", three_phases() + "6 1"))
     app.find("label", "1 problem in this trace")
