@@ -2,9 +2,11 @@
 
 #include "analysis/analysis.h"
 #include "analysis/language.h"
+#include "analysis/names.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "config.h"
+#include "model/last-words.h"
 
 #define EXIT_USAGE 2
 
@@ -69,6 +71,7 @@ static int run_command(Command command, char **arguments) {
 int main(int argc, char **argv) {
   lv_language_init();
   lv_console_init();
+  lv_last_words_init(LV_PROGRAM, lv_name_dup_printable);
   if (argc < 2) {
     print_help(stderr);
     return EXIT_USAGE;

@@ -12,6 +12,8 @@ model_sources = files(
   'headway.c',
   'interner.c',
   'interval-writer.c',
+  'last-words.c',
+  'lease.c',
   'link-matcher.c',
   'link-ties.c',
   'link-writer.c',

@@ -11,6 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "lease.h"
 #include "scratch-room.h"
 
 #define MIB ((uint64_t)1 << 20)
@@ -32,6 +33,7 @@ struct LvStore {
   uint64_t used;
   uint64_t usable;
   uint64_t claimed; /* of the private share for working data */
+  LvLease *lease;   /* of an opened file, or NULL */
 };
 
 static uint64_t round_up(uint64_t size, uint64_t step) {
@@ -77,6 +79,7 @@ LvStore *lv_store_open(int fd, GError **error) {
   if (!store)
     return NULL;
   store->used = status.st_size;
+  store->lease = lv_lease_new(fd, store->base, store->mapped);
   /* A picture reads a little from all over the file, and small pages are slow to fetch and to map.
    * Where the file cannot stay in memory, huge ones would be fetched again and again. */
   if (store->used < (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE) / 2)
@@ -85,6 +88,7 @@ LvStore *lv_store_open(int fd, GError **error) {
 }
 
 void lv_store_free(LvStore *store) {
+  g_clear_pointer(&store->lease, lv_lease_free);
   munmap(store->base, store->mapped);
   lv_scratch_release(store->claimed);
   g_mutex_clear(&store->lock);

@@ -17,7 +17,8 @@ LvStore *lv_store_new(GError **error);
  * private memory. */
 LvStore *lv_store_new_in_file(int fd, GError **error);
 
-/* Maps, read-only, a file that another store filled. `fd` may be closed afterwards. */
+/* Maps, read-only, a file that another store filled. `fd` may be closed afterwards. Where
+ * lease.h allows, later changes to the file do not show. */
 LvStore *lv_store_open(int fd, GError **error);
 
 void lv_store_free(LvStore *store);

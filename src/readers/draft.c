@@ -85,6 +85,15 @@ int lv_draft_fd(const LvDraft *draft) {
   return draft->fd;
 }
 
+static char *dup_own_path(const LvDraft *draft) {
+  return g_strdup_printf("/proc/self/fd/%d", draft->fd);
+}
+
+int lv_draft_open_to_read(const LvDraft *draft) {
+  g_autofree char *self = dup_own_path(draft);
+  return open(self, O_RDONLY | O_CLOEXEC);
+}
+
 bool lv_draft_publish(LvDraft *draft, const char *path) {
   if (fdatasync(draft->fd) != 0)
     return false;
@@ -96,7 +105,7 @@ bool lv_draft_publish(LvDraft *draft, const char *path) {
   }
   /* A link cannot replace a file, and a temporary name could be left behind. If the name is taken
    * again in between, another instance has just published the same. */
-  g_autofree char *self = g_strdup_printf("/proc/self/fd/%d", draft->fd);
+  g_autofree char *self = dup_own_path(draft);
   return (unlink(path) == 0 || errno == ENOENT) &&
          (linkat(AT_FDCWD, self, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0 || errno == EEXIST);
 }

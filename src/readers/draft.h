@@ -14,6 +14,9 @@ void lv_draft_free(LvDraft *draft);
 
 int lv_draft_fd(const LvDraft *draft);
 
+/* A new descriptor that does not count as a writer, as a lease demands; or -1. */
+int lv_draft_open_to_read(const LvDraft *draft);
+
 /* Takes the place of whatever is at `path`, in the draft's folder. Sets errno on failure. */
 bool lv_draft_publish(LvDraft *draft, const char *path);
 

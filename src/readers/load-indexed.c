@@ -111,7 +111,7 @@ static bool read_into_index(Loading *loading, GError **error) {
       !go_on_without_index(loading, why, error))
     return false;
   if (lv_store_file_error(store) == 0) {
-    loading->index_fd = fcntl(lv_draft_fd(draft), F_DUPFD_CLOEXEC, 0);
+    loading->index_fd = lv_draft_open_to_read(draft);
     return loading->index_fd >= 0 || fail_for_memory(error);
   }
   /* The disk was full, and the store went on in private memory. */

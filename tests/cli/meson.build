@@ -36,6 +36,7 @@ cli_tests = [
   'same_run',
   'saved_views',
   'savings',
+  'shrinking',
   'threads',
   'treemap',
   'tutorial',
