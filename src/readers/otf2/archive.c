@@ -3,6 +3,8 @@
 #include <glib/gi18n-lib.h>
 #include <glib/gstdio.h>
 
+#include "chunks.h"
+#include "model/last-words.h"
 #include "readers/confinement.h"
 #include "readers/folder.h"
 
@@ -13,6 +15,7 @@
 static const char *const LINK_NAMES[] = {"archive.otf2", "archive.def", "archive"};
 
 static _Thread_local OTF2_ErrorCode first_failure;
+static _Thread_local LvLastWords *last_words;
 
 static OTF2_ErrorCode note_failure(void *data, const char *file, uint64_t line,
                                    const char *function, OTF2_ErrorCode code, const char *format,
@@ -122,10 +125,18 @@ static bool find_parts(OtfArchive *archive, const char *path, GError **error) {
 }
 
 OTF2_Reader *otf_archive_open(const OtfArchive *archive) {
-  g_autoptr(OTF2_Reader) reader = OTF2_Reader_Open(archive->anchor);
-  if (!reader || OTF2_Reader_SetSerialCollectiveCallbacks(reader) != OTF2_SUCCESS)
-    return NULL;
-  return g_steal_pointer(&reader);
+  last_words = lv_last_words_new_for_thread(archive->crash_sentence);
+  OTF2_Reader *reader = OTF2_Reader_Open(archive->anchor);
+  if (reader && OTF2_Reader_SetSerialCollectiveCallbacks(reader) == OTF2_SUCCESS)
+    return reader;
+  otf_archive_close(reader);
+  return NULL;
+}
+
+void otf_archive_close(OTF2_Reader *reader) {
+  if (reader)
+    OTF2_Reader_Close(reader);
+  g_clear_pointer(&last_words, lv_last_words_free);
 }
 
 static void copy_properties(OTF2_Reader *reader, LvBuilder *builder) {
@@ -169,7 +180,10 @@ bool otf_archive_init(OtfArchive *archive, const LvLoad *load, GError **error) {
   name_sources(archive, load);
   if (g_cancellable_set_error_if_cancelled(load->cancellable, error))
     return false;
-  g_autoptr(OTF2_Reader) reader = otf_archive_open(archive);
+  archive->crash_sentence = g_strdup_printf(
+      _("The reader crashed on the archive “%s”, which is probably damaged."), name);
+  g_autoptr(OTF2_Reader) reader =
+      otf_check_anchor(load->head, load->head_length) ? otf_archive_open(archive) : NULL;
   uint64_t definition_chunk_size = 0;
   if (!reader ||
       OTF2_Reader_GetChunkSize(reader, &archive->event_chunk_size, &definition_chunk_size) ||
@@ -192,6 +206,7 @@ void otf_archive_clear(OtfArchive *archive) {
   if (archive->links)
     g_rmdir(archive->links);
   g_free(archive->links);
+  g_free(archive->crash_sentence);
   g_free(archive->anchor);
   g_free(archive->definitions);
   g_free(archive->stem);

@@ -10,6 +10,7 @@ typedef struct {
   char *stem;        /* the folder of the locations */
   char *anchor;      /* as libotf2 is given it */
   char *links;       /* a temporary folder, where the archive's own names would not do; or NULL */
+  char *crash_sentence;
   uint64_t event_chunk_size;
 } OtfArchive;
 
@@ -22,10 +23,12 @@ char *otf_find_anchor(const char *path);
 bool otf_archive_init(OtfArchive *archive, const LvLoad *load, GError **error);
 void otf_archive_clear(OtfArchive *archive);
 
-/* A handle for one thread, or NULL. */
+/* The calling thread's one handle, or NULL. libotf2 trusts what it reads, so a crash of that thread
+ * is put down to the archive until the handle is closed. */
 OTF2_Reader *otf_archive_open(const OtfArchive *archive);
+void otf_archive_close(OTF2_Reader *reader);
 
 /* The cause of libotf2's first failure on this thread since the previous call. */
 const char *otf_take_failure(void);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(OTF2_Reader, OTF2_Reader_Close)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OTF2_Reader, otf_archive_close)

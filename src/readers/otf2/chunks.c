@@ -6,16 +6,21 @@
 #include <unistd.h>
 
 enum {
+  END_OF_CHUNK = 0,
   END_OF_BUFFER = 1,
   END_OF_FILE = 2,
   CHUNK_HEADER = 3,
   TIMESTAMP = 5,
   ATTRIBUTE_LIST = 6,
+  MAPPING_TABLE = 5, /* among local definitions */
 };
 
 #define LITTLE_ENDIAN_MARK 0x42
 #define LONG_RECORD 0xff
 #define TRAILER_SIZE 2
+#define ANCHOR_VERSION_OFFSET 7
+#define ANCHOR_TEXTS_OFFSET 46
+#define N_ANCHOR_TEXTS 3
 
 typedef struct __attribute__((packed)) {
   uint8_t kind;
@@ -90,10 +95,67 @@ static OtfFileCheck check(const char *path, uint64_t chunk_size) {
   return found;
 }
 
-OtfFileCheck otf_check_definitions(const char *path) {
+OtfFileCheck otf_check_global_definitions(const char *path) {
   return check(path, 0);
+}
+
+/* Takes up to 8 bytes; those past the end are zeros. */
+static uint64_t take_number(const uint8_t **next, const uint8_t *end, size_t n_bytes,
+                            bool is_little_endian) {
+  uint64_t number = 0;
+  for (size_t i = 0; i < MIN(n_bytes, sizeof number); i++) {
+    const uint64_t byte = *next < end ? *(*next)++ : 0;
+    number = is_little_endian ? number | byte << 8 * i : number << 8 | byte;
+  }
+  return number;
+}
+
+/* A table is its kind of id, a count of bytes, and in those the number of its entries. */
+static bool are_mappings_sound(const uint8_t *next, const uint8_t *end) {
+  const bool is_little = next[offsetof(Header, byte_order)] == LITTLE_ENDIAN_MARK;
+  while (next < end && *next != END_OF_FILE) {
+    if (*next == END_OF_CHUNK || *next == CHUNK_HEADER) {
+      next += *next == END_OF_CHUNK ? 1 : MIN((ptrdiff_t)sizeof(Header), end - next);
+      continue;
+    }
+    const uint8_t kind = *next++;
+    uint64_t length = take_number(&next, end, 1, is_little);
+    if (length == LONG_RECORD)
+      length = take_number(&next, end, sizeof length, is_little);
+    if (length > (uint64_t)(end - next))
+      return false;
+    const uint8_t *field = next + 1;
+    next += length;
+    const uint64_t n_bytes = take_number(&field, next, 1, is_little);
+    if (kind == MAPPING_TABLE &&
+        (n_bytes > sizeof(uint64_t) || take_number(&field, next, n_bytes, is_little) > length))
+      return false;
+  }
+  return true;
+}
+
+OtfFileCheck otf_check_definitions(const char *path) {
+  const OtfFileCheck found = check(path, 0);
+  g_autofree char *bytes = NULL;
+  gsize size = 0;
+  const bool is_sound = found.most_records == 0 ||
+                        (g_file_get_contents(path, &bytes, &size, NULL) && size > sizeof(Header) &&
+                         are_mappings_sound((uint8_t *)bytes, (uint8_t *)bytes + size));
+  return is_sound ? found : (OtfFileCheck){OTF_FILE_CUT, 0};
 }
 
 OtfFileCheck otf_check_events(const char *path, uint64_t chunk_size) {
   return check(path, chunk_size);
+}
+
+bool otf_check_anchor(const char *head, size_t length) {
+  size_t at = ANCHOR_TEXTS_OFFSET;
+  for (int i = 0; i < N_ANCHOR_TEXTS && at < length; i++)
+    at += strnlen(head + at, length - at) + 1;
+  if (at > length)
+    return false;
+  const uint8_t *next = (const uint8_t *)head + at;
+  const bool is_little = head[offsetof(Header, byte_order)] == LITTLE_ENDIAN_MARK;
+  return head[ANCHOR_VERSION_OFFSET] == 1 /* which has no properties */ ||
+         take_number(&next, next + (length - at), sizeof(uint32_t), is_little) < length;
 }

@@ -219,7 +219,7 @@ bool otf_definitions_read(OtfDefinitions *definitions, const OtfArchive *archive
   definitions->builder = builder;
   definitions->arrays = g_ptr_array_new_with_free_func(g_free);
   g_autofree char *name = g_filename_display_name(archive->definitions);
-  const OtfFileCheck check = otf_check_definitions(archive->definitions);
+  const OtfFileCheck check = otf_check_global_definitions(archive->definitions);
   if (check.state != OTF_FILE_WHOLE) {
     g_set_error(error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA,
                 check.state == OTF_FILE_CUT
