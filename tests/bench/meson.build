@@ -7,5 +7,5 @@ benchmark('peers', python,
 test('bench', python, args: [pytest, meson.current_source_dir()], kwargs: test_options)
 
 if get_option('gui')
-  shared_module('replay', 'replay.c', dependencies: gtk_dep)
+  shared_module('replay', 'replay.c', '../gui/widgets.c', dependencies: gtk_dep)
 endif

@@ -17,10 +17,10 @@
  * step), work (the same in processor time), drawn (until the step's last exact picture) or cost
  * (the processor time of all threads in the step). For each and left, PHASE is the action.
  */
-#include <gtk/gtk.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <time.h>
+
+#include "../gui/widgets.h"
 
 #define REST_MS 300
 #define SHORT_REST_MS 40
@@ -77,29 +77,15 @@ static void report(const char *kind, int64_t microseconds) {
           microseconds);
 }
 
-static void push(GtkWidget *widget, void *queue) {
-  g_queue_push_tail(queue, widget);
-}
-
 static bool is_control_named(GtkWidget *widget, const char *name) {
-  return gtk_widget_get_can_focus(widget) &&
-         g_strcmp0(atk_object_get_name(gtk_widget_get_accessible(widget)), name) == 0;
-}
-
-static bool is_of_type(GtkWidget *widget, const char *name) {
-  return g_str_equal(G_OBJECT_TYPE_NAME(widget), name);
+  return gtk_widget_get_can_focus(widget) && g_str_equal(widget_spoken_name(widget), name);
 }
 
 static GtkWidget *find(bool (*matches)(GtkWidget *, const char *), const char *name) {
-  g_autoptr(GQueue) queue = g_queue_new();
-  for (GtkWidget *widget = replay.window; widget; widget = g_queue_pop_head(queue)) {
-    if (!gtk_widget_get_mapped(widget))
-      continue;
-    if (matches(widget, name))
-      return widget;
-    if (GTK_IS_CONTAINER(widget))
-      gtk_container_forall(GTK_CONTAINER(widget), push, queue);
-  }
+  g_autoptr(GPtrArray) widgets = widgets_list(replay.window, true);
+  for (guint i = 0; i < widgets->len; i++)
+    if (matches(widgets->pdata[i], name))
+      return widgets->pdata[i];
   fail(name);
 }
 
@@ -171,7 +157,7 @@ static void start_page(const char *action) {
 
 static void after_paint(void) {
   if (replay.page_started_us && !(replay.page && gtk_widget_get_mapped(replay.page))) {
-    replay.page = find(is_of_type, "LvAnalysisPage");
+    replay.page = find(widget_is_of_type, "LvAnalysisPage");
     g_signal_connect(gtk_widget_get_accessible(replay.page), "notify::accessible-description",
                      ask_for_frame, NULL);
   }
@@ -314,7 +300,7 @@ static gboolean on_first_picture(GSignalInvocationHint *hint, guint n_values, co
 static gboolean on_realized(GSignalInvocationHint *hint, guint n_values, const GValue *values,
                             void *data) {
   GtkWidget *widget = g_value_get_object(values);
-  if (!is_of_type(widget, "LvCanvas"))
+  if (!widget_is_of_type(widget, "LvCanvas"))
     return TRUE;
   if (!replay.inexact) {
     replay.inexact = g_hash_table_new(NULL, NULL);

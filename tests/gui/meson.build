@@ -2,6 +2,8 @@ faulty_reader = shared_module('faulty-reader', 'faulty-reader.c',
   dependencies: [core_dep, gmodule_dep],
 )
 
+subdir('walk')
+
 gui_test_env = test_env
 gui_test_env.set('LOOMVIEW_FAULTY_READER_FOLDER', meson.current_build_dir())
 gui_tests = [
@@ -9,6 +11,7 @@ gui_tests = [
   'analyses',
   'comparison',
   'counters',
+  'damage',
   'derived',
   'details',
   'export',
@@ -32,8 +35,9 @@ gui_tests = [
   'settings',
   'tabs',
   'timeline',
+  'walk',
 ]
 foreach name : gui_tests
   test('gui-' + name, python, args: [pytest, files('test_' + name + '.py')], suite: 'gui',
-    kwargs: test_options + {'env': gui_test_env, 'depends': [generate, gui, loader, faulty_reader]})
+    kwargs: test_options + {'env': gui_test_env, 'depends': [generate, gui, loader, faulty_reader, walk]})
 endforeach
