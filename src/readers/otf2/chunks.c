@@ -134,7 +134,7 @@ static bool are_mappings_sound(const uint8_t *next, const uint8_t *end) {
   return true;
 }
 
-OtfFileCheck otf_check_definitions(const char *path) {
+OtfFileCheck otf_check_local_definitions(const char *path) {
   const OtfFileCheck found = check(path, 0);
   g_autofree char *bytes = NULL;
   gsize size = 0;

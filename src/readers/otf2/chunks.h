@@ -18,9 +18,9 @@ typedef struct {
 OtfFileCheck otf_check_global_definitions(const char *path);
 OtfFileCheck otf_check_events(const char *path, uint64_t chunk_size);
 
-/* Those of a location. It also takes them for cut if a mapping table announces more entries than it
+/* Also takes them for cut if a mapping table announces more entries than it
  * holds: the library's allocation for those may wrap around, and it then writes past the end. */
-OtfFileCheck otf_check_definitions(const char *path);
+OtfFileCheck otf_check_local_definitions(const char *path);
 
 /* Whether the anchor has room for the properties that it announces. The library allocates for them
  * all, and takes seconds to free them again. */

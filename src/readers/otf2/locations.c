@@ -72,7 +72,7 @@ static OtfFileState read_definitions(const Reading *reading, const OtfCursor *cu
   g_autofree char *path = dup_path(reading, location, "def");
   if (!may_read(reading, cursor, path))
     return OTF_FILE_MISSING;
-  const OtfFileCheck check = otf_check_definitions(path);
+  const OtfFileCheck check = otf_check_local_definitions(path);
   if (check.most_records == 0)
     return check.state;
   OTF2_DefReader *source = OTF2_Reader_GetDefReader(reader, location->id);
