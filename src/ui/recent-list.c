@@ -15,11 +15,14 @@ G_DEFINE_FINAL_TYPE(LvRecentList, lv_recent_list, GTK_TYPE_LIST_BOX)
 
 static gboolean add_recent_file(void *path) {
   g_autofree char *uri = g_filename_to_uri(path, NULL, NULL);
+  /* GTK takes the list of groups for a string, and drops it if its first byte is zero. That is the
+   * low byte of the name's address, which is therefore made odd. */
+  _Alignas(2) char padded_group[] = " " RECENT_GROUP;
   GtkRecentData data = {
       .mime_type = (char *)"application/octet-stream",
       .app_name = (char *)"Loomview",
       .app_exec = (char *)"loomview %f",
-      .groups = (char *[]){(char *)RECENT_GROUP, NULL},
+      .groups = (char *[]){padded_group + 1, NULL},
   };
   /* GTK does not make the folder of its list, which a new account lacks. */
   if (g_mkdir_with_parents(g_get_user_data_dir(), 0700) == 0)
