@@ -1,15 +1,17 @@
 /* Excuses the leaks of GLib and GTK themselves. leaks.supp cannot name them: a quick stack ends in
  * g_malloc, and complete ones make the window five times as slow. */
-#include <glib.h>
+#include <gio/gio.h>
 #include <sanitizer/lsan_interface.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 #include "real.h"
 
 /* These are absent in a program without the sanitizer, or without GTK. */
 #pragma weak __lsan_ignore_object
-__attribute__((weak)) void gtk_widget_register_window(void *widget, void *window);
+__attribute__((weak)) void gtk_widget_register_window(void);
+__attribute__((weak)) void gtk_selection_data_set(void);
 
 void __sanitizer_malloc_hook(const void *block, size_t size);
 
@@ -32,10 +34,51 @@ static bool is_within(const void *address, const void *function) {
          symbol.dli_saddr == function;
 }
 
+static bool is_in_gtk(const void *address) {
+  Dl_info symbol;
+  return dladdr(address, &symbol) && strstr(symbol.dli_fname, "/libgtk-3.");
+}
+
+#define CALLER __builtin_return_address(0)
+#define EXCUSE_IF(condition, block)                                                                \
+  do                                                                                               \
+    if (__lsan_ignore_object && (block) && (condition))                                            \
+      __lsan_ignore_object(block);                                                                 \
+  while (0)
+
 /* A GtkWindow registers a GdkWindow for each popover, and does not undo that when it ends. */
 GList *g_list_prepend(GList *list, gpointer data) {
   GList *link = REAL(g_list_prepend)(list, data);
-  if (__lsan_ignore_object && is_within(__builtin_return_address(0), gtk_widget_register_window))
-    __lsan_ignore_object(link);
+  EXCUSE_IF(is_within(CALLER, gtk_widget_register_window), link);
   return link;
+}
+
+/* GTK loses the empty selection data that a notebook sets when a tab is dragged out. */
+gchar *(g_strdup)(const gchar *str) {
+  char *copy = REAL(g_strdup)(str);
+  EXCUSE_IF(is_within(CALLER, gtk_selection_data_set), copy);
+  return copy;
+}
+
+/* A file chooser's entry loses some of the paths that it makes for completion. */
+gchar *g_strconcat(const gchar *string1, ...) {
+  if (!string1)
+    return NULL;
+  GString *joined = REAL(g_string_new)(string1);
+  va_list parts;
+  va_start(parts, string1);
+  for (const char *part; (part = va_arg(parts, const char *));)
+    REAL(g_string_insert_len)(joined, -1, part, -1);
+  va_end(parts);
+  char *text = REAL(g_string_free)(joined, FALSE);
+  EXCUSE_IF(is_in_gtk(CALLER), text);
+  return text;
+}
+
+/* A file chooser keeps the error when its listing of a folder is cancelled. */
+GFileEnumerator *g_file_enumerate_children_finish(GFile *file, GAsyncResult *res, GError **error) {
+  GFileEnumerator *files = REAL(g_file_enumerate_children_finish)(file, res, error);
+  if (error)
+    EXCUSE_IF(is_in_gtk(CALLER), *error);
+  return files;
 }

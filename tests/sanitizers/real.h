@@ -5,8 +5,9 @@
 
 /* RTLD_NEXT would miss a GLib that Python has loaded for one module alone. */
 static inline void *find_in_glib(void *_Atomic *kept, const char *name) {
-  if (!*kept)
-    *kept = dlsym(dlopen("libglib-2.0.so.0", RTLD_LAZY | RTLD_NOLOAD), name);
+  const char *const libraries[] = {"libglib-2.0.so.0", "libgio-2.0.so.0"};
+  for (int i = 0; i < 2 && !*kept; i++)
+    *kept = dlsym(dlopen(libraries[i], RTLD_LAZY | RTLD_NOLOAD), name);
   return *kept;
 }
 
