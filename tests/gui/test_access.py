@@ -107,7 +107,7 @@ def test_tab_reaches_every_control_and_comes_back(app):
                   widget.getRoleName() not in ("radio button", "list item", "list box", "label",
                                                "table column header", "page tab list")}
         assert app.timeline() in missed
-        for _ in range(3 * len(everything)):
+        for _ in range(12 * len(everything)):  # a slow window lets the focus pass unseen
             app.key("Tab")
             app.root.clearCache()  # the news of the focus may still be on its way
             missed = app.until(lambda: [{widget for widget in missed

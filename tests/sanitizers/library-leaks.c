@@ -10,6 +10,7 @@
 
 /* These are absent in a program without the sanitizer, or without GTK. */
 #pragma weak __lsan_ignore_object
+#pragma weak g_content_type_get_mime_dirs
 __attribute__((weak)) void gtk_widget_register_window(void);
 __attribute__((weak)) void gtk_selection_data_set(void);
 
@@ -20,6 +21,9 @@ static bool has_started;
 /* A preloaded module is the last to be set up. */
 __attribute__((constructor)) static void start(void) {
   has_started = true;
+  /* GIO drops its MIME tables if it first looks for their folders after reading them. */
+  if (gtk_widget_register_window)
+    g_content_type_get_mime_dirs();
 }
 
 /* GLib drops its first table of quarks, which it makes before main, when it needs a larger one. */
