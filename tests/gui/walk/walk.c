@@ -138,8 +138,8 @@ static void use_window(GtkWidget *window) {
     hands_press_key(GTK_WINDOW(window));
   else if (luck >= 72 && pictures->len > 0)
     hands_use_pointer(pictures->pdata[chance_below(pictures->len)]);
-  else if (!moves_operate_control(window))
-    dismiss(window);
+  else
+    moves_operate_control(window);
 }
 
 /* Returns whether that was a step, and not a wait. */
@@ -175,11 +175,9 @@ static bool close_windows(void) {
   hands_let_go();
   g_autoptr(GPtrArray) windows = list_windows();
   GtkWidget *grab = gtk_grab_get_current();
-  if (GTK_IS_MENU(grab))
-    dismiss(grab);
-  else if (GTK_IS_MESSAGE_DIALOG(grab))
+  if (GTK_IS_MESSAGE_DIALOG(grab))
     gtk_dialog_response(GTK_DIALOG(grab), GTK_RESPONSE_NO);
-  else if (GTK_IS_WINDOW(grab) && gtk_window_get_modal(GTK_WINDOW(grab)))
+  else if (GTK_IS_MENU(grab) || (GTK_IS_WINDOW(grab) && gtk_window_get_modal(GTK_WINDOW(grab))))
     dismiss(grab);
   else
     g_action_group_activate_action(G_ACTION_GROUP(application()), "quit", NULL);
