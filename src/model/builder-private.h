@@ -119,6 +119,7 @@ struct LvTrackWriter {
   LvId type;
   bool is_unsorted;
   bool outlives_container;
+  LvTime peak; /* the latest time from which it stepped back */
   /* Pops of an empty stack, or intervals that nest where they should not. Sorting may cure them,
    * so they are reported only in the end. */
   uint64_t n_misfits;

@@ -40,6 +40,7 @@ LvTrackWriter *lv_writer_track(LvWriter *writer, LvId container, LvId type) {
   track->type = type;
   track->kind = g_array_index(builder->types, LvType, type).kind;
   track->last_time = INT64_MAX;
+  track->peak = INT64_MIN;
   track->end = g_array_index(builder->containers, LvContainer, container).end;
   track->older = builder->container_tracks->pdata[container];
   builder->container_tracks->pdata[container] = track;
@@ -100,6 +101,7 @@ void lv_writer_note_odd_time(LvWriter *writer, LvTrackWriter *track, LvTime time
     return;
   lv_writer_cover(writer, track->last_time);
   track->is_unsorted = true;
+  track->peak = MAX(track->peak, track->last_time);
   /* Collectives and I/O operations are given when they end, so theirs is no fault of the trace. */
   if (track->kind != LV_KIND_COLLECTIVE && track->kind != LV_KIND_IO &&
       !writer->builder->expects_disorder)
@@ -114,7 +116,8 @@ static void end_one_container(LvWriter *writer, LvId id, LvTime time) {
   for (LvTrackWriter *track = writer->builder->container_tracks->pdata[id]; track;
        track = track->older) {
     track->end = time;
-    if (track->series.n_staged > 0 && !track->has_intervals && track->last_time > time) {
+    if (track->series.n_staged > 0 && !track->has_intervals &&
+        MAX(track->peak, track->last_time) > time) {
       report_after_end(writer, container->name);
       outlive_container(writer, track);
     }
