@@ -113,8 +113,8 @@ static void measure_row(size_t row, unsigned worker_index, void *data) {
   lv_state_track_init(&states, slices->trace, slices->rows[row]);
   const LvSwept swept = lv_sweep_track(worker->sweep, &states, &measuring->cells);
   const size_t n_times = swept.runs[swept.n_runs - 1].end_part;
-  if (n_times > worker->room) {
-    worker->room = 2 * n_times;
+  if (n_times >= worker->room) {
+    worker->room = 2 * n_times + 1;
     worker->times = g_renew(LvSliceTime, worker->times, worker->room);
   }
   LvSliceTime *times = worker->times;

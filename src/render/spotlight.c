@@ -109,7 +109,7 @@ static void split_summary(LvLitTrack *lit, const LvQuery *query, const LvTrack *
   if (pyramid->n_levels == 0)
     return;
   lit->nodes = g_memdup2(split.states.nodes, lv_pyramid_n_nodes(pyramid) * sizeof(LvStateNode));
-  split.shares = g_array_new(FALSE, FALSE, sizeof(LvShare));
+  split.shares = g_array_sized_new(FALSE, FALSE, sizeof(LvShare), (guint)pyramid->n_blocks);
   split.sums = g_new0(LvTime, 2 * (size_t)trace->n_paths);
   split.summed = g_new0(LvId, 2 * (size_t)trace->n_paths + 1);
   for (int level = 0; level < pyramid->n_levels; level++)

@@ -181,7 +181,7 @@ static void make_parts(LvCountWalk *walk, LvId track) {
     for (unsigned j = 0; j < walk->banks[i]->n_counters; j++)
       scale_sums(walk, &walk->banks[i]->counters[j]);
   g_array_set_size(walk->parts, walk->cells->len);
-  walk->result.parts = &g_array_index(walk->parts, LvCountPart, 0);
+  walk->result.parts = (LvCountPart *)walk->parts->data;
   walk->result.n_parts = walk->cells->len;
   for (size_t i = 0; i < walk->cells->len; i++) {
     const Cell *cell = &g_array_index(walk->cells, Cell, i);

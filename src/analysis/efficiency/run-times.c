@@ -132,7 +132,8 @@ typedef struct {
 
 static Counted add_up_counts(const LvRunTimes *times, const LvCounts *counts, LvCounterSet needed) {
   Counted sum = {0};
-  for (const LvCountPart *part = counts->parts; part < counts->parts + counts->n_parts; part++) {
+  for (size_t i = 0; i < counts->n_parts; i++) {
+    const LvCountPart *part = &counts->parts[i];
     const LvThread *thread = lv_useful_find_thread(times->useful, part->container);
     if (lv_count_part_has(part, needed) && thread->is_useful[part->path]) {
       sum.instructions += part->amounts[0];

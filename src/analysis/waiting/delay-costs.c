@@ -112,8 +112,8 @@ static void measure_parcel(const Ledger *ledger, size_t index, LvSyncInterval *i
       lv_sync_interval_prefetch(interval, ledger->order[end - 1 - i - PREFETCH_DISTANCE]);
     lv_sync_interval_measure(interval, stop);
     parcel->blames[i] = describe(ledger, stop, interval);
-    if (n_excesses + interval->n_excesses > parcel->room) {
-      parcel->room = 2 * (n_excesses + interval->n_excesses);
+    if (n_excesses + interval->n_excesses >= parcel->room) {
+      parcel->room = 2 * (n_excesses + interval->n_excesses) + 1;
       parcel->excesses = g_renew(LvExcess, parcel->excesses, parcel->room);
     }
     for (uint32_t k = 0; k < interval->n_excesses; k++)
