@@ -4,6 +4,7 @@
 #include "process.h"
 #include "scratch.h"
 #include "summaries.h"
+#include "time-sum.h"
 
 static const LvExtent NO_EXTENT = {INT64_MAX, INT64_MIN};
 
@@ -58,8 +59,8 @@ static void choose_leaders(LvRetime *retime) {
 static LvExtent with_margins(const LvTrace *old, LvExtent was, LvExtent becomes) {
   if (was.start > was.end)
     return (LvExtent){old->info.start, old->info.end};
-  return (LvExtent){becomes.start - MAX(0, was.start - old->info.start),
-                    becomes.end + MAX(0, old->info.end - was.end)};
+  return (LvExtent){lv_time_add(becomes.start, -MAX(0, was.start - old->info.start)),
+                    lv_time_add(becomes.end, MAX(0, old->info.end - was.end))};
 }
 
 /* A knot at the trace's very end says where that goes, even if no record lies there. */

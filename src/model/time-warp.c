@@ -1,5 +1,7 @@
 #include "time-warp.h"
 
+#include "time-sum.h"
+
 /* Knots and moments are ordered by time, then by the transitions that came before them. */
 static uint32_t rows_before(const LvKnot *knot) {
   return knot->row + 1;
@@ -40,7 +42,7 @@ static inline LvTime interpolate(const LvTimeWarp *warp, uint32_t next, LvTime t
     return time;
   const LvKnot *from = &warp->knots[next > 0 ? next - 1 : 0];
   if (next == 0 || next == warp->n_knots)
-    return from->becomes + (time - from->was);
+    return lv_time_add(from->becomes, time - from->was);
   const LvKnot *to = from + 1;
   const LvTime old_length = to->was - from->was;
   const LvTime new_length = to->becomes - from->becomes;
@@ -80,9 +82,10 @@ LvTime lv_time_warp_moment(LvTimeWarp *warp, LvTime time, uint64_t n_before, LvW
   const LvKnot *from = &warp->knots[next - 1];
   const LvKnot *to = from + 1;
   if (side == LV_WARP_EARLY)
-    return rows_before(from) == n_before ? MIN(even, from->becomes + (time - from->was)) : even;
+    return rows_before(from) == n_before ? MIN(even, lv_time_add(from->becomes, time - from->was))
+                                         : even;
   const bool ends_call = rows_before(to) == n_before + 1;
   const bool is_point =
       from->was == time && next >= 2 && is_at(warp, next - 2, time, rows_before(from));
-  return ends_call && !is_point ? MAX(even, to->becomes - (to->was - time)) : even;
+  return ends_call && !is_point ? MAX(even, lv_time_add(to->becomes, time - to->was)) : even;
 }

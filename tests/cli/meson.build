@@ -10,6 +10,7 @@ cli_tests = [
   'counters_merge',
   'cuts',
   'efficiency',
+  'extreme_numbers',
   'figures',
   'filter',
   'findings',

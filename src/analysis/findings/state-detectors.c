@@ -5,6 +5,7 @@
 #include "analysis/findings/detectors.h"
 #include "analysis/io/io.h"
 #include "analysis/names.h"
+#include "model/time-sum.h"
 
 /* Clocks are bad if they are off by this share of the run, or spoil this share of the stops. */
 #define NOTABLE_SHIFT 0.001
@@ -34,8 +35,8 @@ void lv_detect_bad_clocks(LvInquiry *inquiry) {
                clocks->n_violations),
       count, shift);
   finding->origin = clocks->worst;
-  finding->origin.from -= clocks->deepest;
-  finding->origin.to += clocks->deepest;
+  finding->origin.from = lv_time_add(clocks->worst.from, -clocks->deepest);
+  finding->origin.to = lv_time_add(clocks->worst.to, clocks->deepest);
 }
 
 /* The words for a finding that claims a whole account. */

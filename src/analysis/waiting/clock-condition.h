@@ -2,12 +2,17 @@
 #pragma once
 
 #include "analysis/waiting/graph.h"
+#include "model/time-sum.h"
 
 /* How far within their stops the two records of a message lie. */
 typedef struct {
   LvTime lead; /* from the beginning of the stop that starts the send */
   LvTime lag;  /* to the end of the one that completes the receive */
 } LvInset;
+
+static inline LvTime lv_inset_length(LvInset inset) {
+  return lv_length_add(inset.lead, inset.lag);
+}
 
 /* One for each exchange; free it with lv_scratch_free. */
 LvInset *lv_insets_new(const LvGraph *graph);
@@ -21,7 +26,7 @@ static inline LvTime lv_exchange_delay(const LvGraph *graph, const LvSpan *spans
   const LvExchange *exchange = &graph->exchanges[index];
   const LvTime between =
       spans[exchange->completes_receive].end - spans[exchange->starts_send].begin;
-  return insets != NULL ? between - insets[index].lead - insets[index].lag : between;
+  return insets != NULL ? lv_length_add(between, -lv_inset_length(insets[index])) : between;
 }
 
 typedef struct {

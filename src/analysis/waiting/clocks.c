@@ -9,6 +9,7 @@
 #include "model/parallel.h"
 #include "model/retime.h"
 #include "model/scratch.h"
+#include "model/time-sum.h"
 
 typedef struct {
   const LvGraph *graph;
@@ -21,17 +22,22 @@ typedef struct {
 static LvTime map_time(const Correction *correction, uint32_t process, LvTime time) {
   const LvClockLine *line = &correction->lines[process];
   const double since = (double)(time - lv_process_middle(correction->processes, process));
-  const LvTickSum mapped = (LvTickSum)time + (LvTime)line->shift + (LvTime)(line->slope * since);
-  return (LvTime)CLAMP(mapped, -LV_TIME_LIMIT, LV_TIME_LIMIT);
+  return lv_time_add(
+      time, lv_length_add(lv_length_of_real(line->shift), lv_length_of_real(line->slope * since)));
 }
 
+/* Beyond 2^53 ticks, rounding alone could make time step back. */
 static void apply_line(size_t container, unsigned worker, void *data) {
   const Correction *correction = data;
   const LvGraph *graph = correction->graph;
   const uint32_t process = correction->processes->of_container[container];
-  for (uint32_t i = graph->first_stop[container]; i < graph->first_stop[container + 1]; i++)
-    correction->spans[i] = (LvSpan){map_time(correction, process, graph->spans[i].begin),
-                                    map_time(correction, process, graph->spans[i].end)};
+  LvTime latest = -LV_TIME_LIMIT;
+  for (uint32_t i = graph->first_stop[container]; i < graph->first_stop[container + 1]; i++) {
+    const LvTime begin = map_time(correction, process, graph->spans[i].begin);
+    const LvTime end = map_time(correction, process, graph->spans[i].end);
+    correction->spans[i].begin = latest = MAX(latest, begin);
+    correction->spans[i].end = latest = MAX(latest, end);
+  }
 }
 
 /* Violations that it does not halve come from no offset or drift, so then all clocks stay. */
@@ -92,7 +98,7 @@ static void report(const Correction *correction, const uint64_t *n_violations, L
     clock->n_violations += n_violations[id];
     if (correction->lines != NULL && correction->lines[process].is_estimated) {
       clock->is_estimated = true;
-      clock->offset = -(LvTime)correction->lines[process].shift;
+      clock->offset = -lv_length_of_real(correction->lines[process].shift);
       clock->drift = 1 / (1 + correction->lines[process].slope) - 1;
     }
     measure_changes(correction, id, clock);
@@ -148,7 +154,7 @@ static void *make_clocks(LvTrace *trace, GCancellable *cancellable, GError **err
   clocks->worst.container = graph->stops[recorded.cause].container;
   clocks->worst.peer = graph->stops[recorded.effect].container;
   clocks->worst.from = graph->spans[recorded.effect].end;
-  clocks->worst.to = clocks->worst.from + recorded.deepest;
+  clocks->worst.to = lv_time_add(clocks->worst.from, recorded.deepest);
 
   insets = has_backward ? insets : lv_insets_new(graph);
   g_auto(LvProcesses) processes = lv_processes_find(graph);

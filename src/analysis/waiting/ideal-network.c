@@ -3,6 +3,7 @@
 #include "analysis/waiting/clocks.h"
 #include "analysis/waiting/prediction.h"
 #include "model/memo.h"
+#include "model/time-sum.h"
 
 /* Of the calls that communicate, at most one in so many may lack its partners. */
 #define CALLS_PER_GAP 10
@@ -20,11 +21,11 @@ static LvTime find_progress(const LvPrediction *prediction, LvId container, LvTi
     return lane->new_last;
   const uint32_t stop = lv_graph_seek(graph, container, time);
   if (stop == graph->first_stop[container + 1])
-    return lane->new_last - (lane->last - time);
+    return lv_time_add(lane->new_last, time - lane->last);
   const LvSpan was = graph->spans[stop];
   const LvSpan now = prediction->spans[stop];
-  return time < was.begin ? now.begin - (was.begin - time)
-                          : MAX(now.begin, now.end - (was.end - time));
+  return time < was.begin ? lv_time_add(now.begin, time - was.begin)
+                          : MAX(now.begin, lv_time_add(now.end, time - was.end));
 }
 
 /* By how much sooner all that was done at `time` is done. */
@@ -61,6 +62,7 @@ LvIdealNetwork lv_ideal_network_measure(LvTrace *trace, LvTime from, LvTime to,
   /* Correcting may have moved the ends of the run. */
   from = from <= trace->info.start ? timed->info.start : from;
   to = to >= trace->info.end ? timed->info.end : to;
-  return (LvIdealNetwork){true, n_gaps + graph->gaps[LV_GAP_ROOTS] > 0,
-                          find_saving(prediction, to) - find_saving(prediction, from)};
+  return (LvIdealNetwork){
+      true, n_gaps + graph->gaps[LV_GAP_ROOTS] > 0,
+      lv_length_add(find_saving(prediction, to), -find_saving(prediction, from))};
 }

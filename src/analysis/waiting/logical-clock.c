@@ -63,7 +63,7 @@ static inline LvTime follow(const Clock *clock, Event event) {
   const LvTime to = time_of(clock->given, event);
   const LvTime caught_up = to / TICKS_PER_CATCH_UP - from / TICKS_PER_CATCH_UP;
   return MAX(time_of(clock->spans, event),
-             time_of(clock->spans, event - 1) + (to - from - caught_up));
+             lv_time_add(time_of(clock->spans, event - 1), to - from - caught_up));
 }
 
 static LvTime latest_sender(Clock *clock, LvTie tie) {
@@ -89,8 +89,8 @@ static LvTime earliest_end(Clock *clock, uint32_t stop) {
     if (tie.role == LV_TIE_MEETS)
       bound = latest_sender(clock, tie);
     else if (tie.role == LV_TIE_COMPLETES_RECEIVE)
-      bound = clock->spans[graph->exchanges[tie.index].starts_send].begin +
-              clock->insets[tie.index].lead + clock->insets[tie.index].lag;
+      bound = lv_time_add(clock->spans[graph->exchanges[tie.index].starts_send].begin,
+                          lv_inset_length(clock->insets[tie.index]));
     earliest = MAX(earliest, bound);
   }
   return earliest;
@@ -112,16 +112,17 @@ static void end_stop(Clock *clock, uint32_t stop) {
   const Event event = 2 * (Event)stop + 1;
   const LvInset inset = lv_insets_of_stop(graph, clock->insets, stop);
   const LvTime rigid =
-      MIN(inset.lead + inset.lag, graph->spans[stop].end - graph->spans[stop].begin);
+      MIN(lv_inset_length(inset), graph->spans[stop].end - graph->spans[stop].begin);
   const LvSpan span = clock->spans[stop];
   const LvTime caused = clock->order->is_cut[stop] ? span.begin : earliest_end(clock, stop);
   const LvTime waiting = MAX(caused - span.begin, 0);
-  const LvTime own = MAX(MAX(span.end, span.begin + rigid), follow(clock, event) - waiting);
-  clock->spans[stop].end = MIN(MAX(own, caused), LV_TIME_LIMIT);
+  const LvTime own = MAX(MAX(span.end, lv_time_add(span.begin, rigid)),
+                         lv_time_add(follow(clock, event), -waiting));
+  clock->spans[stop].end = MAX(own, caused);
   if (caused > own)
     drag_glued(clock, event);
   if (stop + 1 < graph->first_stop[graph->stops[stop].container + 1])
-    clock->spans[stop + 1].begin = MIN(follow(clock, event + 1), LV_TIME_LIMIT);
+    clock->spans[stop + 1].begin = follow(clock, event + 1);
 }
 
 static void pass_forward(Clock *clock) {
@@ -157,8 +158,8 @@ static void set_deadlines(Clock *clock) {
     clock->deadlines[i] = LV_TIME_LIMIT;
   for (uint32_t i = 0; i < graph->n_exchanges; i++) {
     const uint32_t send = graph->exchanges[i].starts_send;
-    const LvTime deadline =
-        clock->spans[send].begin + lv_exchange_delay(graph, clock->spans, clock->insets, i);
+    const LvTime deadline = lv_time_add(clock->spans[send].begin,
+                                        lv_exchange_delay(graph, clock->spans, clock->insets, i));
     clock->deadlines[send] = MIN(clock->deadlines[send], deadline);
   }
   for (uint32_t i = 0; i < graph->n_meetings; i++) {
@@ -185,7 +186,7 @@ static void steepen(Clock *clock, Event low, Event high, LvTime deficit) {
   const double length = (double)(top - time_of(clock->given, low));
   for (Event event = low + 1; event < high && length > 0; event++) {
     const double share = (double)(top - time_of(clock->given, event)) / length;
-    const LvTime lowered = MIN((LvTime)((double)deficit * share), deficit);
+    const LvTime lowered = MIN(lv_length_of_real((double)deficit * share), deficit);
     set_time(clock->spans, event, time_of(clock->spans, event) - lowered);
   }
 }
@@ -215,7 +216,7 @@ static void pass_backward(size_t container, unsigned worker, void *data) {
       continue;
     }
     const LvTime room = time_of(clock->spans, event + 1) - time;
-    const LvTime wanted = MIN((LvTime)height, room);
+    const LvTime wanted = MIN(lv_length_of_real(height), room);
     const LvTime allowed = leeway(clock, event);
     set_time(clock->spans, event, time + MIN(wanted, allowed));
     if (allowed < wanted) {

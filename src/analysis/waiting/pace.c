@@ -1,5 +1,7 @@
 #include "analysis/waiting/pace.h"
 
+#include "model/time-sum.h"
+
 struct LvPaceWalk {
   LvCoveredTime covered;
   const LvBalance *balance;
@@ -10,7 +12,8 @@ struct LvPaceWalk {
 static void take_turn(LvPace *pace) {
   pace->factor = 1;
   pace->turn = INT64_MAX;
-  for (LvPaceWalk *walk = pace->walks; walk < pace->walks + pace->n_walks; walk++) {
+  for (unsigned i = 0; i < pace->n_walks; i++) {
+    LvPaceWalk *walk = &pace->walks[i];
     LvCoveredTime *covered = &walk->covered;
     if (covered->to <= pace->time)
       lv_covered_time_next(covered);
@@ -48,8 +51,8 @@ static LvTime stretch(LvPace *pace, LvTime length) {
   if (pace->factor == 1)
     return length;
   const double exact = (double)length * pace->factor + pace->fraction;
-  if (!(exact < (double)LV_TIME_LIMIT))
-    return LV_TIME_LIMIT;
+  if (!(exact < (double)LV_LONGEST))
+    return LV_LONGEST;
   const LvTime rounded = pace->factor > 0 ? (LvTime)(exact + 0.5) : 0;
   pace->fraction = exact - (double)rounded;
   return rounded;
@@ -60,7 +63,7 @@ LvTime lv_pace_advance(LvPace *pace, LvTime time) {
   while (pace->time < time) {
     const LvTime next = MIN(time, pace->turn);
     const LvTime length = stretch(pace, next - pace->time);
-    taken = length < LV_TIME_LIMIT - taken ? taken + length : LV_TIME_LIMIT;
+    taken = lv_length_add(taken, length);
     pace->time = next;
     if (next == pace->turn)
       take_turn(pace);

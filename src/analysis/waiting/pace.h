@@ -21,7 +21,7 @@ typedef struct {
 LvPace lv_pace_begin(const LvHypothesis *hypothesis, LvBalance *const *balances, LvId container);
 void lv_pace_clear(LvPace *pace);
 
-/* Goes on to `time`, and returns how long that takes now: at most LV_TIME_LIMIT, and 0 if it has
+/* Goes on to `time`, and returns how long that takes now: at most LV_LONGEST, and 0 if it has
  * been passed. */
 LvTime lv_pace_advance(LvPace *pace, LvTime time);
 

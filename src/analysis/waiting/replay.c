@@ -41,10 +41,7 @@ static inline Moment later(Moment a, Moment b) {
 }
 
 static inline LvTime scale(LvTime length, double factor) {
-  if (factor == 1)
-    return length;
-  const double exact = (double)length * factor + 0.5;
-  return exact < (double)LV_TIME_LIMIT ? (LvTime)exact : LV_TIME_LIMIT;
+  return factor == 1 ? length : lv_length_of_real((double)length * factor + 0.5);
 }
 
 /* The call cannot end until `lag` after `cause`. Where the recorded one did, as with bad clocks, it
