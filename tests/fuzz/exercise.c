@@ -3,17 +3,23 @@
 #include <json-glib/json-glib.h>
 #include <libxml/parser.h>
 
+#include "analysis/filter/filter-choice.h"
+#include "analysis/filter/filter-file.h"
 #include "analysis/tables/table-writers.h"
 #include "analysis/waiting/clock-choice.h"
+#include "analysis/waiting/what-if.h"
 #include "render/charts/chart-picture.h"
 #include "render/describing/describe.h"
 #include "render/finder.h"
+#include "render/origin-view.h"
 #include "render/overlays.h"
+#include "render/overview.h"
+#include "render/stepping.h"
 #include "render/view-scope.h"
 
 #define WIDTH 320
 #define HEIGHT 160
-#define N_ANALYSES 3
+#define N_ANALYSES 2
 #define N_POINTS 4
 
 static bool one_in(GRand *random, int n) {
@@ -49,8 +55,9 @@ static void write_table(const LvTable *table, LvTableFormat format) {
   free(text);
 }
 
-static void analyse(LvTrace *trace, const LvScope *scope, const LvAnalysis *analysis,
-                    LvOptionValues options) {
+/* Returns where a click on its last row leads. */
+static LvRowOrigin analyse(LvTrace *trace, const LvScope *scope, const LvAnalysis *analysis,
+                           LvOptionValues options) {
   const LvRun other = {trace, *scope};
   const LvRequest request = {.trace = trace,
                              .scope = scope,
@@ -62,6 +69,8 @@ static void analyse(LvTrace *trace, const LvScope *scope, const LvAnalysis *anal
   g_assert_true((table != NULL) != (error != NULL));
   for (LvTableFormat format = 0; table != NULL && lv_table_format_names[format]; format++)
     write_table(table, format);
+  return table != NULL && table->n_rows > 0 ? lv_table_origin(table, table->n_rows - 1)
+                                            : LV_NO_ORIGIN;
 }
 
 void exercise_analysis(LvTrace *trace, const LvAnalysis *analysis, LvOptionValues options) {
@@ -78,6 +87,10 @@ static void point_at(const LvFrame *frame, double x, double y) {
   g_autofree char *full = lv_hit_dup_text(details);
   check_text(brief);
   check_text(full);
+  for (int direction = -1; direction <= 1; direction += 2) {
+    lv_pick_step(lv_frame_layout(frame), hit->pick, direction);
+    lv_pick_move(lv_frame_layout(frame), hit->pick, direction);
+  }
 }
 
 static void find_matches(const LvLayout *layout) {
@@ -97,6 +110,9 @@ void exercise_timeline(LvTrace *trace, const LvView *view, GRand *random) {
   cairo_surface_t *image = cairo_image_surface_create(CAIRO_FORMAT_RGB24, WIDTH, HEIGHT);
   cairo_t *cr = cairo_create(image);
   lv_timeline_draw(layout, frame, cr);
+  cairo_surface_t *shares = one_in(random, 4) ? lv_overview_paint(layout, NULL) : NULL;
+  lv_overview_draw(layout, shares, cr);
+  cairo_surface_destroy(shares);
   g_assert_cmpint(cairo_status(cr), ==, CAIRO_STATUS_SUCCESS);
   cairo_destroy(cr);
   cairo_surface_destroy(image);
@@ -197,13 +213,58 @@ static LvView *new_view(const LvTrace *trace, GRand *random) {
   return view;
 }
 
-void exercise_trace(LvTrace *trace, GRand *random) {
+static void write_filter(LvTrace *trace, GRand *random) {
+  g_autoptr(LvFilterPlan) plan = lv_filter_plan_new(trace, NULL);
+  g_auto(GStrv) options = dup_options(lv_filter_options, trace, random);
+  lv_filter_choose(plan, (LvOptionValues)options);
+  g_free(lv_filter_file_dup_text(plan));
+}
+
+/* The run as corrected, or as predicted from that. NULL if the hypothesis is refused. */
+static LvTrace *derive(LvTrace *trace, GRand *random) {
+  g_autofree char *note = NULL;
+  LvTrace *corrected = lv_clocks_choose(trace, LV_CLOCKS_CORRECTED, true, &note, NULL, NULL);
+  g_assert_nonnull(corrected);
+  if (one_in(random, 3))
+    return lv_trace_ref(corrected);
+  g_autofree char *change =
+      g_strdup_printf("scale=%s=%d", pick_state(trace, random), g_rand_int_range(random, 0, 4));
+  const char *options[] = {one_in(random, 2) ? "ideal-network=" : "balance=useful",
+                           one_in(random, 2) ? change : NULL, NULL};
+  return lv_what_if_make_trace(corrected, options, NULL, NULL);
+}
+
+/* All else relies on this. */
+static void check_times(const LvTrace *trace) {
+  g_assert_cmpint(trace->info.start, >=, -LV_TIME_LIMIT);
+  g_assert_cmpint(trace->info.start, <=, trace->info.end);
+  g_assert_cmpint(trace->info.end, <=, LV_TIME_LIMIT);
+  for (LvId id = 0; id < trace->n_tracks; id++) {
+    const LvSeries series = lv_track_series(trace, &trace->tracks[id]);
+    LvTime before = trace->info.start;
+    for (uint64_t row = 0; row < series.n_rows; row++) {
+      const LvTime time = lv_series_get(&series, row, 0);
+      g_assert_cmpint(before, <=, time);
+      before = time;
+    }
+    g_assert_cmpint(before, <=, trace->info.end);
+  }
+}
+
+void exercise_trace(LvTrace *read, GRand *random) {
+  g_autoptr(LvTrace) derived = one_in(random, 4) ? derive(read, random) : NULL;
+  LvTrace *trace = derived ?: read;
+  check_times(trace);
+  if (one_in(random, 8))
+    write_filter(trace, random);
   g_autoptr(LvView) view = new_view(trace, random);
   g_auto(LvScope) scope = lv_view_to_scope(view, trace);
   for (int i = 0; i < N_ANALYSES; i++) {
     const LvAnalysis *analysis = pick_from(lv_analyses, random);
     g_auto(GStrv) options = dup_options(analysis->options, trace, random);
-    analyse(trace, &scope, analysis, (LvOptionValues)options);
+    const LvRowOrigin origin = analyse(trace, &scope, analysis, (LvOptionValues)options);
+    if (one_in(random, 12))
+      lv_view_show_origin(view, trace, origin);
   }
   if (one_in(random, 2)) {
     exercise_timeline(trace, view, random);

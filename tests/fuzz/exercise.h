@@ -14,4 +14,4 @@ void exercise_timeline(LvTrace *trace, const LvView *view, GRand *random);
 void exercise_figure(LvTrace *trace, const LvView *view, const LvFigureSettings *settings);
 
 /* A few analyses, a view and a figure, all chosen at random. */
-void exercise_trace(LvTrace *trace, GRand *random);
+void exercise_trace(LvTrace *read, GRand *random);

@@ -1,6 +1,6 @@
 fuzz_args = '-DCASES_FOLDER="@0@"'.format(meson.current_source_dir() / 'cases')
 fuzz_library = static_library('fuzz',
-  'exercise.c', 'fuzzer.c', 'index-target.c', 'targets.c', 'workroom.c',
+  'exercise.c', 'fuzzer.c', 'index-target.c', 'mutator.c', 'targets.c', 'workroom.c',
   c_args: fuzz_args,
   dependencies: [render_dep, json_dep],
 )

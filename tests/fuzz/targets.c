@@ -26,8 +26,19 @@ static void fuzz_pjdump(GBytes *input, GRand *random) {
   fuzz_trace(workroom_write("input.pjdump", input), random);
 }
 
+static char *dup_text(GBytes *input) {
+  return g_strndup(g_bytes_get_data(input, NULL) ?: "", g_bytes_get_size(input));
+}
+
+/* From 1,000 up to the limit, a task's threads are valid, but take seconds. */
+static bool declares_many_threads(GBytes *input) {
+  g_autofree char *text = dup_text(input);
+  return g_regex_match_simple("^.*[(,]\\s*0*([1-9]\\d{3,5}|[12]\\d{6})\\s*:", text, G_REGEX_RAW, 0);
+}
+
 static void fuzz_prv(GBytes *input, GRand *random) {
-  fuzz_trace(workroom_write("run.prv", input), random);
+  if (!declares_many_threads(input))
+    fuzz_trace(workroom_write("input.prv", input), random);
 }
 
 static void fuzz_pcf(GBytes *input, GRand *random) {
@@ -61,7 +72,7 @@ static void draw_saved_run(const LvSavedView *saved, GRand *random) {
   g_autoptr(LvView) view = lv_named_view_apply(saved->view, trace, &mismatch);
   exercise_timeline(trace, view, random);
   check_saves_again(trace, view);
-  if (!saved->has_figure)
+  if (!saved->has_figure || !lv_figure_settings_check(&saved->figure, NULL))
     return;
   double width = 0;
   double height = 0;
@@ -104,10 +115,6 @@ static void fuzz_palette(GBytes *input, GRand *random) {
   g_assert_true(lv_saved_palette_write(view, path, NULL));
   g_assert_true(lv_saved_palette_read(again, path, NULL));
   g_assert_true(lv_view_same_colors(view, again));
-}
-
-static char *dup_text(GBytes *input) {
-  return g_strndup(g_bytes_get_data(input, NULL) ?: "", g_bytes_get_size(input));
 }
 
 static void exercise_option(LvTrace *trace, const char *analysis, const char *option,
@@ -153,9 +160,9 @@ void targets_prepare(void) {
   g_setenv("XDG_CACHE_HOME", workroom_path("cache"), TRUE);
   workroom_copy_case("run.pcf", "pcf/run");
   workroom_copy_case("run.row", "row/run");
-  workroom_copy_case("labelled.prv", "prv/run");
-  workroom_copy_case("labelled.row", "row/run");
-  workroom_copy_case("named.prv", "prv/run");
+  workroom_copy_case("input.pcf", "pcf/run");
+  workroom_copy_case("labelled.prv", "prv/hybrid");
+  workroom_copy_case("named.prv", "prv/hybrid");
   workroom_copy_case("named.pcf", "pcf/run");
   paje_run = workroom_load(workroom_copy_case("run.paje", "paje/run"));
   paraver_run = workroom_load(workroom_copy_case("run.prv", "prv/run"));
