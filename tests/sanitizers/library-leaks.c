@@ -10,9 +10,12 @@
 
 /* These are absent in a program without the sanitizer, or without GTK. */
 #pragma weak __lsan_ignore_object
+#pragma weak __lsan_disable
+#pragma weak __lsan_enable
 #pragma weak g_content_type_get_mime_dirs
 __attribute__((weak)) void gtk_widget_register_window(void);
 __attribute__((weak)) void gtk_selection_data_set(void);
+__attribute__((weak)) void gtk_font_chooser_get_language(void);
 
 void __sanitizer_malloc_hook(const void *block, size_t size);
 
@@ -85,4 +88,17 @@ GFileEnumerator *g_file_enumerate_children_finish(GFile *file, GAsyncResult *res
   if (error)
     EXCUSE_IF(is_in_gtk(CALLER), *error);
   return files;
+}
+
+/* A font button does not free the language that it gets from its dialog. */
+void g_object_get(gpointer object, const gchar *first_property_name, ...) {
+  const bool is_excused = __lsan_disable && is_within(CALLER, gtk_font_chooser_get_language);
+  va_list properties;
+  va_start(properties, first_property_name);
+  if (is_excused)
+    __lsan_disable();
+  REAL(g_object_get_valist)(object, first_property_name, properties);
+  if (is_excused)
+    __lsan_enable();
+  va_end(properties);
 }
