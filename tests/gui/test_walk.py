@@ -83,7 +83,7 @@ def test_walk(desktop, home, originals, tmp_path, seed):
             status = keep_changing(folder / "changing.paje", process, log)
         finally:
             process.kill()
-    steps = log.read_text().splitlines()
+    steps = [line for line in log.read_text().splitlines() if not line.startswith("missed")]
     said = complaints.read_text(errors="replace")
     if status != 0 or said:
         pytest.fail("\n".join([*steps[-12:], f"The end: {status}", said]), pytrace=False)
