@@ -76,6 +76,11 @@ static GtkWidget *new_label(const char *text, const char *style) {
   return label;
 }
 
+/* GTK's accessibles of a label and of its links hold each other for as long as it has any. */
+static void remove_links(GtkLabel *label) {
+  gtk_label_set_text(label, "");
+}
+
 static GtkWidget *new_value(LvDetailsPane *self, const LvHitLine *line) {
   GtkWidget *value = new_label(line->value, "numeric");
   gtk_widget_set_hexpand(value, TRUE);
@@ -88,6 +93,7 @@ static GtkWidget *new_value(LvDetailsPane *self, const LvHitLine *line) {
     gtk_widget_set_can_focus(value, TRUE);
     g_signal_connect(value, "activate-link", G_CALLBACK(follow_link), self);
     g_signal_connect(value, "populate-popup", G_CALLBACK(drop_link_items), NULL);
+    g_signal_connect(value, "destroy", G_CALLBACK(remove_links), NULL);
   }
   return value;
 }
