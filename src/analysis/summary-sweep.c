@@ -4,6 +4,7 @@
  * of a block and a node or so of each level, or one list of running shares in place of the lower
  * levels. */
 #include "analysis/state-sweep-private.h"
+#include "model/parallel.h"
 
 /* How far ahead memory is asked for. */
 #define PREFETCH_EDGES 4
@@ -12,7 +13,6 @@
 #define MAX_LISTED_PER_CELL 24
 #define NEAR_BLOCKS 16
 G_STATIC_ASSERT(NEAR_BLOCKS <= MAX_LISTED_PER_CELL);
-#define CACHE_LINE 64
 #define BLOCKS_PER_PAGE 16
 
 G_ALWAYS_INLINE static inline uint64_t *field_of(Walk walk, uint32_t key, const Term *term) {
@@ -207,7 +207,7 @@ static void find_edges(LvSweep *sweep, const LvBlock *blocks, uint64_t first, ui
     return;
   }
   /* Where the search reads most of the list anyway, it comes faster in order. */
-  for (uint64_t block = first; block <= last; block += CACHE_LINE / sizeof *blocks)
+  for (uint64_t block = first; block <= last; block += LV_CACHE_LINE / sizeof *blocks)
     __builtin_prefetch(&blocks[block]);
   bisect_edges(sweep->edges, own.n_cells + 1, blocks, last - first + 1);
 }
@@ -258,7 +258,7 @@ G_ALWAYS_INLINE static inline void prefetch_shares(const LvStateTrack *states,
                                                    const LvStateNode *node) {
   const char *shares = (const char *)(states->shares + node->first_share);
   for (size_t line = 0; line < 3; line++)
-    __builtin_prefetch(shares + line * CACHE_LINE);
+    __builtin_prefetch(shares + line * LV_CACHE_LINE);
 }
 
 G_ALWAYS_INLINE static inline void

@@ -1,5 +1,7 @@
 #include "counter-track.h"
 
+#include "parallel.h"
+
 #include <math.h>
 
 #include "counter-steps.h"
@@ -7,17 +9,16 @@
 
 /* In blocks that a cell's edge cuts. */
 #define PREFETCH_DISTANCE 2
-#define CACHE_LINE 64
 
 static const LvCounterRange NO_DATA = {INFINITY, -INFINITY, 0, 0};
 
-LvReading lv_counter_natural_reading(const LvType *type) {
+LvCounterReading lv_counter_natural_reading(const LvType *type) {
   return type->mode == LV_COUNTER_LEVEL || type->mode == LV_COUNTER_LEVEL_BEFORE ? LV_READING_LEVEL
                                                                                  : LV_READING_RATE;
 }
 
 void lv_counter_track_init(LvCounterTrack *counter, const LvTrace *trace, const LvTrack *track,
-                           LvReading reading) {
+                           LvCounterReading reading) {
   counter->series = lv_track_series(trace, track);
   counter->type = &trace->types[track->type];
   counter->column = LV_COUNTER_FIRST_MEMBER + track->member;
@@ -81,7 +82,7 @@ static void spread_block(const LvCounterTrack *counter, uint64_t block, const Lv
 G_ALWAYS_INLINE static inline void prefetch_column(const LvSeries *series, uint64_t block,
                                                    unsigned index) {
   const LvColumn column = lv_series_column(series, block, index);
-  for (size_t offset = 0; offset <= LV_BLOCK_ROWS * column.width; offset += CACHE_LINE)
+  for (size_t offset = 0; offset <= LV_BLOCK_ROWS * column.width; offset += LV_CACHE_LINE)
     __builtin_prefetch(column.offsets + offset);
 }
 

@@ -16,7 +16,7 @@ enum {
 typedef enum {
   LV_READING_LEVEL, /* the samples as they are */
   LV_READING_RATE,  /* per second: of the amounts, or of a level's change */
-} LvReading;
+} LvCounterReading;
 
 typedef struct {
   double least; /* both over steps of some length; meaningless where `covered` is 0 */
@@ -31,18 +31,18 @@ typedef struct {
   const LvType *type;
   unsigned column;
   int64_t present_bit;
-  LvReading reading;
+  LvCounterReading reading;
   double ticks_per_second;
   const LvCounterRange *nodes;
   LvPyramid pyramid;
 } LvCounterTrack;
 
 /* Rate for a type that counts, else level. */
-LvReading lv_counter_natural_reading(const LvType *type);
+LvCounterReading lv_counter_natural_reading(const LvType *type);
 
 /* Only the natural reading has summaries; the other costs by samples. */
 void lv_counter_track_init(LvCounterTrack *counter, const LvTrace *trace, const LvTrack *track,
-                           LvReading reading);
+                           LvCounterReading reading);
 
 /* Summaries for the reading that has none. The caller frees them, and keeps them while any view of
  * this track and reading uses them. NULL if the track is too short to need any. */

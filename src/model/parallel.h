@@ -3,6 +3,8 @@
 
 #include "basics.h"
 
+#define LV_CACHE_LINE 64
+
 /* The cores that this process may use; LOOMVIEW_THREADS overrides it. */
 unsigned lv_parallel_n_workers(void);
 

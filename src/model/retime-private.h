@@ -8,7 +8,7 @@
 typedef struct {
   LvTime start;
   LvTime end;
-} LvExtent;
+} LvTimeExtent;
 
 /* A worker's place on one container. */
 typedef struct {
@@ -18,8 +18,8 @@ typedef struct {
 
 typedef struct {
   _Alignas(64) LvSlab slab;
-  LvExtent old_extent; /* of the records that it has moved */
-  LvExtent new_extent;
+  LvTimeExtent old_extent; /* of the records that it has moved */
+  LvTimeExtent new_extent;
   LvRetimeCursor *cursors; /* for each container */
 } LvRetimeWorker;
 
@@ -35,7 +35,7 @@ typedef struct {
   LvRetimeWorker *workers;
 } LvRetime;
 
-static inline void lv_extent_cover(LvExtent *extent, LvTime time) {
+static inline void lv_extent_cover(LvTimeExtent *extent, LvTime time) {
   extent->start = MIN(extent->start, time);
   extent->end = MAX(extent->end, time);
 }

@@ -6,7 +6,7 @@
 #include "summaries.h"
 #include "time-sum.h"
 
-static const LvExtent NO_EXTENT = {INT64_MAX, INT64_MIN};
+static const LvTimeExtent NO_EXTENT = {INT64_MAX, INT64_MIN};
 
 typedef struct {
   LvRetime *retime;
@@ -56,11 +56,11 @@ static void choose_leaders(LvRetime *retime) {
 }
 
 /* The trace keeps its margins around what has moved. */
-static LvExtent with_margins(const LvTrace *old, LvExtent was, LvExtent becomes) {
+static LvTimeExtent with_margins(const LvTrace *old, LvTimeExtent was, LvTimeExtent becomes) {
   if (was.start > was.end)
-    return (LvExtent){old->info.start, old->info.end};
-  return (LvExtent){lv_time_add(becomes.start, -MAX(0, was.start - old->info.start)),
-                    lv_time_add(becomes.end, MAX(0, old->info.end - was.end))};
+    return (LvTimeExtent){old->info.start, old->info.end};
+  return (LvTimeExtent){lv_time_add(becomes.start, -MAX(0, was.start - old->info.start)),
+                        lv_time_add(becomes.end, MAX(0, old->info.end - was.end))};
 }
 
 /* A knot at the trace's very end says where that goes, even if no record lies there. */
@@ -89,7 +89,7 @@ static void scale_the_rest(LvRetime *retime, LvKnot *knots) {
     lv_retime_cover(&moved, last, lv_time_warp_time(&warp, last, LV_WARP_LATE));
   }
   cover_last_knots(retime, &moved);
-  const LvExtent run = with_margins(old, moved.old_extent, moved.new_extent);
+  const LvTimeExtent run = with_margins(old, moved.old_extent, moved.new_extent);
   knots[0] = (LvKnot){old->info.start, run.start, LV_NONE};
   knots[1] = (LvKnot){old->info.end, run.end, LV_NONE};
   for (LvId id = 0; id < old->n_containers; id++)
@@ -121,7 +121,7 @@ static void move_lifetimes(LvRetime *retime) {
     lv_retime_cover(all, worker->old_extent.end, worker->new_extent.end);
   }
   cover_last_knots(retime, all);
-  const LvExtent run = with_margins(old, all->old_extent, all->new_extent);
+  const LvTimeExtent run = with_margins(old, all->old_extent, all->new_extent);
   retime->header->info.start = run.start;
   retime->header->info.end = run.end;
 

@@ -1,8 +1,9 @@
 #include "state-totals.h"
 
+#include "parallel.h"
+
 #include "path-totals.h"
 
-#define CACHE_LINE 64
 #define MOST_PREFETCHED 4096
 #define MOST_PARTS 48
 
@@ -62,8 +63,8 @@ static const LvStateNode *find_node(const LvStateTrack *states, uint64_t row, ui
 }
 
 static void prefetch(const void *bytes, size_t size) {
-  for (size_t offset = 0; offset < MIN(size + CACHE_LINE - 1, MOST_PREFETCHED);
-       offset += CACHE_LINE)
+  for (size_t offset = 0; offset < MIN(size + LV_CACHE_LINE - 1, MOST_PREFETCHED);
+       offset += LV_CACHE_LINE)
     __builtin_prefetch((const char *)bytes + offset);
 }
 

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "index.h"
+#include "model/work.h"
 #include "reading.h"
 
 typedef struct {
@@ -52,10 +53,6 @@ static bool read_into_memory(Loading *loading, const LvLoadOptions *options, LvS
   return true;
 }
 
-static void pass_on_cancel(GCancellable *cancelled, void *other) {
-  g_cancellable_cancel(other);
-}
-
 /* Only the reader knows a trace's other files, so a trace may prove large after reading has begun.
  * That fails without an error. */
 static bool read_if_small(Loading *loading, GError **error) {
@@ -65,8 +62,7 @@ static bool read_if_small(Loading *loading, GError **error) {
   if (g_cancellable_is_cancelled(stop))
     return false;
   GCancellable *callers = loading->options.cancellable;
-  const gulong handler =
-      callers ? g_cancellable_connect(callers, G_CALLBACK(pass_on_cancel), stop, NULL) : 0;
+  const gulong handler = lv_cancel_with(callers, stop);
   LvLoadOptions options = loading->options;
   options.cancellable = stop;
   g_autoptr(GError) failure = NULL;

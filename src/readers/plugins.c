@@ -97,12 +97,17 @@ const char *lv_plugins_refusals(void) {
   return get_plugins()->refusals->str;
 }
 
+size_t lv_unpacked_name_length(const char *name) {
+  static const char *const endings[] = {".gz", ".xz", ".zst", ".bz2"};
+  const char *dot = strrchr(name, '.');
+  for (size_t i = 0; dot && i < G_N_ELEMENTS(endings); i++)
+    if (g_ascii_strcasecmp(dot, endings[i]) == 0)
+      return (size_t)(dot - name);
+  return strlen(name);
+}
+
 bool lv_file_name_matches(const char *glob, const char *name) {
-  static const char *const packed_endings[] = {".gz", ".xz", ".zst", ".bz2"};
-  g_autofree char *lower = g_ascii_strdown(name, -1);
-  for (size_t i = 0; i < G_N_ELEMENTS(packed_endings); i++)
-    if (g_str_has_suffix(lower, packed_endings[i]))
-      lower[strlen(lower) - strlen(packed_endings[i])] = '\0';
+  g_autofree char *lower = g_ascii_strdown(name, (gssize)lv_unpacked_name_length(name));
   g_autofree char *lower_glob = g_ascii_strdown(glob, -1);
   return g_pattern_match_simple(lower_glob, lower);
 }

@@ -10,6 +10,9 @@ const LvReader *const *lv_plugins_readers(void);
 /* A sentence for each plugin that could not be used, each after a blank; or "". */
 const char *lv_plugins_refusals(void);
 
+/* The length of a file name without its compressor's ending. */
+size_t lv_unpacked_name_length(const char *name);
+
 /* In any case, and packed or not. */
 bool lv_file_name_matches(const char *glob, const char *name);
 

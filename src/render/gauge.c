@@ -38,7 +38,7 @@ typedef struct {
   Member *members;
 } Job;
 
-LvReading lv_view_reading(const LvView *view, const LvTrace *trace, LvId type) {
+LvCounterReading lv_view_reading(const LvView *view, const LvTrace *trace, LvId type) {
   const bool is_rate = lv_counter_natural_reading(&trace->types[type]) == LV_READING_RATE;
   return is_rate != lv_view_type_has_mark(view, type, LV_TYPE_OTHER_READING) ? LV_READING_RATE
                                                                              : LV_READING_LEVEL;
@@ -140,7 +140,7 @@ static void set_scale(LvGauge *gauge, const Member *members, guint n_members) {
   fit_scale(gauge, values, least, most);
 }
 
-static LvGauge *new_empty_gauge(LvReading reading) {
+static LvGauge *new_empty_gauge(LvCounterReading reading) {
   LvGauge *gauge = g_new0(LvGauge, 1);
   gauge->reading = reading;
   gauge->summaries = g_hash_table_new_full(NULL, NULL, NULL, g_free);
@@ -155,7 +155,7 @@ static void free_gauge(LvGauge *gauge) {
   g_free(gauge);
 }
 
-static LvGauge *new_gauge(const LvTrace *trace, LvId name, LvReading reading) {
+static LvGauge *new_gauge(const LvTrace *trace, LvId name, LvCounterReading reading) {
   LvGauge *gauge = new_empty_gauge(reading);
   g_autoptr(GPtrArray) tracks = g_ptr_array_new();
   for (const LvTrack *track = trace->tracks; track < trace->tracks + trace->n_tracks; track++)

@@ -11,8 +11,9 @@ typedef struct {
   double most;     /* above `least` */
   bool clips_high; /* a few values lie far beyond the rest, and so beyond the scale */
   bool clips_low;
-  LvReading reading; /* for a metric: a rate if its value grows with the time that it covers */
-  LvMetric *metric;  /* or NULL for one counter */
+  LvCounterReading
+      reading;      /* for a metric: a rate if its value grows with the time that it covers */
+  LvMetric *metric; /* or NULL for one counter */
 
   /*< private >*/
   GHashTable *summaries; /* by track, for the reading that the trace has none of */
@@ -36,7 +37,7 @@ LvCounterTrack lv_gauge_open(const LvGauge *gauge, const LvTrace *trace, const L
 /* For a metric's gauge. */
 LvMetricSweep *lv_gauge_new_sweep(const LvGauge *gauge, const LvTrace *trace);
 
-LvReading lv_view_reading(const LvView *view, const LvTrace *trace, LvId type);
+LvCounterReading lv_view_reading(const LvView *view, const LvTrace *trace, LvId type);
 
 /* Three digits, a metric prefix and the unit: "2.5G/s", "140 W". A metric needs no `type`. */
 char *lv_gauge_dup_label(const LvGauge *gauge, const LvTrace *trace, LvId type, double value);

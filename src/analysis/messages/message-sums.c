@@ -9,7 +9,6 @@
 #define MAX_SUMS_IN_CACHE 1024
 #define SLOTS_PER_SUM 8 /* a collision costs a visit to another sum */
 #define BLOCKS_AHEAD 4
-#define CACHE_LINE 64
 
 /* Sums by key. GHashTable is too slow for a look-up with every message. */
 typedef struct {
@@ -149,7 +148,7 @@ G_ALWAYS_INLINE static inline void prefetch_sums(const Ledger *ledger, const Mes
 /* The header of a block, and the columns up to the size at their usual widths. */
 static inline void prefetch_block(const LvSeries *series, uint64_t block) {
   for (size_t line = 0; line < 14 && block < series->n_blocks; line++)
-    __builtin_prefetch(series->store + series->blocks[block].bytes + line * CACHE_LINE);
+    __builtin_prefetch(series->store + series->blocks[block].bytes + line * LV_CACHE_LINE);
 }
 
 /* Inlined, so that each grouping has a loop of its own with and without the test of the scope. */

@@ -4,6 +4,7 @@
 
 #include "model/guard.h"
 #include "readers/folder.h"
+#include "readers/plugins.h"
 #include "readers/scanner.h"
 #include "readers/text-source.h"
 
@@ -12,18 +13,8 @@
 /* A .pcf or .row is kept in memory whole. */
 #define LARGEST_COMPANION (2 * LV_LONGEST_LINE)
 
-/* The length of a file name without its compressor's ending. */
-static size_t unpacked_length(const char *name) {
-  static const char *const endings[] = {".gz", ".xz", ".zst", ".bz2"};
-  const char *dot = strrchr(name, '.');
-  for (size_t i = 0; dot && i < G_N_ELEMENTS(endings); i++)
-    if (g_ascii_strcasecmp(dot, endings[i]) == 0)
-      return (size_t)(dot - name);
-  return strlen(name);
-}
-
 static bool has_ending(const char *name, const char *ending) {
-  const size_t length = unpacked_length(name);
+  const size_t length = lv_unpacked_name_length(name);
   return length >= ENDING_LENGTH &&
          g_ascii_strncasecmp(name + length - ENDING_LENGTH, ending, ENDING_LENGTH) == 0;
 }
@@ -32,7 +23,7 @@ static char *dup_stem(const char *path) {
   char *stem = g_path_get_basename(path);
   const bool is_named_as_usual =
       has_ending(stem, ".prv") || has_ending(stem, ".pcf") || has_ending(stem, ".row");
-  const size_t length = unpacked_length(stem) - (is_named_as_usual ? ENDING_LENGTH : 0);
+  const size_t length = lv_unpacked_name_length(stem) - (is_named_as_usual ? ENDING_LENGTH : 0);
   stem[length] = '\0';
   return stem;
 }
@@ -55,7 +46,7 @@ char *prv_find_companion(const char *path, const char *ending) {
   const char *found = NULL;
   for (char **other = paths; other && *other; other++) {
     g_autofree char *name = g_path_get_basename(*other);
-    if (unpacked_length(name) == length + ENDING_LENGTH && has_ending(name, ending) &&
+    if (lv_unpacked_name_length(name) == length + ENDING_LENGTH && has_ending(name, ending) &&
         (found ? strncmp(name, stem, length) : g_ascii_strncasecmp(name, stem, length)) == 0)
       found = *other;
   }

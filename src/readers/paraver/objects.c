@@ -96,9 +96,8 @@ void prv_objects_init(PrvObjects *objects, LvBuilder *builder, const PrvHeader *
                            .name = lv_builder_string(builder, TYPE_NAMES[level], -1),
                            .parent = level > 0 ? maker.types[level - 1] : LV_ROOT});
   }
-  *objects = (PrvObjects){maker.types[PRV_LEVEL_THREAD], maker.types[PRV_LEVEL_TASK],
-                          g_new(LvId, header->tasks->len), g_new(LvId, header->n_threads),
-                          g_new(uint32_t, header->n_threads)};
+  *objects = (PrvObjects){maker.types[PRV_LEVEL_THREAD], g_new(LvId, header->tasks->len),
+                          g_new(LvId, header->n_threads), g_new(uint32_t, header->n_threads)};
   for (uint32_t i = 0; i < header->applications->len; i++)
     add_application(&maker, i);
 }

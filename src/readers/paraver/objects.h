@@ -6,7 +6,6 @@
 
 typedef struct {
   LvId thread_type;
-  LvId task_type;
   LvId *tasks; /* containers, by index; a task is its own thread where all have just one */
   LvId *threads;
   uint32_t *task_of_thread;

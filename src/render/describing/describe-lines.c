@@ -84,7 +84,8 @@ char *lv_dup_amount(const LvTrace *trace, const LvType *type, double value) {
                          *unit != '\0' ? " " : "", unit);
 }
 
-char *lv_dup_reading(const LvTrace *trace, const LvType *type, LvReading reading, double value) {
+char *lv_dup_reading(const LvTrace *trace, const LvType *type, LvCounterReading reading,
+                     double value) {
   g_autofree char *amount = lv_dup_amount(trace, type, value);
   return g_strconcat(amount, reading == LV_READING_RATE ? "/s" : "", NULL);
 }

@@ -71,5 +71,6 @@ char *lv_dup_time(const LvLayout *layout, LvTime time);
 
 /* With the counter's unit; a level is in its natural reading. */
 char *lv_dup_amount(const LvTrace *trace, const LvType *type, double value);
-char *lv_dup_reading(const LvTrace *trace, const LvType *type, LvReading reading, double value);
+char *lv_dup_reading(const LvTrace *trace, const LvType *type, LvCounterReading reading,
+                     double value);
 char *lv_dup_level(const LvTrace *trace, const LvType *type, double value);
