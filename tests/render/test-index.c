@@ -223,7 +223,7 @@ static void test_encoding_has_its_version(void) {
     digest = lv_checksum(bytes, (size_t)(end - bytes), digest);
   }
   g_assert_cmphex(digest, ==, 0xc5e0071fdb5cd45cU);
-  g_assert_cmpint(LV_INDEX_VERSION, ==, 2);
+  g_assert_cmpint(LV_INDEX_VERSION, ==, 4);
 }
 
 int main(int argc, char **argv) {
