@@ -127,7 +127,8 @@ static Tile merge(LvTrace *trace, const LvWeights *weights, uint32_t position, u
   Tile tile = {.position = position, .first_weight = merged->len};
   for (uint32_t i = 0; i < n; i++) {
     const LvWeightList *list = &weights->lists[trace->preorder[position + i]];
-    for (const LvWeight *weight = list->weights; weight < list->weights + list->n; weight++) {
+    for (size_t k = 0; k < list->n; k++) {
+      const LvWeight *weight = &list->weights[k];
       if (places[weight->name] == 0)
         places[weight->name] = g_array_append_vals(merged, weight, 1)->len;
       else

@@ -158,6 +158,17 @@ static void test_what_is_left_out_is_the_default(void) {
   g_assert_false(saved->has_figure);
 }
 
+static void test_bookmarks_stay_within_the_limit(void) {
+  enter_own_folder();
+  put("v", "<loomview version='1'><trace relative='a'/><time>"
+           "<bookmark name='all' from='-9223372036854775807' to='9223372036854775807'/>"
+           "</time></loomview>");
+  g_autoptr(LvSavedView) saved = lv_saved_view_read("v", NULL);
+  g_autoptr(LvView) view = lv_named_view_apply(saved->view, trace, NULL);
+  g_assert_cmpint(lv_bookmarks_get(view->bookmarks, 0)->from, ==, -LV_TIME_LIMIT);
+  g_assert_cmpint(lv_bookmarks_get(view->bookmarks, 0)->to, ==, LV_TIME_LIMIT);
+}
+
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   Sketch sketch = sketch_begin();
@@ -170,6 +181,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/view-files/palettes", test_palettes);
   g_test_add_func("/view-files/refusals", test_refusals);
   g_test_add_func("/view-files/defaults", test_what_is_left_out_is_the_default);
+  g_test_add_func("/view-files/bookmark-limit", test_bookmarks_stay_within_the_limit);
   const int status = g_test_run();
   lv_trace_unref(trace);
   return status;

@@ -28,7 +28,8 @@ static LvId expect(Transfer *transfer, const char *name, LvId found) {
 }
 
 static LvTime match_time(const Transfer *transfer, LvTime time) {
-  return lv_trace_match_time(transfer->target, &transfer->named->clock, time);
+  const LvTime matched = lv_trace_match_time(transfer->target, &transfer->named->clock, time);
+  return CLAMP(matched, -LV_TIME_LIMIT, LV_TIME_LIMIT);
 }
 
 /* The whole run stays the whole run, and so does a range that the target does not reach, for which
