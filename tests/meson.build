@@ -20,7 +20,9 @@ test_env = environment({
   'PYTHONPATH': meson.current_source_dir(),
   'PYTHONDONTWRITEBYTECODE': '1',
 })
-test_options = {'env': test_env, 'protocol': 'tap', 'timeout': 600, 'depends': generate}
+# So that a single test rebuilds all that it may run.
+tested = [generate, cli, render_module] + reader_plugins
+test_options = {'env': test_env, 'protocol': 'tap', 'timeout': 600, 'depends': tested}
 
 test('generator', python, args: [pytest, meson.current_source_dir() / 'generator'],
   kwargs: test_options)

@@ -40,5 +40,5 @@ gui_tests = [
 foreach name : gui_tests
   test('gui-' + name, python, args: [pytest, files('test_' + name + '.py')], suite: 'gui',
     kwargs: test_options + {'env': gui_test_env,
-      'depends': [generate, gui, loader, faulty_reader, walk]})
+      'depends': tested + [gui, loader, faulty_reader, walk]})
 endforeach
