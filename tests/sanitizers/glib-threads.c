@@ -55,6 +55,16 @@ gboolean g_mutex_trylock(GMutex *mutex) {
   return is_taken;
 }
 
+void g_bit_lock(volatile gint *address, gint lock_bit) {
+  REAL(g_bit_lock)(address, lock_bit);
+  acquire(address);
+}
+
+void g_bit_unlock(volatile gint *address, gint lock_bit) {
+  release(address);
+  REAL(g_bit_unlock)(address, lock_bit);
+}
+
 void g_cond_wait(GCond *cond, GMutex *mutex) {
   release(mutex);
   REAL(g_cond_wait)(cond, mutex);
