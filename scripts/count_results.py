@@ -1,4 +1,5 @@
-"""Prints the numbers of passed, failed and skipped cases in meson's testlog.json."""
+"""Reads meson's testlog.json. Prints the numbers of passed, failed and skipped cases, and then
+each failed program with its failed cases and the end of its standard error."""
 import json
 import re
 import sys
@@ -7,6 +8,8 @@ from collections import Counter
 TAP_RESULT = re.compile(r"^(?:not )?ok\b.*", re.MULTILINE)
 TAP_DIRECTIVE = re.compile(r"# *(SKIP|TODO)", re.IGNORECASE)
 PROGRAM_OUTCOMES = {"OK": "passed", "EXPECTEDFAIL": "passed", "SKIP": "skipped"}
+ERROR_LINES = 30
+LINE_WIDTH = 200
 
 
 def case_outcome(line: str) -> str:
@@ -24,12 +27,24 @@ def count_cases(result: str, output: str) -> Counter[str]:
     return cases
 
 
+def describe_failure(output: str, errors: str) -> list[str]:
+    cases = [line for line in TAP_RESULT.findall(output) if case_outcome(line) == "failed"]
+    lines = errors.splitlines()[-ERROR_LINES:] + cases[:ERROR_LINES]
+    return [f"  {line[:LINE_WIDTH]}" for line in lines]
+
+
 def main() -> None:
     total: Counter[str] = Counter()
+    failures: list[str] = []
     with open(sys.argv[1], encoding="utf-8") as log:
         for program in map(json.loads, log):
-            total += count_cases(program["result"], program["stdout"])
+            cases = count_cases(program["result"], program["stdout"])
+            total += cases
+            if cases["failed"]:
+                failures += describe_failure(program["stdout"], program.get("stderr", ""))
+                failures.append(f"{program['result']}: {program['name']}, in {sys.argv[1]}")
     print(total["passed"], total["failed"], total["skipped"])
+    print(*failures, sep="\n")
 
 
 if __name__ == "__main__":
