@@ -17,6 +17,7 @@ reader_support_sources = files(
   'readers/load-indexed.c',
   'readers/load.c',
   'readers/numbers.c',
+  'readers/output-guard.c',
   'readers/plugins.c',
   'readers/reading.c',
   'readers/scanner.c',

@@ -106,3 +106,17 @@ bool lv_name_is_found(const char *name, const char *folded) {
   g_autofree char *demangled = lv_demangle(name);
   return demangled != NULL && holds(demangled, folded);
 }
+
+size_t lv_text_width(const char *text) {
+  size_t width = 0;
+  for (; *text != '\0'; text++) {
+    /* No character before the combining marks is wide, or without width. */
+    if (G_LIKELY((guchar)*text < 0xcc)) {
+      width += ((guchar)*text & 0xc0) != 0x80;
+    } else {
+      const gunichar c = g_utf8_get_char(text);
+      width += !g_unichar_iszerowidth(c) + g_unichar_iswide(c);
+    }
+  }
+  return width;
+}

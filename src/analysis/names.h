@@ -45,3 +45,6 @@ char *lv_name_dup_folded(const char *name);
 /* Whether a search finds `name`, raw or as displayed and in any case: `folded` is part of it, or a
  * glob for all of it. */
 bool lv_name_is_found(const char *name, const char *folded);
+
+/* The terminal cells that one line of valid UTF-8 takes. */
+size_t lv_text_width(const char *text);

@@ -5,6 +5,7 @@
 #include "model/parallel.h"
 
 #define PARTS_PER_WORKER 16
+#define BATCH_SIZE ((size_t)128 << 20)
 
 typedef struct {
   GString **texts; /* each NULL until it is first used */
@@ -44,8 +45,10 @@ static void do_item(size_t item, unsigned worker, void *data) {
   **text = own;
 }
 
-void lv_write_in_order(size_t n_parts, LvPartFunc make, void *data, FILE *out) {
-  const size_t most = MIN(n_parts, (size_t)PARTS_PER_WORKER * lv_parallel_n_workers());
+void lv_write_in_order(size_t n_parts, size_t part_size, LvPartFunc make, void *data, FILE *out) {
+  const size_t n_fitting = 1 + BATCH_SIZE / part_size;
+  const size_t most =
+      MIN(MIN(n_parts, n_fitting), (size_t)PARTS_PER_WORKER * lv_parallel_n_workers());
   g_autofree GString **texts = g_new0(GString *, 2 * most + 1);
   Round round = {make, data, out, .made = {texts, 0}, .next = {texts + most, 0}};
   do {

@@ -9,11 +9,6 @@ char *lv_run_dup_naming_path(const char *file) {
   return g_strv_contains(stock_names, name) ? g_path_get_dirname(path) : g_steal_pointer(&path);
 }
 
-static const char *path_of(const LvRequest *request, size_t index) {
-  const LvTrace *trace = lv_request_run(request, index).trace;
-  return lv_trace_string(trace, trace->info.path);
-}
-
 /* The last `n_parts` names of a path. */
 static const char *path_end(const char *path, unsigned n_parts) {
   const char *start = path + strlen(path);
@@ -39,7 +34,7 @@ static GStrv dup_naming_paths(const LvRequest *request) {
   g_auto(GStrv) paths = g_new0(char *, request->n_others + 2);
   bool is_ambiguous = false;
   for (size_t i = 0; i <= request->n_others; i++) {
-    files[i] = g_canonicalize_filename(path_of(request, i), NULL);
+    files[i] = g_canonicalize_filename(lv_request_run(request, i).trace->file_text, NULL);
     paths[i] = lv_run_dup_naming_path(files[i]);
     for (size_t j = 0; j < i; j++)
       is_ambiguous |= g_str_equal(paths[i], paths[j]) && !g_str_equal(files[i], files[j]);

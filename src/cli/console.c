@@ -58,7 +58,7 @@ void lv_console_report_problems(const LvTrace *trace) {
           message, ngettext(" (%s case in all)", " (%s cases in all)", problem->count), count);
     }
     g_autofree char *place = lv_problem_dup_place(trace, problem);
-    say(*place != '\0' ? place : lv_trace_string(trace, trace->info.path), message->str);
+    say(*place != '\0' ? place : trace->file_text, message->str);
   }
 }
 

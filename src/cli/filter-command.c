@@ -3,10 +3,10 @@
 
 #include "analysis/filter/filter-choice.h"
 #include "analysis/filter/filter-file.h"
-#include "analysis/output-guard.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/option-entries.h"
+#include "readers/output-guard.h"
 
 static void write_result(const LvInvocation *invocation, const LvFilterPlan *plan, FILE *out) {
   if (invocation->format_name != NULL) {
@@ -51,7 +51,7 @@ bool lv_filter_command(LvInvocation *invocation, GError **error) {
       lv_option_entries_dup_values(entries, lv_filter_options, invocation->command, error);
   if (options == NULL || !lv_invocation_open(invocation, error))
     return false;
-  if (output != NULL && !lv_output_spares_trace(output, invocation->trace, invocation->path, error))
+  if (output != NULL && !lv_output_spares_trace(output, invocation->trace, error))
     return false;
 
   g_autoptr(LvFilterPlan) plan = lv_filter_plan_new(invocation->trace, NULL);

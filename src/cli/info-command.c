@@ -1,6 +1,7 @@
 #include <glib/gi18n.h>
 
 #include "analysis/language.h"
+#include "analysis/names.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 

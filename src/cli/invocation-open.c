@@ -107,7 +107,7 @@ static bool choose_clocks(const LvInvocation *invocation, LvTrace **trace, GErro
   if (chosen == NULL)
     return false;
   if (note != NULL && invocation->n_others > 0)
-    lv_console_warn("%s: %s", lv_trace_string(*trace, (*trace)->info.path), note);
+    lv_console_warn("%s: %s", (*trace)->file_text, note);
   else if (note != NULL)
     lv_console_warn("%s", note);
   lv_trace_ref(chosen);
@@ -123,7 +123,7 @@ static bool prepare(const LvInvocation *invocation, LvTrace **trace, LvScope *sc
   if (choose_clocks(invocation, trace, error) && set_scope(invocation, *trace, scope, error))
     return true;
   if (invocation->n_others > 0)
-    g_prefix_error(error, "%s: ", lv_trace_string(*trace, (*trace)->info.path));
+    g_prefix_error(error, "%s: ", (*trace)->file_text);
   return false;
 }
 

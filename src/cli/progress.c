@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "analysis/tables/table-writers.h"
+#include "analysis/names.h"
 #include "model/headway.h"
 
 #define QUIET_TIME (300 * G_TIME_SPAN_MILLISECOND)

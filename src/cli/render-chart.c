@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/names.h"
 #include "cli/console.h"
 #include "cli/render-source.h"
 #include "render/charts/chart-picture.h"

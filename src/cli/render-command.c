@@ -1,13 +1,13 @@
 #include <gio/gio.h>
 #include <glib/gi18n.h>
 
-#include "analysis/output-guard.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/figure-options.h"
 #include "cli/render-chart.h"
 #include "cli/render-source.h"
 #include "cli/render-stack.h"
+#include "readers/output-guard.h"
 #include "render/charts/chart-picture.h"
 #include "render/counter-choice.h"
 #include "render/figures/figure-command.h"
@@ -190,11 +190,10 @@ static bool settle_figure(LvInvocation *invocation, RenderOptions *options, GErr
 static bool check_spares_traces(const LvInvocation *invocation, const char *output,
                                 GError **error) {
   for (size_t i = 0; i < invocation->n_others; i++) {
-    if (!lv_output_spares_trace(output, invocation->others[i].trace, invocation->other_paths[i],
-                                error))
+    if (!lv_output_spares_trace(output, invocation->others[i].trace, error))
       return false;
   }
-  return lv_output_spares_trace(output, invocation->trace, invocation->path, error);
+  return lv_output_spares_trace(output, invocation->trace, error);
 }
 
 static bool apply_scope(LvView *view, const LvScope *scope, const LvTrace *trace, GError **error) {

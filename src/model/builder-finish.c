@@ -4,6 +4,7 @@
 #include <malloc.h>
 
 #include "link-ties.h"
+#include "longest-text.h"
 #include "parallel.h"
 #include "summaries.h"
 #include "trace-private.h"
@@ -261,6 +262,8 @@ void lv_builder_finish(LvBuilder *builder) {
   store_paths(&finish);
   header->info = builder->info;
   const LvTrace trace = lv_trace_view(lv_store_base(builder->store));
+  header->info.longest_text = lv_measure_longest_text(&trace);
+  lv_guard_admits(builder->guard, LV_LIMIT_PATH_TEXT, header->info.longest_text >> 20);
   if (builder->infers_link_ties)
     lv_link_ties_infer(&trace, writers);
   return_freed_memory();

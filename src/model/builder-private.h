@@ -39,10 +39,12 @@ struct LvBuilder {
   LvInterner *strings;
   LvInterner *attribute_lists;
   LvInterner *paths;
-  char *fault; /* set once, atomically */
+  const char *file; /* the trace's, or NULL */
+  char *fault;      /* set once, atomically */
 
   atomic_bool expects_disorder;
   atomic_bool infers_link_ties;
+  _Atomic uint64_t n_steps_walked;
 
   GMutex lock; /* guards all below */
   LvTraceInfo info;

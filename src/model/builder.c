@@ -167,6 +167,11 @@ void lv_builder_infer_link_ties(LvBuilder *builder) {
   builder->infers_link_ties = true;
 }
 
+bool lv_builder_admits_long_walk(LvBuilder *builder, uint64_t n_calls) {
+  builder->n_steps_walked += n_calls - LV_SHORT_WALK;
+  return lv_guard_admits(builder->guard, LV_LIMIT_STACK_WALK, builder->n_steps_walked);
+}
+
 LvId lv_builder_add_value(LvBuilder *builder, const LvValue *value) {
   LvValue complete = *value;
   if (complete.category == LV_CATEGORY_BY_NAME)

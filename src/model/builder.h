@@ -58,6 +58,16 @@ void lv_builder_expect_disorder(LvBuilder *builder);
  * gets the tie of the call that fits it best. */
 void lv_builder_infer_link_ties(LvBuilder *builder);
 
+#define LV_SHORT_WALK 1000
+
+bool lv_builder_admits_long_walk(LvBuilder *builder, uint64_t n_calls);
+
+/* For a record that has the reader search or enter `n_calls` calls, so that a small file cannot
+ * take depth times records. Once it is false, the trace is refused. */
+static inline bool lv_builder_admits_walk(LvBuilder *builder, uint64_t n_calls) {
+  return G_LIKELY(n_calls <= LV_SHORT_WALK) || lv_builder_admits_long_walk(builder, n_calls);
+}
+
 /* Forgets everything, for a reader that has to start again. Its writers and tracks are gone. */
 void lv_builder_reset(LvBuilder *builder);
 

@@ -273,11 +273,11 @@ void lv_builder_pair_deferred_halves(LvBuilder *builder) {
   if (!builder->scratch)
     return;
   /* Halves keep no place of their own, so their problems name the trace. */
-  g_autofree char *name = g_path_get_basename(lv_builder_text(builder, builder->info.path));
+  g_autofree char *name = builder->file ? g_filename_display_basename(builder->file) : NULL;
   Pairing pairing = {.builder = builder};
   for (size_t share = 0; share < LV_N_HALF_SHARES; share++) {
     pairing.writers[share] = lv_builder_add_writer(builder);
-    if (builder->info.path)
+    if (name)
       pairing.writers[share]->place.file = lv_builder_string(builder, name, -1);
   }
   lv_parallel_for(LV_N_HALF_SHARES, pair_share, &pairing);

@@ -13,6 +13,8 @@ typedef enum {
   LV_LIMIT_STACK_DEPTH,
   LV_LIMIT_TYPES,
   LV_LIMIT_GROUP_MEMBERS, /* of all groups together */
+  LV_LIMIT_STACK_WALK,    /* see lv_builder_admits_walk */
+  LV_LIMIT_PATH_TEXT,     /* in MB */
   LV_LIMIT_TABLE,         /* the entries of any other table that ids lead to */
   LV_N_LIMITS
 } LvLimit;

@@ -1,5 +1,7 @@
 #include "headway.h"
 
+#include "batches.h"
+
 /* Most analyses have one or two long loops, and many quick ones that must not use up the bar. */
 #define LOOP_SHARE 0.8
 #define LEAST_LOOP_TIME (200 * G_TIME_SPAN_MILLISECOND)

@@ -18,6 +18,7 @@ model_sources = files(
   'link-ties.c',
   'link-writer.c',
   'links.c',
+  'longest-text.c',
   'memo.c',
   'parallel.c',
   'path-text.c',

@@ -3,6 +3,7 @@
 #include <sched.h>
 #include <stdatomic.h>
 
+#include "batches.h"
 #include "headway.h"
 #include "right-of-way.h"
 #include "work.h"
@@ -104,11 +105,6 @@ void lv_parallel_for(size_t n_items, LvParallelFunc func, void *data) {
   if (is_watched)
     lv_headway_end_loop(headway);
   g_atomic_rc_box_release_full(loop, clear_loop);
-}
-
-void lv_batches_run(size_t batch, unsigned worker, void *batches) {
-  const LvBatches *all = batches;
-  all->func(batch * all->size, MIN((batch + 1) * all->size, all->n_items), worker, all->data);
 }
 
 void lv_parallel_for_ranges(size_t n_items, size_t batch, LvParallelRangeFunc func, void *data) {

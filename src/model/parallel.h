@@ -20,17 +20,3 @@ typedef void (*LvParallelRangeFunc)(size_t first, size_t end, unsigned worker, v
 
 /* As lv_parallel_for, for items so quick that they are handed out `batch` at a time. */
 void lv_parallel_for_ranges(size_t n_items, size_t batch, LvParallelRangeFunc func, void *data);
-
-/* What that hands to lv_parallel_for: the function lv_batches_run, and its data. */
-typedef struct {
-  size_t n_items;
-  size_t size;
-  LvParallelRangeFunc func;
-  void *data;
-} LvBatches;
-
-void lv_batches_run(size_t batch, unsigned worker, void *batches);
-
-static inline size_t lv_batches_count(const LvBatches *batches) {
-  return (batches->n_items + batches->size - 1) / batches->size;
-}

@@ -2,9 +2,9 @@
 
 #include <string.h>
 
+#include "parallel.h"
 #include "scratch.h"
 
-#define LINE_SIZE ((size_t)64)
 #define FIRST_ARRAY_SIZE ((size_t)16 << 10)
 #define LARGEST_ARRAY_SIZE ((size_t)64 << 20)
 /* Larger pieces are few, and are not used again. */
@@ -38,16 +38,16 @@ void lv_pool_free(LvPool *pool) {
 }
 
 static size_t count_lines(size_t size) {
-  return (size + LINE_SIZE - 1) / LINE_SIZE;
+  return (size + LV_CACHE_LINE - 1) / LV_CACHE_LINE;
 }
 
 static void *take_new(LvPool *pool, size_t size) {
   if (size > pool->room) {
     pool->room = MAX(size, pool->array_size);
     pool->array_size = MIN(4 * pool->array_size, LARGEST_ARRAY_SIZE);
-    char *array = lv_scratch_alloc(pool->room + LINE_SIZE);
+    char *array = lv_scratch_alloc(pool->room + LV_CACHE_LINE);
     g_ptr_array_add(pool->arrays, array);
-    pool->next = array + -(uintptr_t)array % LINE_SIZE;
+    pool->next = array + -(uintptr_t)array % LV_CACHE_LINE;
   }
   pool->room -= size;
   pool->next += size;
@@ -59,7 +59,7 @@ void *lv_pool_take(LvPool *pool, size_t size) {
   const size_t n_lines = count_lines(size);
   Spare *spare = n_lines <= MOST_LINES_REUSED ? pool->spares[n_lines] : NULL;
   if (!spare)
-    return take_new(pool, n_lines * LINE_SIZE);
+    return take_new(pool, n_lines * LV_CACHE_LINE);
   pool->spares[n_lines] = spare->next;
   return memset(spare, 0, size);
 }

@@ -199,5 +199,5 @@ LvTrace *lv_trace_retime(LvTrace *trace, const LvRetiming *retiming, GCancellabl
   for (unsigned i = 0; i < n_workers; i++)
     g_free(retime.workers[i].cursors);
   g_aligned_free(retime.workers);
-  return is_filled ? lv_trace_open(g_steal_pointer(&store), error) : NULL;
+  return is_filled ? lv_trace_open(g_steal_pointer(&store), trace->file, error) : NULL;
 }

@@ -107,12 +107,6 @@ int lv_store_file_error(const LvStore *store) {
   return store->file_error;
 }
 
-void lv_store_patch(LvStore *store, LvRef ref, const void *bytes, uint64_t size) {
-  const uint64_t lead = ref % (uint64_t)sysconf(_SC_PAGESIZE);
-  if (mprotect(store->base + ref - lead, lead + size, PROT_READ | PROT_WRITE) == 0)
-    memcpy(store->base + ref, bytes, size);
-}
-
 void lv_store_clear(LvStore *store) {
   memset(store->base, 0, store->used);
   store->used = 0;

@@ -32,9 +32,6 @@ uint64_t lv_store_size(const LvStore *store);
 /* The errno that ended the growth of the store's file, which then lacks the rest; or 0. */
 int lv_store_file_error(const LvStore *store);
 
-/* Changes bytes of a store from lv_store_open, for this process alone. */
-void lv_store_patch(LvStore *store, LvRef ref, const void *bytes, uint64_t size);
-
 /* Takes back all allocations. */
 void lv_store_clear(LvStore *store);
 

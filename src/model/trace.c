@@ -34,7 +34,7 @@ LvTrace lv_trace_view(const uint8_t *store) {
   };
 }
 
-LvTrace *lv_trace_open(LvStore *store, GError **error) {
+LvTrace *lv_trace_open(LvStore *store, const char *file, GError **error) {
   const uint8_t *base = lv_store_base(store);
   if (lv_store_size(store) < sizeof(LvTraceHeader) ||
       ((const LvTraceHeader *)base)->magic != LV_TRACE_MAGIC) {
@@ -45,20 +45,10 @@ LvTrace *lv_trace_open(LvStore *store, GError **error) {
   }
   LvTrace *trace = g_atomic_rc_box_new(LvTrace);
   *trace = lv_trace_view(base);
+  trace->file = g_strdup(file);
+  trace->file_text = g_utf8_make_valid(file, -1);
   trace->owned_store = store;
   trace->memos = lv_memos_new();
-  return trace;
-}
-
-LvTrace *lv_trace_open_from(LvStore *store, const char *path, GError **error) {
-  LvTrace *trace = lv_trace_open(store, error);
-  if (!trace)
-    return NULL;
-  const char *stored = lv_trace_string(trace, trace->info.path);
-  g_autofree char *text = g_utf8_make_valid(path, -1);
-  if (!g_str_equal(stored, text) && lv_interned_length(stored) >= PATH_MAX &&
-      strlen(text) <= PATH_MAX)
-    lv_store_patch(store, trace->strings[trace->info.path], text, strlen(text) + 1);
   return trace;
 }
 
@@ -68,6 +58,8 @@ LvTrace *lv_trace_ref(LvTrace *trace) {
 
 static void clear_trace(void *data) {
   LvTrace *trace = data;
+  g_free(trace->file);
+  g_free(trace->file_text);
   lv_memos_free(trace->memos);
   lv_store_free(trace->owned_store);
 }

@@ -66,7 +66,7 @@ typedef struct {
 
 typedef struct {
   LvId format;     /* a string: "paje", "pjdump", "otf2", "paraver" */
-  LvId path;       /* a string: the file that was read, for display */
+  LvId sources;    /* a string: the files that it was read from, as readers/sources.h lists them */
   LvId properties; /* attributes about the whole trace, such as "time-unit" and "producer" */
   LvTime start;    /* the earliest record's time */
   LvTime end;      /* the latest's */
@@ -74,9 +74,10 @@ typedef struct {
   int64_t ticks_per_file_unit; /* of the times in a Pajé file; for other formats, a second */
   uint64_t n_states;           /* calls */
   uint64_t n_events;
-  uint64_t n_samples; /* counter updates as recorded, also those that share a time */
-  uint64_t n_links;   /* of all classes */
-  uint64_t n_records; /* transitions, events, samples and link ends, as recorded */
+  uint64_t n_samples;    /* counter updates as recorded, also those that share a time */
+  uint64_t n_links;      /* of all classes */
+  uint64_t n_records;    /* transitions, events, samples and link ends, as recorded */
+  uint64_t longest_text; /* see longest-text.h */
   LvLinkSet links[LV_N_LINK_CLASSES];
 } LvTraceInfo;
 
@@ -103,6 +104,8 @@ typedef struct {
   uint32_t n_strings;
   uint32_t n_attribute_lists;
   const uint8_t *store;
+  char *file;
+  char *file_text; /* the same as valid UTF-8, for display */
 
   /*< private >*/
   const LvRef *strings;
@@ -111,11 +114,9 @@ typedef struct {
   LvMemos *memos;
 } LvTrace;
 
-/* Takes over a store that lv_builder_finish completed, in this process or another. */
-LvTrace *lv_trace_open(LvStore *store, GError **error);
-
-/* The same for a store that may be an index, made when the trace was not yet at `path`. */
-LvTrace *lv_trace_open_from(LvStore *store, const char *path, GError **error);
+/* Takes over a store that lv_builder_finish completed, in this process or another. `file` is where
+ * the trace lies now, which an index cannot know. */
+LvTrace *lv_trace_open(LvStore *store, const char *file, GError **error);
 
 LvTrace *lv_trace_ref(LvTrace *trace);
 void lv_trace_unref(LvTrace *trace);

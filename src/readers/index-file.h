@@ -7,7 +7,7 @@
 
 /* Raised with any change to this layout, to what a store holds, or to what a reader makes of a
  * file. */
-#define LV_INDEX_VERSION 4
+#define LV_INDEX_VERSION 5
 
 /* What an index was made from. */
 typedef struct {

@@ -41,7 +41,7 @@ static bool read_into_memory(Loading *loading, const LvLoadOptions *options, LvS
   g_autoptr(LvStore) store = fd < 0 ? lv_store_new(error) : lv_store_new_in_file(fd, error);
   if (!store)
     return false;
-  if (!lv_reading_run(&loading->reading, store, options, sources, false, error)) {
+  if (!lv_reading_run(&loading->reading, store, options, sources, error)) {
     if (fd >= 0 && ftruncate(fd, 0) != 0)
       lv_store_clear(store);
     return false;
@@ -95,13 +95,13 @@ static bool go_on_without_index(const Loading *loading, const GError *why, GErro
 static bool read_into_index(Loading *loading, GError **error) {
   g_autoptr(GError) why = NULL;
   g_autoptr(LvDraft) draft = lv_index_begin(&loading->index, &why);
+  g_autoptr(LvSources) sources = lv_sources_new(loading->reading.file, draft != NULL);
   if (!draft)
     return go_on_without_index(loading, why, error) &&
-           read_into_memory(loading, &loading->options, NULL, error);
+           read_into_memory(loading, &loading->options, sources, error);
 
-  g_autoptr(LvSources) sources = lv_sources_new(loading->reading.file, true);
   g_autoptr(LvStore) store = lv_store_new_in_file(lv_draft_fd(draft), error);
-  if (!store || !lv_reading_run(&loading->reading, store, &loading->options, sources, true, error))
+  if (!store || !lv_reading_run(&loading->reading, store, &loading->options, sources, error))
     return false;
   if (!lv_index_keep(&loading->index, draft, store, sources, &why) &&
       !go_on_without_index(loading, why, error))
@@ -170,7 +170,7 @@ LvTrace *lv_load_trace(const char *path, const LvLoadOptions *options, GError **
   if (!load(&loading, -1, path, options, error))
     return NULL;
   LvStore *store = g_steal_pointer(&loading.store) ?: lv_store_open(loading.index_fd, error);
-  return store ? lv_trace_open_from(store, loading.reading.file, error) : NULL;
+  return store ? lv_trace_open(store, loading.reading.file, error) : NULL;
 }
 
 int lv_load_into_file(int memory_fd, const char *path, const LvLoadOptions *options,

@@ -25,13 +25,11 @@ void lv_load_progress(const LvLoad *load, double fraction) {
 }
 
 void lv_load_add_source(const LvLoad *load, const char *path) {
-  if (load->sources)
-    lv_sources_add(load->sources, path, false);
+  lv_sources_add(load->sources, path, false);
 }
 
 void lv_load_add_sources(const LvLoad *load, const char *glob) {
-  if (load->sources)
-    lv_sources_add(load->sources, glob, true);
+  lv_sources_add(load->sources, glob, true);
 }
 
 static char *dup_format_titles(void) {

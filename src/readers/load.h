@@ -31,7 +31,7 @@ GStrv lv_reader_options_new(const char *time_unit, const char *const *event_type
  * A valid index is mapped, and a large trace that has none gets one. */
 LvTrace *lv_load_trace(const char *path, const LvLoadOptions *options, GError **error);
 
-/* The same for another process. Returns a new descriptor for lv_store_open and lv_trace_open_from,
+/* The same for another process. Returns a new descriptor for lv_store_open and lv_trace_open,
  * or -1: that of the index, or else of the empty file `memory_fd`, which it has then filled. */
 int lv_load_into_file(int memory_fd, const char *path, const LvLoadOptions *options,
                       GError **error);

@@ -27,6 +27,7 @@ typedef struct {
   LvProgressFunc progress;
   void *progress_data;
   struct LvSources *sources;
+  struct LvSuspectText *suspect_in_parts;
 } LvLoad;
 
 /* What the user chose for an option such as "time-unit", or NULL. */

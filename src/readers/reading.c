@@ -5,6 +5,7 @@
 
 #include "model/builder-private.h"
 #include "model/work.h"
+#include "text-source.h"
 
 static bool check_builder(LvBuilder *builder, const LvReader *reader, const char *path,
                           GError **error) {
@@ -16,15 +17,6 @@ static bool check_builder(LvBuilder *builder, const LvReader *reader, const char
                 reader->title, fault);
   }
   return fault == NULL;
-}
-
-/* A string of its own, which can be overwritten without touching any of the trace's. */
-static LvId add_movable_path(LvBuilder *builder, const char *file) {
-  g_autofree char *room = g_strnfill(PATH_MAX, '\1');
-  const LvId id = lv_builder_string(builder, room, -1);
-  g_autofree char *text = g_utf8_make_valid(file, -1);
-  g_strlcpy((char *)lv_builder_text(builder, id), text, PATH_MAX + 1);
-  return id;
 }
 
 /* The reader sees a passed limit as a cancel. */
@@ -42,8 +34,9 @@ static bool run_reader(const LvReader *reader, const LvLoad *load, GCancellable 
 }
 
 bool lv_reading_run(const LvReading *reading, LvStore *store, const LvLoadOptions *options,
-                    LvSources *sources, bool may_move, GError **error) {
+                    LvSources *sources, GError **error) {
   g_autoptr(LvBuilder) builder = lv_builder_new(store);
+  LvSuspectText suspect_in_parts = {0};
   const LvLoad load = {.path = reading->file,
                        .head = reading->head->str,
                        .head_length = reading->head->len,
@@ -52,14 +45,15 @@ bool lv_reading_run(const LvReading *reading, LvStore *store, const LvLoadOption
                        .options = options->options,
                        .progress = options->progress,
                        .progress_data = options->progress_data,
-                       .sources = sources};
+                       .sources = sources,
+                       .suspect_in_parts = &suspect_in_parts};
   if (!run_reader(reading->reader, &load, options->cancellable, error) ||
       !check_builder(builder, reading->reader, load.path, error))
     return false;
   if (builder->info.format == LV_EMPTY_STRING)
     lv_builder_set_format(builder, reading->reader->name);
-  builder->info.path =
-      may_move ? add_movable_path(builder, load.path) : lv_builder_string(builder, load.path, -1);
+  builder->info.sources = lv_builder_string(builder, lv_sources_list(sources), -1);
+  builder->file = load.path;
   lv_builder_finish(builder);
   return lv_guard_check(builder->guard, load.path, error);
 }

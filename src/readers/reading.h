@@ -14,9 +14,8 @@ typedef struct {
 bool lv_reading_init(LvReading *reading, const char *path, GError **error);
 void lv_reading_clear(LvReading *reading);
 
-/* Fills an empty store. The reader names its files to `sources`, unless that is NULL. If
- * `may_move`, the store gets room for whatever path lv_trace_open_from is given later. */
+/* Fills an empty store. The reader names its files to `sources`. */
 bool lv_reading_run(const LvReading *reading, LvStore *store, const LvLoadOptions *options,
-                    LvSources *sources, bool may_move, GError **error);
+                    LvSources *sources, GError **error);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LvReading, lv_reading_clear)

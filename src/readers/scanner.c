@@ -244,6 +244,9 @@ bool lv_scan_text(const LvLoad *load, LvWriter *writer, const char *path, const 
   g_autoptr(LvTextSource) source = lv_text_source_open(path, error);
   if (!source)
     return false;
+  const bool is_main_file = g_str_equal(path, load->path);
+  if (!is_main_file)
+    lv_text_source_share_limit(source, load->suspect_in_parts);
   g_autofree char *name = g_filename_display_basename(path);
   if (writer)
     *lv_writer_place(writer) = (LvPlace){lv_builder_string(load->builder, name, -1), 0};
@@ -251,7 +254,7 @@ bool lv_scan_text(const LvLoad *load, LvWriter *writer, const char *path, const 
   Scan scan = {.load = load,
                .scanner = scanner,
                .data = data,
-               .reports_progress = g_str_equal(path, load->path),
+               .reports_progress = is_main_file,
                .source = source,
                .unfinished_line = unfinished_line};
   g_mutex_init(&scan.read_lock);

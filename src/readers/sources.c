@@ -199,6 +199,10 @@ const char *lv_sources_list(const LvSources *sources) {
   return sources->list->str;
 }
 
+const GPtrArray *lv_sources_files(const LvSources *sources) {
+  return sources->files;
+}
+
 LvSourceDigests lv_sources_digests(const LvSources *sources) {
   return sources->digests;
 }

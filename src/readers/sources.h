@@ -34,6 +34,9 @@ bool lv_sources_are_known(const LvSources *sources);
 /* What was named, as text. */
 const char *lv_sources_list(const LvSources *sources);
 
+/* The paths of those that exist. */
+const GPtrArray *lv_sources_files(const LvSources *sources);
+
 LvSourceDigests lv_sources_digests(const LvSources *sources);
 
 /* Whether no file has changed, come or gone since it was named. */

@@ -33,8 +33,8 @@ struct LvTextSource {
   LvByteSpan packed;
   uint64_t n_packed;
   uint64_t n_unpacked;
-  uint64_t n_suspect_bytes;
-  uint64_t n_suspect_lines;
+  LvSuspectText *suspect;
+  LvSuspectText own_suspect;
 };
 
 static void find_codec(LvTextSource *source) {
@@ -64,6 +64,7 @@ LvTextSource *lv_text_source_open(const char *path, GError **error) {
   }
   source->path = g_strdup(path);
   source->size = status.st_size;
+  source->suspect = &source->own_suspect;
   find_codec(source);
   return g_steal_pointer(&source);
 }
@@ -78,6 +79,10 @@ void lv_text_source_free(LvTextSource *source) {
   g_free(source->path);
   g_free(source->failure);
   g_free(source);
+}
+
+void lv_text_source_share_limit(LvTextSource *source, LvSuspectText *suspect) {
+  source->suspect = suspect;
 }
 
 static size_t read_file(LvTextSource *source, void *buffer, size_t size) {
@@ -127,11 +132,14 @@ static void watch_ratio(LvTextSource *source, const char *text, size_t length) {
   source->n_unpacked += length;
   if (source->failure || source->n_unpacked <= source->n_packed * source->codec->best_ratio)
     return;
-  source->n_suspect_bytes += length;
+  LvSuspectText *suspect = source->suspect;
+  suspect->n_bytes += length;
+  uint64_t n_lines = 0;
   for (const char *end = text + length; (text = memchr(text, '\n', end - text)); text++)
-    source->n_suspect_lines++;
+    n_lines++;
+  suspect->n_lines += n_lines;
   source->is_refused =
-      source->n_suspect_bytes > MOST_SUSPECT_BYTES || source->n_suspect_lines > MOST_SUSPECT_LINES;
+      suspect->n_bytes > MOST_SUSPECT_BYTES || suspect->n_lines > MOST_SUSPECT_LINES;
   if (source->is_refused)
     source->failure = g_strdup_printf(_("It unpacks to more than the limit of %'u times its size. "
                                         "If you trust it, unpack it first."),

@@ -8,8 +8,17 @@
 
 typedef struct LvTextSource LvTextSource;
 
+/* What has come out while a file packed better than a trace does. */
+typedef struct LvSuspectText {
+  _Atomic uint64_t n_bytes;
+  _Atomic uint64_t n_lines;
+} LvSuspectText;
+
 LvTextSource *lv_text_source_open(const char *path, GError **error);
 void lv_text_source_free(LvTextSource *source);
+
+/* Makes one limit hold for this file and others. */
+void lv_text_source_share_limit(LvTextSource *source, LvSuspectText *suspect);
 
 /* Less than `size` only at the end, or where the rest cannot be read. */
 size_t lv_text_source_read(LvTextSource *source, char *buffer, size_t size);

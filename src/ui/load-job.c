@@ -71,7 +71,7 @@ static void map_trace(LvLoadJob *self) {
   LvStore *store = fd < 0 ? NULL : lv_store_open(fd, &error);
   if (fd >= 0)
     close(fd);
-  g_autoptr(LvTrace) trace = store ? lv_trace_open_from(store, self->path, &error) : NULL;
+  g_autoptr(LvTrace) trace = store ? lv_trace_open(store, self->path, &error) : NULL;
   if (trace)
     g_signal_emit(self, signals[LOADED], 0, trace);
   else

@@ -9,7 +9,7 @@ MB = 1 << 20
 STACK = MB
 
 
-def capped(*arguments, megabytes=512, seconds=10):
+def capped(*arguments, megabytes=512, seconds=10, **options):
     """The cap on time counts processor time, so a busy machine does not reach it."""
     def limit():
         resource.setrlimit(resource.RLIMIT_CPU, (seconds * (10 if IS_SANITIZED else 1),) * 2)
@@ -17,7 +17,7 @@ def capped(*arguments, megabytes=512, seconds=10):
         if not IS_SANITIZED:
             resource.setrlimit(resource.RLIMIT_DATA, (megabytes * MB,) * 2)
 
-    return run(*arguments, preexec_fn=limit, env={"LOOMVIEW_THREADS": "2"})
+    return run(*arguments, preexec_fn=limit, env={"LOOMVIEW_THREADS": "2"}, **options)
 
 
 def capped_output(*arguments, **caps):

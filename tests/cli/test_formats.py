@@ -30,6 +30,13 @@ def awkward(tmp_path):
     return trace_of(tmp_path, NAMES)
 
 
+def test_a_long_name_ends_its_line_and_the_numbers_stay_aligned(tmp_path):
+    lines = output("profile", trace_of(tmp_path, ["x" * 65, "brief"])).splitlines()
+    assert lines[1] == "Call  " + "x" * 65
+    assert [line[:26] for line in lines[2:]] == ["             Useful work  ",
+                                                 "Call  brief  Useful work  "]
+
+
 def test_text_is_aligned_with_readable_units(small):
     text = output("profile", small, "--time-unit=ms", "--to=3ms", "--type=Call")
     assert text == """\
@@ -113,7 +120,7 @@ def test_a_very_long_name_is_written_whole(tmp_path):
     trace = trace_of(tmp_path, [name, "short"])
     assert [row[1] for row in states(trace)] == ["short", name]
     lines = output("profile", trace).splitlines()
-    assert [len(line) > 200 for line in lines] == [False, True, False]
+    assert [len(line) > 200 for line in lines] == [False, True, False, False]
 
 
 def test_latex_escapes_its_specials(tmp_path):

@@ -4,7 +4,7 @@ import io
 import json
 
 import pytest
-from caps import MB, capped_output
+from caps import MB, capped, capped_output
 from harness import SMALL_RUN, paje, write
 
 DEPTH = 100_000
@@ -89,6 +89,19 @@ def test_a_long_name_is_whole_for_scripts_and_brief_for_people(long_name):
     text = capped_output("profile", long_name, "--by=container")
     assert len(text) < 100_000 and "node-0/beginx" in text and "x…x" in text and "xend " in text
     assert_draws(long_name)
+
+
+@pytest.mark.parametrize("form", ["csv", "json"])
+def test_a_long_name_in_every_row_is_not_held_for_all_of_them(tmp_path, form):
+    n_rows = 300
+    trace = write(tmp_path / "run.paje", paje(f"CreateContainer 0 c N 0 {'x' * 2 * MB}\n" + "".join(
+        f"CreateContainer 0 r{n} R c r{n}\nSetState {n} S r{n} work\n" for n in range(n_rows))))
+    table = tmp_path / "table"
+    with table.open("w") as out:
+        result = capped("profile", trace, "--by=container", "--format", form, stdout=out)
+    assert result.returncode == 0, result.stderr[-1000:]
+    assert table.stat().st_size // (2 * MB) == n_rows
+    table.unlink()
 
 
 def test_a_million_containers(tmp_path):

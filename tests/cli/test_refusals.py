@@ -76,6 +76,14 @@ def test_an_included_file_without_end(tmp_path):
     assert_refused(capped("info", trace), 1, "part.gz", ENDLESS)
 
 
+def test_included_files_share_one_limit(tmp_path):
+    part, numbers = gzip.compress(b"\n" * 1_500_000), range(2000)
+    for number in numbers:
+        write(tmp_path / f"{number}.gz", part)
+    trace = write(tmp_path / "run.paje", paje("".join(f"TraceFile a R {n}.gz\n" for n in numbers)))
+    assert_refused(capped("info", trace), 1, "“" + str(tmp_path / "1.gz"), ENDLESS)
+
+
 @pytest.mark.parametrize("name, head, unit, reason", [
     ("run.pcf.gz", b"", b"\0", "limit of 128 MB"),
     ("run.pcf.gz", b"", b"EVENT_TYPE\n", ENDLESS),
@@ -164,6 +172,20 @@ def test_the_deepest_stack(tmp_path):
     assert info(write(tmp_path / "at.paje", PAJE + call * 1_000_000))["states"] == 1_000_005
     assert_refused(capped("info", write(tmp_path / "past.paje", PAJE + call * 1_000_001)), 1,
                    "1000000 calls on one stack")
+
+
+def test_a_deep_paraver_stack_that_is_searched_for_each_record(tmp_path):
+    calls, stray_leaves = b"2:1:1:1:1:5:60000019:1\n", b"2:1:1:1:1:5:60000018:0\n"
+    deep = PRV + calls * 300_000
+    assert info(write(tmp_path / "few.prv", deep + stray_leaves * 100))["states"] == 300_001
+    assert_refused(capped("info", write(tmp_path / "many.prv", deep + stray_leaves * 300_000)), 1,
+                   "50000000 steps")
+
+
+def test_a_path_of_too_much_text(tmp_path):
+    trace = write(tmp_path / "run.paje", PAJE + record("DefineEntityValue long S " + "x" * MB) +
+                  record("PushState 11 S a long") * 999)
+    assert_refused(capped("profile", trace, "--by=path", "--format=csv"), 1, "256 MB of names")
 
 
 def render_view(small, body, prologue="", size=None):

@@ -3,7 +3,7 @@ import csv
 import os
 
 import pytest
-from harness import generate, output, problems, run, write
+from harness import SMALL_RUN, assert_refused, generate, output, paje, problems, run, write
 
 SAVINGS = {
     "crlf": lambda data: data.replace(b"\n", b"\r\n"),
@@ -42,6 +42,33 @@ def test_a_dump_that_was_saved_with_quotes(small):
     with small.with_name("saved.csv").open("w", newline="") as saved:
         csv.writer(saved, quoting=csv.QUOTE_ALL).writerows(csv.reader(rows))
     assert sorted(output("dump", saved.name).splitlines()) == sorted(rows)
+
+
+def test_a_dump_with_an_added_column(tmp_path):
+    def with_column(place, title=True):
+        rows = ["State Container Type Start End Duration Imbrication Value".split(),
+                "State a Call 1 3 2 0 solve".split()][0 if title else 1:]
+        return write(tmp_path / "run.csv", "".join(
+            ", ".join([*row[:place], "note", *row[place:]]) + "\n" for row in rows))
+
+    assert output("dump", with_column(8)).endswith(", solve\n")
+    assert_refused(run("dump", with_column(7)), 1, "titles in line 1")
+    assert [problem["kind"] for problem in problems(with_column(5, title=False))] == ["bad_row"]
+
+
+@pytest.mark.parametrize("main, parts", [("PRV", ["PCF", "row.gz"]), ("paje", ["part"])])
+def test_no_part_is_replaced_however_it_is_named(tmp_path, main, parts):
+    (folder := tmp_path / ODD_NAME).mkdir()
+    text = {"PRV": "#Paraver (01/02/2024 at 10:30):9_ns:1(1):1:1(1:1)\n1:1:1:1:1:0:9:1\n",
+            "paje": paje(SMALL_RUN + "TraceFile a R run.part")}[main]
+    paths = [write(folder / f"run.{ending}", text if ending == main else "\n")
+             for ending in [main, *parts]]
+    for number, path in enumerate(paths):
+        before = path.read_bytes()
+        (link := tmp_path / f"{number}.png").symlink_to(path)
+        result = run("render", folder, "-o", link)
+        assert (result.returncode, path.read_bytes()) == (1, before)
+        assert "the trace itself" in result.stderr
 
 
 def test_an_archive_under_any_name(otf2_archive):

@@ -58,7 +58,7 @@ def run_command(command, folder):
     """The bytes of the one file that it writes."""
     folder.mkdir()
     programs = Path(os.environ["LOOMVIEW_CLI"]).parent
-    subprocess.run(command, shell=True, check=True, cwd=folder,
+    subprocess.run(["bash", "-c", command], check=True, cwd=folder,
                    env={**os.environ, "PATH": f"{programs}:{os.environ['PATH']}"})
     [figure] = folder.iterdir()
     return figure.read_bytes()

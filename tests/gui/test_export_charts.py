@@ -71,7 +71,8 @@ def test_a_table_is_saved_as_its_command_prints_it_and_never_over_the_trace(tree
 
 
 def test_a_chart_of_several_tabs_names_each_in_its_command(launch, write, tmp_path):
-    first, second = write("two.paje", three_phases(1)), write("four.paje", three_phases(2))
+    first = write("two.paje", three_phases(1))
+    second = write(os.fsdecode(b"f\xfcnf.paje"), three_phases(2))
     saved = write("two.loomview", """<loomview version="1"><trace relative="two.paje"/>
         <time><range from="2" to="7"/></time><chart name="efficiency" open="yes"/></loomview>""")
     app = launch(saved, second)
@@ -82,5 +83,6 @@ def test_a_chart_of_several_tabs_names_each_in_its_command(launch, write, tmp_pa
     wait_preview(app, "88 × 60 mm")
     app.focus("Export Figure")
     command = copy_command(app)
-    assert command.startswith(f"loomview-cli render {first} {second} --view efficiency --size")
+    assert command.startswith(
+        f"loomview-cli render {first} $'{second.parent}/f\\374nf.paje' --view efficiency --size")
     assert run_command(command, tmp_path / "again") == export(app, tmp_path / "figure.pdf")

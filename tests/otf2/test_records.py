@@ -1,8 +1,11 @@
 """Records that no real archive has."""
+import os
+import random
+
 import _otf2 as otf2
 import pytest
-from archives import (A, B, MAIN, NONE, OPEN, RECV, SEND, TASK, TEAM, WORLD, Archive, complaints,
-                      listed)
+from archives import (A, B, MAIN, NONE, OPEN, RECV, REGIONS, SEND, TASK, TEAM, WORLD, Archive,
+                      complaints, listed)
 from harness import dump, output, states
 
 
@@ -102,6 +105,41 @@ def test_samples(tmp_path):
               (6, "CallingContextSample", 0, 0, 0))
     assert states(healthy(run)) == [("r0", "a", 0, 2, 1), ("r0", "a", 2, 5, 1),
                                     ("r0", "b", 3, 4, 2), ("r0", "main", 0, 6, 0)]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_samples_against_whole_stacks(tmp_path, seed):
+    chance, run, stacks = random.Random(seed), Archive(tmp_path, ranks=1), {NONE: []}
+    for number in range(30):
+        parent, region = chance.choice(list(stacks)[-6:]), chance.choice([A, B])
+        stacks[number] = stacks[parent] + [REGIONS[region]]
+        run.define("CallingContext", number, region, NONE, parent)
+    expected, calls = [], []
+
+    def unwind(depth, time):
+        while len(calls) > depth:
+            expected.append(("r0", *calls.pop(), time, len(calls)))
+
+    for time in range(200):
+        context, distance = chance.randrange(30), chance.randrange(4)
+        run.write(0, (time, "CallingContextSample", context, distance, 0))
+        stack = stacks[context]
+        old = stack[:max(0, len(stack) - max(0, distance - 1))]
+        unwind(len(os.path.commonprefix([old, [name for name, _ in calls]])), time)
+        calls += [(name, time) for name in stack[len(calls):]]
+    unwind(0, 199)
+    assert states(healthy(run)) == sorted(expected)
+
+
+def test_a_circle_of_contexts(tmp_path):
+    run = Archive(tmp_path, ranks=1)
+    for number, parent in enumerate([1, 2, 1, 4, NONE]):
+        run.define("CallingContext", number, A, NONE, parent)
+    run.write(0, *((time, "CallingContextSample", context, 0, 0)
+                   for time, context in enumerate([3, 0, 1, 3])))
+    anchor = run.close()
+    assert list(complaints(anchor)) == ["undefined_context"]
+    assert states(anchor) == [("r0", "a", 0, 3, 0), ("r0", "a", 0, 3, 1)]
 
 
 def test_flush_attributes_and_parameters(tmp_path):

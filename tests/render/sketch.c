@@ -52,7 +52,7 @@ LvTrace *sketch_finish(Sketch *sketch) {
   lv_builder_finish(sketch->builder);
   lv_builder_free(sketch->builder);
   g_autoptr(GError) error = NULL;
-  LvTrace *trace = lv_trace_open(sketch->store, &error);
+  LvTrace *trace = lv_trace_open(sketch->store, sketch->file ?: "", &error);
   g_assert_no_error(error);
   return trace;
 }

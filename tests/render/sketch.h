@@ -11,6 +11,7 @@ typedef struct {
   LvId container_type;
   LvId state_type;
   LvId link_value;
+  const char *file; /* or NULL */
 } Sketch;
 
 Sketch sketch_begin(void);

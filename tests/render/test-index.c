@@ -198,7 +198,7 @@ static void test_ranges_are_written_independently(void) {
 
   g_autoptr(LvIndexFile) index = lv_index_file_read(fd);
   g_assert_true(lv_index_file_verify(index, fd, &(LvWatcher){0}));
-  g_autoptr(LvTrace) joined = lv_trace_open(lv_store_open(fd, NULL), NULL);
+  g_autoptr(LvTrace) joined = lv_trace_open(lv_store_open(fd, NULL), "", NULL);
   g_assert_cmpuint(joined->n_tracks, ==, N_RANKS * N_TRACKS_OF_RANK);
   for (LvId i = 0; i < run->n_tracks; i++)
     assert_same_track(joined, run, i);
@@ -223,7 +223,7 @@ static void test_encoding_has_its_version(void) {
     digest = lv_checksum(bytes, (size_t)(end - bytes), digest);
   }
   g_assert_cmphex(digest, ==, 0xc5e0071fdb5cd45cU);
-  g_assert_cmpint(LV_INDEX_VERSION, ==, 4);
+  g_assert_cmpint(LV_INDEX_VERSION, ==, 5);
 }
 
 int main(int argc, char **argv) {

@@ -23,7 +23,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Run, run_clear)
 /* A run of 10 s on two ranks of one name. `n_extra` other things come first and shift every id. */
 static Run make_run(const char *file, LvTime second, int n_extra) {
   Sketch sketch = sketch_begin();
-  sketch.builder->info.path = lv_builder_string(sketch.builder, file, -1);
+  sketch.file = file;
   lv_builder_set_clock(sketch.builder, second, second);
   for (int i = 0; i < n_extra; i++) {
     const LvId member = sketch_container(&sketch, sketch_container(&sketch, LV_ROOT, "x"), "rank");

@@ -35,7 +35,7 @@ LvTrackWriter *fixture_add_track(Fixture *fixture, LvId type) {
 LvTrace *fixture_finish(Fixture *fixture) {
   lv_builder_finish(fixture->builder);
   lv_builder_free(fixture->builder);
-  return lv_trace_open(fixture->store, NULL);
+  return lv_trace_open(fixture->store, "", NULL);
 }
 
 uint64_t fixture_count_problems(const LvTrace *trace, const char *kind) {

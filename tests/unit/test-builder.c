@@ -43,12 +43,12 @@ static void test_other_process(void) {
   Fixture fixture = {store, lv_builder_new(store), NULL};
   fixture_add_container(&fixture, LV_ROOT, "kept");
   g_autoptr(GError) error = NULL;
-  g_assert_null(lv_trace_open(lv_store_open(fd, NULL), &error));
+  g_assert_null(lv_trace_open(lv_store_open(fd, NULL), "", &error));
   g_assert_nonnull(error);
 
   lv_builder_finish(fixture.builder);
   lv_builder_free(fixture.builder);
-  g_autoptr(LvTrace) trace = lv_trace_open(lv_store_open(fd, NULL), NULL);
+  g_autoptr(LvTrace) trace = lv_trace_open(lv_store_open(fd, NULL), "", NULL);
   close(fd);
   g_assert_true(trace->store != lv_store_base(store));
   g_assert_cmpstr(lv_trace_string(trace, trace->containers[1].name), ==, "kept");

@@ -30,8 +30,7 @@ static void note_runs(LvTable *table, const LvCounterReport *report) {
   g_autoptr(GString) names = g_string_new(NULL);
   for (guint run = 0; run < n_runs; run++) {
     const LvTrace *trace = report->traces->pdata[run];
-    g_string_append_printf(names, "%s%u = %s", run > 0 ? ", " : "", run + 1,
-                           lv_trace_string(trace, trace->info.path));
+    g_string_append_printf(names, "%s%u = %s", run > 0 ? ", " : "", run + 1, trace->file_text);
   }
   lv_table_add_note(table, _("The runs are %s. Times are those of the first that has the row."),
                     names->str);

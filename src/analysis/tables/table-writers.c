@@ -10,8 +10,10 @@
 #include "analysis/tables/table-speller.h"
 #include "model/parallel.h"
 
-/* A longer cell sticks out, so that one long name does not push every row off the screen. */
+/* A longer cell ends its line, so that one long name does not push every row off the screen. */
 #define MAX_ALIGNED_WIDTH 64
+/* The most bytes that a column's names may take in one block of several rows. */
+#define BLOCK_TEXT_SIZE ((size_t)4 << 20)
 
 const char *const lv_table_format_names[] = {"text", "csv", "json", "latex", NULL};
 
@@ -33,14 +35,29 @@ typedef struct {
   LvSpellFunc spell;
   const char *between;
   const char *line_end;
+  size_t longest_text;
+  size_t block_rows;
   size_t *widths;            /* text: of the columns, and then as each worker has found them */
   LvTableSpeller **spellers; /* by worker; NULL until it has work */
 } Writer;
 
+static size_t find_longest_text(const LvTable *table) {
+  size_t longest = table->trace ? table->trace->info.longest_text : 0;
+  for (guint row = 0; table->row_traces && row < table->row_traces->len; row++)
+    longest = MAX(longest, lv_table_row_trace(table, row)->info.longest_text);
+  return MAX(longest, 1);
+}
+
 static Writer make_writer(const LvTable *table, LvSpellFunc spell, const char *between,
                           const char *line_end) {
-  return (Writer){table,    spell, between,
-                  line_end, NULL,  g_new0(LvTableSpeller *, lv_parallel_n_workers())};
+  const size_t longest_text = find_longest_text(table);
+  return (Writer){.table = table,
+                  .spell = spell,
+                  .between = between,
+                  .line_end = line_end,
+                  .longest_text = longest_text,
+                  .block_rows = CLAMP(BLOCK_TEXT_SIZE / longest_text, 1, LV_SPELLER_ROWS),
+                  .spellers = g_new0(LvTableSpeller *, lv_parallel_n_workers())};
 }
 
 static void clear_writer(Writer *writer) {
@@ -52,19 +69,18 @@ static void clear_writer(Writer *writer) {
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Writer, clear_writer)
 
-static size_t count_blocks(const LvTable *table) {
-  return (table->n_rows + LV_SPELLER_ROWS - 1) / LV_SPELLER_ROWS;
+static size_t count_blocks(const Writer *writer) {
+  return (writer->table->n_rows + writer->block_rows - 1) / writer->block_rows;
 }
 
-static size_t count_rows(const LvTable *table, size_t block) {
-  return MIN(table->n_rows - block * LV_SPELLER_ROWS, LV_SPELLER_ROWS);
+static size_t count_rows(const Writer *writer, size_t block) {
+  return MIN(writer->table->n_rows - block * writer->block_rows, writer->block_rows);
 }
 
 static const LvSpeltColumn *spell_block(const Writer *writer, size_t block, unsigned worker) {
   LvTableSpeller **speller = &writer->spellers[worker];
   *speller = *speller ?: lv_table_speller_new(writer->table, writer->spell);
-  return lv_table_speller_spell(*speller, block * LV_SPELLER_ROWS,
-                                count_rows(writer->table, block));
+  return lv_table_speller_spell(*speller, block * writer->block_rows, count_rows(writer, block));
 }
 
 /* Copying a fixed size needs no call, so both places have LV_SPELLING_SLACK. */
@@ -81,6 +97,17 @@ static inline char *put_blanks(char *out, size_t n_blanks) {
   return out + n_blanks;
 }
 
+static bool is_too_wide(size_t width) {
+  return width > MAX_ALIGNED_WIDTH;
+}
+
+static size_t find_column_end(const Writer *writer, unsigned column) {
+  size_t end = column * strlen(writer->between);
+  for (unsigned i = 0; i <= column; i++)
+    end += writer->widths[i];
+  return end;
+}
+
 static void append_lines(const Writer *writer, const LvSpeltColumn *columns, size_t n_rows,
                          GString *text) {
   const LvTable *table = writer->table;
@@ -91,20 +118,25 @@ static void append_lines(const Writer *writer, const LvSpeltColumn *columns, siz
   for (unsigned i = 0; i < table->n_columns; i++) {
     room += n_rows * (n_between + (writer->widths ? writer->widths[i] : 0));
     for (size_t row = 0; row < n_rows; row++)
-      room += columns[i].rows[row].length;
+      room += columns[i].rows[row].length +
+              (is_too_wide(columns[i].rows[row].width) ? n_end + find_column_end(writer, i) : 0);
   }
   char *out = g_string_set_size(text, room)->str;
   for (size_t row = 0; row < n_rows; row++) {
     for (unsigned i = 0; i < table->n_columns; i++) {
       const LvSpelling cell = columns[i].rows[row];
-      const size_t n_spare = writer->widths ? writer->widths[i] - cell.width : 0;
+      const size_t n_spare =
+          writer->widths && !is_too_wide(cell.width) ? writer->widths[i] - cell.width : 0;
       if (is_number(table, i))
         out = put_blanks(out, n_spare);
       out = put(out, columns[i].text + cell.start, cell.length);
-      if (i + 1 < table->n_columns)
-        out = (char *)memcpy(is_number(table, i) ? out : put_blanks(out, n_spare), between,
-                             sizeof between) +
-              n_between;
+      if (i + 1 == table->n_columns)
+        break;
+      if (G_UNLIKELY(is_too_wide(cell.width)))
+        out = put_blanks(mempcpy(out, writer->line_end, n_end), find_column_end(writer, i));
+      else if (!is_number(table, i))
+        out = put_blanks(out, n_spare);
+      out = (char *)memcpy(out, between, sizeof between) + n_between;
     }
     out = mempcpy(out, writer->line_end, n_end);
   }
@@ -113,47 +145,34 @@ static void append_lines(const Writer *writer, const LvSpeltColumn *columns, siz
 
 static void append_block(size_t block, unsigned worker, GString *text, void *data) {
   const Writer *writer = data;
-  append_lines(writer, spell_block(writer, block, worker), count_rows(writer->table, block), text);
+  append_lines(writer, spell_block(writer, block, worker), count_rows(writer, block), text);
+}
+
+static void write_blocks(Writer *writer, LvPartFunc append, FILE *out) {
+  lv_write_in_order(count_blocks(writer), writer->block_rows * writer->longest_text, append, writer,
+                    out);
 }
 
 /* Text */
-
-size_t lv_text_width(const char *text) {
-  size_t width = 0;
-  for (; *text != '\0'; text++) {
-    /* No character before the combining marks is wide, or without width. */
-    if (G_LIKELY((guchar)*text < 0xcc)) {
-      width += ((guchar)*text & 0xc0) != 0x80;
-    } else {
-      const gunichar c = g_utf8_get_char(text);
-      width += !g_unichar_iszerowidth(c) + g_unichar_iswide(c);
-    }
-  }
-  return width;
-}
-
-static size_t measure(const char *text) {
-  const size_t width = lv_text_width(text);
-  return MIN(width, MAX_ALIGNED_WIDTH);
-}
 
 static size_t spell_text(const LvTable *table, size_t row, unsigned column, LvCell cell,
                          GString *out) {
   const size_t start = out->len;
   lv_table_append_cell_display(table, row, column, cell, out);
-  return measure(out->str + start);
+  return lv_text_width(out->str + start);
 }
 
 static void measure_block(size_t block, unsigned worker, void *data) {
   const Writer *writer = data;
   const LvTable *table = writer->table;
   const LvSpeltColumn *columns = spell_block(writer, block, worker);
-  const size_t n_rows = count_rows(table, block);
+  const size_t n_rows = count_rows(writer, block);
   size_t *widths = writer->widths + (size_t)(worker + 1) * table->n_columns;
   for (unsigned i = 0; i < table->n_columns; i++) {
     size_t widest = widths[i];
     for (size_t row = 0; row < n_rows; row++)
-      widest = MAX(widest, columns[i].rows[row].width);
+      if (!is_too_wide(columns[i].rows[row].width))
+        widest = MAX(widest, columns[i].rows[row].width);
     widths[i] = widest;
   }
 }
@@ -163,19 +182,19 @@ static void write_text(const LvTable *table, FILE *out) {
   const unsigned n_workers = lv_parallel_n_workers();
   g_auto(Writer) writer = make_writer(table, spell_text, "  ", "\n");
   size_t *widths = writer.widths = g_new0(size_t, (size_t)(n_workers + 1) * table->n_columns);
-  lv_parallel_for(count_blocks(table), measure_block, &writer);
+  lv_parallel_for(count_blocks(&writer), measure_block, &writer);
   for (unsigned i = 0; i < table->n_columns; i++) {
     const char *title = _(table->columns[i].title);
-    widths[i] = measure(title);
+    widths[i] = lv_text_width(title);
     for (size_t worker = 0; worker < n_workers; worker++)
       widths[i] = MAX(widths[i], widths[(worker + 1) * table->n_columns + i]);
-    const int n_spare = (int)(widths[i] - measure(title));
+    const int n_spare = (int)(widths[i] - lv_text_width(title));
     const bool is_last = i + 1 == table->n_columns;
     fprintf(out, "%*s%s%*s%s", is_number(table, i) ? n_spare : 0, "", title,
             is_number(table, i) || is_last ? 0 : n_spare, "",
             is_last ? writer.line_end : writer.between);
   }
-  lv_write_in_order(count_blocks(table), append_block, &writer, out);
+  write_blocks(&writer, append_block, out);
 }
 
 /* CSV */
@@ -209,7 +228,7 @@ static void write_csv(const LvTable *table, FILE *out) {
     fprintf(out, "%s%s", column > 0 ? "," : "", table->columns[column].id);
   fputs("\n", out);
   g_auto(Writer) writer = make_writer(table, spell_csv, ",", "\n");
-  lv_write_in_order(count_blocks(table), append_block, &writer, out);
+  write_blocks(&writer, append_block, out);
 }
 
 /* JSON, written directly: a JSON library's doubles cannot hold an epoch-sized time. */
@@ -258,14 +277,14 @@ static size_t spell_json(const LvTable *table, size_t row, unsigned column, LvCe
 
 static void append_json_block(size_t block, unsigned worker, GString *text, void *data) {
   append_block(block, worker, text, data);
-  if (block + 1 == count_blocks(((const Writer *)data)->table))
+  if (block + 1 == count_blocks(data))
     text->str[text->len - 1] = '\n'; /* in place of the comma */
 }
 
 static void write_json(const LvTable *table, FILE *out) {
   fputs("[", out);
   g_auto(Writer) writer = make_writer(table, spell_json, ", ", "},");
-  lv_write_in_order(count_blocks(table), append_json_block, &writer, out);
+  write_blocks(&writer, append_json_block, out);
   fputs("]\n", out);
 }
 
@@ -337,7 +356,7 @@ static void write_latex(const LvTable *table, FILE *out) {
     append_latex_text(g_string_append(text, column > 0 ? writer.between : ""),
                       _(table->columns[column].title));
   fprintf(out, "%s%s\\hline\n", text->str, writer.line_end);
-  lv_write_in_order(count_blocks(table), append_block, &writer, out);
+  write_blocks(&writer, append_block, out);
   fputs("\\hline\n\\end{tabular}\n", out);
 }
 

@@ -20,6 +20,3 @@ void lv_table_write(const LvTable *table, LvTableFormat format, FILE *out);
 
 /* Appends one row as the members of a JSON object, without its braces. */
 void lv_table_append_json_members(const LvTable *table, size_t row, GString *out);
-
-/* The terminal cells that one line of valid UTF-8 takes. */
-size_t lv_text_width(const char *text);

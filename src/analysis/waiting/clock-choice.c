@@ -44,8 +44,7 @@ static bool add_run(LvTimedRequest *timed, LvTrace *trace, const LvScope *scope,
     return false;
   timed->runs[timed->n_runs++] = (LvRun){chosen, follow_scope(scope, trace, chosen)};
   if (note != NULL && request->n_others > 0)
-    g_ptr_array_add(timed->notes,
-                    g_strdup_printf(_("%s: %s"), lv_trace_string(trace, trace->info.path), note));
+    g_ptr_array_add(timed->notes, g_strdup_printf(_("%s: %s"), trace->file_text, note));
   else if (note != NULL)
     g_ptr_array_add(timed->notes, g_steal_pointer(&note));
   return true;

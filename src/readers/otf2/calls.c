@@ -45,6 +45,7 @@ G_ALWAYS_INLINE static inline void enter(OtfCursor *cursor, uint64_t region, LvI
   frame->value = value;
   frame->category = category;
   frame->n_parameters = cursor->parameters->len;
+  frame->context = NULL;
   frame->is_sampled = false;
   if (is_library(category))
     frame->entered = otf_now(cursor);
@@ -73,6 +74,13 @@ G_ALWAYS_INLINE static inline void leave(OtfCursor *cursor) {
   lv_writer_pop(cursor->writer, cursor->calls, cursor->time, attributes);
 }
 
+void otf_count_walk(OtfCursor *cursor, uint64_t n_calls) {
+  if (lv_builder_admits_walk(cursor->session->builder, n_calls))
+    return;
+  cursor->is_refused = true;
+  cursor->alarm = -LV_TIME_LIMIT - 1;
+}
+
 void otf_unwind(OtfCursor *cursor, uint32_t depth) {
   OTF2_AttributeList *list = g_steal_pointer(&cursor->list);
   while (cursor->depth > depth)
@@ -98,6 +106,7 @@ static bool uncover(OtfCursor *cursor, LvId value) {
   uint32_t depth = cursor->depth;
   while (depth > 0 && cursor->frames[depth - 1].value != value)
     depth--;
+  otf_count_walk(cursor, cursor->depth - depth);
   if (depth == 0) {
     uint64_t *n_expected = count_closed_early(cursor, value);
     if (*n_expected > 0)
@@ -126,35 +135,43 @@ static OTF2_CallbackCode on_leave(OTF_RECORD, OTF2_RegionRef id) {
   return OTF2_CALLBACK_SUCCESS;
 }
 
+static bool is_on_stack(const OtfCursor *cursor, const OtfContext *context) {
+  return context->depth <= cursor->depth && cursor->frames[context->depth - 1].context == context;
+}
+
 /* Makes the stack that of a calling context. Of its frames, the innermost `distance` - 1 are new
  * even if they look the same. False if it is not defined. */
 static bool move_to_context(OtfCursor *cursor, OTF2_CallingContextRef id, uint32_t distance) {
   const OtfTable *contexts = &cursor->definitions->contexts;
-  GPtrArray *path = cursor->context;
-  g_ptr_array_set_size(path, 0);
-  for (OtfContext *context = otf_table_get(contexts, id); context && path->len <= contexts->n_items;
-       context = otf_table_get(contexts, context->parent))
-    g_ptr_array_add(path, context);
-  if (path->len == 0 || path->len > contexts->n_items) {
+  OtfContext *context = otf_table_get(contexts, id);
+  if (!context || context->depth == 0) {
     lv_writer_problem(cursor->writer, "undefined_context",
                       _("A calling context is undefined or circular; its record is left out."));
     return false;
   }
+  const uint32_t depth = context->depth;
   const uint32_t n_new = distance == 0 || distance == OTF2_UNDEFINED_UINT32 ? 0 : distance - 1;
+  GPtrArray *unknown = cursor->context;
+  g_ptr_array_set_size(unknown, 0);
+  for (; context && (unknown->len < n_new || !is_on_stack(cursor, context));
+       context = otf_table_get(contexts, context->parent))
+    g_ptr_array_add(unknown, context);
+  otf_count_walk(cursor, unknown->len);
   bool is_shared = true;
-  for (uint32_t i = 0; i < path->len; i++) {
-    const OtfRegion *region =
-        find_region(cursor, ((OtfContext *)path->pdata[path->len - 1 - i])->region);
-    is_shared = is_shared && i < cursor->depth && path->len - i > n_new &&
+  for (uint32_t i = depth - unknown->len; i < depth; i++) {
+    context = unknown->pdata[depth - 1 - i];
+    const OtfRegion *region = find_region(cursor, context->region);
+    is_shared = is_shared && i < cursor->depth && depth - i > n_new &&
                 cursor->frames[i].value == region->value;
-    if (is_shared)
-      continue;
-    otf_unwind(cursor, i);
-    otf_enter(cursor, region->value, region->category,
-              i + 1 == path->len ? otf_attributes(cursor) : LV_NO_ATTRIBUTES);
-    cursor->frames[i].is_sampled = true;
+    if (!is_shared) {
+      otf_unwind(cursor, i);
+      otf_enter(cursor, region->value, region->category,
+                i + 1 == depth ? otf_attributes(cursor) : LV_NO_ATTRIBUTES);
+      cursor->frames[i].is_sampled = true;
+    }
+    cursor->frames[i].context = context;
   }
-  otf_unwind(cursor, path->len);
+  otf_unwind(cursor, depth);
   return true;
 }
 
@@ -219,6 +236,8 @@ static OTF2_CallbackCode on_flush(OTF_RECORD, OTF2_TimeStamp end) {
 }
 
 bool otf_pass_alarm(OtfCursor *cursor, LvTime time) {
+  if (cursor->is_refused)
+    return false;
   if (time < cursor->time || time > LV_TIME_LIMIT) {
     cursor->runs_backwards = true;
     return false;

@@ -8,6 +8,9 @@ void otf_listen_to_calls(OTF2_EvtReaderCallbacks *callbacks);
 /* An undefined one is reported, and gets a stand-in. */
 const OtfRegion *otf_region(OtfCursor *cursor, OTF2_RegionRef id);
 
+/* As lv_builder_admits_walk. Past its limit, the next record stops the reading. */
+void otf_count_walk(OtfCursor *cursor, uint64_t n_calls);
+
 void otf_enter(OtfCursor *cursor, LvId value, LvCategory category, LvId attributes);
 
 /* Leaves all calls above the lowest `depth`. */

@@ -4,6 +4,8 @@
 #include <math.h>
 
 #define TABLE(name) (&((OtfDefinitions *)data)->name)
+#define UNMEASURED UINT32_MAX
+
 #define KEEP(name, id, ...) keep(TABLE(name), id, &(__VA_ARGS__), sizeof(__VA_ARGS__))
 
 /* Where a definition is repeated, the first one holds. */
@@ -155,7 +157,7 @@ static OTF2_CallbackCode on_metric_instance(void *data, OTF2_MetricRef id, OTF2_
 static OTF2_CallbackCode on_context(void *data, OTF2_CallingContextRef id, OTF2_RegionRef region,
                                     OTF2_SourceCodeLocationRef line,
                                     OTF2_CallingContextRef parent) {
-  return KEEP(contexts, id, (OtfContext){region, parent});
+  return KEEP(contexts, id, (OtfContext){region, parent, UNMEASURED});
 }
 
 static OTF2_CallbackCode on_source_line(void *data, OTF2_SourceCodeLocationRef id,
@@ -214,6 +216,21 @@ static void set_callbacks(OTF2_Reader *reader, OTF2_GlobalDefReader *source,
   OTF2_GlobalDefReaderCallbacks_Delete(callbacks);
 }
 
+static void measure_contexts(const OtfTable *contexts) {
+  g_autoptr(GPtrArray) chain = g_ptr_array_new();
+  for (size_t i = 0; i < contexts->n_items; i++) {
+    OtfContext *known = contexts->items[i];
+    for (; known && known->depth == UNMEASURED; known = otf_table_get(contexts, known->parent)) {
+      known->depth = 0;
+      g_ptr_array_add(chain, known);
+    }
+    const bool is_circular = known && known->depth == 0;
+    for (guint j = 0; j < chain->len && !is_circular; j++)
+      ((OtfContext *)chain->pdata[j])->depth = (known ? known->depth : 0) + chain->len - j;
+    g_ptr_array_set_size(chain, 0);
+  }
+}
+
 bool otf_definitions_read(OtfDefinitions *definitions, const OtfArchive *archive,
                           LvBuilder *builder, GError **error) {
   definitions->builder = builder;
@@ -238,6 +255,7 @@ bool otf_definitions_read(OtfDefinitions *definitions, const OtfArchive *archive
                 _("The archive’s definitions, “%s”, are damaged: %s."), name, otf_take_failure());
     return false;
   }
+  measure_contexts(&definitions->contexts);
   return true;
 }
 

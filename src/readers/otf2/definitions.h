@@ -146,6 +146,7 @@ typedef struct {
 typedef struct {
   OTF2_RegionRef region;
   OTF2_CallingContextRef parent;
+  uint32_t depth; /* from 1; 0 if its parents form a circle */
 } OtfContext;
 
 typedef struct {

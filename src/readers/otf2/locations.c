@@ -215,7 +215,8 @@ static void read_all(Reading *reading, bool is_first_reading) {
 static void trace_migrations(size_t process, unsigned worker, void *data) {
   const Reading *reading = data;
   const size_t *start = &g_array_index(reading->process_starts, size_t, process);
-  otf_trace_migrations(reading->locations + start[0], start[1] - start[0]);
+  otf_trace_migrations(reading->session->builder, reading->locations + start[0],
+                       start[1] - start[0]);
 }
 
 static void move_items(LvScratchList *to, LvScratchList *from, size_t item_size) {

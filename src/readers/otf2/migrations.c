@@ -95,7 +95,7 @@ static void bring(OtfTaskRun *run, const LvScratchList *stack) {
     append_regions(regions, stack->items, stack->n_items);
 }
 
-void otf_trace_migrations(OtfLocation *const *locations, size_t n_locations) {
+void otf_trace_migrations(LvBuilder *builder, OtfLocation *const *locations, size_t n_locations) {
   g_auto(LvScratchList) list = {0};
   for (size_t i = 0; i < n_locations; i++)
     for (uint64_t j = 0; j < locations[i]->task_runs.n_items; j++)
@@ -110,6 +110,8 @@ void otf_trace_migrations(OtfLocation *const *locations, size_t n_locations) {
     if (!before || before->is_over || otf_compare_tasks(before->task, run->task) != 0) {
       stack.n_items = 0;
     } else if (before->location != run->location && run->task.number != 0) {
+      if (!lv_builder_admits_walk(builder, stack.n_items))
+        return;
       before->moves_away = true;
       bring(run, &stack);
     }

@@ -31,7 +31,7 @@ static inline const OTF2_RegionRef *otf_task_regions(const OtfTaskRun *run, OtfT
 void otf_listen_to_migrations(OTF2_EvtReaderCallbacks *callbacks);
 
 /* After it, for the locations of one process. */
-void otf_trace_migrations(OtfLocation *const *locations, size_t n_locations);
+void otf_trace_migrations(LvBuilder *builder, OtfLocation *const *locations, size_t n_locations);
 
 /* The run that a location's task switch begins, or NULL without a first reading. */
 const OtfTaskRun *otf_task_run(const OtfLocation *location, uint32_t n_earlier_switches);

@@ -26,8 +26,9 @@ typedef struct {
   uint64_t region; /* the defined one that an Enter named, or else OTF_NO_REGION */
   LvId value;
   LvCategory category;
-  LvMoment entered;      /* only in calls of MPI and I/O */
-  uint32_t n_parameters; /* of the calls below it */
+  LvMoment entered;          /* only in calls of MPI and I/O */
+  uint32_t n_parameters;     /* of the calls below it */
+  const OtfContext *context; /* the last that led here, or NULL */
   bool is_sampled;
 } OtfFrame;
 
@@ -62,6 +63,7 @@ typedef struct {
   bool is_settling; /* all locations are read, and this thread has the whole process */
   bool has_begun;
   bool runs_backwards;
+  bool is_refused;
   LvTime flush_end; /* of the flush that began at `alarm` */
   LvMoment collective_begun;
   bool is_in_collective;

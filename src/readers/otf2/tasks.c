@@ -52,10 +52,11 @@ static void suspend_down_to(OtfCursor *cursor, guint n_tasks) {
 }
 
 /* How many tasks there are up to and with `id`; 0 if it is not on the stack. */
-static guint find_running(const OtfCursor *cursor, OtfTaskId id) {
+static guint find_running(OtfCursor *cursor, OtfTaskId id) {
   guint count = cursor->tasks->len;
   while (count > 0 && otf_compare_tasks(task_at(cursor, count - 1)->id, id) != 0)
     count--;
+  otf_count_walk(cursor, cursor->tasks->len - count);
   return count;
 }
 
@@ -72,6 +73,7 @@ static void resume(OtfCursor *cursor, OtfTaskId id, const OtfTaskRun *run) {
     const OtfRegion *region = otf_region(cursor, otf_task_regions(run, run->brought)[i]);
     otf_enter(cursor, region->value, region->category, LV_NO_ATTRIBUTES);
   }
+  otf_count_walk(cursor, cursor->depth - task.depth);
 }
 
 static OTF2_CallbackCode mark(OtfCursor *cursor, OtfTrack track, OtfTaskId id) {

@@ -8,7 +8,8 @@ enum {
   TYPE,
   START,
   END,
-  DEPTH = 6,
+  DURATION,
+  DEPTH,
 };
 
 static const struct {
@@ -93,11 +94,20 @@ LvId paje_row_attributes(PajeRowDecoder *decoder, size_t first) {
   return lv_builder_attributes(decoder->builder, attributes, count);
 }
 
+static PajeRowKind judge_titles(const PajeRowDecoder *decoder, PajeRowKind kind) {
+  const size_t usual = KINDS[kind].value_column;
+  const char *title = kind == PAJE_ROW_CONTAINER ? "Name" : "Value";
+  for (size_t i = 0; i < decoder->n_columns && !lv_token_is(decoder->columns[usual], title); i++)
+    if (lv_token_is(decoder->columns[i], title))
+      return PAJE_ROW_MOVED_TITLES;
+  return PAJE_ROW_BLANK;
+}
+
 /* Returns the row's kind. */
 static PajeRowKind decode_numbers(const PajeRowDecoder *decoder, PajeRow *row) {
   const LvToken *columns = decoder->columns;
   if (lv_token_is(columns[START], "Start") || lv_token_is(columns[START], "Time"))
-    return PAJE_ROW_BLANK;
+    return judge_titles(decoder, row->kind);
   if (row->kind == PAJE_ROW_CONTAINER)
     return row->kind;
   const LvParseResult start = lv_parse_fixed(columns[START], decoder->decimals, &row->start);
@@ -108,6 +118,12 @@ static PajeRowKind decode_numbers(const PajeRowDecoder *decoder, PajeRow *row) {
   if (start == LV_TOO_LARGE || end == LV_TOO_LARGE)
     return PAJE_ROW_TIME_TOO_LARGE;
   if (row->end < row->start && row->kind != PAJE_ROW_LINK)
+    return PAJE_ROW_DAMAGED;
+  /* The duration is not used, but if it is no number, the columns after it are not what they seem.
+   */
+  int64_t duration = 0;
+  if (row->kind != PAJE_ROW_EVENT &&
+      lv_parse_fixed(columns[DURATION], 0, &duration) == LV_NOT_A_NUMBER)
     return PAJE_ROW_DAMAGED;
   if (row->kind == PAJE_ROW_VARIABLE &&
       !lv_parse_double(columns[KINDS[row->kind].value_column], &row->number))

@@ -11,7 +11,8 @@ typedef enum {
   PAJE_ROW_LINK,
   PAJE_ROW_DAMAGED,
   PAJE_ROW_TIME_TOO_LARGE,
-  PAJE_ROW_BLANK, /* also comments and column titles */
+  PAJE_ROW_MOVED_TITLES, /* the columns are not where pj_dump has them */
+  PAJE_ROW_BLANK,        /* also comments and column titles */
 } PajeRowKind;
 
 /* Names are strings' ids. */

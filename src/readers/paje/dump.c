@@ -7,6 +7,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "last-line.h"
+#include "model/guard.h"
 #include "model/scratch-sort.h"
 #include "model/scratch.h"
 
@@ -278,6 +279,12 @@ static bool apply(void *data, const LvChunk *chunk, GError **error) {
       paje_note_time(session, row->end);
       apply_to_track(dump, row);
     } else if (row->kind == PAJE_ROW_TIME_TOO_LARGE && paje_give_up_decimals(session)) {
+      return false;
+    } else if (row->kind == PAJE_ROW_MOVED_TITLES) {
+      lv_refuse_file(error, session->load->path,
+                     _("The titles in line %ju show columns in other places than pj_dump's. Move "
+                       "added ones to the end."),
+                     (uintmax_t)(chunk->first_line + i));
       return false;
     } else if (row->kind != PAJE_ROW_BLANK && !dump->is_first_pass) {
       g_autofree char *text = lv_token_dup_excerpt(row->text);

@@ -4,6 +4,8 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "model/parallel.h"
+
 struct PrvCall {
   const PrvEventType *type;
   LvMoment begun;
@@ -89,17 +91,24 @@ static void pop(PrvSession *session, PrvThread *thread, LvTime time) {
   lv_writer_pop(session->writer, thread->regions, time, LV_NO_ATTRIBUTES);
 }
 
+/* `depth` is where a search from the top has ended. */
+static void count_search(PrvSession *session, PrvThread *thread, uint32_t depth) {
+  if (!lv_builder_admits_walk(session->builder, thread->depth - depth))
+    thread->last_call = INT64_MAX; /* so that its further calls are skipped */
+}
+
 /* A leave without its call is normal: cut traces begin with some, and Extrae repeats others. */
 static void leave(PrvSession *session, PrvThread *thread, const PrvEventType *type, LvTime time) {
   if (type->open_bit & ~thread->open_bits)
     return;
   thread->open_bits &= ~type->open_bit;
-  for (uint32_t i = thread->depth; i-- > 0;) {
-    if (thread->calls[i].type == type && thread->calls[i].left == LV_STILL_OPEN) {
-      thread->calls[i].left = time;
-      break;
-    }
-  }
+  uint32_t depth = thread->depth;
+  while (depth > 0 &&
+         (thread->calls[depth - 1].type != type || thread->calls[depth - 1].left != LV_STILL_OPEN))
+    depth--;
+  count_search(session, thread, depth);
+  if (depth > 0)
+    thread->calls[depth - 1].left = time;
   while (thread->depth > 0 && thread->calls[thread->depth - 1].left != LV_STILL_OPEN) {
     const PrvCall *call = &thread->calls[thread->depth - 1];
     if (G_UNLIKELY(call->left < time) && call->type->rule.role != PRV_FRAME)
@@ -114,12 +123,14 @@ static void leave_predecessor(PrvSession *session, PrvThread *thread, const PrvE
                               LvTime time) {
   const uint64_t bits =
       thread->open_bits & (type->open_bit & PRV_MPI_BITS ? PRV_MPI_BITS : type->open_bit);
-  for (uint32_t i = thread->depth; bits != 0 && i-- > 0;) {
-    if (thread->calls[i].type->open_bit & bits) {
-      leave(session, thread, thread->calls[i].type, time);
-      return;
-    }
-  }
+  if (bits == 0)
+    return;
+  uint32_t depth = thread->depth;
+  while (depth > 0 && !(thread->calls[depth - 1].type->open_bit & bits))
+    depth--;
+  count_search(session, thread, depth);
+  if (depth > 0)
+    leave(session, thread, thread->calls[depth - 1].type, time);
 }
 
 static bool is_close(const PrvPair *pair) {
@@ -247,7 +258,7 @@ void prv_prefetch_calls(const PrvThread *thread) {
   const char *end = (const char *)(thread->calls + MIN(thread->depth + 1, thread->most_calls));
   /* Leaving a call also looks at the one below it. */
   for (const char *line = (const char *)(thread->calls + thread->depth - MIN(thread->depth, 2));
-       line < end; line += 64)
+       line < end; line += LV_CACHE_LINE)
     __builtin_prefetch(line, 1);
 }
 

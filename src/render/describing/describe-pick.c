@@ -86,7 +86,7 @@ static void describe_trace(const LvSubject *subject) {
   hit->title = g_strdup(_("Trace"));
   hit->from = info->start;
   hit->to = info->end;
-  lv_hit_add(hit, _("File"), lv_name_dup_printable(lv_trace_string(trace, info->path)));
+  lv_hit_add(hit, _("File"), lv_name_dup_printable(trace->file_text));
   lv_hit_add(hit, _("Format"), lv_dup_name(trace, info->format));
   lv_subject_add_span(subject);
   guint first = hit->lines->len;

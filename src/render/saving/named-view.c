@@ -77,7 +77,7 @@ static void name_types(LvNamedView *named, const LvView *view, const LvTrace *tr
 LvNamedView *lv_named_view_new_from(const LvView *view, const LvTrace *trace) {
   const LvTraceInfo *info = &trace->info;
   LvNamedView *named = new_around(
-      lv_view_copy(view), (LvNamedClock){dup_string(trace, info->path), info->ticks_per_second,
+      lv_view_copy(view), (LvNamedClock){g_strdup(trace->file), info->ticks_per_second,
                                          info->ticks_per_file_unit, info->start, info->end});
   name_containers(named, view, trace);
   name_types(named, view, trace);

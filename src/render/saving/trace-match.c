@@ -65,7 +65,7 @@ static bool has_text(const LvTrace *trace, LvId string, const char *text) {
 }
 
 LvTime lv_trace_match_time(const LvTrace *target, const LvNamedClock *clock, LvTime time) {
-  const bool is_same_file = has_text(target, target->info.path, clock->path);
+  const bool is_same_file = g_strcmp0(target->file, clock->path) == 0;
   const int64_t from = is_same_file ? clock->ticks_per_file_unit : clock->ticks_per_second;
   const int64_t to =
       is_same_file ? target->info.ticks_per_file_unit : target->info.ticks_per_second;

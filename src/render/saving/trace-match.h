@@ -6,7 +6,7 @@
 
 /* What the times of a trace mean. */
 typedef struct {
-  char *path; /* as LvTraceInfo.path */
+  char *path; /* as LvTrace.file */
   int64_t ticks_per_second;
   int64_t ticks_per_file_unit;
   LvTime start;

@@ -81,7 +81,7 @@ static GStrv dup_paths(const LvFigureSubject *subject, const LvFigureSettings *s
   g_strv_builder_add(paths, subject->set->paths[subject->run]);
   for (guint i = 0; is_of_others(subject, settings) && i < subject->others->len; i++) {
     const LvTrace *trace = subject->others->pdata[i];
-    g_strv_builder_add(paths, lv_trace_string(trace, trace->info.path));
+    g_strv_builder_add(paths, trace->file);
   }
   return g_strv_builder_end(paths);
 }

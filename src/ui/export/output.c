@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "analysis/names.h"
-#include "analysis/output-guard.h"
+#include "readers/output-guard.h"
 #include "ui/file-chooser.h"
 
 typedef struct {
@@ -47,7 +47,7 @@ bool lv_output_accepts_path(LvWindow *window, LvDocument *document, const char *
   LvCoupling *coupling = lv_coupling_of(document);
   for (guint i = 0; !error && i < (coupling ? lv_coupling_count(coupling) : 1); i++) {
     LvDocument *run = coupling ? lv_coupling_get(coupling, i) : document;
-    lv_output_spares_trace(path, lv_document_get_trace(run), lv_document_get_path(run), &error);
+    lv_output_spares_trace(path, lv_document_get_trace(run), &error);
   }
   if (!error && !has_known_ending && g_file_test(path, G_FILE_TEST_EXISTS)) {
     g_autofree char *name = g_filename_display_basename(path);
