@@ -15,7 +15,7 @@ test('fuzz-cases',
 
 # scripts/fuzz sets up such a build.
 if get_option('c_args').contains('-fsanitize=fuzzer-no-link')
-  executable('loomview-fuzz',
+  executable('loomview-fuzz', 'quark-tables.c',
     link_whole: fuzz_library,
     link_depends: reader_plugins,
     link_args: '-fsanitize=fuzzer',
