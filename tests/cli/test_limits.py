@@ -87,7 +87,7 @@ def test_a_long_name_is_whole_for_scripts_and_brief_for_people(long_name):
     found = json.loads(capped_output("profile", long_name, "--format=json", megabytes=1024))
     assert LONG_NAME in [row["state"] for row in found]
     text = capped_output("profile", long_name, "--by=container")
-    assert len(text) < 100_000 and "node-0/beginx" in text and "x…x" in text and "xend " in text
+    assert len(text) < 100_000 and "node-0/beginx" in text and "x…x" in text and "xend\n" in text
     assert_draws(long_name)
 
 
