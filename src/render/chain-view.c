@@ -34,8 +34,7 @@ static LvStretch waiting_of(const LvWaitStates *waits, uint32_t stop) {
 
 /* The view */
 
-/* The waits, and then the work. */
-static LvStretch stretch_at(const LvWaitStates *waits, const LvWaitChain *chain, guint step) {
+LvStretch lv_chain_stretch_at(const LvWaitStates *waits, const LvWaitChain *chain, guint step) {
   return step < chain->stops->len ? waiting_of(waits, stop_at(chain, step)) : chain->work;
 }
 
@@ -45,7 +44,7 @@ void lv_view_explain(LvView *view, const LvWaitStates *waits, const LvWaitChain 
   view->has_corrected_clocks = true;
   LvSpan all = waits->graph->spans[stop_at(chain, 0)];
   for (guint step = 0; step <= chain->stops->len; step++) {
-    const LvStretch stretch = stretch_at(waits, chain, step);
+    const LvStretch stretch = lv_chain_stretch_at(waits, chain, step);
     all = (LvSpan){MIN(all.begin, stretch.from), MAX(all.end, stretch.to)};
     if (lv_view_has_mark(view, stretch.container, LV_MARK_HIDDEN))
       lv_view_set_mark(view, stretch.container, LV_MARK_HIDDEN, false);
@@ -59,7 +58,7 @@ void lv_view_reveal_chain(LvView *view, const LvLayout *layout, const LvWaitStat
   double bottom = -INFINITY;
   for (guint step = 0; step <= chain->stops->len; step++) {
     double y = 0;
-    if (!lv_layout_y_of(layout, stretch_at(waits, chain, step).container, &y))
+    if (!lv_layout_y_of(layout, lv_chain_stretch_at(waits, chain, step).container, &y))
       continue;
     top = fmin(top, y - layout->plot.y - lv_layout_row_height(layout) / 2);
     bottom = fmax(bottom, y - layout->plot.y + lv_layout_row_height(layout) / 2);
@@ -114,7 +113,7 @@ static GArray *choose_steps(const LvLayout *layout) {
   GArray *steps = g_array_new(FALSE, FALSE, sizeof(guint));
   LvTime later = INT64_MIN;
   for (guint step = 0; step < overlays->chain->stops->len; step++) {
-    const LvStretch wait = stretch_at(overlays->waits, overlays->chain, step);
+    const LvStretch wait = lv_chain_stretch_at(overlays->waits, overlays->chain, step);
     if (wait.from < layout->view->to && MAX(wait.to, later) > layout->view->from)
       g_array_append_val(steps, step);
     later = wait.to;

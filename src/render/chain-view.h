@@ -3,6 +3,9 @@
 
 #include "render/overlays.h"
 
+/* The waits, and at the step after the last of them the work. */
+LvStretch lv_chain_stretch_at(const LvWaitStates *waits, const LvWaitChain *chain, guint step);
+
 /* Has `view` explain the chain's first wait by corrected clocks, with all of it in range and none
  * of its containers hidden. */
 void lv_view_explain(LvView *view, const LvWaitStates *waits, const LvWaitChain *chain);

@@ -5,6 +5,7 @@ render_sources = files(
   'bookmarks.c',
   'call-links.c',
   'category-colors.c',
+  'chain-labels.c',
   'chain-view.c',
   'chart-options.c',
   'charts/activity-chart.c',

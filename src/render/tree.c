@@ -5,6 +5,7 @@
 
 #include "analysis/names.h"
 #include "analysis/units.h"
+#include "render/chain-labels.h"
 #include "render/layout-private.h"
 #include "render/text.h"
 
@@ -154,6 +155,7 @@ typedef struct {
   PangoLayout *text;
   double line_height;
   double free_from[LV_TREE_MAX_COLUMNS]; /* the y under each column's last label */
+  LvChainLabels chain;                   /* the others give way to these */
 } Pen;
 
 /* Three bars, each shorter than the one above. */
@@ -242,7 +244,7 @@ static void draw_branch(const Pen *pen, const LvBranch *branch, double y, double
   if (branch->ticks != LV_NOT_TIMED)
     draw_time(pen, branch, left + indent + room + TIME_ROOM, y);
   set_label(pen, branch, room);
-  const bool is_dim = branch->has_children || branch->top == LV_NONE;
+  const bool is_dim = branch->has_children || branch->top == LV_NONE || pen->chain.n > 0;
   lv_color_set_source(cr, is_dim ? layout->inks->dim_text : layout->inks->text, 1);
   lv_text_draw(pen->text, cr, left + indent, y);
 }
@@ -271,7 +273,7 @@ static void try_branch(Pen *pen, const LvBranch *branch) {
   /* The first row under the pinned ones may be the slowest rank, however thin it is. */
   if (layout->n_fixed > 0 && branch->first_row == layout->n_fixed && layout->scroll == 0)
     y = fmax(y, ceiling + half_line);
-  if (y < ceiling || y + half_line - 2 > layout->height)
+  if (y < ceiling || y + half_line - 2 > layout->height || lv_chain_labels_touch(&pen->chain, y))
     return;
 
   const uint32_t end_column = branch->has_children ? branch->level + 1 : LV_TREE_MAX_COLUMNS;
@@ -323,14 +325,16 @@ void lv_tree_draw(const LvLayout *layout, cairo_t *cr) {
                       : labels_all     ? CLAMP(floor(pitch) - 1, LV_MIN_TEXT_SIZE, LV_TEXT_SIZE)
                                        : LV_SMALL_TEXT_SIZE;
   g_autoptr(PangoLayout) text = lv_text_new(size);
-  Pen pen = {layout,
-             cr,
-             text,
-             labels_all ? fmin(size + 1, pitch) : size + (layout->is_paper ? 1 : 4),
-             {0}};
+  Pen pen = {.layout = layout,
+             .cr = cr,
+             .text = text,
+             .line_height = labels_all ? fmin(size + 1, pitch) : size + (layout->is_paper ? 1 : 4)};
+  if (!labels_all)
+    pen.chain = lv_chain_labels_place(layout, pen.line_height);
   const uint32_t stride = label_stride(pen.line_height / pitch);
   draw_rows(&pen, 0, layout->n_fixed, stride);
   draw_rows(&pen, layout->first_row, layout->end_row, stride);
+  lv_chain_labels_draw(&pen.chain, layout, text, cr);
   if (layout->n_fixed > 0)
     draw_pin_rule(layout, cr);
 }

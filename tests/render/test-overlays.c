@@ -1,6 +1,7 @@
 /* What the overlays draw, measured in pixels against the waiting that was planted. */
 #include <math.h>
 
+#include "render/chain-labels.h"
 #include "render/chain-view.h"
 #include "render/describing/describe.h"
 #include "render/figures/hatch.h"
@@ -240,6 +241,44 @@ static void test_chain(void) {
   g_assert_cmpuint(g_array_index(hit->lines, LvHitLine, 3).target.container, ==, ranks[0]);
 }
 
+static LvView *new_explaining_view(LvTrace *trace, LvId container, LvTime time) {
+  const LvWaitStates *waits = lv_wait_states_get(trace, NULL, NULL);
+  g_autoptr(LvWaitChain) chain =
+      lv_wait_chain_new(waits, lv_graph_seek(waits->graph, container, time));
+  LvView *view = lv_view_new(trace);
+  lv_view_explain(view, waits, chain);
+  return view;
+}
+
+static void test_thin_rows_of_a_chain_are_named(void) {
+  g_auto(Run) run = make_pairs(40, 1, false);
+  const double line_height = 15;
+  static const LvId pairs[] = {0, 17, 39};
+  for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++) {
+    const LvId sender = run.node + 1 + 2 * pairs[i];
+    g_autoptr(LvView) view = new_explaining_view(run.trace, sender + 1, 305);
+    g_auto(Picture) picture = paint(run.trace, view);
+    const LvRect plot = picture.layout->plot;
+    const LvChainLabels placed = lv_chain_labels_place(picture.layout, line_height);
+    g_assert_cmpuint(placed.n, ==, 2);
+    const LvChainLabel cause = placed.labels[0];
+    const LvChainLabel waiter = placed.labels[1];
+    g_assert_true(cause.container == sender && cause.is_cause);
+    g_assert_true(waiter.container == sender + 1 && !waiter.is_cause);
+    g_assert_cmpfloat_with_epsilon(waiter.y - cause.y, line_height, 0.01);
+    g_assert_cmpfloat(fabs(cause.y - cause.row_y), <, 1.5 * line_height);
+    g_assert_true(cause.y > plot.y && waiter.y < plot.y + plot.height);
+
+    /* Only the cause's name and line are reddish in the margin. */
+    int n_red = 0;
+    for (int x = 0; x < (int)plot.x; x++) {
+      const LvColor color = picture_pixel(&picture, x, (int)cause.y);
+      n_red += red_of(color) > (color >> 8 & 0xff) + 60;
+    }
+    g_assert_cmpint(n_red, >, 10);
+  }
+}
+
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/overlays/area-at-every-zoom", test_area_at_every_zoom);
@@ -249,5 +288,6 @@ int main(int argc, char **argv) {
   g_test_add_func("/overlays/critical-path", test_critical_path);
   g_test_add_func("/overlays/layouts-never-wait", test_layouts_never_wait);
   g_test_add_func("/overlays/chain", test_chain);
+  g_test_add_func("/overlays/thin-rows-of-a-chain-are-named", test_thin_rows_of_a_chain_are_named);
   return g_test_run();
 }
