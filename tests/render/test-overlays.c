@@ -279,6 +279,32 @@ static void test_thin_rows_of_a_chain_are_named(void) {
   }
 }
 
+/* Rank 1 works for 500 of the 600 before its send, and waits for rank 0 for the rest. */
+static void test_own_waits_are_not_busy_time(void) {
+  Program program = begin_program();
+  Sketch *sketch = &program.sketch;
+  LvId ranks[3];
+  for (int i = 0; i < 3; i++)
+    ranks[i] = sketch_container(sketch, LV_ROOT, (const char *[]){"r0", "r1", "r2"}[i]);
+  sketch_call(sketch, ranks[0], program.work, 0, 200);
+  sketch_call(sketch, ranks[0], program.send, 200, 210);
+  sketch_call(sketch, ranks[1], program.work, 0, 100);
+  sketch_call(sketch, ranks[1], program.receive, 100, 220);
+  sketch_call(sketch, ranks[1], program.work, 220, 600);
+  sketch_call(sketch, ranks[1], program.send, 600, 610);
+  sketch_call(sketch, ranks[2], program.work, 0, 50);
+  sketch_call(sketch, ranks[2], program.receive, 50, 620);
+  sketch_message(sketch, ranks[0], ranks[1], 205, 215);
+  sketch_message(sketch, ranks[1], ranks[2], 605, 615);
+  g_autoptr(LvTrace) trace = sketch_finish(sketch);
+  g_autoptr(LvView) view = new_explaining_view(trace, ranks[2], 300);
+  g_auto(Picture) picture = paint(trace, view);
+  g_autoptr(LvHit) hit =
+      lv_describe_pick(picture.layout, lv_pick_container(ranks[2]), LV_DESCRIBE_FULLY);
+  g_autofree char *text = lv_hit_dup_text(hit);
+  g_assert_nonnull(strstr(text, "r1: was busy for 500 µs"));
+}
+
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/overlays/area-at-every-zoom", test_area_at_every_zoom);
@@ -288,6 +314,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/overlays/critical-path", test_critical_path);
   g_test_add_func("/overlays/layouts-never-wait", test_layouts_never_wait);
   g_test_add_func("/overlays/chain", test_chain);
+  g_test_add_func("/overlays/own-waits-are-not-busy-time", test_own_waits_are_not_busy_time);
   g_test_add_func("/overlays/thin-rows-of-a-chain-are-named", test_thin_rows_of_a_chain_are_named);
   return g_test_run();
 }

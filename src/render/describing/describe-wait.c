@@ -3,6 +3,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "analysis/waiting/work-profile.h"
 #include "render/chain-view.h"
 #include "render/stepping.h"
 
@@ -65,6 +66,16 @@ static void add_step(LvHit *hit, const LvWaitStates *waits, uint32_t stop) {
   lv_hit_add(hit, container, g_strdup_printf(_("waited %s in %s"), ticks, name))->target = call;
 }
 
+/* The stretch of the work may hold waits of its own, as at an OpenMP barrier. */
+static LvTime busy_ticks(const LvWaitStates *waits, LvStretch work) {
+  const LvGraph *graph = waits->graph;
+  LvTime ticks = work.to - work.from;
+  for (uint32_t stop = lv_graph_seek(graph, work.container, work.from);
+       stop < graph->first_stop[work.container + 1] && graph->spans[stop].begin < work.to; stop++)
+    ticks -= lv_waiting_within(waits, stop, work.from, work.to);
+  return ticks;
+}
+
 void lv_describe_chain(const LvSubject *subject) {
   const LvWaitStates *waits = subject->layout->overlays.waits;
   const LvWaitChain *chain = subject->layout->overlays.chain;
@@ -74,7 +85,7 @@ void lv_describe_chain(const LvSubject *subject) {
     add_step(hit, waits, g_array_index(chain->stops, uint32_t, step));
   lv_hit_add_rest(hit, n_listed, chain->stops->len);
   g_autofree char *container = lv_dup_short_container(subject->trace, chain->work.container);
-  g_autofree char *ticks = lv_format_duration(subject->trace, chain->work.to - chain->work.from);
+  g_autofree char *ticks = lv_format_duration(subject->trace, busy_ticks(waits, chain->work));
   /* Translators: after a container's name. */
   lv_hit_add(hit, container, g_strdup_printf(_("was busy for %s"), ticks))->target =
       find_work(subject->trace, chain);
