@@ -1,5 +1,7 @@
 #include "ui/timeline/overlay-keeper.h"
 
+#include <glib/gi18n.h>
+
 #include "analysis/waiting/graph.h"
 #include "render/chain-view.h"
 #include "ui/errand.h"
@@ -170,10 +172,13 @@ static void on_explained(void *owner, void *result) {
   const Answer *answer = result;
   GtkWidget *widget = GTK_WIDGET(self->canvas);
   end_work(self);
-  if (answer->error)
+  if (answer->error) {
     lv_window_tell_error(widget, answer->error->message);
+    return;
+  }
   if (!answer->chain) {
-    gtk_widget_error_bell(widget);
+    lv_notice_show_news(lv_window_get_notice(lv_window_of(widget)),
+                        _("No wait is known here. Press I to mark the calls that wait."));
     return;
   }
   LvDocument *document = lv_canvas_get_document(self->canvas);
