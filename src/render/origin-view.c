@@ -109,6 +109,7 @@ bool lv_view_show_origin(LvView *view, const LvTrace *trace, LvRowOrigin origin)
       lv_query_append_container(query, trace, containers[i]);
   }
   lv_view_set_query(view, query->str);
+  view->explained = LV_NO_CALL_SPOT;
   return query->len > 0;
 }
 

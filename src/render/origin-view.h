@@ -11,6 +11,7 @@
  * - Its range of time is zoomed to. With durations, it is instead the range that they were clipped
  *   to, and the selection's containers are the ones that count.
  * - Its containers are unfolded, and its type of states gets rows.
+ * - A chain of waits goes, since it would dim all of that.
  *
  * Returns whether it set a query, whose longest match lv_finder_go_to_longest then finds. */
 bool lv_view_show_origin(LvView *view, const LvTrace *trace, LvRowOrigin origin);

@@ -151,6 +151,9 @@ static void apply_query(LvFindBar *self) {
   g_autofree char *typed = g_strstrip(g_strdup(gtk_entry_get_text(self->entry)));
   g_autoptr(LvView) view = lv_document_dup_view(document_of(self));
   lv_view_set_query(view, gtk_widget_get_visible(GTK_WIDGET(self)) ? typed : "");
+  /* A chain of waits would dim the matches. */
+  if (*view->query != '\0')
+    view->explained = LV_NO_CALL_SPOT;
   lv_document_set_view(document_of(self), view);
 }
 

@@ -2,6 +2,8 @@
 import pytest
 
 from desktop import xdotool
+from test_analyses import cell, wait_page
+from test_navigation import box
 from traces import BLUE, RED, three_phases
 
 TRAIL = 0xfff04a
@@ -80,6 +82,36 @@ def test_the_context_menu_explains_and_undo_takes_it_back(app):
     app.key("ctrl+z")
     app.wait_gone("label", CONCLUSION)
     app.wait_range(0, 20)
+
+
+def explain_last_wait(app):
+    point_at_last_wait(app)
+    app.key("y")
+    app.find("label", CONCLUSION)
+
+
+def test_a_search_takes_the_place_of_the_chain(app):
+    explain_last_wait(app)
+    app.key("ctrl+f")
+    xdotool("type", "compute")
+    app.wait_gone("label", CONCLUSION)
+
+
+def test_a_row_of_a_table_takes_the_place_of_the_chain(app):
+    explain_last_wait(app)
+    app.click("toggle button", "Profile")
+    wait_page(app, "Profile", "Range.*")
+    app.find("label", CONCLUSION)
+    left, top, *_ = box(cell(app, 0, "State"))
+    xdotool("mousemove", left + 5, top + 5, "click", 1)
+    app.wait_gone("label", CONCLUSION)
+
+
+def test_a_call_that_does_not_wait_says_so(app):
+    left, top, _, _ = app.area_of(RED)
+    xdotool("mousemove", left + 20, top + 8)
+    app.key("y")
+    app.find("label", "No wait is known here.*")
 
 
 def test_a_chain_is_shown_in_corrected_times(launch, write):
