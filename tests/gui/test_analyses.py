@@ -232,3 +232,13 @@ def test_every_page_completes_and_names_its_controls(launch, home, name, format)
         wait_page(app, title)
         assert len(set(chart_pixels(app))) > 2
     assert_all_named(app, "the analyses")
+
+
+@pytest.mark.parametrize("letters", [5, 12, 20, 40])
+def test_the_chart_cuts_no_column_in_two(launch, write, letters):
+    app = launch(write("run.paje", three_phases(first_state="w" * letters)))
+    open_page(app, "Profile")
+    left, _, width, _ = box(app.find("table", "Table"))
+    for column in range(table(app).nColumns):
+        x, _, across, _ = box(table(app).getColumnHeader(column))
+        assert not x + 16 < left + width < x + across - 5

@@ -25,8 +25,9 @@
 /* Caption, table and chart come in one frame if they can. What misses it waits for a refresh. */
 #define PATIENCE (8 * G_TIME_SPAN_MILLISECOND)
 
-/* Of the width: the most that the table takes by itself. */
+/* Of the width: the most that the table takes by itself, and if that shows all its columns. */
 #define TABLE_SHARE 0.5
+#define WHOLE_TABLE_SHARE 0.65
 
 struct _LvAnalysisPage {
   GtkBox parent_instance;
@@ -274,18 +275,29 @@ static void on_split_allocated(LvAnalysisPage *self, const GtkAllocation *split)
                                split->height);
 }
 
+/* It ends with a column, since a number that is cut reads as another. */
+static int width_for_table(LvAnalysisPage *self, int width) {
+  const int most = (int)(width * TABLE_SHARE);
+  if (self->widest_table == 0)
+    return most;
+  if (self->widest_table <= width * WHOLE_TABLE_SHARE)
+    return self->widest_table;
+  const int whole = lv_table_view_get_whole_width(self->table, most);
+  return whole > most / 2 ? whole : most;
+}
+
 static void fit_split(LvAnalysisPage *self, int width) {
   if (self->fitted_split != 0 && self->fitted_split != gtk_paned_get_position(self->split))
     return;
-  const int most = (int)(width * TABLE_SHARE);
-  self->fitted_split = self->widest_table > 0 ? MIN(self->widest_table, most) : most;
+  self->fitted_split = width_for_table(self, width);
   gtk_paned_set_position(self->split, self->fitted_split);
 }
 
-/* The table's room never shrinks again, so that the chart does not sway with the range. */
+/* The table counts as wide as it ever was, so that the chart does not sway with the range. */
 static void on_table_activity(LvAnalysisPage *self) {
   if (lv_table_view_get_table(self->table)) {
-    self->widest_table = MAX(self->widest_table, lv_table_view_get_full_width(self->table));
+    self->widest_table =
+        MAX(self->widest_table, lv_table_view_get_whole_width(self->table, G_MAXINT));
     fit_split(self, gtk_widget_get_allocated_width(GTK_WIDGET(self)));
   }
   show_activity(self);

@@ -8,6 +8,8 @@
 #include "ui/errand.h"
 
 #define SCROLLBAR_WIDTH 20
+/* Of that, what a scrollbar seldom needs. It would show a digit of the next column. */
+#define SCROLLBAR_SLACK 8
 /* Outermost rows that are listed at a time. */
 #define BATCH 2000U
 
@@ -58,12 +60,15 @@ LvTable *lv_table_view_get_table(LvTableView *self) {
   return model_of(self) ? lv_number_model_get_table(model_of(self)) : NULL;
 }
 
-int lv_table_view_get_full_width(LvTableView *self) {
+int lv_table_view_get_whole_width(LvTableView *self, int most) {
   int width = SCROLLBAR_WIDTH;
   for (int i = 0; i < (int)gtk_tree_view_get_n_columns(self->view); i++) {
     GtkTreeViewColumn *column = gtk_tree_view_get_column(self->view, i);
-    if (gtk_tree_view_column_get_visible(column))
-      width += gtk_tree_view_column_get_fixed_width(column);
+    if (!gtk_tree_view_column_get_visible(column))
+      continue;
+    if (gtk_tree_view_column_get_fixed_width(column) > most - width)
+      return width - SCROLLBAR_SLACK;
+    width += gtk_tree_view_column_get_fixed_width(column);
   }
   return width;
 }

@@ -31,5 +31,5 @@ bool lv_table_view_is_busy(LvTableView *self);
 /* Waits for that to end, as lv_errand_await does. */
 void lv_table_view_await(LvTableView *self, int64_t deadline);
 
-/* That would show all the listed columns, in logical pixels. */
-int lv_table_view_get_full_width(LvTableView *self);
+/* That shows as many whole columns as fit in `most`, in logical pixels. */
+int lv_table_view_get_whole_width(LvTableView *self, int most);
