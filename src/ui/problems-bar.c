@@ -51,6 +51,16 @@ static void add_row(LvProblemsBar *self, int row, const LvTrace *trace, const Lv
                NULL);
 }
 
+/* A cut explains the other problems, and means that the run's end is missing. */
+static const LvProblem *find_gravest(const LvTrace *trace) {
+  static const char *const cuts[] = {"file_cut_short", "incomplete_last_line", "cut_event_file",
+                                     NULL};
+  for (uint32_t i = 0; i < trace->n_problems; i++)
+    if (g_strv_contains(cuts, lv_trace_string(trace, trace->problems[i].kind)))
+      return &trace->problems[i];
+  return &trace->problems[0];
+}
+
 void lv_problems_bar_set_trace(LvProblemsBar *self, const LvTrace *trace) {
   if (trace->n_problems == 0)
     return;
@@ -63,7 +73,7 @@ void lv_problems_bar_set_trace(LvProblemsBar *self, const LvTrace *trace) {
   g_autofree char *heading = g_strdup_printf(
       ngettext("%s problem in this trace", "%s problems in this trace", total), count);
   g_autofree char *first =
-      lv_name_dup_printable(lv_trace_string(trace, trace->problems[0].message));
+      lv_name_dup_printable(lv_trace_string(trace, find_gravest(trace)->message));
   gtk_label_set_text(self->total, heading);
   gtk_label_set_text(self->first, first);
   gtk_widget_set_visible(self->correction, trace->info.links[LV_LINK_MESSAGE].n_backward > 0);

@@ -107,6 +107,14 @@ def test_problems_are_listed_and_the_rest_loads(launch, write):
     app.find("label", "2 problems in this trace")
 
 
+def test_a_cut_is_named_before_other_problems(launch, write):
+    lines = three_phases().splitlines()
+    lines[-4:] = ["6 9 S <nobody> c", "6 9"]
+    app = launch(write("cut.paje", "\n".join(lines)))
+    app.find("label", "2 problems in this trace")
+    app.find("label", "The last line, .* may be cut.*")
+
+
 def test_a_sound_trace_shows_its_unit_and_no_problems(app):
     app.find("toggle button", "Times read as seconds")
     app.find("label", r"4 containers · 10\.0+.s · \d+ records")
