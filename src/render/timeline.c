@@ -204,8 +204,10 @@ static void draw_background(const LvLayout *layout, const LvFrame *frame, cairo_
 }
 
 void lv_timeline_draw(const LvLayout *layout, const LvFrame *frame, cairo_t *cr) {
+  /* Without a ruler, a thin first row's label reaches up beside the run's heading. */
+  const double overhang = layout->view->compared.hides_ruler ? LV_TEXT_SIZE / 2 : 0;
   cairo_save(cr);
-  cairo_rectangle(cr, 0, 0, layout->width, layout->height);
+  cairo_rectangle(cr, 0, -overhang, layout->width, layout->height + overhang);
   cairo_clip(cr);
   if (!layout->is_paper)
     draw_background(layout, frame, cr);

@@ -329,6 +329,8 @@ void lv_tree_draw(const LvLayout *layout, cairo_t *cr) {
              .cr = cr,
              .text = text,
              .line_height = labels_all ? fmin(size + 1, pitch) : size + (layout->is_paper ? 1 : 4)};
+  for (size_t column = 0; column < LV_TREE_MAX_COLUMNS; column++)
+    pen.free_from[column] = -INFINITY;
   if (!labels_all)
     pen.chain = lv_chain_labels_place(layout, pen.line_height);
   const uint32_t stride = label_stride(pen.line_height / pitch);

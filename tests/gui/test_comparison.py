@@ -199,6 +199,15 @@ def test_a_prediction_is_compared_and_saved_with_its_run(launch, write, tmp_path
     wait_runs(launch(saved), "run.paje", "Prediction for run.paje")
 
 
+def test_a_stacked_figure_labels_each_first_row_however_thin(write, tmp_path):
+    trace = write("run.paje", three_phases(n_nodes=16))
+    figure = tmp_path / "both.pdf"
+    subprocess.run([os.environ["LOOMVIEW_CLI"], "render", trace, trace, "--preset=one-column",
+                    "-o", figure], check=True)
+    words = subprocess.check_output(["pdftotext", figure, "-"], text=True).split()
+    assert words.count("node-0") == 2
+
+
 def test_the_figure_is_of_all_runs(pair, tmp_path):
     pair.key("ctrl+e")
     pair.until(lambda: any(re.search("before.paje.*after.paje", text.queryText().getText(0, -1))
