@@ -202,7 +202,7 @@ static void add_columns(LvLegendList *self) {
   gtk_tree_view_column_set_expand(names, TRUE);
   add_cell(self, names, g_object_new(GTK_TYPE_CELL_RENDERER_PIXBUF, "xpad", 2, NULL), show_swatch);
   add_cell(self, names,
-           g_object_new(GTK_TYPE_CELL_RENDERER_TEXT, "ellipsize", PANGO_ELLIPSIZE_END, "ypad", 3,
+           g_object_new(GTK_TYPE_CELL_RENDERER_TEXT, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "ypad", 3,
                         "xpad", 4, NULL),
            show_name);
 
