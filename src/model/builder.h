@@ -90,6 +90,8 @@ LvPlace *lv_writer_place(LvWriter *writer);
 void lv_writer_problem(LvWriter *writer, const char *kind, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 
+bool lv_writer_has_problem(LvWriter *writer, const char *kind);
+
 /* Makes the trace last at least until, and begin no later than, `time`. */
 void lv_writer_cover(LvWriter *writer, LvTime time);
 

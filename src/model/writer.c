@@ -68,6 +68,10 @@ void lv_writer_add_problems(LvWriter *writer, const char *kind, LvPlace place, u
   }
 }
 
+bool lv_writer_has_problem(LvWriter *writer, const char *kind) {
+  return find_problem(writer, kind) != NULL;
+}
+
 void lv_writer_problem(LvWriter *writer, const char *kind, const char *format, ...) {
   LvProblemCount *known = find_problem(writer, kind);
   if (known && !comes_before(writer->place, known->place)) {

@@ -219,6 +219,17 @@ def test_a_trace_without_messages_says_so(tmp_path):
     assert table("critical-path", trace) == [{"path": "solve", "time": 3, "imbalance": 0}]
 
 
+@pytest.mark.parametrize("start, is_noted", [(0.25, False), (5, True)])
+def test_start_up_outside_the_critical_path_is_noted(tmp_path, start, is_noted):
+    calls = [("read_input", 0, start), ("MPI_Init", start, 6), ("solve", 6, 9.9),
+             ("MPI_Finalize", 9.9, 10)]
+    trace = write(tmp_path / "late.paje", paje("\n".join(
+        f"PushState {begin} S {rank} {name}\nPopState {end} S {rank}"
+        for name, begin, end in calls for rank in "ab")))
+    assert {row["path"] for row in table("critical-path", trace)} == {"MPI_Init", "solve"}
+    assert ("outside that, 51" in run("critical-path", trace).stderr) == is_noted
+
+
 def test_the_planted_slow_rank_is_the_cause_in_every_format(tmp_path):
     found = []
     for name, file in FORMATS.items():

@@ -18,9 +18,9 @@ NewEvent 16 E b 4096
 SetVariable 17 V a 15e3
 """
 PRV = """#Paraver (01/02/2024 at 10:30):1000_ns:1(2):1:2(1:1,1:1),1
+1:2:1:2:1:0:1000:1
 c:1:1:2:1:2
 1:1:1:1:1:0:100:13
-1:2:1:2:1:0:1000:1
 2:1:1:1:1:0:40000001:1:60000019:12
 1:1:1:1:1:100:900:1
 2:1:1:1:1:150:60000019:1:42000050:123456
@@ -126,6 +126,16 @@ def test_a_prv_cut_between_lines_leaves_its_application_open(prv):
     lines = PRV.splitlines(keepends=True)
     for n_lines in range(5, len(lines)):
         assert "seems to be cut" in load(prv, "".join(lines[:n_lines]))[1]
+
+
+@pytest.mark.parametrize("rest", ["", "2:1:1:1:1:3"])
+def test_a_cut_prv_has_no_call_that_outlasts_its_records(prv, rest):
+    kept = PRV[:PRV.index("2:1:1:1:1:200")].replace("1:2:1:2:1:0:1000:1", "1:2:1:2:1:0:400:1")
+    write(prv, kept + rest)
+    calls = table("profile", prv, "--type=Region")
+    assert {row["state"]: row["inclusive"] * 10**9 for row in calls} == {
+        "Application": 150, "outer": 150, "inner": 0}
+    assert table("info", prv)["duration"] * 10**9 == 900
 
 
 def test_a_prv_cut_in_its_header(prv):

@@ -1,3 +1,4 @@
+#include "analysis/findings/findings.h"
 #include "analysis/waiting/wait-chain.h"
 #include "sketch.h"
 
@@ -83,11 +84,39 @@ static void test_critical_path_follows_the_relay(void) {
   }
 }
 
+static void test_evidence_blames_what_its_finding_does(void) {
+  Sketch sketch = sketch_begin();
+  const LvId read = sketch_value(&sketch, sketch.state_type, "prepare", 0);
+  const LvId solve = sketch_value(&sketch, sketch.state_type, "solve", 0);
+  const LvId send = sketch_value(&sketch, sketch.state_type, "MPI_Send", 0);
+  const LvId receive = sketch_value(&sketch, sketch.state_type, "MPI_Recv", 0);
+  const LvId late = sketch_container(&sketch, LV_ROOT, "rank-0");
+  const LvId early = sketch_container(&sketch, LV_ROOT, "rank-1");
+  /* The one longest wait is not for the state that causes nearly all waiting. */
+  for (LvTime step = 0, now = 0; step < 40; step++) {
+    const LvTime sent = now + (step == 0 ? 200 : 100);
+    sketch_call(&sketch, late, step == 0 ? read : solve, now, sent);
+    sketch_call(&sketch, late, send, sent, sent + 4);
+    sketch_call(&sketch, early, solve, now, now + 10);
+    sketch_call(&sketch, early, receive, now + 10, sent + 4);
+    sketch_message(&sketch, late, early, sent + 1, sent + 3);
+    now = sent + 4;
+  }
+  g_autoptr(LvTrace) trace = sketch_finish(&sketch);
+  g_autoptr(LvFindings) findings = lv_findings_new(trace, NULL, NULL);
+  const LvFinding *finding = &g_array_index(findings->list, LvFinding, 0);
+  g_assert_cmpuint(finding->origin.value, ==, solve);
+  g_autoptr(LvWaitChain) chain =
+      lv_wait_chain_new(lv_wait_states_get(trace, NULL, NULL), finding->stop);
+  g_assert_cmpuint(trace->paths[chain->path].value, ==, solve);
+}
+
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/wait-chain/leads-through-all-waits", test_leads_through_all_waits);
   g_test_add_func("/wait-chain/ends-where-work-outweighs-waiting",
                   test_ends_where_work_outweighs_waiting);
   g_test_add_func("/wait-chain/critical-path", test_critical_path_follows_the_relay);
+  g_test_add_func("/wait-chain/evidence", test_evidence_blames_what_its_finding_does);
   return g_test_run();
 }

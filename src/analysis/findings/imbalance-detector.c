@@ -5,6 +5,7 @@
 #include "analysis/container-names.h"
 #include "analysis/findings/detectors.h"
 #include "analysis/names.h"
+#include "analysis/waiting/sync-interval.h"
 
 /* Culprits are few, each causes a good part of what the first does, and together they cause most.
  */
@@ -90,14 +91,29 @@ static char *dup_names(const LvTrace *trace, const Culprits *culprits) {
   return lv_name_dup_printable(names->str);
 }
 
+/* Whether the wait's chain would end at once, in the culprits' state. */
+static bool blames_state(const LvTrace *trace, const Culprits *culprits, LvSyncInterval *interval,
+                         uint32_t stop) {
+  if (culprits->path == LV_NONE)
+    return true;
+  lv_sync_interval_measure(interval, stop);
+  const LvId path = lv_sync_interval_largest_excess(interval, trace).path;
+  return !lv_sync_interval_is_indirect(interval) && path != LV_NONE && path != LV_EMPTY_PATH &&
+         lv_path_top(trace, path)->name == lv_path_top(trace, culprits->path)->name;
+}
+
 static uint32_t find_longest_wait(const LvInquiry *inquiry, const Culprits *culprits) {
   const LvGraph *graph = inquiry->waits->graph;
+  g_autoptr(LvWorkMeter) meter = lv_work_meter_new(inquiry->waits);
+  g_auto(LvSyncInterval) interval;
+  lv_sync_interval_init(&interval, lv_sync_points_get(inquiry->trace, NULL, NULL), meter);
   uint32_t longest = LV_NONE;
   for (uint32_t stop = 0; stop < graph->n_stops; stop++) {
     const LvWait *wait = &inquiry->waits->of_stop[stop];
     if (lv_wait_kind_counts(wait->kind) &&
         (longest == LV_NONE || wait->ticks > inquiry->waits->of_stop[longest].ticks) &&
-        includes(culprits, graph->stops[wait->cause].container))
+        includes(culprits, graph->stops[wait->cause].container) &&
+        blames_state(inquiry->trace, culprits, &interval, stop))
       longest = stop;
   }
   return longest;

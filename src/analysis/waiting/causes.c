@@ -2,11 +2,14 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "analysis/units.h"
+#include "analysis/waiting/critical-path.h"
 #include "analysis/waiting/critical-profile.h"
 #include "analysis/waiting/delay-costs.h"
 #include "analysis/waiting/team-paths.h"
 
 #define MOST_FIGURES 3
+#define NOTABLE_UNCOVERED_SHARE 0.05
 
 typedef enum {
   BY_BOTH,
@@ -129,6 +132,21 @@ static LvTable *list_causes(const LvRequest *request, GError **error) {
   return table;
 }
 
+static void note_uncovered_time(LvTable *table, const LvCriticalPath *path) {
+  const LvTraceInfo *run = &table->trace->info;
+  const LvTime from = path->stretches[0].from;
+  const LvTime to = path->stretches[path->n_stretches - 1].to;
+  const double uncovered = 1 - (double)(to - from) / (double)(run->end - run->start);
+  if (uncovered < NOTABLE_UNCOVERED_SHARE)
+    return;
+  g_autofree char *range = lv_format_range(table->trace, from, to);
+  g_autofree char *share = lv_format_ratio(uncovered);
+  lv_table_add_note(table,
+                    _("The critical path spans %s. Start-up and shut-down outside that, %s of the "
+                      "run, are not listed."),
+                    range, share);
+}
+
 static LvTable *list_critical_path(const LvRequest *request, GError **error) {
   static const LvTableColumn figures[] = {
       {"time", N_("Time"), LV_CELL_DURATION},
@@ -157,6 +175,8 @@ static LvTable *list_critical_path(const LvRequest *request, GError **error) {
     lv_table_add_note(table, "%s",
                       _("The trace does not tell who waits for whom, so this is just the thread "
                         "that ends last."));
+  else
+    note_uncovered_time(table, lv_critical_path_get(trace, NULL, NULL));
   lv_wait_states_add_notes(waits, table);
   return table;
 }

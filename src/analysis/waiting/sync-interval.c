@@ -1,5 +1,6 @@
 #include "analysis/waiting/sync-interval.h"
 
+#include "analysis/namesakes.h"
 #include "model/headway.h"
 #include "model/memo.h"
 #include "model/scratch.h"
@@ -252,6 +253,18 @@ void lv_sync_interval_measure(LvSyncInterval *interval, uint32_t stop) {
     interval->n_excesses += excess > 0;
     interval->delay += MAX(excess, 0);
   }
+}
+
+LvExcess lv_sync_interval_largest_excess(const LvSyncInterval *interval, const LvTrace *trace) {
+  LvExcess largest = {LV_NONE, 0};
+  for (uint32_t i = 0; i < interval->n_excesses; i++) {
+    const LvExcess *excess = &interval->excesses[i];
+    if (excess->ticks > largest.ticks ||
+        (excess->ticks == largest.ticks &&
+         lv_namesakes_compare(trace, excess->path, largest.path) < 0))
+      largest = *excess;
+  }
+  return largest;
 }
 
 void lv_sync_interval_prefetch(const LvSyncInterval *interval, uint32_t stop) {

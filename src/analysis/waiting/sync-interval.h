@@ -39,6 +39,14 @@ void lv_sync_interval_clear(LvSyncInterval *interval);
 /* `stop` must have a wait. */
 void lv_sync_interval_measure(LvSyncInterval *interval, uint32_t stop);
 
+/* Whether the late thread's own waiting explains more than its work does. */
+static inline bool lv_sync_interval_is_indirect(const LvSyncInterval *interval) {
+  return interval->waiting > interval->delay;
+}
+
+/* Its path is LV_NONE if there is none. */
+LvExcess lv_sync_interval_largest_excess(const LvSyncInterval *interval, const LvTrace *trace);
+
 /* Begins to fetch what a later measuring of `stop` needs from the other thread. */
 void lv_sync_interval_prefetch(const LvSyncInterval *interval, uint32_t stop);
 

@@ -1,6 +1,5 @@
 #include "analysis/waiting/wait-chain.h"
 
-#include "analysis/namesakes.h"
 #include "analysis/waiting/sync-interval.h"
 
 /* The latest of equals. */
@@ -17,19 +16,6 @@ static uint32_t find_longest_wait(const LvWaitStates *waits, const LvInterval *i
   return longest;
 }
 
-static void blame(LvWaitChain *chain, const LvTrace *trace, const LvSyncInterval *interval) {
-  chain->work = (LvStretch){interval->late.container, interval->late.from, interval->late.to};
-  for (uint32_t i = 0; i < interval->n_excesses; i++) {
-    const LvExcess *excess = &interval->excesses[i];
-    if (excess->ticks > chain->excess ||
-        (excess->ticks == chain->excess &&
-         lv_namesakes_compare(trace, excess->path, chain->path) < 0)) {
-      chain->path = excess->path;
-      chain->excess = excess->ticks;
-    }
-  }
-}
-
 LvWaitChain *lv_wait_chain_new(const LvWaitStates *waits, uint32_t stop) {
   const LvTrace *trace = waits->graph->trace;
   g_autoptr(LvWorkMeter) meter = lv_work_meter_new(waits);
@@ -38,13 +24,17 @@ LvWaitChain *lv_wait_chain_new(const LvWaitStates *waits, uint32_t stop) {
   g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
 
   LvWaitChain *chain = g_new(LvWaitChain, 1);
-  *chain = (LvWaitChain){.stops = g_array_new(FALSE, FALSE, sizeof stop), .path = LV_NONE};
+  *chain = (LvWaitChain){.stops = g_array_new(FALSE, FALSE, sizeof stop)};
   while (stop != LV_NONE && g_hash_table_add(seen, GUINT_TO_POINTER(stop))) {
     g_array_append_val(chain->stops, stop);
     lv_sync_interval_measure(&interval, stop);
-    stop = interval.waiting > interval.delay ? find_longest_wait(waits, &interval.late) : LV_NONE;
+    stop = lv_sync_interval_is_indirect(&interval) ? find_longest_wait(waits, &interval.late)
+                                                   : LV_NONE;
   }
-  blame(chain, trace, &interval);
+  const LvExcess excess = lv_sync_interval_largest_excess(&interval, trace);
+  chain->work = (LvStretch){interval.late.container, interval.late.from, interval.late.to};
+  chain->path = excess.path;
+  chain->excess = excess.ticks;
   return chain;
 }
 

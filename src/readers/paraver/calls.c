@@ -279,7 +279,6 @@ void prv_amend_call(PrvSession *session, PrvThread *thread, LvTime time, LvId at
   lv_writer_amend_step(session->writer, thread->regions, attributes);
 }
 
-/* The builder closes the states that stay open. */
 bool prv_has_lost_leave(const PrvSession *session, const PrvThread *thread) {
   if (thread->depth == 0 || thread->calls[0].left != LV_STILL_OPEN)
     return false;
@@ -287,9 +286,18 @@ bool prv_has_lost_leave(const PrvSession *session, const PrvThread *thread) {
          (!session->is_cut && thread->calls[0].type->number == PRV_APPLICATION_TYPE);
 }
 
+/* Until when a thread's open calls are sure to have lasted, in a file that lacks its end. */
+static LvTime last_known_time(const PrvSession *session, const PrvThread *thread) {
+  const LvTime covered = thread->states ? thread->last_state : INT64_MAX;
+  return MAX(thread->last_call, MIN(covered, session->latest_begin));
+}
+
+/* The builder closes the states that stay open. */
 void prv_finish_calls(PrvSession *session, PrvThread *thread) {
   if (thread->last_call == INT64_MAX)
     return;
+  while (session->lacks_its_end && thread->depth > 0)
+    pop(session, thread, last_known_time(session, thread));
   if (thread->is_in_implied_application && thread->depth == 1 &&
       thread->calls[0].type->number == PRV_APPLICATION_TYPE && thread->states)
     pop(session, thread, MAX(thread->last_call, MIN(thread->last_state, session->latest)));

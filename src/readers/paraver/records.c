@@ -53,6 +53,7 @@ static void apply_state(PrvSession *session, const PrvRecord *record) {
   }
   thread->last_state = MAX(thread->last_state, record->end);
   session->latest = MAX(session->latest, record->end == LV_STILL_OPEN ? record->time : record->end);
+  session->latest_begin = MAX(session->latest_begin, record->time);
   const PrvPair state = {&session->states, record->state, false};
   lv_writer_interval(session->writer, thread->states, record->time, record->end, 0,
                      prv_value(session, &state, LV_NO_ATTRIBUTES), LV_NO_ATTRIBUTES);
@@ -138,6 +139,7 @@ static void apply_events(PrvSession *session, PrvThread *thread, const PrvRecord
 static void take_events(PrvSession *session, const PrvRecord *record) {
   PrvThread *thread = thread_of(session, record);
   session->latest = MAX(session->latest, record->time);
+  session->latest_begin = MAX(session->latest_begin, record->time);
   if (G_LIKELY(!session->holds_events || !thread->held)) {
     apply_events(session, thread, record);
     return;
@@ -230,12 +232,10 @@ static bool apply(void *data, const LvChunk *chunk, GError **error) {
       prefetch_tracks(session, &worker->records[i], MIN(chunk->n_lines - i, PREFETCHED_RECORDS));
     place->line = chunk->first_line + i;
     if (G_UNLIKELY(i == unended) &&
-        !prv_last_record_is_whole(session, &worker->records[i], last_line_of(chunk))) {
-      session->has_cut_line = true;
+        !prv_last_record_is_whole(session, &worker->records[i], last_line_of(chunk)))
       lv_report_cut_line(session->writer, "file_cut_short", last_line_of(chunk));
-    } else {
+    else
       apply_record(session, &worker->records[i]);
-    }
   }
   return true;
 }
@@ -279,15 +279,16 @@ static void finish_thread(PrvSession *session, PrvThread *thread) {
 }
 
 /* A cut between two lines shows only in what it leaves open. */
-static void report_lost_leaves(PrvSession *session) {
+static bool report_lost_leaves(PrvSession *session) {
   for (uint32_t i = 0; i < session->input->header->n_threads; i++) {
     if (session->threads[i] && prv_has_lost_leave(session, session->threads[i])) {
       lv_writer_problem(session->writer, "records_end_early",
                         _("The records end before the run does, so the file seems to be cut; "
-                          "open calls last to the end."));
-      return;
+                          "open calls end where the records do."));
+      return true;
     }
   }
+  return false;
 }
 
 bool prv_read_records(PrvSession *session, GError **error) {
@@ -295,9 +296,10 @@ bool prv_read_records(PrvSession *session, GError **error) {
   const PrvInput *input = session->input;
   if (!lv_scan_text(input->load, session->writer, input->load->path, &scanner, session, error))
     return false;
-  if (!session->has_cut_line)
-    report_lost_leaves(session);
-  session->latest = MAX(session->latest, input->header->end);
+  session->lacks_its_end =
+      lv_writer_has_problem(session->writer, "file_cut_short") || report_lost_leaves(session);
+  if (!session->lacks_its_end)
+    session->latest = MAX(session->latest, input->header->end);
   lv_writer_cover(session->writer, 0);
   lv_writer_cover(session->writer, session->latest);
   for (uint32_t i = 0; i < input->header->n_threads; i++)

@@ -62,11 +62,12 @@ typedef struct {
   LvId team_type;
   LvId link_values[LV_N_LINK_CLASSES];
   uint32_t n_hardware_counters;
-  LvTime latest; /* of any record */
+  LvTime latest;       /* of any record */
+  LvTime latest_begin; /* in a sorted file, all that happened before it has been read */
   bool has_call_stack;
   bool holds_events; /* of any thread */
   bool is_cut;       /* by Paraver's cutter */
-  bool has_cut_line;
+  bool lacks_its_end;
 
   GHashTable *tracks;        /* by container and type */
   GHashTable *sources;       /* attributes, by type and value */
