@@ -11,7 +11,7 @@ static const struct {
     [LV_LIMIT_STACK_DEPTH] = {1000000, N_("calls on one stack")},
     [LV_LIMIT_TYPES] = {1000000, N_("types")},
     [LV_LIMIT_GROUP_MEMBERS] = {100000000, N_("members of all its communicators and teams")},
-    [LV_LIMIT_STACK_WALK] = {50000000, N_("steps through deep stacks for single records")},
+    [LV_LIMIT_STACK_WALK] = {5000000, N_("steps through deep stacks for single records")},
     [LV_LIMIT_PATH_TEXT] = {256, N_("MB of names in one path")},
     /* An interner's hashes lead to 2^28 slots. */
     [LV_LIMIT_TABLE] = {200000000, N_("names, call paths or attribute lists")},

@@ -177,9 +177,9 @@ def test_the_deepest_stack(tmp_path):
 def test_a_deep_paraver_stack_that_is_searched_for_each_record(tmp_path):
     calls, stray_leaves = b"2:1:1:1:1:5:60000019:1\n", b"2:1:1:1:1:5:60000018:0\n"
     deep = PRV + calls * 300_000
-    assert info(write(tmp_path / "few.prv", deep + stray_leaves * 100))["states"] == 300_001
+    assert info(write(tmp_path / "few.prv", deep + stray_leaves * 10))["states"] == 300_001
     assert_refused(capped("info", write(tmp_path / "many.prv", deep + stray_leaves * 300_000)), 1,
-                   "50000000 steps")
+                   " 5000000 steps")
 
 
 def test_a_path_of_too_much_text(tmp_path):

@@ -88,4 +88,4 @@ def pile_tasks(run):
 def test_records_that_each_go_through_a_deep_stack(tmp_path, write):
     run = Archive(tmp_path, ranks=1, threads=2, untied=write is move_a_task)
     write(run)
-    assert_refused(capped("info", run.close()), 1, "50000000 steps")
+    assert_refused(capped("info", run.close()), 1, " 5000000 steps")
