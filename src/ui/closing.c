@@ -67,10 +67,24 @@ void lv_close_tab(LvTab *tab) {
     destroy_tab(tab);
 }
 
+static gboolean send_delete_event(void *window) {
+  if (gtk_widget_get_realized(window)) {
+    GdkEvent *event = gdk_event_new(GDK_DELETE);
+    event->any.window = g_object_ref(gtk_widget_get_window(window));
+    gtk_main_do_event(event);
+    gdk_event_free(event);
+  }
+  return G_SOURCE_REMOVE;
+}
+
+void lv_close_window(GtkWindow *window) {
+  g_idle_add_full(G_PRIORITY_DEFAULT, send_delete_event, g_object_ref(window), g_object_unref);
+}
+
 static void go_on_with_window(LvTab *tab) {
   GtkWindow *window = window_of(tab);
   destroy_tab(tab);
-  gtk_window_close(window);
+  lv_close_window(window);
 }
 
 bool lv_close_window_must_wait(LvWindow *window) {
@@ -89,5 +103,5 @@ void lv_close_application(GtkApplication *application) {
     if (LV_IS_WINDOW(item->data) && ask_about_first(item->data, go_on_with_application))
       return;
   for (GList *item = windows; item; item = item->next)
-    gtk_window_close(item->data);
+    lv_close_window(item->data);
 }

@@ -5,6 +5,11 @@
 #include "ui/window.h"
 
 void lv_close_tab(LvTab *tab);
+
+/* For any window, in place of gtk_window_close, which uses freed memory if it is called twice
+ * before the main loop gets to it. */
+void lv_close_window(GtkWindow *window);
+
 void lv_close_application(GtkApplication *application);
 
 /* For a window's "delete-event": whether it has to wait for an answer. */

@@ -5,6 +5,7 @@
 #include "analysis/names.h"
 #include "readers/load.h"
 #include "readers/plugins.h"
+#include "ui/closing.h"
 #include "ui/file-chooser.h"
 #include "ui/trace-name.h"
 #include "ui/view-files.h"
@@ -136,7 +137,7 @@ void lv_open_dialog_show_for_index(LvWindow *window) {
 static void on_trace_chosen(GtkListBox *list, GtkListBoxRow *row, GtkDialog *dialog) {
   const char *paths[] = {g_object_get_data(G_OBJECT(row), "path"), NULL};
   lv_window_open(LV_WINDOW(gtk_window_get_transient_for(GTK_WINDOW(dialog))), paths);
-  gtk_window_close(GTK_WINDOW(dialog));
+  lv_close_window(GTK_WINDOW(dialog));
 }
 
 static GtkWindow *new_choice_dialog(LvWindow *window, GtkContainer **list) {
@@ -199,7 +200,7 @@ static void choose_runs(LvTab *tab) {
 static void on_tab_chosen(GtkListBox *list, GtkListBoxRow *row, LvTab *tab) {
   LvTab *other = g_object_get_data(G_OBJECT(row), "tab");
   g_autoptr(GPtrArray) loads = other ? lv_tab_dup_runs(other) : NULL;
-  gtk_window_close(GTK_WINDOW(gtk_widget_get_toplevel(GTK_WIDGET(list))));
+  lv_close_window(GTK_WINDOW(gtk_widget_get_toplevel(GTK_WIDGET(list))));
   if (loads)
     lv_tab_add_runs(tab, loads, LV_TO_COMPARE);
   else

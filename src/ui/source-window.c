@@ -4,6 +4,7 @@
 
 #include "analysis/names.h"
 #include "analysis/source-file.h"
+#include "ui/closing.h"
 #include "ui/errand.h"
 #include "ui/feedback.h"
 #include "ui/file-chooser.h"
@@ -152,7 +153,7 @@ void lv_source_window_show(GtkWindow *parent, LvDocument *document, const char *
 static gboolean lv_source_window_key_press(GtkWidget *widget, GdkEventKey *event) {
   if (event->keyval != GDK_KEY_Escape)
     return GTK_WIDGET_CLASS(lv_source_window_parent_class)->key_press_event(widget, event);
-  gtk_window_close(GTK_WINDOW(widget));
+  lv_close_window(GTK_WINDOW(widget));
   return GDK_EVENT_STOP;
 }
 

@@ -1,4 +1,6 @@
 """Several traces in tabs and windows."""
+import signal
+
 import pytest
 
 from desktop import xdotool
@@ -62,6 +64,16 @@ def test_move_a_tab_to_a_new_window(three):
     three.focus("a.paje")
     three.key("plus")
     three.until(lambda: three.range() != (0, 10), "the moved trace to respond")
+
+
+def test_a_busy_window_is_closed_twice(app):
+    app.key("ctrl+n")
+    app.find("label", "Drop a Trace Here")
+    app.focus("Loomview")
+    app.process.send_signal(signal.SIGSTOP)
+    xdotool("keydown", "ctrl", "w", "q", "keyup", "q", "w", "ctrl")
+    app.process.send_signal(signal.SIGCONT)
+    assert app.process.wait(60) == 0
 
 
 def test_tabs_load_and_fail_on_their_own(launch, write):

@@ -101,6 +101,10 @@ static bool is_too_wide(size_t width) {
   return width > MAX_ALIGNED_WIDTH;
 }
 
+static bool ends_line(const Writer *writer, LvSpelling cell) {
+  return writer->widths && is_too_wide(cell.width);
+}
+
 static size_t find_column_end(const Writer *writer, unsigned column) {
   size_t end = column * strlen(writer->between);
   for (unsigned i = 0; i <= column; i++)
@@ -117,9 +121,11 @@ static void append_lines(const Writer *writer, const LvSpeltColumn *columns, siz
   size_t room = n_rows * n_end + LV_SPELLING_SLACK;
   for (unsigned i = 0; i < table->n_columns; i++) {
     room += n_rows * (n_between + (writer->widths ? writer->widths[i] : 0));
-    for (size_t row = 0; row < n_rows; row++)
-      room += columns[i].rows[row].length +
-              (is_too_wide(columns[i].rows[row].width) ? n_end + find_column_end(writer, i) : 0);
+    for (size_t row = 0; row < n_rows; row++) {
+      room += columns[i].rows[row].length;
+      if (ends_line(writer, columns[i].rows[row]))
+        room += n_end + find_column_end(writer, i);
+    }
   }
   char *out = g_string_set_size(text, room)->str;
   for (size_t row = 0; row < n_rows; row++) {
@@ -132,7 +138,7 @@ static void append_lines(const Writer *writer, const LvSpeltColumn *columns, siz
       out = put(out, columns[i].text + cell.start, cell.length);
       if (i + 1 == table->n_columns)
         break;
-      if (G_UNLIKELY(is_too_wide(cell.width)))
+      if (G_UNLIKELY(ends_line(writer, cell)))
         out = put_blanks(mempcpy(out, writer->line_end, n_end), find_column_end(writer, i));
       else if (!is_number(table, i))
         out = put_blanks(out, n_spare);

@@ -32,7 +32,7 @@ static void close_tab(GSimpleAction *action, GVariant *parameter, void *window) 
   if (tab)
     lv_close_tab(tab);
   else
-    gtk_window_close(window);
+    lv_close_window(window);
 }
 
 static void cancel_loading(GSimpleAction *action, GVariant *parameter, void *window) {

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "ui/closing.h"
 #include "ui/open-dialogs.h"
 #include "ui/sample.h"
 #include "ui/shortcuts-window.h"
@@ -32,7 +33,7 @@ static void new_window(GSimpleAction *action, GVariant *parameter, void *window)
 }
 
 static void close_window(GSimpleAction *action, GVariant *parameter, void *window) {
-  gtk_window_close(window);
+  lv_close_window(window);
 }
 
 static void show_shortcuts(GSimpleAction *action, GVariant *parameter, void *window) {

@@ -5,6 +5,7 @@
 #include "render/charts/chart.h"
 #include "render/figures/figure-command.h"
 #include "render/saving/saved-view.h"
+#include "ui/closing.h"
 #include "ui/export/figure-form.h"
 #include "ui/export/figure-output.h"
 #include "ui/export/figure-preview.h"
@@ -281,7 +282,7 @@ static void lv_export_dialog_class_init(LvExportDialogClass *class) {
   gtk_widget_class_bind_template_child(widget_class, LvExportDialog, command_row);
   gtk_widget_class_bind_template_child(widget_class, LvExportDialog, save_row);
   gtk_widget_class_bind_template_child(widget_class, LvExportDialog, command);
-  gtk_widget_class_bind_template_callback(widget_class, gtk_window_close);
+  gtk_widget_class_bind_template_callback(widget_class, lv_close_window);
   gtk_widget_class_bind_template_callback(widget_class, follow_form);
   gtk_widget_class_bind_template_callback(widget_class, show_failure);
   gtk_widget_class_bind_template_callback(widget_class, copy_figure);

@@ -107,6 +107,14 @@ static GPtrArray *list_pictures(GtkWidget *window) {
   return widgets;
 }
 
+/* As a window manager does. */
+static void close_from_outside(GtkWidget *window) {
+  GdkEvent *event = gdk_event_new(GDK_DELETE);
+  event->any.window = g_object_ref(gtk_widget_get_window(window));
+  gdk_event_put(event);
+  gdk_event_free(event);
+}
+
 static void dismiss(GtkWidget *widget) {
   tell("dismiss", G_OBJECT_TYPE_NAME(widget));
   if (GTK_IS_MENU_SHELL(widget))
@@ -114,7 +122,7 @@ static void dismiss(GtkWidget *widget) {
   else if (GTK_IS_POPOVER(widget))
     gtk_popover_popdown(GTK_POPOVER(widget));
   else
-    gtk_window_close(GTK_WINDOW(widget));
+    close_from_outside(widget);
 }
 
 static void resize(GtkWidget *window) {
