@@ -231,7 +231,18 @@ static gboolean go_on(void *unused) {
   return G_SOURCE_REMOVE;
 }
 
+/* GTK's chooser of emoji leaks when it is searched, and when it is closed early. */
+static gboolean forbid_emoji(GSignalInvocationHint *hint, guint n_values, const GValue *values,
+                             void *unused) {
+  void *widget = g_value_get_object(values);
+  if (GTK_IS_ENTRY(widget) || GTK_IS_TEXT_VIEW(widget))
+    g_object_set(widget, "input-hints", GTK_INPUT_HINT_NO_EMOJI, NULL);
+  return TRUE;
+}
+
 static void begin(void *unused) {
+  g_signal_add_emission_hook(g_signal_lookup("event", GTK_TYPE_WIDGET), 0, forbid_emoji, NULL,
+                             NULL);
   g_application_hold(application());
   g_object_set(gtk_settings_get_default(), "gtk-enable-animations", chance_one_in(2), NULL);
   go_on(NULL);
