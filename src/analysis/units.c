@@ -87,8 +87,9 @@ char *lv_format_time(const LvTrace *trace, LvTime time, LvTime resolution) {
 
 char *lv_format_range(const LvTrace *trace, LvTime from, LvTime to) {
   const LvTime resolution = MAX((to - from) / 1000, 1);
-  g_autofree char *first =
-      lv_format_time(trace, from, from == 0 ? trace->info.ticks_per_second : resolution);
+  g_autofree char *rounded = lv_format_time(trace, from, resolution);
+  g_autofree char *zero = lv_format_time(trace, 0, trace->info.ticks_per_second);
+  const char *first = strpbrk(rounded, "123456789") ? rounded : zero;
   g_autofree char *last = lv_format_time(trace, to, resolution);
   g_autofree char *length = lv_format_duration(trace, to - from);
   /* Translators: a range of time and its length, as in "1.20 s to 1.25 s (50.0 ms)". */

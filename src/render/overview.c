@@ -119,8 +119,9 @@ static void draw_caption(const LvLayout *layout, cairo_t *cr) {
   const double left = layout->tree.lefts[0];
   const double room = fmax(layout->plot.x - left - MARGIN, 0);
   g_autoptr(PangoLayout) text = lv_text_new(LV_SMALL_TEXT_SIZE);
-  g_autofree char *length =
-      lv_format_duration(layout->trace, layout->view->end - layout->view->start);
+  const LvTraceInfo *run = &layout->trace->info;
+  g_autofree char *length = lv_format_duration(
+      layout->trace, run->end > run->start ? layout->view->end - layout->view->start : 0);
   lv_color_set_source(cr, layout->inks->dim_text, 1);
   lv_text_set(text, _("Whole run"), room);
   lv_text_draw(text, cr, left, LV_OVERVIEW_HEIGHT / 2 - 7);

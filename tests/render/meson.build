@@ -35,6 +35,7 @@ render_tests = [
   'timeline',
   'transfer',
   'treemap-matrix',
+  'units',
   'view-files',
   'wait-chain',
 ]

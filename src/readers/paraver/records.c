@@ -297,7 +297,7 @@ bool prv_read_records(PrvSession *session, GError **error) {
   if (!lv_scan_text(input->load, session->writer, input->load->path, &scanner, session, error))
     return false;
   session->lacks_its_end =
-      lv_writer_has_problem(session->writer, "file_cut_short") || report_lost_leaves(session);
+      report_lost_leaves(session) || lv_writer_has_problem(session->writer, "file_cut_short");
   if (!session->lacks_its_end)
     session->latest = MAX(session->latest, input->header->end);
   lv_writer_cover(session->writer, 0);

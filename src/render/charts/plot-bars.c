@@ -9,6 +9,9 @@
 #define MIN_GAP 2.0
 #define MAX_ROW 30.0
 #define MAX_ROW_SHARE 0.085 /* of a large figure's height */
+/* In a narrow figure, labels get more: a short bar still tells its amount, unlike a cut name. */
+#define NARROW_LABEL_SHARE 0.58
+#define NARROW_LABEL_WIDTH 280.0
 #define BAR_SHARE 0.74
 #define AXIS_ROOM (LV_PLOT_LINE + 3)
 
@@ -174,7 +177,9 @@ void lv_plot_bars(const LvStacks *stacks, const LvChartSheet *sheet, LvRect area
   const double row_height = fmin(room / rows.n, tallest * sqrt(bars.pile.n_slots) +
                                                     MIN_SLOT * (bars.pile.n_slots - 1) / 2);
   bars.row_height = fmax(floor(row_height * sheet->scale), 1) / sheet->scale;
-  const double left = lv_plot_rows_room(&rows, &bars.pen, area.width);
+  const double most =
+      CLAMP(NARROW_LABEL_WIDTH, area.width * LV_PLOT_SIDE_SHARE, area.width * NARROW_LABEL_SHARE);
+  const double left = lv_plot_rows_room(&rows, &bars.pen, most);
   bars.plot = lv_plot_snap((LvRect){area.x + left, area.y, fit_width(&bars, area.width - left),
                                     bars.row_height * rows.n},
                            sheet);

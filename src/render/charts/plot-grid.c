@@ -235,7 +235,8 @@ static void draw_all(Map *map, LvRect area, unsigned plot) {
   const LvChartSheet *sheet = map->pen.sheet;
   const bool has_bar = find_scale(grid, &map->scale) && sheet->shows_legend;
   const double right = has_bar ? color_bar_room(map, area.height) : 0;
-  const double left = lv_plot_rows_room(&grid->rows, &map->pen, area.width - right);
+  const double left =
+      lv_plot_rows_room(&grid->rows, &map->pen, (area.width - right) * LV_PLOT_SIDE_SHARE);
   const double bottom =
       place_plot(map, (LvRect){area.x + left, area.y + HEADROOM, area.width - left - right,
                                area.height - HEADROOM});

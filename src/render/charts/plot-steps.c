@@ -6,7 +6,6 @@
 #include "render/ruler.h"
 
 #define MAX_SAMPLES 64
-#define MAX_SIDE_SHARE 0.38
 #define MAX_BOTTOM_SHARE 0.33
 #define MIN_ROW_SPACING 13.0
 #define SKIPPING_ROW_SPACING 20.0
@@ -49,10 +48,10 @@ static double title_room(const LvPlotSteps *steps) {
   return steps->title ? LV_PLOT_LINE + 1 : 0;
 }
 
-double lv_plot_rows_room(const LvPlotSteps *steps, const LvPlotPen *pen, double width) {
+double lv_plot_rows_room(const LvPlotSteps *steps, const LvPlotPen *pen, double most) {
   if (!steps)
     return 0;
-  const double widest = fmin(measure_widest(steps, pen), width * MAX_SIDE_SHARE);
+  const double widest = fmin(measure_widest(steps, pen), most);
   return title_room(steps) + (widest > 0 ? widest + LV_PLOT_GAP : 0);
 }
 
@@ -175,7 +174,7 @@ void lv_plot_steps(const LvPlotSteps *rows, const LvPlotSteps *columns, const Lv
                    LvRect *area, cairo_t *cr) {
   g_auto(LvPlotPen) pen = lv_plot_pen_new(sheet, cr);
   const LvRect bounds = *area;
-  const double left = lv_plot_rows_room(rows, &pen, area->width);
+  const double left = lv_plot_rows_room(rows, &pen, area->width * LV_PLOT_SIDE_SHARE);
   area->x += left;
   area->width = fmax(area->width - left, 1);
   const double bottom = lv_plot_columns_room(columns, &pen, *area);
