@@ -43,6 +43,20 @@ static bool has_only_cr_line_ends(const GString *head) {
   return strchr(head->str, '\r') && !memchr(head->str, '\n', head->len);
 }
 
+static const LvReader *find_reader(const GString *head) {
+  const LvReader *const *reader = lv_plugins_readers();
+  while (*reader && !(*reader)->probe(head->str, head->len))
+    reader++;
+  return *reader;
+}
+
+/* As a spreadsheet may save a table. */
+static bool needs_commas(const GString *head) {
+  g_autoptr(GString) mended = g_string_new_len(head->str, (gssize)head->len);
+  g_strdelimit(mended->str, ";\t", ',');
+  return find_reader(mended) != NULL;
+}
+
 static void explain_refusal(const char *path, const GString *head, const char *failure,
                             GError **error) {
   g_autofree char *name = g_filename_display_name(path);
@@ -63,6 +77,9 @@ static void explain_refusal(const char *path, const GString *head, const char *f
     message = g_strdup_printf(_("“%s” is UTF-16 text; save it as UTF-8."), name);
   else if (has_only_cr_line_ends(head))
     message = g_strdup_printf(_("“%s” ends its lines with CR alone; save it with LF."), name);
+  else if (needs_commas(head))
+    message = g_strdup_printf(
+        _("“%s” separates its columns with semicolons or tabs; save it with commas."), name);
   else
     message = g_strdup_printf(_("“%s” is not a trace in a known format (%s)."), name, titles);
   const char *refusals = failure || head->len == 0 ? "" : lv_plugins_refusals();
@@ -77,9 +94,9 @@ static const LvReader *probe(const char *path, GString *head, GError **error) {
   g_string_set_size(head, LV_PROBE_SIZE);
   g_string_truncate(head, lv_text_source_read(source, head->str, LV_PROBE_SIZE));
   const bool is_readable = head->len > 0 && !has_only_cr_line_ends(head);
-  for (const LvReader *const *reader = lv_plugins_readers(); *reader && is_readable; reader++)
-    if ((*reader)->probe(head->str, head->len))
-      return *reader;
+  const LvReader *reader = is_readable ? find_reader(head) : NULL;
+  if (reader)
+    return reader;
   if (lv_text_source_check(source, error))
     explain_refusal(path, head, lv_text_source_failure(source), error);
   return NULL;

@@ -167,6 +167,12 @@ def test_a_container_tree_too_deep(tmp_path):
     assert_refused(capped("info", trace), 1, "200000 levels of containers")
 
 
+@pytest.mark.parametrize("separator", ";\t")
+def test_a_dump_that_a_spreadsheet_saved_without_commas(tmp_path, separator):
+    row = "State,rank-0,Region,0,1,1,0,solve\n".replace(",", separator)
+    assert_refused(capped("info", write(tmp_path / "run.csv", row)), 1, "save it with commas")
+
+
 def test_the_deepest_stack(tmp_path):
     call = record("PushState 11 S a x")
     assert info(write(tmp_path / "at.paje", PAJE + call * 1_000_000))["states"] == 1_000_005
