@@ -248,9 +248,17 @@ static gboolean lv_window_delete_event(GtkWidget *widget, GdkEventAny *event) {
   return lv_close_window_must_wait(LV_WINDOW(widget));
 }
 
+/* The focus may move while the window is taken apart, and GTK would then keep the address of a widget
+ * that it frees. */
+static void lv_window_set_focus(GtkWindow *window, GtkWidget *focus) {
+  GTK_WINDOW_CLASS(lv_window_parent_class)
+      ->set_focus(window, LV_WINDOW(window)->is_closing ? NULL : focus);
+}
+
 static void lv_window_destroy(GtkWidget *widget) {
   LvWindow *self = LV_WINDOW(widget);
   self->is_closing = true;
+  gtk_window_set_focus(GTK_WINDOW(self), NULL);
   g_clear_weak_pointer(&self->page);
   g_clear_weak_pointer(&self->offer);
   GTK_WIDGET_CLASS(lv_window_parent_class)->destroy(widget);
@@ -260,6 +268,7 @@ static void lv_window_class_init(LvWindowClass *class) {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
   widget_class->destroy = lv_window_destroy;
   widget_class->delete_event = lv_window_delete_event;
+  GTK_WINDOW_CLASS(class)->set_focus = lv_window_set_focus;
   widget_class->show = lv_window_show;
   widget_class->key_press_event = lv_window_key_press_event;
   g_type_ensure(LV_TYPE_NOTICE);

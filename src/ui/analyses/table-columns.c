@@ -10,6 +10,7 @@
 #define SLACK 6
 #define SWATCH_WIDTH 18
 #define ARROW_WIDTH 18
+#define NARROWEST 24
 #define WIDEST_TEXT 230
 #define TREE_INDENT 80
 
@@ -116,7 +117,7 @@ static void add_column(GtkTreeView *view, const LvTable *table, unsigned index) 
   GtkTreeViewColumn *column =
       g_object_new(GTK_TYPE_TREE_VIEW_COLUMN, "title", _(definition->title), "sizing",
                    GTK_TREE_VIEW_COLUMN_FIXED, "resizable", TRUE, "clickable", TRUE, "alignment",
-                   is_number ? 1.0 : 0.0, NULL);
+                   is_number ? 1.0 : 0.0, "min-width", NARROWEST, NULL);
   /* GTK's own label would take a counter's underscores for mnemonics. */
   gtk_tree_view_column_set_widget(
       column, g_object_new(GTK_TYPE_LABEL, "visible", TRUE, "label", _(definition->title), NULL));
