@@ -60,10 +60,12 @@ static bool load_and_send(const char *path, const LvLoadOptions *options, GError
 }
 
 int main(int argc, char **argv) {
-  if (argc < 5 || !tie_life_to_window()) {
+  if (argc < 5) {
     g_printerr("loomview-loader is started by loomview, not by hand.\n");
     return EXIT_FAILURE;
   }
+  if (!tie_life_to_window())
+    return EXIT_FAILURE;
   /* The translations lie relative to the window's program, not to this one. */
   setlocale(LC_ALL, "");
   bindtextdomain(GETTEXT_PACKAGE, argv[2]);

@@ -8,6 +8,7 @@
 #include "ui/file-watch.h"
 #include "ui/lone-file.h"
 #include "ui/open-dialogs.h"
+#include "ui/overlay-scrollbars.h"
 #include "ui/page-saving.h"
 #include "ui/progress-card.h"
 #include "ui/recent-list.h"
@@ -331,6 +332,10 @@ static gboolean on_label_pressed(LvTab *self, GdkEventButton *event) {
   return GDK_EVENT_STOP;
 }
 
+static void lv_tab_unrealize(GtkWidget *widget) {
+  lv_overlay_scrollbars_unrealize(widget, GTK_WIDGET_CLASS(lv_tab_parent_class)->unrealize);
+}
+
 static void lv_tab_destroy(GtkWidget *widget) {
   LvTab *self = LV_TAB(widget);
   stop_loading(self);
@@ -345,6 +350,7 @@ static void lv_tab_destroy(GtkWidget *widget) {
 
 static void lv_tab_class_init(LvTabClass *class) {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+  widget_class->unrealize = lv_tab_unrealize;
   widget_class->destroy = lv_tab_destroy;
   changed_signal =
       g_signal_new("changed", LV_TYPE_TAB, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);

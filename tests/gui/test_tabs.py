@@ -66,6 +66,23 @@ def test_move_a_tab_to_a_new_window(three):
     three.until(lambda: three.range() != (0, 10), "the moved trace to respond")
 
 
+def test_a_scrolled_pane_moves_to_a_taller_window(three):
+    three.click("radio button", "Display")
+    xdotool("getwindowfocus", "windowsize", 1000, 400, "sleep", 0.5, "mousemove", 760, 200,
+            "click", "--repeat", 30, "--delay", 10, 5)
+    three.choose_from_menu("Tabs and Windows", "Move Tab to New Window")
+    wait_tabs(three, *"bc")
+    three.focus("a.paje")
+
+
+def test_quit_as_a_menu_opens(launch):
+    app = launch()
+    app.process.send_signal(signal.SIGSTOP)
+    xdotool("key", "F10", "ctrl+q")
+    app.process.send_signal(signal.SIGCONT)
+    assert app.process.wait(60) == 0
+
+
 def test_a_busy_window_is_closed_twice(app):
     app.key("ctrl+n")
     app.find("label", "Drop a Trace Here")
