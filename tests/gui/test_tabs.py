@@ -75,14 +75,6 @@ def test_a_scrolled_pane_moves_to_a_taller_window(three):
     three.focus("a.paje")
 
 
-def test_quit_as_a_menu_opens(launch):
-    app = launch()
-    app.process.send_signal(signal.SIGSTOP)
-    xdotool("key", "F10", "ctrl+q")
-    app.process.send_signal(signal.SIGCONT)
-    assert app.process.wait(60) == 0
-
-
 def test_a_busy_window_is_closed_twice(app):
     app.key("ctrl+n")
     app.find("label", "Drop a Trace Here")

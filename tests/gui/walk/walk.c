@@ -130,11 +130,18 @@ static void resize(GtkWidget *window) {
   gtk_window_resize(GTK_WINDOW(window), 1280 - 200 * chance_below(5), 720 - 100 * chance_below(5));
 }
 
+static void open_menu(GtkWidget *window) {
+  tell("menu", "");
+  g_action_group_activate_action(G_ACTION_GROUP(window), "main-menu", NULL);
+}
+
 static void use_window(GtkWidget *window) {
   const bool is_main = GTK_IS_APPLICATION_WINDOW(window);
   g_autoptr(GPtrArray) pictures = list_pictures(window);
   const int luck = chance_below(100);
-  if (is_main && (luck < 2 || (pictures->len == 0 && luck < 25)))
+  if (is_main && walk.n_steps_left % LAST_STEPS == 1 && walk.n_steps_left < 2 * LAST_STEPS)
+    open_menu(window); /* to be there when all windows close */
+  else if (is_main && (luck < 2 || (pictures->len == 0 && luck < 25)))
     open_some_file(window);
   else if (!is_main && luck < 15)
     dismiss(window);
