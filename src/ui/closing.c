@@ -57,6 +57,7 @@ static bool ask_about_first(LvWindow *window, Proceed proceed) {
 }
 
 static void destroy_tab(LvTab *tab) {
+  lv_window_close_popovers(LV_WINDOW(window_of(tab)));
   gtk_widget_destroy(GTK_WIDGET(tab));
 }
 

@@ -119,6 +119,8 @@ void lv_tab_cancel_loading(LvTab *self) {
 
 static void show_page(LvTab *self, GPtrArray *documents) {
   LvTracePage *old = self->page;
+  if (old && gtk_widget_get_mapped(GTK_WIDGET(old)))
+    lv_window_close_popovers(lv_window_of(self));
   /* The saved view is of other runs. */
   if (count_runs(self) != documents->len)
     g_clear_pointer(&self->view_path, g_free);

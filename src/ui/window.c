@@ -54,6 +54,20 @@ LvNotice *lv_window_get_notice(LvWindow *self) {
   return self->notice;
 }
 
+static void collect_popover(GtkWidget *child, void *popovers) {
+  if (GTK_IS_POPOVER(child))
+    g_ptr_array_add(popovers, g_object_ref(child));
+}
+
+void lv_window_close_popovers(LvWindow *self) {
+  if (self->is_closing)
+    return;
+  g_autoptr(GPtrArray) popovers = g_ptr_array_new_with_free_func(g_object_unref);
+  gtk_container_forall(GTK_CONTAINER(self), collect_popover, popovers);
+  for (guint i = 0; i < popovers->len; i++)
+    gtk_widget_hide(popovers->pdata[i]);
+}
+
 /* What only some runs need is built on first use, to keep it out of the start. */
 static GtkWidget *add_part(GtkContainer *parent, const char *resource) {
   g_autoptr(GtkBuilder) builder = gtk_builder_new_from_resource(resource);
@@ -209,7 +223,7 @@ void lv_window_open_jobs(LvWindow *self, const GPtrArray *jobs, bool compares) {
 }
 
 void lv_window_open(LvWindow *self, const char *const *paths) {
-  gtk_widget_hide(GTK_WIDGET(self->recent_popover));
+  lv_window_close_popovers(self);
   lv_notice_dismiss(self->notice);
   g_auto(GStrv) traces = lv_distinct_traces(paths);
   g_autoptr(GPtrArray) jobs = g_ptr_array_new_with_free_func(g_object_unref);
@@ -248,8 +262,8 @@ static gboolean lv_window_delete_event(GtkWidget *widget, GdkEventAny *event) {
   return lv_close_window_must_wait(LV_WINDOW(widget));
 }
 
-/* The focus may move while the window is taken apart, and GTK would then keep the address of a widget
- * that it frees. */
+/* The focus may move while the window is taken apart, and GTK would then keep the address of a
+ * widget that it frees. */
 static void lv_window_set_focus(GtkWindow *window, GtkWidget *focus) {
   GTK_WINDOW_CLASS(lv_window_parent_class)
       ->set_focus(window, LV_WINDOW(window)->is_closing ? NULL : focus);
@@ -285,6 +299,7 @@ static void lv_window_class_init(LvWindowClass *class) {
   gtk_widget_class_bind_template_callback(widget_class, update_drop_hint);
   gtk_widget_class_bind_template_callback(widget_class, fill_recent_popover);
   gtk_widget_class_bind_template_callback(widget_class, follow_tabs);
+  gtk_widget_class_bind_template_callback(widget_class, lv_window_close_popovers);
   gtk_widget_class_bind_template_callback(widget_class, on_tab_added);
   gtk_widget_class_bind_template_callback(widget_class, on_tab_removed);
   gtk_widget_class_bind_template_callback(widget_class, on_tab_dragged_out);

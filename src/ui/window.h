@@ -24,6 +24,9 @@ void lv_window_open_jobs(LvWindow *self, const GPtrArray *jobs, bool compares);
 /* Returns its place, which is the last. */
 int lv_window_add_tab(LvWindow *self, LvTab *tab);
 
+/* Call it before a page goes out of sight. GTK may leave that page's popover open and in use. */
+void lv_window_close_popovers(LvWindow *self);
+
 GtkNotebook *lv_window_get_tabs(LvWindow *self);
 
 /* Those that are shown, or NULL. */

@@ -21,6 +21,7 @@ static void move_tab(GSimpleAction *action, GVariant *step, void *window) {
 
 static void detach_tab(GSimpleAction *action, GVariant *parameter, void *window) {
   g_autoptr(LvTab) tab = g_object_ref(lv_window_get_tab(window));
+  lv_window_close_popovers(window);
   gtk_notebook_detach_tab(lv_window_get_tabs(window), GTK_WIDGET(tab));
   LvWindow *other = lv_window_new(gtk_window_get_application(window));
   lv_window_add_tab(other, tab);

@@ -60,6 +60,12 @@ static void show_size(LvFigureForm *self) {
   gtk_spin_button_set_value(self->font_size, settings->font_size);
 }
 
+static void show_font(LvFigureForm *self) {
+  g_autoptr(PangoFontDescription) font = pango_font_description_new();
+  pango_font_description_set_family(font, *self->settings.font ? self->settings.font : "Cantarell");
+  gtk_font_chooser_set_font_desc(self->font, font);
+}
+
 void lv_figure_form_fill(LvFigureForm *self, const LvFigureSettings *settings,
                          const LvFigureSettings *screen) {
   self->settings = *settings;
@@ -70,9 +76,7 @@ void lv_figure_form_fill(LvFigureForm *self, const LvFigureSettings *settings,
   gtk_combo_box_set_active(self->format, (int)settings->format);
   gtk_combo_box_set_active(self->preset, find_preset(self));
   show_size(self);
-  g_autoptr(PangoFontDescription) font = pango_font_description_new();
-  pango_font_description_set_family(font, *settings->font ? settings->font : "Cantarell");
-  gtk_font_chooser_set_font_desc(self->font, font);
+  show_font(self);
   gtk_entry_set_text(self->title, settings->title);
   gtk_combo_box_set_active(self->palette, (int)settings->palette);
   gtk_toggle_button_set_active(self->legend, settings->shows_legend);
@@ -120,7 +124,10 @@ static double read_number(GtkSpinButton *button) {
 
 static void take_font(LvFigureForm *self) {
   g_autoptr(PangoFontDescription) font = gtk_font_chooser_get_font_desc(self->font);
-  lv_figure_settings_set_font(&self->settings, pango_font_description_get_family(font) ?: "");
+  if (font)
+    lv_figure_settings_set_font(&self->settings, pango_font_description_get_family(font) ?: "");
+  else /* its search had no match */
+    show_font(self);
 }
 
 static void take_the_rest(LvFigureForm *self) {
