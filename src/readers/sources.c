@@ -151,10 +151,17 @@ LvSources *lv_sources_new(const char *path, bool is_careful) {
   return sources;
 }
 
+/* Only a damaged list has such a line. */
+static bool ends_within_an_escape(const char *line) {
+  while ((line = strchr(line, '\\')) && line[1] != '\0')
+    line += 2;
+  return line != NULL;
+}
+
 LvSources *lv_sources_new_from_list(const char *path, const char *list) {
   LvSources *sources = lv_sources_new(path, true);
   g_auto(GStrv) lines = g_strsplit(list, "\n", -1);
-  for (char **line = lines; *line && **line; line++) {
+  for (char **line = lines; *line && **line && !ends_within_an_escape(*line + 1); line++) {
     g_autofree char *name = g_strcompress(*line + 1);
     add_name(sources, name, **line == GLOB_MARK);
   }

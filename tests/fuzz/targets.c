@@ -1,3 +1,6 @@
+#include <signal.h>
+#include <stdlib.h>
+
 #include "exercise.h"
 #include "render/counter-choice.h"
 #include "render/saving/saved-palette.h"
@@ -155,8 +158,14 @@ const Target targets[] = {
     {NULL, NULL},
 };
 
+/* A fatal warning ends in a trap, and libFuzzer saves the input only on other signals. */
+static void abort_on_trap(int number) {
+  abort();
+}
+
 void targets_prepare(void) {
   g_log_set_always_fatal(G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_WARNING);
+  signal(SIGTRAP, abort_on_trap);
   g_setenv("XDG_CACHE_HOME", workroom_path("cache"), TRUE);
   workroom_copy_case("run.pcf", "pcf/run");
   workroom_copy_case("run.row", "row/run");
