@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from desktop import xdotool
+from driver import extents
 from test_access import assert_all_named, has_state
 from test_navigation import box, go_to
 from traces import BLUE, GREEN, RED, three_phases
@@ -242,3 +243,13 @@ def test_the_chart_cuts_no_column_in_two(launch, write, letters):
     for column in range(table(app).nColumns):
         x, _, across, _ = box(table(app).getColumnHeader(column))
         assert not x + 16 < left + width < x + across - 5
+
+
+def test_a_column_cannot_be_dragged_away(app):
+    open_page(app, "Profile")
+    heading = app.find("table column header", "Calls")
+    x, y, width, height = extents(heading)
+    xdotool("mousemove", x + width - 1, y + height // 2, "mousedown", 1, "sleep", 0.2,
+            "mousemove", x + 5, y + height // 2, "sleep", 0.2,
+            "mousemove", x - 100, y + height // 2, "sleep", 0.2, "mouseup", 1)
+    app.until(lambda: extents(heading)[2] == 24, "the narrowest width")
