@@ -8,6 +8,7 @@
 
 #include "../widgets.h"
 #include "chance.h"
+#include "gtk-leaks.h"
 #include "hands.h"
 #include "moves.h"
 
@@ -238,18 +239,7 @@ static gboolean go_on(void *unused) {
   return G_SOURCE_REMOVE;
 }
 
-/* GTK's chooser of emoji leaks when it is searched, and when it is closed early. */
-static gboolean forbid_emoji(GSignalInvocationHint *hint, guint n_values, const GValue *values,
-                             void *unused) {
-  void *widget = g_value_get_object(values);
-  if (GTK_IS_ENTRY(widget) || GTK_IS_TEXT_VIEW(widget))
-    g_object_set(widget, "input-hints", GTK_INPUT_HINT_NO_EMOJI, NULL);
-  return TRUE;
-}
-
 static void begin(void *unused) {
-  g_signal_add_emission_hook(g_signal_lookup("event", GTK_TYPE_WIDGET), 0, forbid_emoji, NULL,
-                             NULL);
   g_application_hold(application());
   g_object_set(gtk_settings_get_default(), "gtk-enable-animations", chance_one_in(2), NULL);
   go_on(NULL);
@@ -264,5 +254,6 @@ G_MODULE_EXPORT void gtk_module_init(int *argc, char ***argv);
 void gtk_module_init(int *argc, char ***argv) {
   chance_seed(number_from("LOOMVIEW_WALK_SEED"));
   walk.n_steps_left = number_from("LOOMVIEW_WALK_STEPS") + LAST_STEPS;
+  gtk_leaks_avoid();
   g_idle_add_once(begin, NULL);
 }
