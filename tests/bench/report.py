@@ -15,8 +15,9 @@ class Summary(io.TextIOWrapper):
         self.rows: list[tuple[str, ...]] = []
 
     def write(self, text: str) -> int:
-        if text[:1].strip():
-            self.subject = text.partition("  ")[0].partition(": ")[0]
+        for line in text.splitlines():
+            if line[:1].strip():
+                self.subject = line.partition("  ")[0].partition(": ")[0]
         return super().write(text)
 
     def add(self, label: str, *cells: str) -> None:
